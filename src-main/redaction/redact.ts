@@ -1,24 +1,70 @@
-const SECRET_MARK = '[secret removed]';
+import { escapedOffsets, withoutEscapes } from './escapes.ts';
+import { SECRET_MARK } from './mark.ts';
+import { scanAddresses } from './scanners/addresses.ts';
+import { scanCommandFlags } from './scanners/command-flags.ts';
+import { scanKeyBlocks } from './scanners/key-blocks.ts';
+import { scanNamedValues } from './scanners/named-values.ts';
+import type { Scanner, Span } from './scanners/scanner.ts';
+import { scanTokens } from './scanners/tokens.ts';
 
 /** Raised whenever the rules improve, so that stored chats are redacted again. */
-export const REDACTION_VERSION: number = 1;
+export const REDACTION_VERSION: number = 2;
 
-const RULES: [kind: string, pattern: RegExp][] = [
-  ['Private key', /(?<=-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s)[\w+/=\r\n]{40,20000}/g],
-  ['GitHub token', /\b(?:gh[pousr]_|github_pat_)\w{30,255}/g],
-  ['API key', /\b(?:sk-|sk_live_|xox[bp]-|AIza|AKIA)(?=[\w-]{0,40}\d)[\w-]{16,255}/g],
-  ['Password in an address', /(?<=:\/\/[\w.-]{0,64}:)[^\s@/$[]{6,255}(?=@)/g],
-  ['Secret', /(?<=(?:KEY|TOKEN|SECRET|PASSWORD)=)[\w+/=-]{12,4096}/g],
-];
+/** Where several find the same secret, the earliest in this list names its kind. */
+const SCANNERS: Scanner[] = [scanKeyBlocks, scanTokens, scanAddresses, scanCommandFlags, scanNamedValues];
+
+/** Removing one secret can bring another into a rule's reach. The limit keeps a crafted chain linear. */
+const MAX_ROUNDS = 8;
+
+interface Finding extends Span {
+  rank: number;
+}
 
 /** Replaces each credential with a mark, and names the kind of each one removed. */
 export function redact(text: string): { text: string; kinds: string[] } {
   const kinds: string[] = [];
-  for (const [kind, pattern] of RULES) {
-    text = text.replace(pattern, () => {
-      kinds.push(kind);
-      return SECRET_MARK;
-    });
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const secrets = findSecrets(withoutEscapes(text));
+    if (secrets.length === 0) break;
+    for (const { kind } of secrets) kinds.push(kind);
+    text = replaceWithMarks(text, secrets);
   }
   return { text, kinds };
+}
+
+function findSecrets(text: string): Span[] {
+  const findings: Finding[] = [];
+  let rank = 0;
+  const report = (start: number, end: number, kind: string) => findings.push({ start, end, kind, rank });
+  for (const scan of SCANNERS) {
+    scan(text, report);
+    rank++;
+  }
+  return findings.length > 1 ? mergeOverlaps(findings) : findings;
+}
+
+function mergeOverlaps(findings: Finding[]): Finding[] {
+  const merged: Finding[] = [];
+  for (const next of findings.sort((a, b) => a.start - b.start)) {
+    const last = merged.at(-1);
+    if (!last || next.start > last.end) {
+      merged.push(next);
+      continue;
+    }
+    last.end = Math.max(last.end, next.end);
+    if (next.rank < last.rank) Object.assign(last, { kind: next.kind, rank: next.rank });
+  }
+  return merged;
+}
+
+function replaceWithMarks(text: string, secrets: Span[]): string {
+  const offsets = escapedOffsets(text);
+  const kept: string[] = [];
+  let from = 0;
+  for (const { start, end } of secrets) {
+    kept.push(text.slice(from, offsets.start(start)));
+    from = offsets.end(end);
+  }
+  kept.push(text.slice(from));
+  return kept.join(SECRET_MARK);
 }

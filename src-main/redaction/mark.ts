@@ -1,0 +1,1 @@
+export const SECRET_MARK = '[secret removed]';

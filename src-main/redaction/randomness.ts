@@ -1,0 +1,60 @@
+/** For each letter, the letters that often follow it in English words and in identifiers. */
+const USUAL_FOLLOWERS: Record<string, string> = {
+  a: 'bcdfgiklmnprstuvwxy',
+  b: 'aeijlorsuy',
+  c: 'acehiklorstuy',
+  d: 'abdegilorsuy',
+  e: 'abcdefgilmnpqrstvwxy',
+  f: 'aefilortuy',
+  g: 'aeghilnorsu',
+  h: 'aeiortuy',
+  i: 'abcdefglmnoprstvxz',
+  j: 'aeosu',
+  k: 'aeis',
+  l: 'adeilostuy',
+  m: 'abeilmopsuy',
+  n: 'acdefgiknostuvy',
+  o: 'abcdfgiklmnoprstuvwx',
+  p: 'aehiloprstuy',
+  q: 'lu',
+  r: 'acdegiklmnorstuvy',
+  s: 'acehikloprstuwy',
+  t: 'acehiloprstuy',
+  u: 'abcdegilmnprst',
+  v: 'aeio',
+  w: 'aehinors',
+  x: 'aceipt',
+  y: 'eilmnopst',
+  z: 'aeio',
+};
+
+/** Drawn at random, half or more of the joints between characters are rough; in identifiers, about a tenth. */
+const ROUGH_SHARE = 0.3;
+const SAMPLE_LENGTH = 96;
+
+const HEXADECIMAL = /^(?=.*\d)(?=.*[a-f])[\da-f-]{16,}$/i;
+const CAMEL_CASE_JOINT = /(?<=[a-z]{2})(?=[A-Z][a-z]{2})/g;
+
+const isDigit = (character: string) => character <= '9';
+const isLower = (character: string) => character >= 'a';
+
+function isRough(left: string, right: string): boolean {
+  if (isDigit(left) || isDigit(right)) return isDigit(left) !== isDigit(right);
+  if (isLower(left) && !isLower(right)) return true;
+  return !USUAL_FOLLOWERS[left.toLowerCase()]?.includes(right.toLowerCase());
+}
+
+/** Whether a machine drew this, rather than a person spelling it. Hashes and ids pass too: never use it alone. */
+export function looksRandom(value: string): boolean {
+  const sample = value.slice(0, SAMPLE_LENGTH);
+  if (HEXADECIMAL.test(sample)) return true;
+  let joints = 0;
+  let rough = 0;
+  for (const word of sample.replace(CAMEL_CASE_JOINT, ' ').split(/[^A-Za-z\d]+/)) {
+    for (let at = 1; at < word.length; at++) {
+      joints++;
+      if (isRough(word.charAt(at - 1), word.charAt(at))) rough++;
+    }
+  }
+  return rough >= 3 && rough >= joints * ROUGH_SHARE;
+}
