@@ -1,7 +1,34 @@
 import { defineConfig } from 'rolldown';
+import type { RolldownOptions } from 'rolldown';
 
-export default defineConfig({
-  input: { cli: 'src-main/version.ts' },
+const common = {
   platform: 'node',
-  output: { dir: 'out/main' },
-});
+  external: ['electron', 'better-sqlite3', '@napi-rs/keyring'],
+} satisfies RolldownOptions;
+
+/** Each entry is bundled alone, so that a thread or a command loads few files and only its own code. */
+const entries = {
+  cli: 'src-main/cli/main.ts',
+  desktop: 'src-main/desktop/main.ts',
+  preload: 'src-main/desktop/preload.ts',
+  writer: 'src-main/host/writer-thread.ts',
+  reader: 'src-main/host/reader-thread.ts',
+  parser: 'src-main/import/parser-thread.ts',
+};
+
+export default defineConfig(
+  Object.entries(entries).map(([name, input], index) => ({
+    ...common,
+    input,
+    output: {
+      dir: 'out/main',
+      cleanDir: index === 0,
+      // CommonJS starts sooner than a module graph, and is all that a sandboxed preload can be.
+      format: 'cjs',
+      entryFileNames: `${name}.cjs`,
+      chunkFileNames: `${name}-[name]-[hash].cjs`,
+      dynamicImportInCjs: false,
+      comments: false,
+    },
+  })),
+);

@@ -1,0 +1,138 @@
+import { spawn } from 'node:child_process';
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { rpcClient, typed } from '#shared/api/rpc.ts';
+import { post } from '../../src-main/host/socket-client.ts';
+import { workspacePaths } from '../../src-main/workspace/paths.ts';
+import { projectRoot, scratchFolder } from './scratch.ts';
+import { ClaudeSession } from './sessions.ts';
+
+export const recordings = path.join(projectRoot, 'e2e/fixtures/recordings');
+
+/** A home folder and a workspace of their own, driven through the built command. Use it with `await using`. */
+export class Computer {
+  readonly #scratch = scratchFolder();
+  readonly #children = new Set<ChildProcessWithoutNullStreams>();
+  readonly home = path.join(this.#scratch.path, 'home');
+  readonly workspace = path.join(this.#scratch.path, 'workspace');
+  readonly env: Record<string, string> = {
+    HOME: this.home,
+    USERPROFILE: this.home,
+    AFTERWORD_HOME: this.workspace,
+    LANG: 'C.UTF-8',
+    PATH: `${path.dirname(process.execPath)}${path.delimiter}${process.env.PATH}`,
+  };
+
+  constructor() {
+    fs.mkdirSync(this.home);
+  }
+
+  get paths() {
+    return workspacePaths({ platform: process.platform, env: this.env, home: this.home });
+  }
+
+  /** Puts the recorded sessions of both agents in this home. */
+  withRecordings() {
+    fs.cpSync(path.join(recordings, 'claude-code'), path.join(this.home, '.claude'), { recursive: true });
+    fs.cpSync(path.join(recordings, 'codex'), path.join(this.home, '.codex'), { recursive: true });
+    // Quiet for long enough to close a turn in the formats that have no end marker.
+    const aMinuteAgo = new Date(Date.now() - 60_000);
+    for (const name of fs.readdirSync(this.home, { recursive: true, encoding: 'utf8' })) {
+      fs.utimesSync(path.join(this.home, name), aMinuteAgo, aMinuteAgo);
+    }
+    return this;
+  }
+
+  claudeSession(options?: ConstructorParameters<typeof ClaudeSession>[1]) {
+    return new ClaudeSession(this.home, options);
+  }
+
+  start(args: string[], { cwd = this.home } = {}) {
+    const child = spawn(process.execPath, [path.join(projectRoot, 'bin/afterword.cjs'), ...args], {
+      env: this.env,
+      cwd,
+    });
+    this.#children.add(child);
+    child.on('exit', () => this.#children.delete(child));
+    child.stdin.on('error', () => {});
+    return child;
+  }
+
+  async attempt(args: string[], { input = '', cwd = this.home } = {}) {
+    const child = this.start(args, { cwd });
+    child.stdin.end(input);
+    const [stdout, stderr, [status]] = await Promise.all([
+      text(child.stdout),
+      text(child.stderr),
+      once(child, 'exit'),
+    ]);
+    return { status, stdout, stderr };
+  }
+
+  /** The command's stdout. Throws unless it succeeds. */
+  async run(args: string[], options?: { input?: string; cwd?: string }) {
+    const { status, stdout, stderr } = await this.attempt(args, options);
+    if (status !== 0) throw new Error(`afterword ${args.join(' ')} exited with ${status}: ${stderr}`);
+    return stdout;
+  }
+
+  async json(args: string[], options?: { input?: string; cwd?: string }) {
+    return JSON.parse(await this.run([...args, '--json'], options));
+  }
+
+  /** Switches both agents on and imports what they have. */
+  async importAll() {
+    await this.run(['agents', 'enable', 'claude-code', 'codex', '--window', 'all']);
+    await this.run(['import']);
+  }
+
+  async chats() {
+    const lines = (await this.run(['export', '--format', 'jsonl'])).split('\n');
+    return lines.filter(Boolean).map((line) => JSON.parse(line));
+  }
+
+  /** Calls operations on the running host. */
+  callAs(caller: 'window' | 'cli' | 'agent') {
+    return typed(
+      rpcClient(async (request) => {
+        const answer = await post(this.paths.socket, `/rpc/${caller}`, JSON.stringify(request));
+        if (answer === undefined) throw new Error('No host is running.');
+        return JSON.parse(answer);
+      }),
+    );
+  }
+
+  readonly call = this.callAs('window');
+
+  async serve() {
+    const child = this.start(['serve']);
+    const errors = text(child.stderr);
+    const exited = once(child, 'exit');
+    while ((await this.#hostPid()) !== child.pid) {
+      if (child.exitCode !== null) throw new Error(`serve exited: ${await errors}`);
+      await sleep(25);
+    }
+    return {
+      pid: child.pid,
+      async stop(signal: NodeJS.Signals = 'SIGTERM') {
+        child.kill(signal);
+        return (await exited)[0];
+      },
+    };
+  }
+
+  async [Symbol.asyncDispose]() {
+    await Promise.all([...this.#children].map((child) => (child.kill('SIGKILL'), once(child, 'exit'))));
+    const backgroundHost = await this.#hostPid();
+    if (backgroundHost) process.kill(backgroundHost, 'SIGKILL');
+    this.#scratch[Symbol.dispose]();
+  }
+
+  async #hostPid() {
+    return (await this.call('host.state').catch(() => undefined))?.pid;
+  }
+}

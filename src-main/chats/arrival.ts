@@ -1,0 +1,53 @@
+import { createHash } from 'node:crypto';
+import type { Role, Source, ToolStep } from '#shared/model.ts';
+
+/** A message as its source gave it: nothing removed and nothing shortened. */
+export interface RawMessage {
+  id: string;
+  /** Orders the chat. Gaps are fine. */
+  position: number;
+  role: Role;
+  /** Unix milliseconds. */
+  at: number;
+  text: string;
+  steps?: ToolStep[];
+  undone?: boolean;
+  /** The kinds of secret that have been removed from it. */
+  secrets?: string[];
+}
+
+/** What the cleaner makes of a message, and the only kind that can be stored. */
+export interface CleanMessage extends RawMessage {
+  /** For the search index. Made with the cleaning, which keeps that work off the writer thread. */
+  terms: string;
+}
+
+/** What a source says about a chat. A field left out keeps its stored value. */
+export interface ChatFacts {
+  id: string;
+  source: Source;
+  sessionId: string | null;
+  /** Cleaned, like all text that is stored. */
+  agentTitle?: string;
+  folder?: string;
+  branch?: string;
+  model?: string;
+  parentId?: string;
+  unattended?: boolean;
+  promptsOnly?: boolean;
+  /** This computer, unless given. Set once. */
+  deviceId?: string;
+  /** Set once, when the chat is new. */
+  projectId?: string | null;
+}
+
+/** Some or all of a chat, from import, sync, a backup or the assistant. */
+export interface Arrival {
+  chat: ChatFacts;
+  messages: CleanMessage[];
+}
+
+/** The same session is the same chat on every device. */
+export function chatIdOf(source: Source, sessionId: string): string {
+  return createHash('sha256').update(`${source}\n${sessionId}`).digest('hex').slice(0, 16);
+}

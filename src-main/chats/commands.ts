@@ -1,0 +1,57 @@
+import type { Command } from 'commander';
+import { SOURCE_NAMES } from '#shared/model.ts';
+import type { ChatSummary } from '#shared/model.ts';
+import { clip } from '#shared/text.ts';
+import { chatAsMarkdown } from '#shared/transcript.ts';
+import { positiveInteger } from '../cli/arguments.ts';
+import { call } from '../cli/core.ts';
+import { report } from '../cli/terminal.ts';
+
+export function chatCommands(program: Command): void {
+  program
+    .command('list')
+    .description('list chats, newest first')
+    .option('--limit <n>', 'list at most this many', positiveInteger)
+    .option('--json', 'print JSON')
+    .action(async (options: { limit?: number; json?: boolean }) => {
+      const chats = await call('chats.list', { limit: options.limit ?? 100_000 });
+      await report(options, chats, () => chats.map(chatLine).join('\n') || NO_CHATS);
+    });
+
+  program
+    .command('show')
+    .description('print a chat')
+    .argument('<chat>', "its id, the start of its id, or the agent's session id")
+    .option('--json', 'print JSON')
+    .action(async (chat: string, options: { json?: boolean }) =>
+      report(options, await call('chats.get', { chat }), chatAsMarkdown),
+    );
+
+  program
+    .command('rename')
+    .description('give a chat a title')
+    .arguments('<chat> <title>')
+    .action((chat: string, title: string) => call('chats.rename', { chat, title }));
+
+  program
+    .command('move')
+    .description('move a chat to a project, creating it if need be, or with none given out of its project')
+    .arguments('<chat> [project]')
+    .action((chat: string, project?: string) =>
+      call('chats.move', { chats: [chat], project: project ?? null }),
+    );
+}
+
+const NO_CHATS = 'No chats yet. Run `afterword agents enable claude-code codex`, then `afterword import`.';
+
+export function chatLine({ id, updatedAt, source, project, title }: ChatSummary): string {
+  return [
+    id,
+    updatedAt.slice(0, 10),
+    SOURCE_NAMES[source].padEnd(11),
+    project && `[${project}]`,
+    clip(title, 80),
+  ]
+    .filter(Boolean)
+    .join('  ');
+}

@@ -1,0 +1,137 @@
+import { LIMITS } from '#shared/model.ts';
+import { clip, firstLine } from '#shared/text.ts';
+import { isErased } from '../erasure/tombstones.ts';
+import { indexMessages, unindexMessages } from '../search/message-index.ts';
+import type { WriteDb } from '../workspace/database.ts';
+import { nextRevision } from '../workspace/revisions.ts';
+import { deviceId } from '../workspace/settings.ts';
+import type { Arrival, ChatFacts, CleanMessage } from './arrival.ts';
+
+/** The one way in for chat text. Storing the same arrival again changes nothing, and what was erased stays out. */
+export function storeArrivals(db: WriteDb, arrivals: readonly Arrival[]): void {
+  const batch: Batch = { db, revision: nextRevision(db), unindexed: new Map() };
+  for (const arrival of arrivals) storeArrival(batch, arrival);
+  // Last, because FTS5 writes out a segment whenever another statement opens a savepoint.
+  indexMessages(db, batch.unindexed);
+}
+
+interface Batch {
+  db: WriteDb;
+  revision: number;
+  unindexed: Map<number, CleanMessage>;
+}
+
+function storeArrival(batch: Batch, { chat, messages }: Arrival): void {
+  const { db, revision } = batch;
+  if (isErased(db, 'chat', chat.id)) return;
+  const kept = messages.filter(({ id }) => !isErased(db, 'message', id));
+  const key =
+    db.value<number>('SELECT key FROM chats WHERE id = ?', chat.id) ??
+    (kept.length > 0 ? createChat(batch, chat) : undefined);
+  if (key === undefined) return;
+  updateFacts(batch, chat);
+
+  let changes = 0;
+  for (const message of kept) {
+    changes += db.run(
+      `INSERT INTO entries VALUES (?, ?, ?, ?, ?)
+       ON CONFLICT (message, chat) DO UPDATE SET position = excluded.position, undone = excluded.undone, revision = excluded.revision
+       WHERE position != excluded.position OR undone != excluded.undone`,
+      key,
+      message.position,
+      storeMessage(batch, message),
+      message.undone ? 1 : 0,
+      revision,
+    ).changes;
+  }
+  if (changes > 0) refreshChat(db, key, revision);
+}
+
+function createChat({ db, revision }: Batch, chat: ChatFacts): number {
+  const { lastInsertRowid } = db.run(
+    'INSERT INTO chats (id, source, session_id, device_id, project_id, revision) VALUES (?, ?, ?, ?, ?, ?)',
+    chat.id,
+    chat.source,
+    chat.sessionId,
+    chat.deviceId ?? deviceId.read(db),
+    chat.projectId ?? null,
+    revision,
+  );
+  return Number(lastInsertRowid);
+}
+
+const FACTS = '(agent_title, folder, branch, model, parent_id, unattended, prompts_only)';
+const NEW_FACTS = `(coalesce(:title, agent_title), coalesce(:folder, folder), coalesce(:branch, branch), coalesce(:model, model),
+  coalesce(:parent, parent_id), coalesce(:unattended, unattended), coalesce(:promptsOnly, prompts_only))`;
+
+function updateFacts({ db, revision }: Batch, chat: ChatFacts): void {
+  const flag = (value?: boolean) => (value === undefined ? null : Number(value));
+  db.run(
+    `UPDATE chats SET ${FACTS} = ${NEW_FACTS}, revision = :revision WHERE id = :id AND ${FACTS} IS NOT ${NEW_FACTS}`,
+    {
+      id: chat.id,
+      title: chat.agentTitle && !isErased(db, 'title', chat.id) ? chat.agentTitle : null,
+      folder: chat.folder ?? null,
+      branch: chat.branch ?? null,
+      model: chat.model ?? null,
+      parent: chat.parentId ?? null,
+      unattended: flag(chat.unattended),
+      promptsOnly: flag(chat.promptsOnly),
+      revision,
+    },
+  );
+}
+
+function storeMessage({ db, revision, unindexed }: Batch, message: CleanMessage): number {
+  const { id, role, at, text } = message;
+  const steps = message.steps ? JSON.stringify(message.steps) : null;
+  const secrets = message.secrets?.length ? JSON.stringify(message.secrets) : null;
+  const stored = db.get<{ key: number; text: string; steps: string | null }>(
+    'SELECT key, text, steps FROM messages WHERE id = ?',
+    id,
+  );
+  if (!stored) {
+    const key = Number(
+      db.run('INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?, ?)', id, role, at, secrets, text, steps)
+        .lastInsertRowid,
+    );
+    unindexed.set(key, message);
+    return key;
+  }
+
+  // A run of tool work grows while its turn is open, and better rules remove more.
+  const { key } = stored;
+  if (stored.text !== text || stored.steps !== steps) {
+    if (!unindexed.has(key)) unindexMessages(db, [key]);
+    unindexed.set(key, message);
+    db.run('UPDATE messages SET secrets = ?, text = ?, steps = ? WHERE key = ?', secrets, text, steps, key);
+    for (const chat of db.column<number>(
+      'UPDATE entries SET revision = ? WHERE message = ? RETURNING chat',
+      revision,
+      key,
+    )) {
+      refreshChat(db, chat, revision);
+    }
+  }
+  return key;
+}
+
+/** Works out again all that a chat's row derives from its messages. */
+export function refreshChat(db: WriteDb, key: number, revision: number): void {
+  const held = 'FROM entries JOIN messages ON messages.key = message WHERE chat = :key';
+  const prompt = (undone: number) =>
+    db.value<string>(`SELECT text ${held} AND role = 'user' AND undone = :undone ORDER BY position LIMIT 1`, {
+      key,
+      undone,
+    });
+  db.run(
+    `UPDATE chats SET
+       prompt_title = :title,
+       started_at = coalesce((SELECT at ${held} ORDER BY position LIMIT 1), started_at),
+       updated_at = coalesce((SELECT at ${held} ORDER BY position DESC LIMIT 1), updated_at),
+       message_count = (SELECT count(*) FROM entries WHERE chat = :key),
+       revision = :revision
+     WHERE key = :key`,
+    { key, revision, title: clip(firstLine(prompt(0) ?? prompt(1) ?? ''), LIMITS.titleCharacters) || null },
+  );
+}

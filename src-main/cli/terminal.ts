@@ -1,0 +1,75 @@
+import { text } from 'node:stream/consumers';
+import { AfterwordError } from '#shared/errors.ts';
+
+/** Writes exactly this to stdout, and waits for a slow reader. */
+export function writeOut(content: string): Promise<void> {
+  const { stdout } = process;
+  if (stdout.listenerCount('error') === 0) stdout.on('error', () => {}); // The callback gets it too.
+  return new Promise((resolve, reject) =>
+    stdout.write(content, (error) => (error ? reject(error) : resolve())),
+  );
+}
+
+/** Chat text could otherwise move the cursor, retitle the terminal or set the clipboard. */
+export function printable(content: string): string {
+  return content.replaceAll('\r\n', '\n').replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
+}
+
+/** A result for people, on stdout. */
+export function print(content: string): Promise<void> {
+  return writeOut(`${printable(content)}\n`);
+}
+
+export function printJson(value: unknown): Promise<void> {
+  return writeOut(`${JSON.stringify(value)}\n`);
+}
+
+/** Prints a result as JSON if `--json` was given, and otherwise as `describe` words it. */
+export function report<Result>(
+  { json }: { json?: boolean },
+  result: Result,
+  describe: (result: Result) => string,
+): Promise<void> {
+  return json ? printJson(result) : print(describe(result));
+}
+
+/** Progress, advice or an error, on stderr. */
+export function tell(message: string): void {
+  process.stderr.write(`${printable(message)}\n`);
+}
+
+/** Lines of stdin as they come. Only LF ends one: `readline` also breaks at U+2028. */
+export async function* inputLines(): AsyncGenerator<string> {
+  const decoder = new TextDecoder();
+  let unfinished = '';
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    const [first = '', ...rest] = decoder.decode(chunk, { stream: true }).split('\n');
+    unfinished += first;
+    for (const next of rest) {
+      yield unfinished.replace(/\r$/, '');
+      unfinished = next;
+    }
+  }
+  if (unfinished) yield unfinished;
+}
+
+/** From a hidden prompt, or else all of stdin without its final newline. Never from arguments. */
+export async function readSecret(message: string, { twice = false } = {}): Promise<string> {
+  if (!process.stdin.isTTY) return (await text(process.stdin)).replace(/\r?\n$/, '');
+  const { default: password } = await import('@inquirer/password');
+  const ask = (question: string) => password({ message: question }, { output: process.stderr });
+  const secret = await ask(message);
+  if (twice && secret !== (await ask('Once more')))
+    throw new AfterwordError('failed', 'The two did not match. Nothing was changed.');
+  return secret;
+}
+
+/** Goes on only with `--yes`, or a yes typed at a terminal. */
+export async function confirm({ yes }: { yes?: boolean }, question: string): Promise<void> {
+  if (yes) return;
+  if (!process.stdin.isTTY) throw new AfterwordError('invalid-input', `${question} Add --yes to go ahead.`);
+  const { default: ask } = await import('@inquirer/confirm');
+  if (!(await ask({ message: printable(question), default: false }, { output: process.stderr }))) {
+    throw new AfterwordError('failed', 'Nothing was changed.');
+  }
+}

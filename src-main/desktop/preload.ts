@@ -1,0 +1,2 @@
+import { linkToParent } from '../threads/link.ts';
+linkToParent({});

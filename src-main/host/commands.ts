@@ -1,0 +1,66 @@
+import { Option } from 'commander';
+import type { Command } from 'commander';
+import { AfterwordError } from '#shared/errors.ts';
+import { count } from '#shared/text.ts';
+import { call, core } from '../cli/core.ts';
+import { report, tell } from '../cli/terminal.ts';
+import { workspacePaths } from '../workspace/paths.ts';
+import { Connection } from './connection.ts';
+
+export function hostCommands(program: Command): void {
+  program
+    .command('status')
+    .description('say what the workspace holds and who is hosting it')
+    .option('--json', 'print JSON')
+    .action(async (options: { json?: boolean }) => report(options, await readStatus(), describeStatus));
+
+  program
+    .command('serve')
+    .description('host the workspace with no window: live import, sync, hooks and the phone page')
+    .addOption(new Option('--background').hideHelp())
+    .action(({ background }: { background?: boolean }) => (background ? serveInBackground() : serve()));
+}
+
+async function readStatus() {
+  const host = await call('host.state');
+  const open = host.state !== 'locked';
+  const [totals, importing] = open ? await Promise.all([call('chats.totals'), call('import.status')]) : [];
+  return {
+    ...host,
+    hosted: !core.host,
+    workspace: workspacePaths().root,
+    chats: totals?.chats ?? null,
+    messages: totals?.messages ?? null,
+    waiting: importing?.waiting ?? null,
+  };
+}
+
+function describeStatus(status: Awaited<ReturnType<typeof readStatus>>): string {
+  const lines = [`Workspace  ${status.workspace} (${status.state})`];
+  if (status.state === 'read-only') lines.push(`           ${status.cause} ${status.remedy}`);
+  lines.push(`Host       ${status.hosted ? `${status.role}, process ${status.pid}` : 'none'}`);
+  if (status.chats !== null)
+    lines.push(`Holds      ${count(status.chats, 'chat')}, ${count(status.messages ?? 0, 'message')}`);
+  if (status.waiting) lines.push(`Waiting    ${count(status.waiting, 'session')}`);
+  return lines.join('\n');
+}
+
+function onStopSignal(stop: () => Promise<void>): void {
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.once(signal, () => void stop());
+}
+
+async function serve(): Promise<void> {
+  const connection = new Connection('cli', 'serve');
+  onStopSignal(() => connection.close());
+  if (!(await connection.takeOver()))
+    throw new AfterwordError('conflict', 'Afterword is already running for this workspace.');
+  tell(`Hosting ${workspacePaths().root}. Press Ctrl+C to stop.`);
+  await connection.host?.stopped;
+}
+
+async function serveInBackground(): Promise<void> {
+  const { tryToHost } = await import('./host.ts');
+  const host = await tryToHost(workspacePaths(), 'background');
+  if (host) onStopSignal(() => host.stop());
+  await host?.stopped;
+}

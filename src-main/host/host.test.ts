@@ -1,0 +1,79 @@
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { Computer } from '#testing/computer.ts';
+
+test('the first command creates a private, encrypted workspace', async () => {
+  await using computer = new Computer();
+  expect(await computer.json(['status'])).toMatchObject({
+    state: 'unlocked',
+    hosted: false,
+    chats: 0,
+    messages: 0,
+    waiting: 0,
+  });
+  expect(fs.readFileSync(computer.paths.database, 'latin1')).not.toMatch(/SQLite format|CREATE TABLE/);
+  expect(fs.statSync(computer.workspace).mode & 0o077).toBe(0);
+});
+
+test('commands started at the same moment all succeed', async () => {
+  await using computer = new Computer();
+  const statuses = await Promise.all(Array.from({ length: 6 }, () => computer.json(['status'])));
+  expect(statuses.map(({ state }) => state)).toEqual(Array(6).fill('unlocked'));
+});
+
+test('commands are clients of `serve`, which allows no second one and stops cleanly', async () => {
+  await using computer = new Computer();
+  const server = await computer.serve();
+  expect(await computer.json(['status'])).toMatchObject({ hosted: true, pid: server.pid });
+  expect(await computer.attempt(['serve'])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('already running'),
+  });
+  expect(await server.stop()).toBe(0);
+  expect(await computer.json(['status'])).toMatchObject({ hosted: false });
+});
+
+test('a killed host leaves nothing in the way of the next', async () => {
+  await using computer = new Computer();
+  await (await computer.serve()).stop('SIGKILL');
+  expect(await computer.json(['status'])).toMatchObject({ state: 'unlocked', hosted: false });
+});
+
+test('a background host hands over to `serve`', async () => {
+  await using computer = new Computer();
+  const left = once(computer.start(['serve', '--background']), 'exit');
+  await expect.poll(() => computer.call('host.state')).toMatchObject({ role: 'background' });
+  await computer.serve();
+  expect(await left).toEqual([0, null]);
+});
+
+test('a workspace whose path is too long for a socket still has one host', async () => {
+  await using computer = new Computer();
+  computer.env.AFTERWORD_HOME = path.join(computer.workspace, 'long'.repeat(30));
+  await computer.serve();
+  expect(await computer.json(['status'])).toMatchObject({ hosted: true });
+});
+
+test('the dispatcher refuses the wrong caller and invalid input', async () => {
+  await using computer = new Computer();
+  await computer.serve();
+  await expect(computer.callAs('agent')('chats.rename', { chat: 'a', title: 'b' })).rejects.toMatchObject({
+    code: 'forbidden',
+  });
+  await expect(computer.call('chats.rename', { chat: 'a', title: ' ' })).rejects.toMatchObject({
+    code: 'invalid-input',
+  });
+});
+
+test('failure exits with 1 and wrong usage with 2', async () => {
+  await using computer = new Computer();
+  expect(await computer.attempt(['show', 'nothing'])).toMatchObject({
+    status: 1,
+    stdout: '',
+    stderr: 'afterword: There is no chat nothing.\n',
+  });
+  expect(await computer.attempt(['list', '--limit', 'many'])).toMatchObject({ status: 2 });
+  expect(await computer.attempt(['dance'])).toMatchObject({ status: 2 });
+});

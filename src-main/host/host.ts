@@ -1,0 +1,113 @@
+import type { HostRole, hostOperations } from '#shared/api/host.ts';
+import type { Caller } from '#shared/api/operation.ts';
+import { rpcServer } from '#shared/api/rpc.ts';
+import type { Invoke } from '#shared/api/rpc.ts';
+import { AfterwordError } from '#shared/errors.ts';
+import { phoneHost } from '../phone/host.ts';
+import { recallHost } from '../recall/host.ts';
+import { securityHost } from '../security/host.ts';
+import type { WorkspacePaths } from '../workspace/paths.ts';
+import { ensurePrivateFolder } from '../workspace/private-folder.ts';
+import { Changes } from './changes.ts';
+import type { HostContext } from './context.ts';
+import { check } from './dispatcher.ts';
+import { combine, logged } from './feature.ts';
+import type { Feature } from './feature.ts';
+import { Lifetime } from './lifetime.ts';
+import { tryHostLock } from './lock.ts';
+import { listen } from './socket-server.ts';
+import type { Route } from './socket-server.ts';
+import { Workspace } from './workspace.ts';
+
+export interface Host {
+  invokeAs(caller: Caller): Invoke;
+  /** False from the moment it begins to stop. */
+  readonly running: boolean;
+  stopped: Promise<void>;
+  stop(): Promise<void>;
+}
+
+/** Hosts the workspace in this process, unless another already does. */
+export async function tryToHost(paths: WorkspacePaths, role: HostRole): Promise<Host | undefined> {
+  ensurePrivateFolder(paths.root);
+  const releaseLock = tryHostLock(paths.hostLock);
+  if (!releaseLock) return undefined;
+
+  const resident = role !== 'command';
+  const changes = new Changes();
+  const lifetime = new Lifetime(role);
+  const { announce } = changes;
+
+  async function dispatch(caller: Caller, name: string, input: unknown): Promise<unknown> {
+    const { operation, call } = check(caller, name, input);
+    if (operation.on !== 'host') return workspace.run(operation, call);
+    const result = await logged(name, () => features.run(call));
+    if (operation.effect === 'write') announce();
+    return result;
+  }
+  const invokeAs =
+    (caller: Caller): Invoke =>
+    (name, input) =>
+      // Waiting for a change is not work, and must not keep a host from leaving.
+      name === 'host.nextChange' || caller === 'host'
+        ? dispatch(caller, name, input)
+        : lifetime.busyWith(() => dispatch(caller, name, input));
+
+  const workspace = new Workspace({
+    paths,
+    resident,
+    announce,
+    dispatch: ({ caller, name, input }) => dispatch(caller, name, input),
+  });
+  const routes: Record<string, Route> = {};
+  for (const caller of ['window', 'cli', 'agent'] as const) {
+    const server = rpcServer(invokeAs(caller));
+    routes[`/rpc/${caller}`] = async (body) => JSON.stringify(await server.receiveJSON(body));
+  }
+
+  const own: Feature<typeof hostOperations, 'host'> = {
+    handlers: {
+      'host.state': () => ({ ...workspace.state, role, pid: process.pid }),
+      'host.nextChange': async ({ after }) => {
+        if (!lifetime.running) throw new AfterwordError('unavailable', 'Afterword is stopping.');
+        return { version: await changes.next(after) };
+      },
+      'host.handOver': () => ({ leaving: lifetime.leaveWhenIdle() }),
+    },
+  };
+  const context: HostContext = { paths, role, workspace, lifetime, changes, routes, invokeAs };
+  const security = securityHost(context);
+  const features = combine([own, security, recallHost(context), phoneHost(context)]);
+
+  let closeSocket: () => Promise<void>;
+  try {
+    await security.openUnattended();
+    closeSocket = await listen(paths.socket, routes);
+  } catch (error) {
+    await workspace.close();
+    releaseLock();
+    throw error;
+  }
+  if (resident) features.start();
+
+  const stopped = lifetime.ended.then(async () => {
+    const socketClosed = closeSocket();
+    announce();
+    await lifetime.drained();
+    await features.stop();
+    await workspace.close();
+    await socketClosed;
+    releaseLock();
+  });
+  return {
+    invokeAs,
+    get running() {
+      return lifetime.running;
+    },
+    stopped,
+    stop() {
+      lifetime.end();
+      return stopped;
+    },
+  };
+}

@@ -1,0 +1,69 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { HostRole } from '#shared/api/host.ts';
+
+const BACKGROUND_IDLE_MS = 15 * 60_000;
+const GRACE_MS = 2_000;
+
+/** Decides when a host leaves. The app and `serve` stay until told; the others give way to them. */
+export class Lifetime {
+  /** Keeps a background host from leaving merely because it is idle. */
+  staysWhenIdle = false;
+
+  readonly #role: HostRole;
+  readonly #end = Promise.withResolvers<void>();
+  readonly #work = new Set<Promise<unknown>>();
+  readonly #idleTimer: NodeJS.Timeout | undefined;
+  #running = true;
+  #leaving = false;
+
+  constructor(role: HostRole) {
+    this.#role = role;
+    if (role === 'background') {
+      this.#idleTimer = setInterval(
+        () => this.staysWhenIdle || this.leaveWhenIdle(),
+        BACKGROUND_IDLE_MS,
+      ).unref();
+    }
+  }
+
+  get running(): boolean {
+    return this.#running;
+  }
+
+  get ended(): Promise<void> {
+    return this.#end.promise;
+  }
+
+  async busyWith<Result>(begin: () => Promise<Result>): Promise<Result> {
+    const work = begin();
+    this.#work.add(work);
+    try {
+      return await work;
+    } finally {
+      this.#work.delete(work);
+      this.#idleTimer?.refresh();
+      this.#endIfDue();
+    }
+  }
+
+  leaveWhenIdle(): boolean {
+    this.#leaving = this.#role === 'background' || this.#role === 'command';
+    this.#endIfDue();
+    return this.#leaving;
+  }
+
+  end(): void {
+    this.#running = false;
+    clearInterval(this.#idleTimer);
+    this.#end.resolve();
+  }
+
+  /** Gives calls under way a moment to finish. Longer ones, such as an import, are safe to cut short. */
+  async drained(): Promise<void> {
+    await Promise.race([Promise.allSettled(this.#work), sleep(GRACE_MS, undefined, { ref: false })]);
+  }
+
+  #endIfDue(): void {
+    if (this.#leaving && this.#work.size === 0) this.end();
+  }
+}

@@ -1,0 +1,52 @@
+import { LIMITS } from '#shared/model.ts';
+import { beginning, clip, count, firstLine } from '#shared/text.ts';
+import type { CleanMessage, RawMessage } from '../chats/arrival.ts';
+import { readForgetRules } from '../erasure/forget-rules.ts';
+import type { ForgetRules } from '../erasure/forget-rules.ts';
+import { messageTerms } from '../search/terms.ts';
+import type { ReadDb } from '../workspace/database.ts';
+import { redact } from './redact.ts';
+
+/** Makes text fit to store. It removes first and shortens after, so that no secret is cut in half and kept. */
+export interface Cleaner {
+  /** Removes secrets and what the user had removed everywhere, and keeps the rest whole. */
+  text(text: string): string;
+  title(text: string): string;
+  /** Cleaning a clean message changes nothing. */
+  message(message: RawMessage): CleanMessage;
+}
+
+/** For threads with no database: the rules are plain data, and can be posted to them. */
+export function createCleaner(_rules: ForgetRules): Cleaner {
+  function remove(text: string, secrets?: string[]): string {
+    const result = redact(text.toWellFormed());
+    secrets?.push(...result.kinds);
+    return result.text;
+  }
+  return {
+    text: (text) => remove(text),
+    title: (text) => clip(firstLine(remove(text)), LIMITS.titleCharacters),
+    message(raw) {
+      const secrets = [...(raw.secrets ?? [])];
+      const text = shorten(remove(raw.text, secrets));
+      const steps = raw.steps
+        ?.slice(0, LIMITS.stepsPerMessage)
+        .map(({ kind, detail }) => ({ kind, detail: clip(remove(detail, secrets), LIMITS.stepCharacters) }));
+      return { ...raw, text, steps, secrets, terms: messageTerms({ text, steps }) };
+    },
+  };
+}
+
+export function currentCleaner(db: ReadDb): Cleaner {
+  return createCleaner(readForgetRules(db));
+}
+
+const IMAGE_NOTE = /\s\[\d+ images? attached\]$/;
+const ROOM_FOR_NOTES = 100;
+
+function shorten(text: string): string {
+  if (text.length <= LIMITS.messageCharacters) return text;
+  const images = IMAGE_NOTE.exec(text.slice(-ROOM_FOR_NOTES))?.[0] ?? '';
+  const kept = beginning(text, LIMITS.messageCharacters - ROOM_FOR_NOTES);
+  return `${kept}\n\n[${count(text.length - kept.length - images.length, 'more character')} left out]${images}`;
+}

@@ -1,0 +1,66 @@
+import path from 'node:path';
+import { parentPort, Worker } from 'node:worker_threads';
+import type { MessagePort, WorkerOptions } from 'node:worker_threads';
+import { JSONRPCClient, JSONRPCServerAndClient } from 'json-rpc-2.0';
+import { request, rpcServer } from '#shared/api/rpc.ts';
+import { AfterwordError } from '#shared/errors.ts';
+import { logFailure } from '../workspace/log.ts';
+
+type Methods<Self> = { [Name in keyof Self]: (input: never) => unknown };
+
+/** Calls a method of the thread at the other end. */
+export type Remote<Theirs extends Methods<Theirs>> = <Name extends keyof Theirs & string>(
+  method: Name,
+  ...input: Parameters<Theirs[Name]>
+) => Promise<Awaited<ReturnType<Theirs[Name]>>>;
+
+export interface ThreadHandle<Theirs extends Methods<Theirs>> {
+  call: Remote<Theirs>;
+  exited: Promise<void>;
+  terminate(): Promise<void>;
+}
+
+/** Starts one of the thread entries of `rolldown.config.ts`, and offers it `ours`. */
+export function startThread<Theirs extends Methods<Theirs>>(
+  entry: string,
+  ours: object,
+  options: WorkerOptions = {},
+): ThreadHandle<Theirs> {
+  const worker = new Worker(path.join(import.meta.dirname, `${entry}.cjs`), { name: entry, ...options });
+  const { client, call } = link<Theirs>(worker, ours);
+  const stopped = new AfterwordError('unavailable', `Afterword's ${entry} thread has stopped.`);
+  let running = true;
+  worker.on('error', (error) => logFailure(entry, error));
+  const exited = new Promise<void>((resolve) => {
+    worker.on('exit', () => {
+      running = false;
+      client.rejectAllPendingRequests(stopped.message);
+      resolve();
+    });
+  });
+  return {
+    call: (method, ...input) => (running ? call(method, ...input) : Promise.reject(stopped)),
+    exited,
+    terminate: () => worker.terminate().then(() => exited),
+  };
+}
+
+/** The other half of `startThread`, for use inside the thread. */
+export function linkToParent<Theirs extends Methods<Theirs>>(ours: object): Remote<Theirs> {
+  if (!parentPort) throw new Error('This file runs only as a worker thread.');
+  return link<Theirs>(parentPort, ours).call;
+}
+
+function link<Theirs extends Methods<Theirs>>(port: Worker | MessagePort, ours: object) {
+  const methods = ours as Record<string, (input: unknown) => unknown>;
+  const client = new JSONRPCClient((payload) => port.postMessage(payload));
+  const peer = new JSONRPCServerAndClient(
+    rpcServer(async (method, input) => methods[method]?.(input)),
+    client,
+  );
+  port.on('message', (payload) => void peer.receiveAndSend(payload));
+  return {
+    client,
+    call: ((method: string, input: unknown) => request(client, method, input)) as Remote<Theirs>,
+  };
+}

@@ -1,0 +1,94 @@
+import Sqlite from 'better-sqlite3';
+import { AfterwordError, codeOf } from '#shared/errors.ts';
+
+type Connection = InstanceType<typeof Sqlite>;
+
+/** A connection that keeps its prepared statements. Row types are the caller's promise. */
+export class ReadDb {
+  readonly #statements = new Map<string, Sqlite.Statement>();
+  readonly connection: Connection;
+
+  constructor(connection: Connection) {
+    this.connection = connection;
+  }
+
+  get<Row>(sql: string, ...values: unknown[]): Row | undefined {
+    return this.prepare(sql)
+      .pluck(false)
+      .get(...values) as Row | undefined;
+  }
+
+  all<Row>(sql: string, ...values: unknown[]): Row[] {
+    return this.prepare(sql)
+      .pluck(false)
+      .all(...values) as Row[];
+  }
+
+  /** The first column of the first row. */
+  value<Value>(sql: string, ...values: unknown[]): Value | undefined {
+    return this.prepare(sql)
+      .pluck()
+      .get(...values) as Value | undefined;
+  }
+
+  /** The first column of every row. */
+  column<Value>(sql: string, ...values: unknown[]): Value[] {
+    return this.prepare(sql)
+      .pluck()
+      .all(...values) as Value[];
+  }
+
+  /** All of `work` sees one snapshot, and all or none of its changes are kept. */
+  transaction<Result>(work: () => Result): Result {
+    return this.connection.transaction(work)();
+  }
+
+  close(): void {
+    this.connection.close();
+  }
+
+  protected prepare(sql: string): Sqlite.Statement {
+    let statement = this.#statements.get(sql);
+    if (!statement) this.#statements.set(sql, (statement = this.connection.prepare(sql)));
+    return statement;
+  }
+}
+
+export class WriteDb extends ReadDb {
+  run(sql: string, ...values: unknown[]): Sqlite.RunResult {
+    return this.prepare(sql).run(...values);
+  }
+}
+
+export function openForReading(file: string, key: Uint8Array): ReadDb {
+  const connection = connect(file, key);
+  connection.pragma('query_only = ON');
+  return new ReadDb(connection);
+}
+
+export function openForWriting(file: string, key: Uint8Array): WriteDb {
+  const connection = connect(file, key);
+  connection.pragma('journal_mode = WAL');
+  connection.pragma('synchronous = NORMAL');
+  connection.pragma('secure_delete = ON');
+  connection.pragma('foreign_keys = ON');
+  return new WriteDb(connection);
+}
+
+function connect(file: string, key: Uint8Array): Connection {
+  const connection = new Sqlite(file, { timeout: 10_000 });
+  try {
+    // Plain SQLite ignores both pragmas without a word, and would store everything in the clear.
+    if (connection.pragma("cipher = 'chacha20'", { simple: true }) !== 'chacha20') {
+      throw new AfterwordError('failed', 'This build of SQLite cannot encrypt. Reinstall Afterword.');
+    }
+    connection.pragma(`key = "x'${Buffer.from(key).toString('hex')}'"`);
+    connection.pragma('temp_store = MEMORY');
+    connection.pragma('cache_size = -32000');
+    return connection;
+  } catch (error) {
+    connection.close();
+    if (codeOf(error) !== 'SQLITE_NOTADB') throw error;
+    throw new AfterwordError('damaged', `${file} is damaged or belongs to another key. Restore a backup.`);
+  }
+}

@@ -1,0 +1,66 @@
+export const AGENT_NAMES = { 'claude-code': 'Claude Code', codex: 'Codex' } as const;
+export type AgentId = keyof typeof AGENT_NAMES;
+export const AGENT_IDS = Object.keys(AGENT_NAMES) as [AgentId, ...AgentId[]];
+
+export const SOURCE_NAMES = { ...AGENT_NAMES, assistant: 'Assistant' } as const;
+export type Source = keyof typeof SOURCE_NAMES;
+
+export const SECRET_MARK = '[secret removed]';
+
+export const LIMITS = {
+  messageCharacters: 50_000,
+  titleCharacters: 200,
+  stepsPerMessage: 500,
+  stepCharacters: 2_000,
+} as const;
+
+export type Role = 'user' | 'assistant' | 'tools';
+
+/** One call in a folded run of tool work: the command line, the path, or else the tool's name. */
+export interface ToolStep {
+  kind: 'command' | 'edit' | 'read' | 'other';
+  detail: string;
+}
+
+export interface Message {
+  /** Comes from the source record, so it is the same in every fork, re-import and device. */
+  id: string;
+  role: Role;
+  text: string;
+  /** ISO 8601. */
+  at: string;
+  /** Rewound or rolled back in the agent. */
+  undone?: true;
+  steps?: ToolStep[];
+}
+
+export interface ChatSummary {
+  id: string;
+  source: Source;
+  /** The agent's own id. */
+  sessionId: string | null;
+  title: string;
+  /** Where the session started. */
+  folder: string | null;
+  projectId: string | null;
+  project: string | null;
+  branch: string | null;
+  model: string | null;
+  /** The chat that this one was forked or continued from. */
+  parentId: string | null;
+  /** The computer that first imported it. */
+  deviceId: string;
+  startedAt: string;
+  updatedAt: string;
+  messageCount: number;
+  pinned: boolean;
+  archived: boolean;
+  /** Run by a script (`claude -p`, `codex exec`), with nobody watching. */
+  unattended: boolean;
+  /** Recovered from the prompt log after the transcript was gone. */
+  promptsOnly: boolean;
+}
+
+export interface Chat extends ChatSummary {
+  messages: Message[];
+}
