@@ -10,7 +10,7 @@ interface SecurityHost extends Feature<typeof securityOperations, 'host'> {
 
 export function securityHost({ paths, workspace }: HostContext): SecurityHost {
   return {
-    handlers: {},
+    handlers: { 'security.protection': () => ({ key: 'file', hasPassphrase: false, hasRecoveryKey: false }) },
     async openUnattended() {
       const key = await unattendedKey(paths);
       if (key) await workspace.open(key);
