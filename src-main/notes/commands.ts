@@ -1,3 +1,23 @@
 import type { Command } from 'commander';
+import type { Note } from '#shared/api/notes.ts';
+import { SOURCE_NAMES } from '#shared/model.ts';
+import { splitNote } from '#shared/note-text.ts';
+import { call } from '../cli/core.ts';
+import { report } from '../cli/terminal.ts';
 
-export function noteCommands(_program: Command): void {}
+export function noteCommands(program: Command): void {
+  program
+    .command('notes')
+    .description("print the notes kept from the agents' memory")
+    .option('--json', 'print JSON')
+    .action(async (options: { json?: boolean }) =>
+      report(options, await call('notes.all'), (notes) => notes.map(describe).join('\n\n') || NO_NOTES),
+    );
+}
+
+const NO_NOTES = "No notes yet. `afterword import` brings in the agents' memory files.";
+
+function describe({ id, source, project, folder, name, text }: Note): string {
+  const heading = [id, SOURCE_NAMES[source], project && `[${project}]`, folder, name].filter(Boolean);
+  return `${heading.join('  ')}\n${splitNote(text).body.replace(/^(?=.)/gm, '    ')}`;
+}

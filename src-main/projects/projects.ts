@@ -1,20 +1,59 @@
 import { createHash, randomBytes } from 'node:crypto';
-import type { WriteDb } from '../workspace/database.ts';
-import { nextRevision } from '../workspace/revisions.ts';
+import type { Project } from '#shared/api/projects.ts';
+import { AfterwordError } from '#shared/errors.ts';
+import type { ReadDb, WriteDb } from '../workspace/database.ts';
+import { editField, nextRevision } from '../workspace/revisions.ts';
 
 const fold = (name: string) => name.normalize('NFKC').toLowerCase();
 
+function projectNamed(db: ReadDb, name: string): string | undefined {
+  const projects = db.all<{ id: string; name: string }>('SELECT id, name FROM projects WHERE NOT removed');
+  return projects.find((project) => fold(project.name) === fold(name))?.id;
+}
+
 /** The id of the project with this name, in any letter case. Creates the project if need be. */
 export function ensureProject(db: WriteDb, name: string): string {
-  const projects = db.all<{ id: string; name: string; removed: number }>(
-    'SELECT id, name, removed FROM projects',
-  );
-  const existing = projects.find((project) => !project.removed && fold(project.name) === fold(name));
-  if (existing) return existing.id;
+  const existing = projectNamed(db, name);
+  if (existing) return existing;
 
   // Two computers that each create "Halyard" mean one project.
   const fromName = createHash('sha256').update(fold(name)).digest('hex').slice(0, 16);
-  const id = projects.some((project) => project.id === fromName) ? randomBytes(8).toString('hex') : fromName;
+  const taken = db.value('SELECT 1 FROM projects WHERE id = ?', fromName);
+  const id = taken ? randomBytes(8).toString('hex') : fromName;
   db.run('INSERT INTO projects (id, name, revision) VALUES (?, ?, ?)', id, name, nextRevision(db));
   return id;
+}
+
+export function listProjects(db: ReadDb): Project[] {
+  const rows = db.all<Omit<Project, 'private'> & { private: number }>(
+    `SELECT id, name, private, coalesce(chats, 0) AS chats, coalesce(notes, 0) AS notes FROM projects
+     LEFT JOIN (SELECT project_id AS id, count(*) AS chats FROM chats WHERE NOT archived GROUP BY 1) USING (id)
+     LEFT JOIN (SELECT project_id AS id, count(*) AS notes FROM notes GROUP BY 1) USING (id)
+     WHERE NOT removed ORDER BY name COLLATE NOCASE`,
+  );
+  return rows.map((row) => ({ ...row, private: row.private === 1 }));
+}
+
+export function renameProject(db: WriteDb, id: string, name: string): void {
+  if ((projectNamed(db, name) ?? id) !== id) {
+    throw new AfterwordError('conflict', `There is already a project named ${name}.`);
+  }
+  editProject(db, id, 'name', name);
+}
+
+export function setProjectPrivate(db: WriteDb, id: string, isPrivate: boolean): void {
+  editProject(db, id, 'private', Number(isPrivate));
+}
+
+/** The row stays, so that the removal reaches other computers. */
+export function removeProject(db: WriteDb, id: string): void {
+  editProject(db, id, 'removed', 1);
+  db.run('DELETE FROM folder_links WHERE project_id = ?', id);
+}
+
+function editProject(db: WriteDb, id: string, field: string, value: string | number): void {
+  if (!db.value('SELECT 1 FROM projects WHERE id = ? AND NOT removed', id)) {
+    throw new AfterwordError('not-found', 'That project no longer exists.');
+  }
+  editField(db, 'projects', id, field, value);
 }

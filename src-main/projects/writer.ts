@@ -1,6 +1,14 @@
 import type { projectOperations } from '#shared/api/projects.ts';
 import type { Feature, Writer } from '../host/feature.ts';
+import { ensureProject, removeProject, renameProject, setProjectPrivate } from './projects.ts';
 
-export function projectWriter(_writer: Writer): Feature<typeof projectOperations, 'writer'> {
-  return { handlers: {} };
+export function projectWriter({ write }: Writer): Feature<typeof projectOperations, 'writer'> {
+  return {
+    handlers: {
+      'projects.create': ({ name }) => write((db) => ({ id: ensureProject(db, name) })),
+      'projects.rename': ({ project, name }) => write((db) => renameProject(db, project, name)),
+      'projects.setPrivate': (input) => write((db) => setProjectPrivate(db, input.project, input.private)),
+      'projects.remove': ({ project }) => write((db) => removeProject(db, project)),
+    },
+  };
 }

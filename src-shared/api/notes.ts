@@ -1,1 +1,77 @@
-export const noteOperations = {};
+import { z } from 'zod';
+import type { Source } from '../model.ts';
+import { ProjectName } from './chats.ts';
+import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
+import { Folder } from './projects.ts';
+
+/** `file` mirrors one of an agent's memory files; `remembered` was handed to Afterword directly. */
+export type NoteKind = 'file' | 'remembered';
+
+export interface Note {
+  id: string;
+  source: Source;
+  kind: NoteKind;
+  /** The file's name, or a remembered note's title. */
+  name: string;
+  text: string;
+  /** Null for a note about all of the user's work, and for one whose folder could not be recovered. */
+  folder: string | null;
+  projectId: string | null;
+  project: string | null;
+  /** ISO 8601. */
+  updatedAt: string;
+}
+
+export interface NoteSummary extends Omit<Note, 'text'> {
+  preview: string;
+  /** It is about one folder, but neither that folder nor a project is known. */
+  unplaced: boolean;
+}
+
+export interface NoteDetails extends Note {
+  /** The agent's own file, while it exists on this computer. */
+  file: string | null;
+}
+
+export interface NoteProblem {
+  file: string;
+  cause: string;
+}
+
+const NoteId = z.string().min(1).max(200);
+
+export const noteOperations = {
+  'notes.list': query({
+    summary: 'List notes without their text.',
+    input: z.object({}),
+    output: returns<NoteSummary[]>(),
+    callers: OWNER_ANYWHERE,
+  }),
+  'notes.all': query({
+    summary: 'Read every note.',
+    input: z.object({}),
+    output: returns<Note[]>(),
+    callers: OWNER,
+  }),
+  'notes.get': query({
+    summary: 'Read a note.',
+    input: z.object({ note: NoteId }),
+    output: returns<NoteDetails>(),
+    callers: OWNER_ANYWHERE,
+  }),
+  'notes.problems': query({
+    summary: 'List the memory files that could not be read.',
+    input: z.object({}),
+    output: returns<NoteProblem[]>(),
+    callers: OWNER,
+  }),
+  'notes.place': command({
+    summary: 'Give notes a folder, a project or both. The project is created if need be.',
+    input: z.object({
+      notes: z.array(NoteId).min(1).max(100_000),
+      folder: Folder.optional(),
+      project: ProjectName.nullable().optional(),
+    }),
+    callers: OWNER,
+  }),
+};

@@ -1,0 +1,95 @@
+import type { ReadDb } from '../workspace/database.ts';
+import { checkoutOf, realFolder } from './checkouts.ts';
+import { ancestry, folderKey, rebase } from './folder-paths.ts';
+
+/**
+ * The project of a new chat or note: that of the nearest linked folder. With no link, or several projects on that
+ * folder, it is `fallback`, provided that project still exists.
+ */
+export function projectForFolder(
+  db: ReadDb,
+  folder: string | null | undefined,
+  fallback: string | null = null,
+): string | null {
+  const [linked, another] = folder ? linkedProjects(db, folder) : [];
+  if (linked && !another) return linked;
+  return db.value<string>('SELECT id FROM projects WHERE id = ? AND NOT removed', fallback) ?? null;
+}
+
+/** The ids of all projects on the nearest linked folder. */
+export function linkedProjects(db: ReadDb, folder: string): string[] {
+  if (!db.value('SELECT 1 FROM folder_links LIMIT 1')) return [];
+  for (const key of enclosingKeys(db, folder)) {
+    const projects = db.column<string>(
+      'SELECT id FROM folder_links JOIN projects ON id = project_id WHERE key = ? AND NOT removed',
+      key,
+    );
+    if (projects.length > 0) return projects;
+  }
+  return [];
+}
+
+export function isExcluded(db: ReadDb, folder: string | null | undefined): boolean {
+  if (!folder || !db.value('SELECT 1 FROM excluded_folders LIMIT 1')) return false;
+  return enclosingKeys(db, folder).some((key) =>
+    db.value('SELECT 1 FROM excluded_folders WHERE key = ?', key),
+  );
+}
+
+/** The root of the main checkout for a folder in a git repository or one of its worktrees, else the folder itself. */
+export function repositoryRoot(folder: string): string {
+  return surroundings(folder).repository;
+}
+
+/** Where a folder is now, if the user has relinked it or one above it. It may still not exist. */
+export function currentFolder(db: ReadDb, folder: string): string {
+  const moves = db.all<{ from: string; to: string }>(
+    'SELECT folder AS "from", moved_to AS "to" FROM moved_folders ORDER BY length(key) DESC',
+  );
+  for (const { from, to } of moves) {
+    const moved = rebase(folder, from, to);
+    if (moved) return moved;
+  }
+  return folder;
+}
+
+/** The keys of all folders that this one counts as being in, nearest first. */
+export function enclosingKeys(db: ReadDb, folder: string): string[] {
+  const current = currentFolder(db, folder);
+  const { keys } = surroundings(current);
+  return current === folder ? keys : [...keys, ...surroundings(folder).keys];
+}
+
+interface Surroundings {
+  repository: string;
+  keys: string[];
+}
+
+// Thousands of chats share a few folders, so the disk is asked about each of them only now and then.
+const CACHE_MS = 10_000;
+const cache = { folders: new Map<string, Surroundings>(), expires: 0 };
+
+function surroundings(folder: string): Surroundings {
+  if (Date.now() > cache.expires) {
+    cache.folders.clear();
+    cache.expires = Date.now() + CACHE_MS;
+  }
+  let found = cache.folders.get(folder);
+  if (!found) cache.folders.set(folder, (found = explore(folder)));
+  return found;
+}
+
+function explore(folder: string): Surroundings {
+  const real = realFolder(folder);
+  const checkout = checkoutOf(real);
+  // Each level of a worktree stands for the same level of its repository.
+  const inCheckout = checkout
+    ? ancestry(real).flatMap((inner) => {
+        const twin = rebase(inner, checkout.root, checkout.repository);
+        return twin ? [inner, twin] : [];
+      })
+    : [];
+  const repository = checkout?.repository ?? real;
+  const folders = [...inCheckout, ...ancestry(repository), ...ancestry(real), ...ancestry(folder)];
+  return { repository, keys: [...new Set(folders.map((each) => folderKey(each)))] };
+}
