@@ -1,2 +1,14 @@
-import { linkToParent } from '../threads/link.ts';
-linkToParent({});
+import { contextBridge, ipcRenderer } from 'electron';
+import type { Bridge, ShellEvent } from '#shared/api/desktop.ts';
+import { EVENT_CHANNEL, LISTENING_CHANNEL, RPC_CHANNEL } from './channels.ts';
+
+contextBridge.exposeInMainWorld('afterword', {
+  platform: process.platform,
+  send: (request) => ipcRenderer.invoke(RPC_CHANNEL, request),
+  onEvent(listener) {
+    const relay = (_: unknown, event: ShellEvent) => listener(event);
+    ipcRenderer.on(EVENT_CHANNEL, relay);
+    ipcRenderer.send(LISTENING_CHANNEL);
+    return () => void ipcRenderer.off(EVENT_CHANNEL, relay);
+  },
+} satisfies Bridge);

@@ -1,0 +1,53 @@
+import AxeBuilder from '@axe-core/playwright';
+import { _electron, test as base } from '@playwright/test';
+import type { Page } from '@playwright/test';
+import { electronExecutable } from '../../scripts/setup/electron.ts';
+import { isRoot } from '../../scripts/setup/system.ts';
+import { Computer } from './computer.ts';
+import { projectRoot } from './scratch.ts';
+
+export { expect } from '@playwright/test';
+
+/** Starts the built app in real Electron. Use it with `await using`, or through the `launch` fixture. */
+export async function launchApp(computer: Computer, { args = [] as string[], packaged = '' } = {}) {
+  const { DISPLAY = '', XAUTHORITY = '' } = process.env;
+  const app = await _electron.launch({
+    executablePath: packaged || electronExecutable(),
+    args: [...(packaged ? [] : [projectRoot]), ...(isRoot ? ['--no-sandbox'] : []), ...args],
+    env: { ...computer.env, DISPLAY, XAUTHORITY },
+    colorScheme: null,
+  });
+  const page = await app.firstWindow();
+  const close = () => app.close().catch(() => {});
+  return { app, page, close, [Symbol.asyncDispose]: close };
+}
+
+export const test = base.extend<{
+  computer: Computer;
+  launch: (options?: Parameters<typeof launchApp>[1]) => ReturnType<typeof launchApp>;
+}>({
+  computer: async ({}, provide) => {
+    await using computer = new Computer();
+    await provide(computer);
+  },
+  launch: async ({ computer }, provide) => {
+    await using launched = new AsyncDisposableStack();
+    await provide(async (options) => launched.use(await launchApp(computer, options)));
+  },
+});
+
+export async function seriousAxeFindings(page: Page) {
+  // Electron cannot open the blank page that the default mode needs.
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html).join(' ')}`);
+}
+
+/** Saves `NAME-light.png` and `NAME-dark.png`. */
+export async function photograph(page: Page, name: string) {
+  for (const colorScheme of ['dark', 'light'] as const) {
+    await page.emulateMedia({ colorScheme });
+    await page.screenshot({ path: `${name}-${colorScheme}.png`, animations: 'disabled' });
+  }
+}

@@ -1,0 +1,8 @@
+// Plain JavaScript, because it runs on the machine's own Node, before the project's is installed.
+import { execSync } from 'node:child_process';
+import { existsSync, statSync } from 'node:fs';
+
+const installed = 'node_modules/.package-lock.json';
+if (!existsSync(installed) || statSync(installed).mtimeMs < statSync('package-lock.json').mtimeMs) {
+  execSync('npm ci', { stdio: 'inherit' });
+}
