@@ -1,20 +1,26 @@
 export interface MemoryFile {
-  path: string;
   name: string;
   /** Its path under the agent's root, with forward slashes. The note's id is made from it. */
   address: string;
-  /** Whether it is about one folder, and not about all of the user's work. */
-  scoped: boolean;
+  /** The agent's name for the folder that it is about. Null if it is about all of the user's work. */
+  scope: string | null;
 }
 
-/** What an agent's folder provides so that its memory becomes notes. */
+/** What Afterword itself knows, to help an agent's reader find a note's folder. */
+export interface FolderHints {
+  folders(): string[];
+  folderOfSession(sessionId: string): string | undefined;
+}
+
+/** The folders that a scope could mean. */
+export type FolderFinder = (scope: string, text: string) => Promise<string[]>;
+
+/** What an agent provides so that its memory becomes notes. */
 export interface MemorySource {
-  /** The memory file at this address, which need not exist, or undefined if it would be something else. */
-  identify(root: string, address: string): MemoryFile | undefined;
-  /** The addresses under the root that may be memory files. */
-  addresses(root: string): Promise<string[]>;
-  /** Makes a function that works out which folder a scoped file is about. It may cache for one scan. */
-  folderFinder(root: string, chatFolders: () => string[]): FolderFinder;
+  /** The folders under the root, as addresses, that may hold memory files. */
+  stores(root: string): Promise<string[]>;
+  /** Undefined for anything that is not a memory file. */
+  identify(address: string): MemoryFile | undefined;
+  /** The finder serves one scan, so it may keep what it reads. */
+  folderFinder?(root: string, hints: FolderHints): FolderFinder;
 }
-
-export type FolderFinder = (file: MemoryFile, text: string) => Promise<string | undefined>;

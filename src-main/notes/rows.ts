@@ -23,7 +23,7 @@ export function allNotes(db: ReadDb): Note[] {
 }
 
 export function noteSummaries(db: ReadDb): NoteSummary[] {
-  const homeless = new Set(db.column<string>('SELECT note_id FROM note_files WHERE seeks_folder'));
+  const homeless = new Set(db.column<string>('SELECT note_id FROM note_files WHERE scoped'));
   return allNotes(db).map(({ text, ...note }) => {
     const { description, body } = splitNote(text);
     return {

@@ -24,7 +24,7 @@ export default `
     path TEXT PRIMARY KEY,
     note_id TEXT,
     version TEXT NOT NULL,
-    seeks_folder INTEGER NOT NULL, -- It is about one folder, which is not known yet.
+    scoped INTEGER NOT NULL, -- It is about one folder, known or not.
     problem TEXT
   ) STRICT, WITHOUT ROWID;
   CREATE INDEX note_files_by_note ON note_files (note_id);

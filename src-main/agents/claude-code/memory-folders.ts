@@ -1,0 +1,79 @@
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import { splitNote } from '#shared/note-text.ts';
+import type { FolderFinder, FolderHints } from '../../notes/memory-source.ts';
+import { ancestry, folderKey } from '../../projects/folder-paths.ts';
+import { repositoryRoot } from '../../projects/placement.ts';
+import { LONGEST_KEY, projectKey } from './project-key.ts';
+
+interface Evidence {
+  foldersByKey: Map<string, string[]>;
+  folderOfSession: Map<string, string>;
+}
+
+/** A key cannot be decoded, so this encodes every folder that is on record and compares. */
+export function folderFinder(root: string, hints: FolderHints): FolderFinder {
+  let gathering: Promise<Evidence> | undefined;
+  const onDisk = new Map<string, string[]>();
+
+  return async (key, text) => {
+    const { foldersByKey, folderOfSession } = await (gathering ??= gatherEvidence(root, hints));
+    const { originSessionId = '' } = splitNote(text);
+    const origin = folderOfSession.get(originSessionId) ?? hints.folderOfSession(originSessionId);
+    const fromOrigin = origin && memoryFolders(origin).find((folder) => projectKey(folder) === key);
+    if (fromOrigin) return [fromOrigin];
+
+    const found = foldersByKey.get(key) ?? onDisk.get(key) ?? (await searchDisk(key));
+    onDisk.set(key, found);
+    return found;
+  };
+}
+
+/** Memory is kept under the main checkout, and a session may start below it or in a worktree. */
+function memoryFolders(sessionFolder: string): string[] {
+  return [...ancestry(sessionFolder), repositoryRoot(sessionFolder)];
+}
+
+async function gatherEvidence(root: string, hints: FolderHints): Promise<Evidence> {
+  const folderOfSession = await loggedSessions(root);
+  const recorded = new Set([...(await knownProjects(root)), ...folderOfSession.values(), ...hints.folders()]);
+  const folders = new Set([...recorded].flatMap(memoryFolders));
+  // The agent spells one Windows folder with either slash.
+  const distinct = new Map([...folders].map((folder) => [projectKey(folder) + folderKey(folder), folder]));
+  return { foldersByKey: Map.groupBy(distinct.values(), projectKey), folderOfSession };
+}
+
+/** `.claude.json` is inside the root when that was moved, and beside it otherwise. */
+async function knownProjects(root: string): Promise<string[]> {
+  const lists = [root, path.dirname(root)].map(async (folder) => {
+    try {
+      const json = new TextDecoder().decode(await fs.readFile(path.join(folder, '.claude.json')));
+      return Object.keys((JSON.parse(json) as { projects: object }).projects);
+    } catch {
+      return [];
+    }
+  });
+  return (await Promise.all(lists)).flat();
+}
+
+async function loggedSessions(_root: string): Promise<Map<string, string>> {
+  return new Map();
+}
+
+/** Enters only folders whose own key begins this one, so it reads a handful of directories. */
+async function searchDisk(key: string, folder = diskRoot(key)): Promise<string[]> {
+  const entries = await fs.readdir(folder, { withFileTypes: true }).catch(() => []);
+  const found: string[] = [];
+  for (const entry of entries.filter((each) => each.isDirectory())) {
+    const inner = path.join(folder, entry.name);
+    const innerKey = projectKey(inner);
+    if (innerKey === key) found.push(inner);
+    else if (key.startsWith(`${innerKey}-`.slice(0, LONGEST_KEY)))
+      found.push(...(await searchDisk(key, inner)));
+  }
+  return found;
+}
+
+function diskRoot(key: string): string {
+  return /^[a-z]--/i.test(key) ? `${key[0]}:\\` : '/';
+}
