@@ -46,8 +46,7 @@ export function setStartAtLogin(on: boolean): void {
   );
   if (!on) return fs.rmSync(file, { force: true });
   fs.mkdirSync(path.dirname(file), { recursive: true });
-  // An AppImage runs from a mount whose path changes at every start.
-  fs.writeFileSync(file, autostartEntry([process.env.APPIMAGE ?? process.execPath, ...args]));
+  fs.writeFileSync(file, autostartEntry([process.execPath, ...args]));
 }
 
 export function startedAtLogin(): boolean {

@@ -3,6 +3,7 @@ import type { Caller } from '#shared/api/operation.ts';
 import { rpcServer } from '#shared/api/rpc.ts';
 import type { Invoke } from '#shared/api/rpc.ts';
 import { AfterwordError } from '#shared/errors.ts';
+import { refreshLauncher } from '../launcher/launcher.ts';
 import { phoneHost } from '../phone/host.ts';
 import { recallHost } from '../recall/host.ts';
 import { securityHost } from '../security/host.ts';
@@ -88,6 +89,7 @@ export async function tryToHost(paths: WorkspacePaths, role: HostRole): Promise<
     releaseLock();
     throw error;
   }
+  refreshLauncher(paths);
   if (resident) features.start();
 
   const stopped = lifetime.ended.then(async () => {

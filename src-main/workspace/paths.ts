@@ -18,6 +18,7 @@ export interface WorkspacePaths {
   keys: string;
   hostLock: string;
   socket: string;
+  launcher: string;
   log: string;
 }
 
@@ -33,6 +34,7 @@ export function workspacePaths(machine = thisMachine()): WorkspacePaths {
     keys: join(root, 'keys'),
     hostLock: join(root, 'host.lock'),
     socket: socketPath(root, machine),
+    launcher: join(root, 'bin', machine.platform === 'win32' ? 'afterword.cmd' : 'afterword'),
     log: join(root, 'afterword.log'),
   };
 }
@@ -45,8 +47,8 @@ function defaultRoot({ platform, home }: Machine): string[] {
 }
 
 function socketPath(root: string, { platform }: Machine): string {
-  const name = () => `afterword-${createHash('sha256').update(root).digest('hex').slice(0, 24)}`;
-  if (platform === 'win32') return `\\\\.\\pipe\\${name()}`;
+  const name = (key: string) => `afterword-${createHash('sha256').update(key).digest('hex').slice(0, 24)}`;
+  if (platform === 'win32') return `\\\\.\\pipe\\${name(root.toLowerCase())}`;
   const beside = `${root}/run/host.sock`;
-  return Buffer.byteLength(beside) <= LONGEST_SOCKET_PATH ? beside : `/tmp/${name()}/host.sock`;
+  return Buffer.byteLength(beside) <= LONGEST_SOCKET_PATH ? beside : `/tmp/${name(root)}/host.sock`;
 }

@@ -1,0 +1,40 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { Computer } from '#testing/computer.ts';
+import { launcherScript } from './launcher.ts';
+
+test.skipIf(process.platform === 'win32')(
+  'a host repairs the launcher, which then needs no environment',
+  async () => {
+    await using computer = new Computer();
+    computer.env.AFTERWORD_HOME = path.join(computer.workspace, "it's $HERE");
+    const { launcher, root } = computer.paths;
+    fs.mkdirSync(path.dirname(launcher), { recursive: true });
+    fs.writeFileSync(launcher, '#!/bin/sh\nexec /removed/by/an/update\n');
+
+    await computer.run(['status']);
+    expect(
+      JSON.parse(execFileSync(launcher, ['status', '--json'], { env: {}, encoding: 'utf8' })),
+    ).toMatchObject({ workspace: root });
+  },
+);
+
+test('the Windows launcher keeps spaces, ampersands and percent signs', () => {
+  const command = {
+    file: String.raw`C:\R&D\Afterword.exe`,
+    script: String.raw`C:\R&D\cli.cjs`,
+    env: { ELECTRON_RUN_AS_NODE: '1' },
+  };
+  expect(
+    launcherScript('win32', command, String.raw`C:\100% mine`)
+      .split('\r\n')
+      .slice(3),
+  ).toEqual([
+    'set "ELECTRON_RUN_AS_NODE=1"',
+    String.raw`set "AFTERWORD_HOME=C:\100%% mine"`,
+    String.raw`"C:\R&D\Afterword.exe" "C:\R&D\cli.cjs" %*`,
+    '',
+  ]);
+});

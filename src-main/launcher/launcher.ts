@@ -1,0 +1,49 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { quote } from '#shared/shell.ts';
+import { logFailure } from '../workspace/log.ts';
+import type { WorkspacePaths } from '../workspace/paths.ts';
+import { ownCommand } from './own-command.ts';
+import type { OwnCommand } from './own-command.ts';
+
+/**
+ * Writes a script in the workspace that runs this build's command on that workspace. The agents' settings name
+ * the script, so they stay the same (and stay approved) when Afterword or Node is updated or moved.
+ */
+export function writeLauncher(paths: WorkspacePaths): void {
+  const script = launcherScript(process.platform, ownCommand(), paths.root);
+  if (fs.existsSync(paths.launcher) && fs.readFileSync(paths.launcher, 'utf8') === script) return;
+  fs.mkdirSync(path.dirname(paths.launcher), { recursive: true });
+  writeFileAtomic.sync(paths.launcher, script, { mode: 0o700 });
+}
+
+/** Points a launcher that has been written before at this build. */
+export function refreshLauncher(paths: WorkspacePaths): void {
+  try {
+    if (fs.existsSync(paths.launcher)) writeLauncher(paths);
+  } catch (error) {
+    logFailure('updating the launcher', error);
+  }
+}
+
+export function launcherScript(
+  platform: NodeJS.Platform,
+  { file, script, env }: OwnCommand,
+  root: string,
+): string {
+  const variables = Object.entries({ ...env, AFTERWORD_HOME: root });
+  if (platform !== 'win32') {
+    const assignments = variables.map(([name, value]) => `${name}=${quote(value)}`).join(' ');
+    return `#!/bin/sh\n${assignments} exec ${quote(file)} ${quote(script)} "$@"\n`;
+  }
+  const literal = (text: string) => `"${text.replaceAll('%', '%%')}"`;
+  return [
+    '@echo off',
+    'setlocal',
+    'chcp 65001 >nul', // Or the paths below are read in the console's legacy code page.
+    ...variables.map(([name, value]) => `set ${literal(`${name}=${value}`)}`),
+    `${literal(file)} ${literal(script)} %*`,
+    '',
+  ].join('\r\n');
+}

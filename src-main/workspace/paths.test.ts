@@ -1,0 +1,27 @@
+import { expect, test } from 'vitest';
+import { workspacePaths } from './paths.ts';
+
+test('each system gets its usual place', () => {
+  expect(workspacePaths({ platform: 'linux', env: {}, home: '/home/dev' }).socket).toBe(
+    '/home/dev/.local/share/afterword/run/host.sock',
+  );
+  expect(workspacePaths({ platform: 'darwin', env: {}, home: '/Users/dev' }).database).toBe(
+    '/Users/dev/Library/Application Support/Afterword/afterword.db',
+  );
+  expect(workspacePaths({ platform: 'win32', env: {}, home: String.raw`C:\Users\dev` }).launcher).toBe(
+    String.raw`C:\Users\dev\AppData\Local\Afterword\bin\afterword.cmd`,
+  );
+});
+
+test('each Windows workspace has its own pipe, however its path is spelled', () => {
+  const pipe = (root: string) =>
+    workspacePaths({ platform: 'win32', env: { AFTERWORD_HOME: root }, home: 'C:\\' }).socket;
+  expect(pipe('D:\\one')).toMatch(/^\\\\\.\\pipe\\afterword-\w+$/);
+  expect(pipe('D:\\one')).toBe(pipe('d:/One/'));
+  expect(pipe('D:\\one')).not.toBe(pipe('D:\\two'));
+});
+
+test('a socket path never passes the length that macOS allows', () => {
+  const { socket } = workspacePaths({ platform: 'darwin', env: {}, home: `/Users/${'é'.repeat(30)}` });
+  expect(Buffer.byteLength(socket)).toBeLessThan(104);
+});
