@@ -1,23 +1,78 @@
+import type { Role, ToolStep } from '#shared/model.ts';
 import type { CleanMessage } from '../chats/arrival.ts';
-import { selectMessages } from '../chats/rows.ts';
 import type { WriteDb } from '../workspace/database.ts';
-import { messageTerms } from './terms.ts';
+import { setting } from '../workspace/settings.ts';
+import { rowIdOf } from './row-id.ts';
+import type { Kind } from './row-id.ts';
+import { columnsOf, messageTerms, TERMS_VERSION } from './terms.ts';
+
+interface IndexRow {
+  key: number;
+  kind: Kind;
+  terms: string;
+}
 
 /** Adds stored messages, given by key. */
 export function indexMessages(db: WriteDb, messages: ReadonlyMap<number, CleanMessage>): void {
-  for (const [key, { terms }] of messages)
-    db.run('INSERT INTO message_index (rowid, terms) VALUES (?, ?)', key, terms);
+  for (const [key, { role, terms }] of messages) write(db, 'add', { key, kind: role, terms });
 }
 
 /** Call it before the rows change: FTS5 removes only the terms that it is shown. */
 export function unindexMessages(db: WriteDb, keys: readonly number[]): void {
-  for (const key of keys) {
-    for (const message of selectMessages(db, 'WHERE message = ? LIMIT 1', key)) {
-      db.run(
-        "INSERT INTO message_index (message_index, rowid, terms) VALUES ('delete', ?, ?)",
-        key,
-        messageTerms(message),
-      );
-    }
+  const rows = storedMessages(db, 'IN (SELECT value FROM json_each(?)) ORDER BY key', JSON.stringify(keys));
+  for (const row of rows) write(db, 'remove', row);
+}
+
+/** Call it once the note's row is written. */
+export function indexNote(db: WriteDb, key: number): void {
+  for (const row of storedNote(db, key)) write(db, 'add', row);
+}
+
+/** Call it before the note's name or text changes, and before its row is deleted. */
+export function unindexNote(db: WriteDb, key: number): void {
+  for (const row of storedNote(db, key)) write(db, 'remove', row);
+}
+
+const indexedVersion = setting('search-terms-version', 0);
+const MESSAGES_PER_READ = 2_000;
+
+export function isIndexCurrent(db: WriteDb): boolean {
+  return indexedVersion.read(db) === TERMS_VERSION;
+}
+
+export function rebuildIndex(db: WriteDb): void {
+  db.run("INSERT INTO search_index (search_index) VALUES ('delete-all')");
+  const lastKey = db.value<number | null>('SELECT max(key) FROM messages') ?? 0;
+  for (let first = 0; first <= lastKey; first += MESSAGES_PER_READ) {
+    const rows = storedMessages(db, 'BETWEEN ? AND ?', first, first + MESSAGES_PER_READ - 1);
+    for (const row of rows) write(db, 'add', row);
   }
+  for (const key of db.column<number>('SELECT key FROM notes')) indexNote(db, key);
+  indexedVersion.write(db, TERMS_VERSION);
+}
+
+function write(db: WriteDb, change: 'add' | 'remove', { key, kind, terms }: IndexRow): void {
+  db.run(
+    'INSERT INTO search_index (search_index, rowid, said, command, edit, read) VALUES (?, ?, ?, ?, ?, ?)',
+    change === 'add' ? null : 'delete',
+    BigInt(rowIdOf(key, kind, terms.length)),
+    ...columnsOf(terms),
+  );
+}
+
+function storedMessages(db: WriteDb, keyCondition: string, ...values: unknown[]): IndexRow[] {
+  const rows = db.all<{ key: number; role: Role; text: string; steps: string | null }>(
+    `SELECT key, role, text, steps FROM messages WHERE key ${keyCondition}`,
+    ...values,
+  );
+  return rows.map(({ key, role, text, steps }) => ({
+    key,
+    kind: role,
+    terms: messageTerms({ text, steps: steps === null ? undefined : (JSON.parse(steps) as ToolStep[]) }),
+  }));
+}
+
+function storedNote(db: WriteDb, key: number): IndexRow[] {
+  const texts = db.column<string>("SELECT name || ' ' || text FROM notes WHERE key = ?", key);
+  return texts.map((text) => ({ key, kind: 'note', terms: messageTerms({ text }) }));
 }

@@ -1,6 +1,94 @@
 import type { ToolStep } from '#shared/model.ts';
 
-/** What the index holds for a message. */
-export function messageTerms({ text, steps = [] }: { text: string; steps?: ToolStep[] }): string {
-  return [text, ...steps.map((step) => step.detail)].join(' ').toLowerCase();
+/** Raise it with any change to what this file returns, and every workspace rebuilds its index. */
+export const TERMS_VERSION = 1;
+
+/** Scripts that put no spaces between words, or join particles to them. Each character is a term. */
+export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+
+const NOT_ASCII = /[^\0-\x7f]+/g;
+/** Accents, Hebrew and Arabic vowel points, and invisible joiners. The vowel signs of Indic scripts are letters. */
+const IGNORED =
+  /[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u065f\u0670]|[\ufe00-\ufe0f]|\u00ad|\u0640|\u200c|\u200d/g;
+const SEPARATOR = /[^\p{L}\p{N}\p{M}\p{Extended_Pictographic}]/gu;
+const STANDS_ALONE = new RegExp(String.raw`[${UNSPACED}\p{Extended_Pictographic}]`, 'gu');
+/** Letters that Unicode does not take apart. */
+const PLAIN_LETTERS: Record<string, string> = {
+  ß: 'ss',
+  æ: 'ae',
+  œ: 'oe',
+  ø: 'o',
+  ł: 'l',
+  đ: 'd',
+  ı: 'i',
+  ς: 'σ',
+};
+const SPECIAL_LETTER = new RegExp(`[${Object.keys(PLAIN_LETTERS).join('')}]`, 'g');
+
+/**
+ * Prepares text for the index and for queries alike. ASCII passes through untouched: FTS5's own tokenizer
+ * splits, lowers and stems it faster than we could, and keeps whole whatever else it is given.
+ */
+function fold(text: string): string {
+  return text.replace(NOT_ASCII, (run) =>
+    run
+      .normalize('NFKD')
+      .replace(IGNORED, '')
+      .normalize('NFC')
+      .replace(NOT_ASCII, (letters) => letters.toLowerCase().replace(SEPARATOR, ' '))
+      .replace(SPECIAL_LETTER, (letter) => PLAIN_LETTERS[letter] ?? letter)
+      .replace(STANDS_ALONE, ' $& '),
+  );
+}
+
+/** The words that the index sees in a text, before stemming and with ASCII capitals kept. */
+export function wordsOf(text: string): string[] {
+  return fold(text).match(/[A-Za-z\d\x80-\uffff]+/g) ?? [];
+}
+
+const HUMP = /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}/g;
+const BETWEEN_PARTS = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
+/** Anything longer is encoded data. */
+const LONGEST_IDENTIFIER = 64;
+
+/** `getUserById` is `get User By Id`, and `HTTPServer` is `HTTP Server`. */
+export function partsOf(word: string): string[] {
+  return word.length > LONGEST_IDENTIFIER ? [word] : word.split(BETWEEN_PARTS);
+}
+
+/** The parts of identifiers follow the text, so that "github actions" is still a phrase in "GitHub Actions". */
+function prepare(text: string): string {
+  const folded = fold(text).replaceAll(COLUMN_BREAK, ' ');
+  let parts = '';
+  for (let hump = HUMP.exec(folded); hump; hump = HUMP.exec(folded)) {
+    let start = hump.index;
+    let end = HUMP.lastIndex;
+    while (isInWord(folded.charCodeAt(start - 1))) start--;
+    while (isInWord(folded.charCodeAt(end))) end++;
+    if (end - start <= LONGEST_IDENTIFIER) parts += ` ${partsOf(folded.slice(start, end)).join(' ')}`;
+    HUMP.lastIndex = end;
+  }
+  return folded + parts;
+}
+
+function isInWord(code: number): boolean {
+  return (
+    (code >= 97 && code <= 122) || (code >= 65 && code <= 90) || (code >= 48 && code <= 57) || code >= 128
+  );
+}
+
+const COLUMN_BREAK = '\f';
+
+/** What the index holds for a message: one string, which is cheap to pass between threads. */
+export function messageTerms({ text, steps }: { text: string; steps?: ToolStep[] }): string {
+  if (!steps) return prepare(text);
+  const columns = { other: text, command: '', edit: '', read: '' };
+  for (const { kind, detail } of steps) columns[kind] += ` ${detail}`;
+  return Object.values(columns).map(prepare).join(COLUMN_BREAK);
+}
+
+/** Terms as the values of the index's four columns. */
+export function columnsOf(terms: string): string[] {
+  const [said = '', command = '', edit = '', read = ''] = terms.split(COLUMN_BREAK);
+  return [said, command, edit, read];
 }

@@ -1,4 +1,9 @@
+// Contentless, without `contentless_delete`: that option leaves the terms of a deleted row in the index.
 export default `
-  CREATE VIRTUAL TABLE message_index USING fts5 (terms, content = '', tokenize = 'ascii');
-  INSERT INTO message_index (message_index, rank) VALUES ('secure-delete', 1);
+  CREATE VIRTUAL TABLE search_index USING fts5 (
+    said, command, edit, read,
+    content = '', columnsize = 0, tokenize = 'porter ascii'
+  );
+  INSERT INTO search_index (search_index, rank) VALUES ('secure-delete', 1);
+  CREATE VIRTUAL TABLE search_terms USING fts5vocab (search_index, instance);
 `;
