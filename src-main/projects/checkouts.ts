@@ -41,3 +41,11 @@ export function realFolder(folder: string): string {
     return folder;
   }
 }
+
+export function isFolder(folder: string): boolean {
+  try {
+    return path.isAbsolute(folder) && fs.statSync(folder).isDirectory();
+  } catch {
+    return false;
+  }
+}

@@ -1,3 +1,111 @@
+import path from 'node:path';
+import { InvalidArgumentError } from 'commander';
 import type { Command } from 'commander';
+import type { Folders, FolderSummary, Project } from '#shared/api/projects.ts';
+import { describeContents } from '#shared/folder-contents.ts';
+import { count } from '#shared/text.ts';
+import { call } from '../cli/core.ts';
+import { confirm, report, tell } from '../cli/terminal.ts';
 
-export function projectCommands(_program: Command): void {}
+export function projectCommands(program: Command): void {
+  program
+    .command('projects')
+    .description('list projects')
+    .option('--json', 'print JSON')
+    .action(async (options: { json?: boolean }) =>
+      report(options, await call('projects.list'), describeProjects),
+    );
+
+  program
+    .command('folders')
+    .description('list linked and excluded folders, and suggest links')
+    .option('--json', 'print JSON')
+    .action(async (options: { json?: boolean }) =>
+      report(options, await call('folders.list'), describeFolders),
+    );
+
+  program
+    .command('link')
+    .description('send new chats from a folder to a project, creating it if need be')
+    .argument('<folder>', 'the folder', fullPath)
+    .argument('<project>', "the project's name")
+    .option('--existing', "also move the folder's chats that are in no project")
+    .action(link);
+
+  program
+    .command('unlink')
+    .description("remove a folder's link to a project, or with none given all of its links")
+    .argument('<folder>', 'the folder', fullPath)
+    .argument('[project]', "the project's name")
+    .action((folder: string, project?: string) => call('folders.unlink', { folder, project }));
+
+  program
+    .command('relink')
+    .description('say where a folder has moved: its links and notes follow, and its chats continue there')
+    .argument('<from>', 'where it was', fullPath)
+    .argument('<to>', 'where it is now', fullPath)
+    .action((from: string, to: string) => call('folders.relink', { from, to }));
+
+  program
+    .command('exclude')
+    .description('import nothing more from a folder or from below it')
+    .argument('<folder>', 'the folder', fullPath)
+    .option('--erase', 'also erase, for good, the chats and notes that came from it')
+    .option('--yes', 'erase without asking')
+    .action(exclude);
+
+  program
+    .command('include')
+    .description('import from an excluded folder again')
+    .argument('<folder>', 'the folder', fullPath)
+    .action((folder: string) => call('folders.include', { folder }));
+}
+
+function fullPath(folder: string): string {
+  // An unset shell variable would otherwise mean the current folder.
+  if (!folder) throw new InvalidArgumentError('It must not be empty.');
+  return path.win32.isAbsolute(folder) ? folder : path.resolve(folder);
+}
+
+async function link(folder: string, project: string, { existing = false }): Promise<void> {
+  const { moved, projects } = await call('folders.link', { folder, project, existing });
+  if (projects > 1)
+    tell(`${folder} now has ${projects} projects, so Afterword will not choose one for its chats.`);
+  else if (existing) tell(`Moved ${count(moved, 'chat')}.`);
+}
+
+async function exclude(folder: string, options: { erase?: boolean; yes?: boolean }): Promise<void> {
+  await call('folders.exclude', { folder });
+  const contents = describeContents(await call('folders.contents', { folder }));
+  if (!contents) return;
+  if (!options.erase) return tell(`Afterword still holds ${contents} from it. Add --erase to erase them.`);
+  await confirm(options, `Erase ${contents} from ${folder} for good?`);
+}
+
+function describeProjects(projects: Project[]): string {
+  const line = (project: Project) =>
+    columns(project.name, describeContents(project), project.private && 'private');
+  return projects.map(line).join('\n') || 'No projects yet. `afterword link FOLDER PROJECT` makes one.';
+}
+
+function describeFolders({ linked, suggested, excluded }: Folders): string {
+  const line = (summary: FolderSummary, projects: { name: string }[] = []) =>
+    columns(
+      summary.folder,
+      ...projects.map(({ name }) => `[${name}]`),
+      describeContents(summary),
+      summary.missing && '(not found)',
+    );
+  const sections = Object.entries({
+    Linked: linked.map((each) => line(each, each.projects)),
+    'Not linked': suggested.map((each) => line(each)),
+    Excluded: excluded.map((each) => line(each)),
+  }).filter(([, lines]) => lines.length > 0);
+  return (
+    sections.map(([heading, lines]) => [heading, ...lines].join('\n  ')).join('\n\n') || 'No folders yet.'
+  );
+}
+
+function columns(...cells: (string | false)[]): string {
+  return cells.filter(Boolean).join('  ');
+}

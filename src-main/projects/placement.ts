@@ -1,5 +1,5 @@
 import type { ReadDb } from '../workspace/database.ts';
-import { checkoutOf, realFolder } from './checkouts.ts';
+import { checkoutOf, isFolder, realFolder } from './checkouts.ts';
 import { ancestry, folderKey, rebase } from './folder-paths.ts';
 
 /**
@@ -43,24 +43,23 @@ export function repositoryRoot(folder: string): string {
 
 /** Where a folder is now, if the user has relinked it or one above it. It may still not exist. */
 export function currentFolder(db: ReadDb, folder: string): string {
-  const moves = db.all<{ from: string; to: string }>(
-    'SELECT folder AS "from", moved_to AS "to" FROM moved_folders ORDER BY length(key) DESC',
-  );
-  for (const { from, to } of moves) {
-    const moved = rebase(folder, from, to);
-    if (moved) return moved;
-  }
-  return folder;
+  return db
+    .all<{ from: string; to: string }>(
+      'SELECT folder AS "from", moved_to AS "to" FROM moved_folders ORDER BY sequence',
+    )
+    .reduce((current, { from, to }) => rebase(current, from, to) ?? current, folder);
 }
 
 /** The keys of all folders that this one counts as being in, nearest first. */
 export function enclosingKeys(db: ReadDb, folder: string): string[] {
-  const current = currentFolder(db, folder);
-  const { keys } = surroundings(current);
-  return current === folder ? keys : [...keys, ...surroundings(folder).keys];
+  const { keys, exists } = surroundings(folder);
+  // A new folder may have taken the place of one that moved.
+  const current = exists ? folder : currentFolder(db, folder);
+  return current === folder ? keys : [...surroundings(current).keys, ...keys];
 }
 
 interface Surroundings {
+  exists: boolean;
   repository: string;
   keys: string[];
 }
@@ -91,5 +90,5 @@ function explore(folder: string): Surroundings {
     : [];
   const repository = checkout?.repository ?? real;
   const folders = [...inCheckout, ...ancestry(repository), ...ancestry(real), ...ancestry(folder)];
-  return { repository, keys: [...new Set(folders.map((each) => folderKey(each)))] };
+  return { exists: isFolder(real), repository, keys: [...new Set(folders.map((each) => folderKey(each)))] };
 }

@@ -6,7 +6,7 @@ import { editField, nextRevision } from '../workspace/revisions.ts';
 
 const fold = (name: string) => name.normalize('NFKC').toLowerCase();
 
-function projectNamed(db: ReadDb, name: string): string | undefined {
+export function projectNamed(db: ReadDb, name: string): string | undefined {
   const projects = db.all<{ id: string; name: string }>('SELECT id, name FROM projects WHERE NOT removed');
   return projects.find((project) => fold(project.name) === fold(name))?.id;
 }

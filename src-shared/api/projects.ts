@@ -3,7 +3,7 @@ import { ProjectName } from './chats.ts';
 import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
 
 /** A full path in any system's spelling: it may name a folder in WSL, or one that no longer exists. */
-export const ABSOLUTE_PATH = /^(?:\/|\\\\|[a-z]:[\\/])/i;
+const ABSOLUTE_PATH = /^(?:\/|\\\\|[a-z]:[\\/])/i;
 export const Folder = z.string().max(4096).regex(ABSOLUTE_PATH, 'Give the full path of the folder.');
 
 const ProjectId = z.string().min(1).max(200);
@@ -16,6 +16,24 @@ export interface Project {
   /** Archived chats are not counted. */
   chats: number;
   notes: number;
+}
+
+export interface FolderContents {
+  chats: number;
+  notes: number;
+}
+
+export interface FolderSummary extends FolderContents {
+  folder: string;
+  /** It is no longer on this computer, and may have moved. */
+  missing: boolean;
+}
+
+export interface Folders {
+  linked: (FolderSummary & { projects: { id: string; name: string }[] })[];
+  /** Repositories and other folders that have chats or notes and no link, busiest first. */
+  suggested: (FolderSummary & { name: string })[];
+  excluded: FolderSummary[];
 }
 
 export const projectOperations = {
@@ -44,6 +62,49 @@ export const projectOperations = {
   'projects.remove': command({
     summary: 'Remove a project and its folder links. Its chats and notes stay, in no project.',
     input: z.object({ project: ProjectId }),
+    callers: OWNER,
+  }),
+  'folders.list': query({
+    summary: 'List linked and excluded folders, and suggest links.',
+    input: z.object({}),
+    output: returns<Folders>(),
+    callers: OWNER,
+  }),
+  'folders.contents': query({
+    summary: 'Count the chats and notes that came from a folder or from below it.',
+    input: z.object({ folder: Folder }),
+    output: returns<FolderContents>(),
+    callers: OWNER,
+  }),
+  'folders.link': command({
+    summary: 'Send new chats from a folder to a project, creating it if need be.',
+    input: z.object({
+      folder: Folder,
+      project: ProjectName,
+      /** Also moves the folder's chats that are in no project. */
+      existing: z.boolean().default(false),
+    }),
+    output: returns<{ moved: number; projects: number }>(),
+    callers: OWNER,
+  }),
+  'folders.unlink': command({
+    summary: "Remove a folder's link to the named project, or all of its links.",
+    input: z.object({ folder: Folder, project: ProjectName.optional() }),
+    callers: OWNER,
+  }),
+  'folders.relink': command({
+    summary: 'Say where a folder has moved. Its links and notes follow, and its chats continue there.',
+    input: z.object({ from: Folder, to: Folder }),
+    callers: OWNER,
+  }),
+  'folders.exclude': command({
+    summary: 'Import nothing more from a folder or from below it.',
+    input: z.object({ folder: Folder }),
+    callers: OWNER,
+  }),
+  'folders.include': command({
+    summary: 'Import from an excluded folder again.',
+    input: z.object({ folder: Folder }),
     callers: OWNER,
   }),
 };

@@ -10,8 +10,8 @@ export default `
   CREATE TABLE excluded_folders (key TEXT PRIMARY KEY, folder TEXT NOT NULL) STRICT, WITHOUT ROWID;
 
   CREATE TABLE moved_folders (
-    key TEXT PRIMARY KEY,
+    sequence INTEGER PRIMARY KEY,
     folder TEXT NOT NULL,
     moved_to TEXT NOT NULL
-  ) STRICT, WITHOUT ROWID;
+  ) STRICT;
 `;
