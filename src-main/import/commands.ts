@@ -1,3 +1,122 @@
+import path from 'node:path';
+import { Argument, Option } from 'commander';
 import type { Command } from 'commander';
+import { IMPORT_WINDOWS, WINDOW_NAMES } from '#shared/api/import.ts';
+import type { AgentSettings, ImportReport, ImportWindow, SessionCounts } from '#shared/api/import.ts';
+import { AGENT_IDS, AGENT_NAMES } from '#shared/model.ts';
+import type { AgentId } from '#shared/model.ts';
+import { count } from '#shared/text.ts';
+import { call } from '../cli/core.ts';
+import { report, tell } from '../cli/terminal.ts';
 
-export function importCommands(_program: Command): void {}
+interface EnableOptions {
+  window?: ImportWindow;
+  project?: string | false;
+  rescue?: boolean;
+}
+
+export function importCommands(program: Command): void {
+  agentCommands(program.command('agents').description('see and choose which agents are imported'));
+
+  program
+    .command('import')
+    .description('import what is new from the agents that are switched on')
+    .option('--recheck', 'read every session again, which never makes a duplicate')
+    .option('--dry-run', 'list the sessions that would be read, and change nothing')
+    .option('--json', 'print JSON')
+    .action(runImport);
+}
+
+function agentCommands(group: Command): void {
+  const agent = (name: string) => new Argument(name).choices(AGENT_IDS);
+
+  group
+    .command('list', { isDefault: true })
+    .description("show each agent's settings, and how many sessions each window covers")
+    .option('--json', 'print JSON')
+    .action(listAgents);
+
+  group
+    .command('enable')
+    .description('switch agents on, or change their settings')
+    .addArgument(agent('<agents...>'))
+    .addOption(new Option('--window <window>', 'which sessions to import').choices(IMPORT_WINDOWS))
+    .option('--project <name>', 'the project for sessions whose folder has no link')
+    .option('--no-project', 'put those sessions in no project')
+    .option('--rescue', 'recover swept sessions from the prompt log, as prompts only')
+    .option('--no-rescue', 'stop recovering them')
+    .action((agents: AgentId[], { window, project, rescue }: EnableOptions) =>
+      call('agents.configure', {
+        agents,
+        enabled: true,
+        window,
+        project: project === false ? null : project,
+        rescue,
+      }),
+    );
+
+  group
+    .command('disable')
+    .description('switch agents off, which deletes nothing')
+    .addArgument(agent('<agents...>'))
+    .action((agents: AgentId[]) => call('agents.configure', { agents, enabled: false }));
+
+  group
+    .command('add-folder')
+    .description("also import from another of the agent's folders, such as a second profile")
+    .addArgument(agent('<agent>'))
+    .argument('<folder>')
+    .action((id: AgentId, folder: string) =>
+      call('agents.addFolder', { agent: id, folder: path.resolve(folder) }),
+    );
+
+  group
+    .command('remove-folder')
+    .description('stop importing from an added folder')
+    .addArgument(agent('<agent>'))
+    .argument('<folder>')
+    .action((id: AgentId, folder: string) =>
+      call('agents.removeFolder', { agent: id, folder: path.resolve(folder) }),
+    );
+}
+
+async function listAgents(options: { json?: boolean }): Promise<void> {
+  const settings = await call('agents.list');
+  const agents = await Promise.all(
+    settings.map(async (agent) => ({ ...agent, counts: await call('agents.count', { agent: agent.id }) })),
+  );
+  await report(options, agents, () => agents.map(describeAgent).join('\n\n'));
+}
+
+function describeAgent(agent: AgentSettings & { counts: SessionCounts }): string {
+  const { id, enabled, folders, window, project, rescue, counts } = agent;
+  const rescuable = count(counts.rescuable[window], 'swept session');
+  return [
+    `${AGENT_NAMES[id]} (${id}): ${enabled ? 'on' : 'off'}`,
+    ...folders.map(
+      (folder) => `  Folder   ${folder.path}${folder.found ? '' : ' (not found on this computer)'}`,
+    ),
+    ...IMPORT_WINDOWS.map(
+      (each) =>
+        `  ${each === window ? '* ' : '  '}${each.padEnd(7)}${WINDOW_NAMES[each]}: ${count(counts.windows[each], 'session')}`,
+    ),
+    `  Project  ${project?.name ?? 'No project'}`,
+    ...(rescue === null ? [] : [`  Rescue   ${rescue ? 'on' : 'off'} (${rescuable} in the prompt log)`]),
+  ].join('\n');
+}
+
+async function runImport(options: { recheck?: boolean; dryRun?: boolean; json?: boolean }): Promise<void> {
+  const result = await call('import.run', { recheck: options.recheck, dryRun: options.dryRun });
+  for (const { path: file, cause } of result.problems) tell(`${file}: ${cause}`);
+  await report(options, result, options.dryRun ? describeDryRun : describeImport);
+}
+
+function describeDryRun({ sessions }: ImportReport): string {
+  return [...sessions.map(({ file }) => file), `${count(sessions.length, 'session')} would be read.`].join(
+    '\n',
+  );
+}
+
+function describeImport({ sessions, newChats, newMessages }: ImportReport): string {
+  return `Read ${count(sessions.length, 'session')}: ${count(newChats, 'new chat')}, ${count(newMessages, 'new message')}.`;
+}

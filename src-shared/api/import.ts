@@ -1,12 +1,157 @@
 import { z } from 'zod';
-import { OWNER_ANYWHERE, query, returns } from './operation.ts';
+import { AGENT_IDS } from '../model.ts';
+import type { AgentId } from '../model.ts';
+import { ChatReference, ProjectName } from './chats.ts';
+import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
+
+export const WINDOW_NAMES = {
+  now: 'Only sessions from now on',
+  '30d': 'The last 30 days and everything new',
+  all: 'Every saved session',
+} as const;
+export type ImportWindow = keyof typeof WINDOW_NAMES;
+export const IMPORT_WINDOWS = Object.keys(WINDOW_NAMES) as [ImportWindow, ...ImportWindow[]];
+
+export interface AgentSettings {
+  id: AgentId;
+  enabled: boolean;
+  window: ImportWindow;
+  /** "Project for sessions": where a chat goes when no folder link decides. */
+  project: { id: string; name: string } | null;
+  /** Null for an agent that keeps no prompt log. */
+  rescue: boolean | null;
+  /** Whether any of its folders exists. */
+  found: boolean;
+  /** The agent's own folder first, then those that the user added. */
+  folders: { path: string; added: boolean; found: boolean }[];
+}
+
+export interface SessionCounts {
+  /** How many saved sessions each window covers. */
+  windows: Record<ImportWindow, number>;
+  /** How many swept sessions the prompt log could bring back, in each window. */
+  rescuable: Record<ImportWindow, number>;
+}
+
+export interface ImportStatus {
+  waiting: number;
+  /** Sessions read since nothing was waiting, so progress is `done / (done + waiting)`. */
+  done: number;
+  /** Looking through the agents' folders. */
+  scanning: boolean;
+  /** Completes the sentence "Import is paused while …". */
+  pausedWhile: string | null;
+}
+
+export const SKIP_REASONS = {
+  window: 'outside the chosen window',
+  subagent: 'subagent sessions',
+  empty: 'no finished turn',
+  copy: 'copies of chats that are here',
+  excluded: 'in an excluded folder',
+  deleted: 'deleted by you',
+} as const;
+export type SkipReason = keyof typeof SKIP_REASONS;
+
+export interface ImportProblem {
+  /** A session file or a folder. */
+  path: string;
+  kind: 'unreadable' | 'damaged' | 'too-large' | 'new-format' | 'not-watched';
+  /** A sentence for people. */
+  cause: string;
+}
+
+export interface AgentHealth {
+  id: AgentId;
+  enabled: boolean;
+  /** Sessions on disk at the last look. */
+  found: number;
+  imported: number;
+  rescued: number;
+  skipped: Record<SkipReason, number>;
+  /** Records of kinds that this version does not know, and passed over. */
+  unknownRecords: number;
+  problems: ImportProblem[];
+  /** ISO 8601. */
+  lastReadAt: string | null;
+}
+
+export interface ImportReport {
+  /** The sessions that were new or had changed, newest first. A dry run only lists them. */
+  sessions: { agent: AgentId; file: string }[];
+  newChats: number;
+  newMessages: number;
+  problems: ImportProblem[];
+}
+
+const Agent = z.enum(AGENT_IDS);
+const AgentFolder = z.object({ agent: Agent, folder: z.string().min(1).max(4096) });
 
 export const importOperations = {
+  'agents.list': query({
+    summary: "Read each agent's settings, and say whether it is on this computer.",
+    input: z.object({}),
+    output: returns<AgentSettings[]>(),
+    callers: OWNER,
+  }),
+  'agents.count': query({
+    summary: 'Count the sessions that each window covers. The agent need not be switched on.',
+    input: z.object({ agent: Agent }),
+    output: returns<SessionCounts>(),
+    callers: OWNER,
+    on: 'writer',
+  }),
+  'agents.configure': command({
+    summary: 'Change the settings that are given. A project is named, and created if need be.',
+    input: z.object({
+      agents: z.array(Agent).min(1),
+      enabled: z.boolean().optional(),
+      window: z.enum(IMPORT_WINDOWS).optional(),
+      project: ProjectName.nullable().optional(),
+      rescue: z.boolean().optional(),
+    }),
+    callers: OWNER,
+  }),
+  'agents.addFolder': command({
+    summary: 'Also import from another folder of an agent, such as a second profile.',
+    input: AgentFolder,
+    callers: OWNER,
+  }),
+  'agents.removeFolder': command({
+    summary: 'Stop importing from an added folder. Its chats stay.',
+    input: AgentFolder,
+    callers: OWNER,
+  }),
+  'import.run': command({
+    summary: 'Make one pass over the enabled agents, and answer when all of it is searchable.',
+    input: z.object({ recheck: z.boolean().default(false), dryRun: z.boolean().default(false) }),
+    output: returns<ImportReport>(),
+    callers: OWNER,
+  }),
+  'import.session': command({
+    summary: "Read what is new in one session now, if the agent's settings cover it.",
+    // A hook knows the file. Without one, the session is looked for in the agent's folders.
+    input: z.object({ agent: Agent, sessionId: z.string().min(1).max(200), file: z.string().nullish() }),
+    callers: OWNER,
+  }),
   'import.status': query({
     summary: 'Say how many sessions are waiting to be imported.',
     input: z.object({}),
-    output: returns<{ waiting: number }>(),
+    output: returns<ImportStatus>(),
     callers: OWNER_ANYWHERE,
     on: 'writer',
+  }),
+  'import.health': query({
+    summary: 'Say for each agent what was found, imported and skipped, and what went wrong.',
+    input: z.object({}),
+    output: returns<AgentHealth[]>(),
+    callers: OWNER,
+    on: 'writer',
+  }),
+  'import.sources': query({
+    summary: "List the agent's files that a chat was read from on this computer and that still exist.",
+    input: z.object({ chat: ChatReference }),
+    output: returns<string[]>(),
+    callers: OWNER,
   }),
 };

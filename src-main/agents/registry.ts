@@ -1,0 +1,6 @@
+import type { AgentId } from '#shared/model.ts';
+import type { Agent } from './agent.ts';
+import { claudeCode } from './claude-code/agent.ts';
+import { codex } from './codex/agent.ts';
+
+export const agents: Record<AgentId, Agent> = { 'claude-code': claudeCode, codex };
