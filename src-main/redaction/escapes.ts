@@ -1,18 +1,20 @@
-/** A colour code, raw or spelled out, or a string escape in up to three layers of JSON. */
+/** A colour code, raw or spelled out, a string escape in up to three layers of JSON, or HTML's quote. */
 const ESCAPE =
-  /(?:\x1b|\\{1,4}(?:u001[bB]|x1[bB]|033|e))\[[\d;]{0,32}[mK]|\\{1,7}(?:([nrt"'/])|u([\da-fA-F]{4}))/g;
+  /(?:\x1b|\\{1,4}(?:u001[bB]|x1[bB]|033|e))\[[\d;]{0,32}[mK]|\\{1,7}(?:([nrt"'/])|u([\da-fA-F]{4}))|&(quot);/g;
 
-const CONTROLS: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
+const NAMED: Record<string, string> = { n: '\n', r: '\r', t: '\t', quot: '"' };
 
-function decode(letter: string | undefined, codeUnit: string | undefined): string {
-  if (letter) return CONTROLS[letter] ?? letter;
+function decode(name: string | undefined, codeUnit: string | undefined): string {
+  if (name) return NAMED[name] ?? name;
   return codeUnit ? String.fromCharCode(Number.parseInt(codeUnit, 16)) : '';
 }
 
 /** The text as it would be shown, so that no scanner has to know about escapes and colour codes. */
 export function withoutEscapes(text: string): string {
-  if (!text.includes('\\') && !text.includes('\x1b')) return text;
-  return text.replace(ESCAPE, (_, letter?: string, codeUnit?: string) => decode(letter, codeUnit));
+  if (!text.includes('\\') && !text.includes('\x1b') && !text.includes('&quot;')) return text;
+  return text.replace(ESCAPE, (_, letter?: string, codeUnit?: string, entity?: string) =>
+    decode(letter ?? entity, codeUnit),
+  );
 }
 
 /**
@@ -27,7 +29,7 @@ export function escapedOffsets(text: string): Record<'start' | 'end', (offset: n
   const passEscapes = (offset: number, includeTouching: boolean) => {
     for (; next; next = escapes.next().value) {
       const at = next.index - shift;
-      const shown = decode(next[1], next[2]).length;
+      const shown = decode(next[1] ?? next[3], next[2]).length;
       if (at > offset || (at === offset && (shown > 0 || !includeTouching))) break;
       shift += next[0].length - shown;
     }

@@ -5,100 +5,124 @@ import { Bar } from './values.ts';
 export interface Meaning {
   kind: string;
   bar: Bar;
+  /** People make these up, so they may be short or spelled from words. */
+  chosen?: true;
 }
 
-export const PASSWORD: Meaning = { kind: 'Password', bar: Bar.word };
+export const PASSWORD: Meaning = { kind: 'Password', bar: Bar.word, chosen: true };
+export const LIKELY_PASSWORD: Meaning = { ...PASSWORD, bar: Bar.mixed };
 export const AUTHORIZATION: Meaning = { kind: 'Authorization header', bar: Bar.mixed };
 export const COOKIE: Meaning = { kind: 'Cookie', bar: Bar.random };
-const LIKELY_PASSWORD: Meaning = { kind: 'Password', bar: Bar.mixed };
 const SECRET: Meaning = { kind: 'Secret', bar: Bar.mixed };
+const CHOSEN_SECRET: Meaning = { ...SECRET, bar: Bar.word, chosen: true };
 const TOKEN: Meaning = { kind: 'Access token', bar: Bar.mixed };
 const API_KEY: Meaning = { kind: 'API key', bar: Bar.mixed };
-const KEY: Meaning = { kind: 'Secret key', bar: Bar.random };
+const SECRET_KEY: Meaning = { kind: 'Secret key', bar: Bar.mixed };
+const KEY: Meaning = { ...SECRET_KEY, bar: Bar.random };
 const CREDENTIAL: Meaning = { kind: 'Credential', bar: Bar.random };
-const SIGNATURE: Meaning = { kind: 'Signature in an address', bar: Bar.random };
+const IN_ADDRESS: Meaning = { kind: 'Token in an address', bar: Bar.random };
 
-/** Other languages order their words freely, so these count anywhere in a name. */
 const FOREIGN_PASSWORDS = `
   passwort kennwort contrase[nñ]a senha mot.?de.?passe wachtwoord has[lł]o l[oö]senord salasana parola [sş]ifre heslo
   пароль 密[码碼] 口令 パスワード 비밀번호
 `;
-const FOREIGN_SECRETS =
-  'clave chave schl[uü]e?ssel geheim segredo secreto jeton ключ токен секрет [密秘][钥鑰] 令牌 トークン キー';
-const FOREIGN_PASSWORD = new RegExp(anyOf(FOREIGN_PASSWORDS), 'i');
-const FOREIGN_SECRET = new RegExp(anyOf(FOREIGN_SECRETS), 'i');
+const FOREIGN_SECRETS = `
+  clave chave schl[uü]e?ssel geheim segredo secreto jeton ключ токен секрет [密秘][钥鑰] 令牌 トークン キー
+`;
 
-/** Every name that can have a meaning holds one of these. */
+/** Every name that has a meaning holds one of these. */
 export const NAME_CUE = new RegExp(
-  anyOf(`
-    key token secret pass pw psk pat\\b auth bearer cred cookie sess sid\\b sig salt pepper jwt identified securestring
-    ${FOREIGN_PASSWORDS} ${FOREIGN_SECRETS}
+  anyOf(String.raw`
+    key token secret pass pwd? psk pat\b pin\b auth bearer cred cookie sess sid\b sig salt seed pepper jwt login
+    mnemonic identified securestring getconnection code(?==) appid ${FOREIGN_PASSWORDS} ${FOREIGN_SECRETS}
   `),
   'gi',
 );
 
-/** By a name's last word. The first match counts. */
-const LAST_WORDS: [RegExp, Meaning][] = [
-  [
-    oneOf('\\w*passw(?:or)?d \\w*passphrase passcode (?:db|ssh|store|key|require|smtp|user|root)pass'),
-    PASSWORD,
-  ],
-  [oneOf('pass \\w*pwd pw rootpw bindpw psk masterauth identified'), PASSWORD],
-  [oneOf('\\w*secret'), SECRET],
-  [oneOf('\\w*token bearer jwt pat'), TOKEN],
-  [oneOf('(?:api|app|access|secret|auth|private|priv|license|master|account)key'), API_KEY],
-  [oneOf('authorization'), AUTHORIZATION],
-  [oneOf('cookies?'), COOKIE],
-  [oneOf('auth authentication credentials? creds? salt pepper secrets tokens passwords'), CREDENTIAL],
+/** By the name as it is written. Other languages order their words freely, so theirs count anywhere in it. */
+const WHOLE_NAMES: [RegExp, Meaning][] = [
+  [new RegExp(anyOf(FOREIGN_PASSWORDS), 'i'), PASSWORD],
+  [new RegExp(anyOf(FOREIGN_SECRETS), 'i'), CREDENTIAL],
+  [/^(?:PHPSESSID|JSESSIONID|j?sessionid|[\w.]*[._](?:sid|session))$/, COOKIE],
+  [/^-*[A-Z\d_]+_(?:PASS|PIN)$/, PASSWORD],
+  [/^[A-Z\d_]*(?:SECRET|SECRET_KEY)$/, CHOSEN_SECRET],
+  [/SecureString$/, LIKELY_PASSWORD],
+  [/(?:^--key|\bgetConnection)$/, KEY],
 ];
 
-/** Words that may follow the telling one: `API_KEY_PROD`, `secret_key_base`. */
-const TRAILING_WORD = oneOf(`
-  \\d+ v b base value val data string str hex raw plain plaintext text prod production dev development staging stage
-  test live local sandbox old new primary secondary backup default admin ro rw us eu
+const TEST_VERDICT = /--- PASS$/;
+const IN_RESOURCE_NAME = /\d{12}:$/;
+const ONLY_IN_QUERY = oneOf('key code appid (?:x-\\w+-)?sig(?:nature)?');
+
+/** By the name's last two words, with a space between. The first match counts; `undefined` means harmless. */
+const ENDINGS: [before: string, last: string, Meaning | undefined][] = [
+  ['forgot confirm show hide reset change enter repeat toggle edit', 'password', LIKELY_PASSWORD],
+  ['\\w*', '\\w*passw(?:or)?d \\w*passphrase passcode \\w*pwd (?:root|bind)pw psk identified', PASSWORD],
+  ['\\w*', '(?:db|ssh|store|key|require|smtp|user|root)pass masterauth', PASSWORD],
+  ['\\w*', 'pass pw', LIKELY_PASSWORD],
+  ['seed recovery secret', 'phrase', CHOSEN_SECRET],
+  ['\\w*', 'mnemonic', CHOSEN_SECRET],
+  ['\\w*', '\\w*secret', SECRET],
+  [
+    'page next continuation pagination cursor sync resume cancel\\w* idempotency request change lock public',
+    'token',
+    undefined,
+  ],
+  ['\\w*', '\\w*token bearer jwt pat', TOKEN],
+  ['api', 'keys?', API_KEY],
+  ['\\w*', '(?:api|app|access|secret|auth|private|priv|license|master|account)key', API_KEY],
+  [
+    `app application access secret auth private priv licen[cs]e master account admin client service subscription
+     encryption signing crypto cipher aes hmac jwt shared preshared consumer deploy webhook`,
+    'keys?',
+    SECRET_KEY,
+  ],
+  [
+    `public pub publishable site host cache idempotency primary foreign partition sort row object storage map index
+     lookup unique dedupe? query hash project issue message lock shard group item entry file gpg recv kms socket`,
+    'keys?',
+    undefined,
+  ],
+  ['\\w+', 'keys?', KEY],
+  ['\\w*', 'authorization', AUTHORIZATION],
+  ['\\w*', 'cookies?', COOKIE],
+  ['t?otp mfa wallet secret key', 'seed', CREDENTIAL],
+  ['\\w*', 'auth authentication login credentials? creds? salt pepper secrets tokens passwords', CREDENTIAL],
+];
+const ENDING_PATTERNS = ENDINGS.map(
+  ([before, last, meaning]) => [new RegExp(`^${anyOf(before)} ${anyOf(last)}$`), meaning] as const,
+);
+
+/** Words that change nothing at the end of a name: `API_KEY_2`, `secret_key_base`. */
+const QUALIFIER = oneOf(`
+  \\d+ v b s base value val data string str hex raw plain plaintext text prod production dev development staging
+  test live local sandbox old new primary secondary backup default
 `);
 
-const SECRET_KEY_WORD = oneOf(`
-  api app application access secret auth private priv license licence master account admin client service subscription
-  encryption signing sign crypto cipher aes hmac jwt shared preshared consumer deploy webhook session
-`);
-const HARMLESS_KEY_WORD = oneOf(`
-  public pub publishable site host cache idempotency primary foreign partition sort row object s storage map index
-  lookup unique dedupe?  routing query hash project issue message lock shard group item entry file gpg websocket
-`);
-const HARMLESS_TOKEN_WORD = oneOf(`
-  page next continuation pagination cursor sync resume cancel cancellation idempotency request change lock public
-  eos bos pad unk sep mask design color
+/** `TOKEN_SLACK` may hold a token, but `TOKEN_ID` holds a fact about one. */
+const TELLING_PART = /(?:^| )(?:password|passwd|secret|token|api key|apikey|access key) /;
+const FACT_WORD = oneOf(`
+  ids? uuid guid sid hash hashed digest sha md checksum fingerprint thumbprint name label ref arn ur[li] path file dir
+  type kind version address addr contract mint account owner prefix pattern regex chars alphabet charset endpoint
 `);
 
-const IN_QUERY = /[?&;]$/;
-const SESSION_COOKIE = /^(?:phpsessid|jsessionid|sessionid|sessid|[\w.]*[._](?:sid|session))$/i;
-
-function meaningOfKey(name: string, previous: string | undefined, before: string): Meaning | undefined {
-  if (previous === undefined) return IN_QUERY.test(before) || name === '--key' ? KEY : undefined;
-  if (HARMLESS_KEY_WORD.test(previous)) return undefined;
-  if (previous === 'api') return API_KEY;
-  return SECRET_KEY_WORD.test(previous) ? { ...KEY, bar: Bar.mixed } : KEY;
-}
-
-/** Judges a name by its last word. `before` is the text that leads up to it, for names such as "API key". */
-export function meaningOf(name: string, before: string): Meaning | undefined {
-  if (FOREIGN_PASSWORD.test(name)) return LIKELY_PASSWORD;
-  if (FOREIGN_SECRET.test(name)) return { ...SECRET, bar: Bar.random };
-  if (SESSION_COOKIE.test(name) && !/Id$/.test(name)) return COOKIE;
-  if (/SecureString$/.test(name)) return LIKELY_PASSWORD;
-  if (name === 'PASS' && before.endsWith('- ')) return undefined;
+/** `lead` is the text before the name, where the first word of "API key" or the `?` of a query stands. */
+export function meaningOf(name: string, lead: string): Meaning | undefined {
+  const whole = WHOLE_NAMES.find(([pattern]) => pattern.test(name));
+  if (whole) return whole[1];
+  if (/[?&;]$/.test(lead) && ONLY_IN_QUERY.test(name)) return IN_ADDRESS;
+  if (TEST_VERDICT.test(lead + name) || IN_RESOURCE_NAME.test(lead)) return undefined;
 
   const words = wordsOf(name);
-  while (TRAILING_WORD.test(words.at(-1) ?? '')) words.pop();
+  while (QUALIFIER.test(words.at(-1) ?? '')) words.pop();
   const last = words.at(-1) ?? '';
-  const previous = words.at(-2) ?? /([A-Za-z]+) $/.exec(before)?.[1]?.toLowerCase();
+  const ending = `${words.at(-2) ?? wordBefore(lead)} ${last}`;
+  const byEnding = ENDING_PATTERNS.find(([pattern]) => pattern.test(ending));
+  // "The cache key" and "the signing key" can be told apart, but not "the key".
+  if (byEnding) return byEnding[1] === KEY && words.length === 1 ? undefined : byEnding[1];
+  return TELLING_PART.test(words.join(' ')) && !FACT_WORD.test(last) ? CREDENTIAL : undefined;
+}
 
-  if (last === 'key' || last === 'keys') {
-    const isPhrase = words.length === 1 && !SECRET_KEY_WORD.test(previous ?? '');
-    return meaningOfKey(name, isPhrase ? undefined : previous, before);
-  }
-  if (last === 'sig' || last === 'signature') return IN_QUERY.test(before) ? SIGNATURE : undefined;
-  if (last === 'token' && words.length > 1 && HARMLESS_TOKEN_WORD.test(previous ?? '')) return undefined;
-  return LAST_WORDS.find(([word]) => word.test(last))?.[1];
+function wordBefore(lead: string): string {
+  return /([A-Za-z]+) $/.exec(lead)?.[1]?.toLowerCase() ?? '';
 }

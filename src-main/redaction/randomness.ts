@@ -58,3 +58,8 @@ export function looksRandom(value: string): boolean {
   }
   return rough >= 3 && rough >= joints * ROUGH_SHARE;
 }
+
+/** Documentation fills its tokens with one letter, the alphabet or a word. */
+export function isSample(token: string): boolean {
+  return /[xX]{8}|0{16}|EXAMPLE|abcdefgh|ABCDEFGH/.test(token);
+}

@@ -24,7 +24,7 @@ export interface Value {
 const OPENING_QUOTE = /(?:[bruNL@]?(?:"""|["'])|[`“‘「])/y;
 const QUOTED = /"(.{0,256}?)"(?!\w)|'(.{0,256}?)'(?!\w)|`(.{0,256}?)`|[“‘「](.{0,256}?)[”’」]/y;
 /** Ends at a space, a quote, East Asian text, a closing tag or the next `name=` of a list. */
-const BARE_END = /[\s"'`\u2000-\uffff]|<\/|\]\]>|[&;,](?:amp;)?[A-Za-z_][\w .-]{0,30}=|$/g;
+const BARE_END = /[\s"'`\u2000-\uffff]|<\/|\]\]>|\)?\]\(|[&;,](?:amp;)?[A-Za-z_][\w .-]{0,30}=|$/g;
 const TRAILING_PUNCTUATION = /(?:[.,;:)\]}\\]{1,4}|\*\*)$/;
 
 /** Reads the quoted string or the bare word that begins at an offset. */
@@ -56,7 +56,8 @@ const MASKED = /\.\.\.|…|\*{3}|•|[xX]{5}|^[xX]+$|^(.)\1+$/;
 const VERSION_OR_DATE =
   /^[~^>=<v]*\d+(?:[.:-]\d+)+(?:[T+-][\w.:]+)?$|^\d+(?:px|ms|[smhd]|days?|min|-?bits?)$/;
 const PASSWORD_HASH = /^\$(?:2[abxy]|argon2\w*|[156y]|scrypt|apr1)\$|^pbkdf2/;
-const NOT_SECRETS = [REFERENCE, LOCATION, MASKED, VERSION_OR_DATE, PASSWORD_HASH];
+const REGULAR_EXPRESSION = /^\/\^|^\^.*\$$|\[[\w-]*(?:a-z|A-Z|0-9)/;
+const NOT_SECRETS = [REGULAR_EXPRESSION, REFERENCE, LOCATION, MASKED, VERSION_OR_DATE, PASSWORD_HASH];
 
 const PLACEHOLDER_WORD = oneOf(`
   your\\w* here example placeholder change changeme changeit replace replaceme insert paste enter todo tbd dummy fake
@@ -74,15 +75,15 @@ const TALK_WORD = oneOf(`
 
 /** Digits that belong to a technical term say nothing about a value. */
 const TECHNICAL_TERM =
-  /u?int\d+|float\d+|utf-?\d+|base\d\d|b64|sha-?\d+|md5|aes-?\d+|[hre]s\d{3}|oauth2|argon2|pbkdf2|x509|ed25519|bytes\d+|^&?[uif](?:8|16|32|64)\b|[_.-]?v\d$/gi;
+  /u?int\d+|float\d+|utf-?\d+|base\d\d|b64|sha-?\d+|md5|aes-?\d+|[hre]s\d{3}|oauth2|argon2|pbkdf2|x509|rfc\d+|ed25519|bytes\d+|^&?[uif](?:8|16|32|64)\b|[_.-]?v\d$/gi;
 
-const NAME = String.raw`[A-Za-z_$][\w$]*`;
+const NAME = String.raw`[A-Za-z_$]\w*`;
 const MEMBER_OR_CALL = new RegExp(
   String.raw`^[&*!@:([{]*${NAME}(?:(?:(?:[?!]?\.|->|::)${NAME})+(?:$|[^\w])|!?[([<](?:$|[\w$&*.:()[\]<>,{}-]*$))`,
 );
-const NUMBERED_VARIABLE = /^[a-z_][A-Za-z_]*\d$/;
+const NUMBERED_VARIABLE = /^[a-z_][A-Za-z_]*\d(?:[A-Z_][a-z]+)*$/;
 const LONG_RUN = /[A-Za-z\d]{16,}/g;
-const DENSE = /[A-Za-z\d+/]{10}|[\da-f]{8}-[\da-f]{4}-|[a-z][A-Z\d].*[a-z][A-Z\d].*[a-z][A-Z\d]/;
+const DENSE = /[A-Za-z\d+/]{10}|[\da-f]{8}-[\da-f]{4}-|[a-z][A-Z\d].*[a-z][A-Z\d].*[a-z][A-Z\d]|\w[!#*^~]\w/;
 
 function isCode(value: string): boolean {
   return MEMBER_OR_CALL.test(value) && !value.match(LONG_RUN)?.some(looksRandom);
@@ -94,6 +95,7 @@ function isRandom(value: string): boolean {
 
 function isMixed(value: string, words: string[]): boolean {
   if (/\s/.test(value)) return false;
+  if (/^\d{6,}$/.test(value)) return true;
   if (NUMBERED_VARIABLE.test(value) && words.some((word) => TALK_WORD.test(word))) return false;
   const telling = value.replace(TECHNICAL_TERM, '');
   if (/[A-Za-z]/.test(telling) && /\d|[A-Za-z][!@#$%^&*+~]+[A-Za-z]/.test(telling)) return true;

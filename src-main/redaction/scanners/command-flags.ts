@@ -2,68 +2,85 @@ import { anyOf, endOf, matchAt } from '../patterns.ts';
 import { Bar, isSecret, readValue, type Value } from '../values.ts';
 import type { Report } from './scanner.ts';
 
-const KIND = 'Password in a command';
-
-/** Matches a flag, up to its value, where one of these programs stands earlier in the same command. */
-function flagOf(programs: string, flag: RegExp): RegExp {
-  const sameCommand = String.raw`(?:[^\n|;&]|\\\r?\n){0,200}`;
-  return new RegExp(String.raw`${flag.source}(?<=\b${anyOf(programs)}\b${sameCommand})`, 'y');
+/** A flag too short to be judged by its name. Long ones such as `--password` are named values. */
+interface Flag {
+  /** Matches up to the value. */
+  pattern: RegExp;
+  /** One of these must stand earlier in the same command. */
+  programs: string;
+  /** The value is `user:password`. */
+  account?: true;
+  bar?: Bar;
 }
 
-/** Flags too short to be judged by their name. Long ones such as `--password` are named values. */
-const PASSWORD_FLAGS = [
-  flagOf('mysql\\w* mariadb\\S* 7z[az]? (?:un)?rar', / -p(?! )/),
-  flagOf('login mongo\\w* cqlsh influx smbmap', / -p +/),
-  flagOf('sshpass', /(?<=sshpass) -p */),
-  flagOf('sqlcmd bcp isql (?:un)?zip mosquitto_[ps]ub ipmitool', / -P */),
-  flagOf('redis-cli valkey-cli', / -a +/),
-  flagOf('ldap[a-z]+ add-generic-password', / -w +/),
-  flagOf('ssh-keygen', / -[NP] +/),
-  flagOf('openssl', / -k +/),
-  flagOf('htpasswd', / -[A-Za-z]{0,3}b[A-Za-z]{0,3} +(?:\S{1,100} +){1,2}/),
+const FLAGS: Flag[] = [
+  { pattern: / -p(?! )/y, programs: 'mysql\\w* mariadb\\S* 7z[az]? (?:un)?rar' },
+  { pattern: / -p +/y, programs: 'mongo\\w* cqlsh influx' },
+  { pattern: / -p +/y, programs: 'login', bar: Bar.mixed },
+  { pattern: /(?<=sshpass) -p */y, programs: 'sshpass' },
+  { pattern: / -p +/y, programs: '-u --user(?:name)?', bar: Bar.random },
+  { pattern: / -P */y, programs: 'sqlcmd bcp isql (?:un)?zip mosquitto_[ps]ub ipmitool' },
+  { pattern: / -a +/y, programs: 'redis-cli valkey-cli' },
+  { pattern: / -w +/y, programs: 'ldap[a-z]+ add-generic-password' },
+  { pattern: / -[NP] +/y, programs: 'ssh-keygen' },
+  { pattern: / -k +/y, programs: 'openssl' },
+  { pattern: / -[A-Za-z]{0,3}b[A-Za-z]{0,3} +(?:\S{1,100} +){1,2}/y, programs: 'htpasswd' },
+  { pattern: / (?:-[A-Za-z]{0,4}[uU] *|--(?:proxy-)?user[ =])/y, programs: 'curl', account: true },
+  { pattern: / (?:-a +|--auth[ =])/y, programs: 'https?(?=\\s) xh', account: true },
+  { pattern: / -U */y, programs: 'smbclient rpcclient', account: true },
 ];
 
-/** Flags that take `user:password`. */
-const ACCOUNT_FLAGS = [
-  flagOf('curl', / (?:-[A-Za-z]{0,4}[uU] *|--(?:proxy-)?user[ =])/),
-  flagOf('https? xh', / (?:-a +|--auth[ =])/),
-  flagOf('smbclient rpcclient', / -U */),
-];
+const RULES = FLAGS.map((flag) => ({
+  ...flag,
+  program: new RegExp(`(?<![\\w-])${anyOf(flag.programs)}\\b`),
+}));
+const CUE =
+  / (?:-(?:[A-Za-z]{0,4}[pPawNkuUb]|-(?:user|proxy-user|auth))|\| (?=sudo |chpasswd|[\w-]{1,20} (?:\w{1,12} )?login ))/g;
+const COMMAND_SO_FAR = /(?<=((?:[^\n|;&]|\\\r?\n){0,200}))/y;
 
-const PIPED_PASSWORD =
-  /(?= (?:--password-stdin|--with-token|-S\b))(?<=\b(?:echo|printf) (?:-n )?(\S{1,256}) ?\| ?(?:sudo|[^\n|]{0,120}login[^\n|]{0,120}))/dy;
-
-const FLAG = / -(?:[A-Za-z]{0,4}[pPawNkuUbS]|-(?:user|proxy-user|auth|password-stdin|with-token))/g;
+/** What is echoed into `docker login`, `sudo -S` or `chpasswd`. */
+const PIPED = / \| (?:sudo -S|(?:sudo )?(chpasswd)|[^\n|]{1,40} login )/y;
+const ECHOED = /(?<=\b(?:echo|printf) (?:-n )?(\S{1,256}))/y;
 
 export function scanCommandFlags(text: string, report: Report): void {
-  if (!text.includes('-')) return;
-  for (let flag = matchAt(FLAG, text, 0); flag; flag = matchAt(FLAG, text, endOf(flag))) {
-    const value = passwordAt(text, flag.index);
-    if (value && !value.text.startsWith('-') && isSecret(value, Bar.word))
-      report(value.start, value.end, KIND);
+  for (let cue = matchAt(CUE, text, 0); cue; cue = matchAt(CUE, text, cue.index + 1)) {
+    const password = pipedPassword(text, cue.index) ?? flagPassword(text, cue.index);
+    if (password) report(password.start, password.end, 'Password in a command');
   }
 }
 
-function passwordAt(text: string, offset: number): Value | undefined {
-  const valueAfter = (flags: RegExp[]) => {
-    for (const flag of flags) {
-      const match = matchAt(flag, text, offset);
-      if (match) return readValue(text, endOf(match));
-    }
-    return undefined;
-  };
-  const piped = matchAt(PIPED_PASSWORD, text, offset)?.indices?.[1];
-  if (piped) return readValue(text, piped[0]);
-  const account = valueAfter(ACCOUNT_FLAGS);
-  return account ? passwordOf(account, text) : valueAfter(PASSWORD_FLAGS);
+function pipedPassword(text: string, offset: number): Value | undefined {
+  const pipe = matchAt(PIPED, text, offset);
+  const echoed = pipe && matchAt(ECHOED, text, offset)?.[1];
+  if (!echoed) return undefined;
+  const value = readValue(text, offset - echoed.length);
+  return pipe[1] ? passwordOfAccount(text, value) : ifSecret(value, Bar.word);
 }
 
-function passwordOf(account: Value, text: string): Value | undefined {
-  const separator = account.text.search(/[:%]/);
-  // Many APIs take the key as the user name, with no password.
-  if (separator < 0) return isSecret(account, Bar.random) ? account : undefined;
-  const start = account.start + separator + 1;
-  return account.quoted
+function flagPassword(text: string, offset: number): Value | undefined {
+  let command: string | undefined;
+  for (const { pattern, program, account, bar = Bar.word } of RULES) {
+    const flag = matchAt(pattern, text, offset);
+    if (!flag || text[endOf(flag)] === '-') continue;
+    command ??= matchAt(COMMAND_SO_FAR, text, offset)?.[1] ?? '';
+    if (!program.test(command)) continue;
+    const value = readValue(text, endOf(flag));
+    return account ? passwordOfAccount(text, value) : ifSecret(value, bar);
+  }
+  return undefined;
+}
+
+function passwordOfAccount(text: string, account: Value): Value | undefined {
+  const user = /^[^:%]*/.exec(account.text)?.[0] ?? '';
+  const start = account.start + user.length + 1;
+  const password = account.quoted
     ? { ...account, start, text: text.slice(start, account.end) }
     : readValue(text, start);
+  if (user !== account.text && password.text) return ifSecret(password, Bar.word);
+  // Many APIs take the key as the user name, with no password.
+  return ifSecret({ ...account, text: user, end: start - 1 }, Bar.random);
+}
+
+function ifSecret(value: Value, bar: Bar): Value | undefined {
+  return isSecret(value, bar) ? value : undefined;
 }

@@ -18,6 +18,7 @@ const LONGEST_BLOCK = 32_000;
 
 /** PEM, OpenSSH, PGP, OpenVPN and PuTTY keys, whole or cut off at either end. Their marker lines stay. */
 export function scanKeyBlocks(text: string, report: Report): void {
+  if (text.includes('"kty"')) reportWebKeys(text, report);
   if (!text.includes('----') && !text.includes('-Lines')) return;
   let previousEnd = 0;
   for (const marker of text.matchAll(MARKER)) {
@@ -25,6 +26,13 @@ export function scanKeyBlocks(text: string, report: Report): void {
     else reportAfter(text, endOf(marker), report);
     previousEnd = endOf(marker);
   }
+}
+
+const PRIVATE_MEMBER = /(?<="(?:[dpqk]|d[pq]|qi)": ?")[\w-]{20}[\w=-]*/g;
+
+/** A JSON Web Key holds its public and its private numbers side by side. */
+function reportWebKeys(text: string, report: Report): void {
+  for (const member of text.matchAll(PRIVATE_MEMBER)) report(member.index, endOf(member), KIND);
 }
 
 const isKeyData = (line: string) => line.includes('AAAA') || looksRandom(line);

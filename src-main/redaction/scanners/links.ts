@@ -1,89 +1,104 @@
+import { LIKELY_PASSWORD, type Meaning } from '../names.ts';
 import { endOf, matchAt } from '../patterns.ts';
 import { Bar } from '../values.ts';
 
-/** What joins a name to its value, and the least that a quoted and a bare value must look like after it. */
-interface Link {
+/** What joins a name to its value. */
+export interface Link {
+  /** Begins at the name's end, and may look behind at the name. */
   pattern: RegExp;
+  /** The least that a quoted value must look like here. */
   quoted: Bar;
-  /** Absent where only a quoted value counts. */
+  /** The same for a value without quotes. Absent where that would be code. */
   bare?: Bar;
+  /** Replaces the name's own meaning. */
+  meaning?: Meaning;
+  /** Any two words of a sentence are joined like this, so only a password may be less than random. */
+  vague?: true;
 }
 
-/** The first match counts. Each begins at the name's end, and may look behind at the name. */
+const { word, mixed, random } = Bar;
+
+/** The first match counts. */
 const LINKS: Link[] = [
   // "name": "TOKEN", "value": x    - name: TOKEN ⏎ value: x    key="Token" value="x"
-  {
-    pattern: /["']?,?[\s>+]{1,40}["']?(?:[Vv]alue|ParameterValue)["']? ?[:=] ?/y,
-    quoted: Bar.word,
-    bare: Bar.mixed,
-  },
+  { pattern: /["']?[,\s][\s>+]{0,40}["']?(?:Parameter)?[Vv]alue["']? ?[:=] ?/y, quoted: word, bare: mixed },
   // variable "token" { default = "x"
-  { pattern: /" \{[^{}]{0,200}?\b(?:default|value) {0,20}= /y, quoted: Bar.word },
-  // <password>x    <key>Token</key><string>x    name="token">x
+  { pattern: /" \{[^{}]{0,200}?\b(?:default|value) {0,20}= /y, quoted: word },
+  // <password>x</    <key>Token</key><string>x</    name="token">x</
   {
     pattern:
-      /(?:(?<=<[\w:.-]{1,64})(?: [^<>\n]{1,120})?>|["']>|<\/\w{1,9}>[\s>+]{0,40}<(?:string|value)>)(?:<!\[CDATA\[)?(?=[^<\s]{1,4096}<\/)/y,
-    quoted: Bar.word,
-    bare: Bar.word,
+      /(?:(?=[ >])(?<=<[\w:.-]{1,64})(?: [^<>\n]{1,120})?>|["']>|<\/\w{1,9}>[\s>+]{0,40}<(?:string|value)>)(?:<!\[CDATA\[|\s[\s>+]{0,40})?(?=[^<>\s]{1,4096}[\s>+]{0,40}<\/)/y,
+    quoted: word,
+    bare: word,
   },
-  // auth=("user", "x")    BasicAuth("user", "x")
+  // auth=("user", "x")    login(user, "x")    getConnection(url, "user", "x")
   {
-    pattern: /(?<=auth|credentials?|authentication) ?[=:]? ?[([]["'][^"'\n]{0,64}["'], ?/iy,
-    quoted: Bar.mixed,
+    pattern:
+      /(?= ?[=(])(?<=auth|credentials?|authentication|login|connection)(?: ?= ?)?\((?:[^\s,()]{1,100}, ?){1,2}(?=["'][^"'\n]{1,100}["']\))/iy,
+    quoted: mixed,
+    meaning: LIKELY_PASSWORD,
   },
-  // token: string = "x"    token string = "x"    token[] = "x"
+  // token: string = "x"    token As String = "x"    token[] = "x"
   {
-    pattern: /(?:: ?[A-Za-z&][\w&'<>[\]. |?]{0,30}| string |\[\d{0,4}\] ?)= ?(?=[br]?["'`])/y,
-    quoted: Bar.word,
+    pattern:
+      /(?:: ?[A-Za-z&][\w&'<>[\]. |?]{0,30} |: ?(?:str|string)| (?:As S|s)tring |\[\d{0,4}\] ?)= ?(?=[br]?["'`])/y,
+    quoted: word,
   },
-  // env.TOKEN || "x"    get("TOKEN") or "x"    getenv("TOKEN", "x")    ${TOKEN:-x}
-  { pattern: /["']?[)\]]? (?:\|\||\?\?|\?:|or) /y, quoted: Bar.mixed },
-  { pattern: /(?<=[({] ?["'][\w.-]{1,64})["'], {0,20}/y, quoted: Bar.mixed },
-  { pattern: /(?<=\$\{[\w.]{1,64}):[-=]?/y, quoted: Bar.mixed, bare: Bar.mixed },
+  // env.TOKEN || "x"    get("TOKEN") or "x"
+  { pattern: /["']?[)\]]? (?:\|\||\?\?|\?:|or) /y, quoted: mixed },
+  // getenv("TOKEN", "x")    {password, "x"}
+  { pattern: /["']?,(?<=(?:[({] ?["']|\{)[\w.-]{1,64}["']?,) {0,20}/y, quoted: mixed },
+  // ${TOKEN:-x}
+  { pattern: /:(?<=\$\{[\w.]{1,64}:)[-=]?/y, quoted: mixed, bare: mixed },
   // setPassword("x")    password == "x"
-  { pattern: /\(| ?[=!]==? ?/y, quoted: Bar.mixed },
-  // TOKEN=x    --token=x    ?token=x    a.b.token=x: in these places a bare word is no variable
+  { pattern: /\(| ?[=!]==? ?/y, quoted: mixed },
+  // TOKEN=x    --token=x    ?token=x    a.b.token=x, where a bare word is no variable
   {
-    pattern: /(?<=\b[A-Z][A-Z\d_]{1,63}|(?:--|[?&;]|\.\w{1,30}\.)[\w-]{1,64})=(?=\S)/y,
-    quoted: Bar.word,
-    bare: Bar.word,
+    pattern: /=(?=[^\s[])(?<=(?:\b[A-Z][A-Z\d_]{1,63}|(?:--|[?&;]|\.\w{1,30}\.)[\w-]{1,64})=)/y,
+    quoted: word,
+    bare: word,
   },
   // token: | ⏎ x    token = ⏎ "x"
   {
-    pattern: /["']? ?[:=：](?: ?[|>][+-]?)? ?\r?\n[\s>+]{0,40}(?!\w+ ?[:=][^=\s]|\w+:)/y,
-    quoted: Bar.mixed,
-    bare: Bar.random,
+    pattern: /["']? ?[:=：](?: ?[|>][+-]?)? ?\r?\n[\s>+]{0,40}(?:- )?(?![\w.-]{1,64}["']? ?(?::|=[^=\s]))/y,
+    quoted: mixed,
+    bare: random,
   },
-  // token = x    "token": x    ['token'] => x    **Token:** x    Token (prod): x
+  // "tokens": ["x", "y"]
+  { pattern: /["']? ?[:=] ?\[\s{0,40}(?=["'])/y, quoted: random },
+  // token = x    "token": x    ['token'] => x    **Token:** x    Token (prod): x    token := []byte("x")
   {
     pattern:
-      /["'`\]*]{0,4}(?: \([\w ]{1,20}\))?[ \t]{0,40}(?:[:?]=|=>|<-|->|:(?!:)|[=：＝])(?:\*\*(?= ))?[ \t]{0,40}(?:\*\*(?=\w))?(?:(?:\[\]byte|SecretStr|String::from|Some|Buffer\.from|\.?encode)\((?=["']))?/y,
-    quoted: Bar.word,
-    bare: Bar.mixed,
+      /["'`\]*]{0,4}(?: \([\w ]{1,20}\))?[ \t]{0,40}(?:[:?]=|=>|<-|->|:(?!:)|[=：＝])(?:\*\*(?= ))?[ \t]{0,40}(?:\*\*(?=\w)|(?:\[\]byte|SecretStr|String::from|Some|Buffer\.from)\((?=["']))?/y,
+    quoted: word,
+    bare: mixed,
   },
+  // token%3Dx, in an address within an address
+  { pattern: /%3D/iy, quoted: random, bare: random },
   // | Token | x |
-  { pattern: /[`*]{0,2} {0,40}[|│] {1,40}/y, quoted: Bar.mixed, bare: Bar.mixed },
+  { pattern: /[`*]{0,2} {0,40}[|│] {1,40}/y, quoted: mixed, bare: mixed },
   // --token x    secret set TOKEN --body x
   {
-    pattern: /(?<=(?:^|\s)--?[A-Za-z][\w.-]{0,63}) +(?:pass:)?(?!-)| (?:--body|--value|-b)[ =]/y,
-    quoted: Bar.word,
-    bare: Bar.mixed,
+    pattern: / (?<=(?:^|\s)--?[A-Za-z][\w.-]{0,63} ) {0,40}(?:pass:)?(?!-)| (?:--body|--value|-b)[ =]/y,
+    quoted: word,
+    bare: mixed,
   },
-  // IDENTIFIED BY 'x'    WITH PASSWORD 'x'
+  // IDENTIFIED BY 'x'
+  { pattern: / (?<=identified )(?:with \w{1,40} )?by /iy, quoted: word, bare: mixed },
+  // ENV TOKEN x    password 'x'    the token for staging is x
   {
-    pattern: /(?<=identified) (?:with \w{1,40} )?by |(?<=PASSWORD|with password) /iy,
-    quoted: Bar.mixed,
-    bare: Bar.mixed,
+    pattern: /(?: for [\w .'@:/-]{1,40}?(?: is:?|:)| is:?| to| -String)?[ \t]{1,40}(?![([])|[是为]/y,
+    quoted: mixed,
+    bare: mixed,
+    vague: true,
   },
-  // ENV TOKEN x    password x    the token is x
-  { pattern: /(?: is:?| to| -String)?[ \t]{1,40}|[是为]/y, quoted: Bar.mixed, bare: Bar.mixed },
 ];
 
-/** Finds what follows the name that ends at an offset, and where its value begins. */
-export function linkAt(text: string, offset: number): (Link & { end: number }) | undefined {
+/** Finds the link after the name that ends at an offset, and where its value begins. */
+export function linkAt(text: string, offset: number): { link: Link; valueStart: number } | undefined {
   for (const link of LINKS) {
     const match = matchAt(link.pattern, text, offset);
-    if (match) return { ...link, end: endOf(match) };
+    if (match) return { link, valueStart: endOf(match) };
   }
   return undefined;
 }

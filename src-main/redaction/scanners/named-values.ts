@@ -1,56 +1,72 @@
 import { AUTHORIZATION, COOKIE, type Meaning, meaningOf, NAME_CUE, PASSWORD } from '../names.ts';
 import { endOf, matchAt } from '../patterns.ts';
-import { type Bar, isSecret, readValue, type Value } from '../values.ts';
-import { scanCookies } from './cookies.ts';
-import { linkAt } from './links.ts';
+import { Bar, isSecret, readValue, type Value } from '../values.ts';
+import { scanColumns } from './columns.ts';
+import { type Link, linkAt } from './links.ts';
+import { scanParameters } from './parameters.ts';
 import type { Report } from './scanner.ts';
 
-const NAME_START = /(?<=([\w.-]{0,64}))/y;
-const NAME_END = /[\w-]{0,64}(?:\.(?:value|prod|key|token|secret|password)\b)?/y;
-/** Most cues are words in a sentence, followed by another short word. */
-const PROSE = /[.,]? (?!(?:is|to|by|or|with|string|value)\b)[a-z]{1,12}[.,]?\s|[./]/y;
-const SCHEME =
-  /["'`]?(?:Bearer|Basic|Token|Bot|Api-?Key|Key|OAuth|Negotiate|NTLM|[A-Z][\w-]{1,20}) +(?:token=)?/iy;
+const NAME_SO_FAR = /(?<=([\w.-]{0,64}))/y;
+const REST_OF_NAME = /[\w-]{0,64}(?:\.(?:value|prod|key|token|secret|password)\b)?/y;
+/** Most cues are in a sentence, a path or a member access. Ruling these out first saves most of the work. */
+const NO_LINK = /[.,]? (?!(?:is|to|by|or|for|with|string|value)\b)[a-z]{1,12}[.,]?\s|[./;)](?! [|?o])/y;
+const LEAD_LENGTH = 16;
+
+const SCHEME = /["'`]?(?:[A-Z][\w-]{1,20}|bearer|basic|token) +/y;
+const NAMED_PARAMETER = /[A-Za-z_]{2,24}="?\w/y;
+const NEXT_ITEM = /["'],\s{0,40}(?=["'][^"'\s]{16,256}["']\s{0,40}[,\]])/y;
 /** The end of a rejected value is read again, as it may hold the next name. */
 const REREAD_LENGTH = 100;
 
-/** A name, any language's separator, and a value: settings, code, headers, queries and long flags. */
+/** A name, any language's separator, and a value: settings, code, headers, queries, long flags and tables. */
 export function scanNamedValues(text: string, report: Report): void {
-  for (let cue = matchAt(NAME_CUE, text, 0); cue;) {
-    const nameEnd = endOf(cue) + (matchAt(NAME_END, text, endOf(cue))?.[0].length ?? 0);
-    const next = matchAt(PROSE, text, nameEnd) ? nameEnd : scanValueOf(text, cue.index, nameEnd, report);
-    cue = matchAt(NAME_CUE, text, next);
+  let tableEnd = 0;
+  let offset = 0;
+  for (let cue; (cue = matchAt(NAME_CUE, text, offset));) {
+    const nameEnd = endOf(cue) + (matchAt(REST_OF_NAME, text, endOf(cue))?.[0].length ?? 0);
+    offset = nameEnd;
+    if (matchAt(NO_LINK, text, nameEnd)) continue;
+    if (nameEnd >= tableEnd) tableEnd = scanColumns(text, nameEnd, report);
+    offset = Math.max(nameEnd, scanAfterName(text, cue.index, nameEnd, report));
   }
 }
 
-/** Returns the offset from which to look for the next name. */
-function scanValueOf(text: string, cueStart: number, nameEnd: number, report: Report): number {
-  const link = linkAt(text, nameEnd);
-  if (!link) return nameEnd;
-  const nameStart = cueStart - (matchAt(NAME_START, text, cueStart)?.[1]?.length ?? 0);
-  const meaning = meaningOf(
-    text.slice(nameStart, nameEnd),
-    text.slice(Math.max(0, nameStart - 16), nameStart),
-  );
+/** Returns how far the text has been dealt with. */
+function scanAfterName(text: string, cueStart: number, nameEnd: number, report: Report): number {
+  const linked = linkAt(text, nameEnd);
+  if (!linked) return nameEnd;
+  const nameStart = cueStart - (matchAt(NAME_SO_FAR, text, cueStart)?.[1]?.length ?? 0);
+  const lead = text.slice(Math.max(0, nameStart - LEAD_LENGTH), nameStart);
+  const meaning = linked.link.meaning ?? meaningOf(text.slice(nameStart, nameEnd), lead);
   if (!meaning) return nameEnd;
 
-  const cookiesEnd = meaning === COOKIE ? scanCookies(text, link.end, report) : link.end;
-  if (cookiesEnd > link.end) return cookiesEnd;
+  const scheme = meaning === AUTHORIZATION ? matchAt(SCHEME, text, linked.valueStart) : null;
+  const start = scheme ? endOf(scheme) : linked.valueStart;
+  if (meaning === COOKIE || (scheme && matchAt(NAMED_PARAMETER, text, start))) {
+    const end = scanParameters(text, start, meaning.kind, report);
+    if (end > start) return end;
+  }
+  return scanValues(text, start, meaning, linked.link, report);
+}
 
-  const scheme = meaning === AUTHORIZATION && matchAt(SCHEME, text, link.end);
-  const value = readValue(text, scheme ? endOf(scheme) : link.end);
-  const linkBar = value.quoted || scheme ? link.quoted : link.bare;
-  if (linkBar === undefined || !fits(value, meaning, linkBar))
-    return Math.max(nameEnd, value.end - REREAD_LENGTH);
-  report(value.start, value.end, meaning.kind);
-  return value.end;
+/** One value, or each in a list of them. */
+function scanValues(text: string, start: number, meaning: Meaning, link: Link, report: Report): number {
+  for (let value = readValue(text, start); ;) {
+    if (!fits(value, meaning, link)) return value.end - REREAD_LENGTH;
+    report(value.start, value.end, meaning.kind);
+    const separator = link.quoted === Bar.random && matchAt(NEXT_ITEM, text, value.end);
+    if (!separator) return value.end;
+    value = readValue(text, endOf(separator));
+  }
 }
 
 /** Lower-case words joined up, such as `tls-cert-2`, name a token or a key far more often than they are one. */
-const SLUG = /^[a-z]+\d{0,4}(?:[_.:/-](?:[a-z]+\d{0,4}|\d{1,4}))+$/;
+const SLUG = /^[a-z]+\d{0,4}(?:[_.:/-](?:[a-z]+\d{0,4}|\d{1,4})){1,20}$/;
 
-function fits(value: Value, meaning: Meaning, linkBar: Bar): boolean {
-  if (meaning.kind !== PASSWORD.kind && (value.text.length < 8 || SLUG.test(value.text.slice(0, 256))))
-    return false;
+function fits(value: Value, meaning: Meaning, link: Link): boolean {
+  const linkBar = value.quoted ? link.quoted : link.bare;
+  if (linkBar === undefined) return false;
+  if (!meaning.chosen && (value.text.length < 8 || SLUG.test(value.text))) return false;
+  if (link.vague && !value.quoted && meaning !== PASSWORD) return isSecret(value, Bar.random);
   return isSecret(value, linkBar > meaning.bar ? linkBar : meaning.bar);
 }

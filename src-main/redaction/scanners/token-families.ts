@@ -46,6 +46,7 @@ export const TOKEN_FAMILIES: Record<string, RegExp> = {
   'Databricks token': /dapi[\da-f]{32}(?:-\d)?/,
   'Vault token': /hv[sbr]\.%24/,
   'Terraform token': /[A-Za-z\d]{14}\.atlasv1\.%40/,
+  'Axiom token': /xa[ap]t-%36/,
   'Pulumi token': /pul-%40/,
   'Doppler token': /dp\.(?:pt|st|sa|ct|scim|audit)\.(?:[\w-]{1,30}\.)?%30/,
   'Tailscale key': /tskey-%20/,
@@ -56,6 +57,8 @@ export const TOKEN_FAMILIES: Record<string, RegExp> = {
   'Shopify token': /shp(?:at|ss|ca|pa)_%30/,
   'Square token': /sq0(?:atp|csp)-%20/,
   'Meta token': /EAA[A-Za-z\d]{80}%0/,
+  'X token': /A{21}[A-Za-z\d][\w%]{80,200}/,
+  'Braintree token': /access_token\$production\$\w{16}\$%32/,
   'Slack token': /(?:xox[a-z](?:\.xox[a-z])?|xapp)-%20/,
   'Discord token': /[MNO][A-Za-z\d]{22,27}\.[\w-]{6}\.%27/,
   'Telegram bot token': /(?:bot)?\d{8,11}:AA%30/,
@@ -77,5 +80,7 @@ export const TOKEN_FAMILIES: Record<string, RegExp> = {
   'Sentry token': /sntry[su]_[\w+/=]{40,512}/,
 
   'JSON Web Token': /eyJ[A-Za-z\d]{10}(?:[A-Za-z\d]*[_-]){0,3}[A-Za-z\d]*\.%0\.%16(?:\.%16\.%16)?/,
+  // A PEM file in Base64, as Kubernetes keeps it.
+  'Private key': /LS0tLS1CRUdJTiB(?:QUklWQVRF|SU0EgUFJJVkFU|FQyBQUklWQVRF|PUEVOU1NIIFBS)[\w+/=]*/,
   'PASETO token': /v[1-4]\.(?:local|public)\.%40/,
 };

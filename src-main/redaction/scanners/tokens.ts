@@ -1,7 +1,8 @@
-import { endOf, matchAt, oneOf, wordsOf } from '../patterns.ts';
-import { looksRandom } from '../randomness.ts';
+import { endOf, matchAt } from '../patterns.ts';
+import { isSample, looksRandom } from '../randomness.ts';
 import type { Report } from './scanner.ts';
 import { TOKEN_FAMILIES } from './token-families.ts';
+import { findUnknownTokens } from './unknown-tokens.ts';
 
 /** Every token holds an unbroken run at least this long, which few words of prose or code do. */
 const SHORTEST_RUN = 20;
@@ -9,7 +10,7 @@ const SHORTEST_RUN = 20;
 const charactersOf = (pattern: RegExp) =>
   Uint8Array.from({ length: 128 }, (_, code) => Number(pattern.test(String.fromCharCode(code))));
 const IN_RUN = charactersOf(/[\w~-]/);
-const IN_WORD = charactersOf(/[\w~.:+/=@-]/);
+const IN_WORD = charactersOf(/[\w~.:+/=@%$-]/);
 
 const KINDS = Object.keys(TOKEN_FAMILIES);
 const FAMILY = new RegExp(
@@ -18,8 +19,6 @@ const FAMILY = new RegExp(
     .join('|')})`,
   'g',
 );
-/** Documentation fills tokens with one letter, the alphabet or a word. */
-const SAMPLE = /[xX]{8}|0{16}|EXAMPLE|abcdefgh|ABCDEFGH/;
 /** Short tails say too little for `looksRandom`; no word has this many capitals, or this shape. */
 const SURELY_DRAWN = /^A[KS]IA|[\da-f]{24}/;
 /** The same letters may turn up by chance inside an encoded file. */
@@ -28,18 +27,6 @@ const ENCODED_DATA = /[A-Za-z\d+/]{48}[+/]$|^(?=[\w-]*[A-Z])(?=[\w-]*[a-z])(?=[\
 const WEBHOOK =
   /(?:hooks\.[\w.-]{1,60}|\/(?:web)?hooks?|\/IncomingWebhook|\/with\/key)\/((?:[\w@-]{1,80}\/){0,5}[\w-]{20,200})/g;
 const WEBHOOK_ROUTE = /^(?:[a-z]+\/|\d+\/|v\d\/)*/;
-
-const UNKNOWN_TOKEN =
-  /(?<![\w.+/@-])((?:(?:[a-z][a-z\d]{0,11}|[A-Z]{2,10})[_-]){1,3})([\w-]{24}[\w-]*)(?![+/@]|\.\w)/g;
-const SECRET_PREFIX = oneOf(
-  '[a-z]?sk [a-z]*key [a-z]*api [a-z]?pat [a-z]*token tok [a-z]*secret sec auth live prod',
-);
-const ID_PREFIX = oneOf(`
-  id req request msg message resp response toolu srvtoolu call fc rs ws ctc chatcmpl cmpl run step thread asst file
-  batch msgbatch evt event user org acct cus pi cs ch sub price txn order session sess job task trace span dpl prj
-  pk pub public client sha md hash commit build cache tmp temp index chunk node image snapshot nonce cursor etag
-`);
-const NAMED_AS_ID = /(?:id|hash|sha|digest|cursor|etag|nonce|integrity|checksum|name)\W{1,5}$/i;
 
 /** Tokens that can be told with no name beside them: by a known shape, or by any prefix with a random tail. */
 export function scanTokens(text: string, report: Report): void {
@@ -78,7 +65,7 @@ function nextLongRun(text: string, from: number): number {
 function findFamilies(word: string, report: Report): void {
   for (let match = matchAt(FAMILY, word, 0); match; match = matchAt(FAMILY, word, endOf(match))) {
     const [token] = match;
-    if (SAMPLE.test(token) || ENCODED_DATA.test(word.slice(Math.max(0, match.index - 49), match.index)))
+    if (isSample(token) || ENCODED_DATA.test(word.slice(Math.max(0, match.index - 49), match.index)))
       continue;
     if (!SURELY_DRAWN.test(token) && !looksRandom(token.slice(-24)) && !looksRandom(token)) continue;
     const start = match.index + (token.startsWith('bot') ? 'bot'.length : 0);
@@ -89,33 +76,8 @@ function findFamilies(word: string, report: Report): void {
 function findWebhooks(word: string, report: Report): void {
   for (let match = matchAt(WEBHOOK, word, 0); match; match = matchAt(WEBHOOK, word, endOf(match))) {
     const secret = (match[1] ?? '').replace(WEBHOOK_ROUTE, '');
-    if (word.includes('://') && !SAMPLE.test(secret) && looksRandom(secret.slice(-32))) {
+    if (word.includes('://') && !isSample(secret) && looksRandom(secret.slice(-32))) {
       report(endOf(match) - secret.length, endOf(match), 'Webhook address');
     }
   }
-}
-
-function findUnknownTokens(word: string, before: string, report: Report): void {
-  for (
-    let match = matchAt(UNKNOWN_TOKEN, word, 0);
-    match;
-    match = matchAt(UNKNOWN_TOKEN, word, endOf(match))
-  ) {
-    const [, prefix = '', tail = ''] = match;
-    const lead = before + word.slice(Math.max(0, match.index - 16), match.index);
-    if (isTokenTail(prefix, tail.slice(0, 200)) && !NAMED_AS_ID.test(lead)) {
-      report(match.index, endOf(match), 'API key');
-    }
-  }
-}
-
-/** Ids look much like tokens, but are shorter, hexadecimal, or have a prefix that says what they name. */
-function isTokenTail(prefix: string, tail: string): boolean {
-  const words = wordsOf(prefix);
-  if (ID_PREFIX.test(words[0] ?? '') || SAMPLE.test(tail) || !looksRandom(tail)) return false;
-  if (words.some((word) => SECRET_PREFIX.test(word))) return /[A-Za-z\d]{16}/.test(tail);
-  if (words.some((word) => ID_PREFIX.test(word))) return false;
-  if (/[a-z]/.test(tail) && /[A-Z]/.test(tail))
-    return tail.length >= 30 && /\d/.test(tail) && /[A-Za-z\d]{16}/.test(tail);
-  return prefix.endsWith('_') && /^[A-Za-z\d]{40}/.test(tail);
 }
