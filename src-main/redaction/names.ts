@@ -1,3 +1,4 @@
+import { cueFinder } from './cues.ts';
 import { anyOf, oneOf, wordsOf } from './patterns.ts';
 import { Bar } from './values.ts';
 
@@ -19,25 +20,24 @@ const TOKEN: Meaning = { kind: 'Access token', bar: Bar.mixed };
 const API_KEY: Meaning = { kind: 'API key', bar: Bar.mixed };
 const SECRET_KEY: Meaning = { kind: 'Secret key', bar: Bar.mixed };
 const KEY: Meaning = { ...SECRET_KEY, bar: Bar.random };
+/** A name that is just `key` mostly belongs to a map, a cache or a list item. */
+const ANY_KEY: Meaning = { ...SECRET_KEY, bar: Bar.opaque };
 const CREDENTIAL: Meaning = { kind: 'Credential', bar: Bar.random };
 const IN_ADDRESS: Meaning = { kind: 'Token in an address', bar: Bar.random };
 
 const FOREIGN_PASSWORDS = `
-  passwort kennwort contrase[nñ]a senha mot.?de.?passe wachtwoord has[lł]o l[oö]senord salasana parola [sş]ifre heslo
-  пароль 密[码碼] 口令 パスワード 비밀번호
+  passwort kennwort contrase[nñ]a senha mot.?de.?passe wachtwoord has[lł]o lösenord losenord salasana parola
+  şifre sifre heslo пароль 密码 密碼 口令 パスワード 비밀번호
 `;
 const FOREIGN_SECRETS = `
-  clave chave schl[uü]e?ssel geheim segredo secreto jeton ключ токен секрет [密秘][钥鑰] 令牌 トークン キー
+  clave chave schl[uü]e?ssel geheim segredo secreto jeton ключ токен секрет 密钥 秘钥 密鑰 令牌 トークン キー
 `;
 
 /** Every name that has a meaning holds one of these. */
-export const NAME_CUE = new RegExp(
-  anyOf(String.raw`
-    key token secret pass pwd? psk pat\b pin\b auth bearer cred cookie sess sid\b sig salt seed pepper jwt login
-    mnemonic identified securestring getconnection code(?==) appid ${FOREIGN_PASSWORDS} ${FOREIGN_SECRETS}
-  `),
-  'gi',
-);
+export const nextNameCue = cueFinder(String.raw`
+  key token secret pass pw psk pat\b pin\b auth bearer cred cookie sess sid\b sig salt seed pepper jwt login mnemonic
+  identified securestring getconnection code(?==) appid ${FOREIGN_PASSWORDS} ${FOREIGN_SECRETS}
+`);
 
 /** By the name as it is written. Other languages order their words freely, so theirs count anywhere in it. */
 const WHOLE_NAMES: [RegExp, Meaning][] = [
@@ -51,13 +51,14 @@ const WHOLE_NAMES: [RegExp, Meaning][] = [
 ];
 
 const TEST_VERDICT = /--- PASS$/;
-const IN_RESOURCE_NAME = /\d{12}:$/;
+/** The user name in an address, or the `secret` in an AWS resource name. */
+const NAMES_NO_VALUE = /(?::\/\/|\d{12}:)$/;
 const ONLY_IN_QUERY = oneOf('key code appid (?:x-\\w+-)?sig(?:nature)?');
 
 /** By the name's last two words, with a space between. The first match counts; `undefined` means harmless. */
 const ENDINGS: [before: string, last: string, Meaning | undefined][] = [
   ['forgot confirm show hide reset change enter repeat toggle edit', 'password', LIKELY_PASSWORD],
-  ['\\w*', '\\w*passw(?:or)?d \\w*passphrase passcode \\w*pwd (?:root|bind)pw psk identified', PASSWORD],
+  ['\\w*', '\\w*passw(?:or)?d \\w*passphrase passcode \\w*pwd (?:root|bind)pw psk', PASSWORD],
   ['\\w*', '(?:db|ssh|store|key|require|smtp|user|root)pass masterauth', PASSWORD],
   ['\\w*', 'pass pw', LIKELY_PASSWORD],
   ['seed recovery secret', 'phrase', CHOSEN_SECRET],
@@ -83,7 +84,7 @@ const ENDINGS: [before: string, last: string, Meaning | undefined][] = [
     'keys?',
     undefined,
   ],
-  ['\\w+', 'keys?', KEY],
+  ['\\w*', 'keys?', KEY],
   ['\\w*', 'authorization', AUTHORIZATION],
   ['\\w*', 'cookies?', COOKIE],
   ['t?otp mfa wallet secret key', 'seed', CREDENTIAL],
@@ -111,15 +112,14 @@ export function meaningOf(name: string, lead: string): Meaning | undefined {
   const whole = WHOLE_NAMES.find(([pattern]) => pattern.test(name));
   if (whole) return whole[1];
   if (/[?&;]$/.test(lead) && ONLY_IN_QUERY.test(name)) return IN_ADDRESS;
-  if (TEST_VERDICT.test(lead + name) || IN_RESOURCE_NAME.test(lead)) return undefined;
+  if (TEST_VERDICT.test(lead + name) || NAMES_NO_VALUE.test(lead)) return undefined;
 
   const words = wordsOf(name);
   while (QUALIFIER.test(words.at(-1) ?? '')) words.pop();
   const last = words.at(-1) ?? '';
   const ending = `${words.at(-2) ?? wordBefore(lead)} ${last}`;
   const byEnding = ENDING_PATTERNS.find(([pattern]) => pattern.test(ending));
-  // "The cache key" and "the signing key" can be told apart, but not "the key".
-  if (byEnding) return byEnding[1] === KEY && words.length === 1 ? undefined : byEnding[1];
+  if (byEnding) return byEnding[1] === KEY && words.length === 1 ? ANY_KEY : byEnding[1];
   return TELLING_PART.test(words.join(' ')) && !FACT_WORD.test(last) ? CREDENTIAL : undefined;
 }
 

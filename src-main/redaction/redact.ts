@@ -1,5 +1,5 @@
+import { SECRET_MARK } from '#shared/model.ts';
 import { escapedOffsets, withoutEscapes } from './escapes.ts';
-import { SECRET_MARK } from './mark.ts';
 import { scanAddresses } from './scanners/addresses.ts';
 import { scanCommandFlags } from './scanners/command-flags.ts';
 import { scanKeyBlocks } from './scanners/key-blocks.ts';
@@ -8,7 +8,7 @@ import type { Scanner, Span } from './scanners/scanner.ts';
 import { scanTokens } from './scanners/tokens.ts';
 
 /** Raised whenever the rules improve, so that stored chats are redacted again. */
-export const REDACTION_VERSION: number = 2;
+export const REDACTION_VERSION: number = 3;
 
 /** Where several find the same secret, the earliest in this list names its kind. */
 const SCANNERS: Scanner[] = [scanKeyBlocks, scanTokens, scanAddresses, scanCommandFlags, scanNamedValues];

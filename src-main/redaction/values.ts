@@ -1,4 +1,4 @@
-import { SECRET_MARK } from './mark.ts';
+import { SECRET_MARK } from '#shared/model.ts';
 import { anyOf, matchAt, oneOf, wordsOf } from './patterns.ts';
 import { looksRandom } from './randomness.ts';
 
@@ -10,6 +10,8 @@ export const Bar = {
   mixed: 1,
   /** Long and drawn by a machine. */
   random: 2,
+  /** Also in both letter cases, unlike a hash or a UUID. */
+  opaque: 3,
 } as const;
 export type Bar = (typeof Bar)[keyof typeof Bar];
 
@@ -82,6 +84,7 @@ const MEMBER_OR_CALL = new RegExp(
   String.raw`^[&*!@:([{]*${NAME}(?:(?:(?:[?!]?\.|->|::)${NAME})+(?:$|[^\w])|!?[([<](?:$|[\w$&*.:()[\]<>,{}-]*$))`,
 );
 const NUMBERED_VARIABLE = /^[a-z_][A-Za-z_]*\d(?:[A-Z_][a-z]+)*$/;
+const OPAQUE = /^(?=.*[a-z])(?=.*[A-Z])[\w+/=-]{24,}$/;
 const LONG_RUN = /[A-Za-z\d]{16,}/g;
 const DENSE = /[A-Za-z\d+/]{10}|[\da-f]{8}-[\da-f]{4}-|[a-z][A-Z\d].*[a-z][A-Z\d].*[a-z][A-Z\d]|\w[!#*^~]\w/;
 
@@ -96,7 +99,8 @@ function isRandom(value: string): boolean {
 function isMixed(value: string, words: string[]): boolean {
   if (/\s/.test(value)) return false;
   if (/^\d{6,}$/.test(value)) return true;
-  if (NUMBERED_VARIABLE.test(value) && words.some((word) => TALK_WORD.test(word))) return false;
+  if (NUMBERED_VARIABLE.test(value) && words.some((word) => word.length > 2 && TALK_WORD.test(word)))
+    return false;
   const telling = value.replace(TECHNICAL_TERM, '');
   if (/[A-Za-z]/.test(telling) && /\d|[A-Za-z][!@#$%^&*+~]+[A-Za-z]/.test(telling)) return true;
   return value.length >= 8 && /[a-z].*[A-Z]/.test(value) && looksRandom(value);
@@ -116,8 +120,8 @@ export function isSecret({ text, quoted }: Pick<Value, 'text' | 'quoted'>, bar: 
   const value = text.slice(0, JUDGED_LENGTH);
   if (value.includes(SECRET_MARK) || NOT_SECRETS.some((pattern) => pattern.test(value))) return false;
   if (!quoted && isCode(value) && (bar > Bar.word || !/\d[!?]*$/.test(value))) return false;
-  if (isRandom(value)) return true;
-  if (bar === Bar.random) return false;
+  if (isRandom(value)) return bar < Bar.opaque || OPAQUE.test(value);
+  if (bar >= Bar.random) return false;
 
   const words = wordsOf(value);
   if (words.some((word) => PLACEHOLDER_WORD.test(word))) return false;

@@ -1,4 +1,4 @@
-import { LIKELY_PASSWORD, type Meaning } from '../names.ts';
+import { LIKELY_PASSWORD, type Meaning, PASSWORD } from '../names.ts';
 import { endOf, matchAt } from '../patterns.ts';
 import { Bar } from '../values.ts';
 
@@ -21,7 +21,12 @@ const { word, mixed, random } = Bar;
 /** The first match counts. */
 const LINKS: Link[] = [
   // "name": "TOKEN", "value": x    - name: TOKEN ⏎ value: x    key="Token" value="x"
-  { pattern: /["']?[,\s][\s>+]{0,40}["']?(?:Parameter)?[Vv]alue["']? ?[:=] ?/y, quoted: word, bare: mixed },
+  {
+    pattern:
+      /["']?[,\s][\s>+]{0,40}(?:type="\w{1,9}" )?["']?(?:(?:Parameter)?[Vv]alue|content(?=="))["']? ?[:=] ?/y,
+    quoted: word,
+    bare: mixed,
+  },
   // variable "token" { default = "x"
   { pattern: /" \{[^{}]{0,200}?\b(?:default|value) {0,20}= /y, quoted: word },
   // <password>x</    <key>Token</key><string>x</    name="token">x</
@@ -46,6 +51,8 @@ const LINKS: Link[] = [
   },
   // env.TOKEN || "x"    get("TOKEN") or "x"
   { pattern: /["']?[)\]]? (?:\|\||\?\?|\?:|or) /y, quoted: mixed },
+  // "Bearer " + "x"
+  { pattern: / ["'] \+ /y, quoted: random },
   // getenv("TOKEN", "x")    {password, "x"}
   { pattern: /["']?,(?<=(?:[({] ?["']|\{)[\w.-]{1,64}["']?,) {0,20}/y, quoted: mixed },
   // ${TOKEN:-x}
@@ -54,7 +61,7 @@ const LINKS: Link[] = [
   { pattern: /\(| ?[=!]==? ?/y, quoted: mixed },
   // TOKEN=x    --token=x    ?token=x    a.b.token=x, where a bare word is no variable
   {
-    pattern: /=(?=[^\s[])(?<=(?:\b[A-Z][A-Z\d_]{1,63}|(?:--|[?&;]|\.\w{1,30}\.)[\w-]{1,64})=)/y,
+    pattern: /=(?=[^\s[])(?<=(?:\b[A-Z][A-Z\d_]{1,63}|(?:^|\n|--|[?&;]|\.\w{1,30}\.)[\w-]{1,64})=)/y,
     quoted: word,
     bare: word,
   },
@@ -69,7 +76,7 @@ const LINKS: Link[] = [
   // token = x    "token": x    ['token'] => x    **Token:** x    Token (prod): x    token := []byte("x")
   {
     pattern:
-      /["'`\]*]{0,4}(?: \([\w ]{1,20}\))?[ \t]{0,40}(?:[:?]=|=>|<-|->|:(?!:)|[=：＝])(?:\*\*(?= ))?[ \t]{0,40}(?:\*\*(?=\w)|(?:\[\]byte|SecretStr|String::from|Some|Buffer\.from)\((?=["']))?/y,
+      /["'`\]*]{0,4}(?: \([\w ]{1,20}\)| \d)?[ \t]{0,40}(?:[:?]=|=>|<-|->|<<<|:(?!:)|[=：＝])(?:\*\*(?= ))?[ \t]{0,40}(?:\*\*(?=\w)|!!\w{1,9} |(?:\[\]byte|SecretStr|String::from|Some|Buffer\.from)\((?=["']))?/y,
     quoted: word,
     bare: mixed,
   },
@@ -84,7 +91,7 @@ const LINKS: Link[] = [
     bare: mixed,
   },
   // IDENTIFIED BY 'x'
-  { pattern: / (?<=identified )(?:with \w{1,40} )?by /iy, quoted: word, bare: mixed },
+  { pattern: / (?<=identified )(?:with \w{1,40} )?by (?=['"])/iy, quoted: mixed, meaning: PASSWORD },
   // ENV TOKEN x    password 'x'    the token for staging is x
   {
     pattern: /(?: for [\w .'@:/-]{1,40}?(?: is:?|:)| is:?| to| -String)?[ \t]{1,40}(?![([])|[是为]/y,

@@ -1,4 +1,4 @@
-import { AUTHORIZATION, COOKIE, type Meaning, meaningOf, NAME_CUE, PASSWORD } from '../names.ts';
+import { AUTHORIZATION, COOKIE, type Meaning, meaningOf, nextNameCue, PASSWORD } from '../names.ts';
 import { endOf, matchAt } from '../patterns.ts';
 import { Bar, isSecret, readValue, type Value } from '../values.ts';
 import { scanColumns } from './columns.ts';
@@ -22,7 +22,7 @@ const REREAD_LENGTH = 100;
 export function scanNamedValues(text: string, report: Report): void {
   let tableEnd = 0;
   let offset = 0;
-  for (let cue; (cue = matchAt(NAME_CUE, text, offset));) {
+  for (let cue; (cue = nextNameCue(text, offset));) {
     const nameEnd = endOf(cue) + (matchAt(REST_OF_NAME, text, endOf(cue))?.[0].length ?? 0);
     offset = nameEnd;
     if (matchAt(NO_LINK, text, nameEnd)) continue;
@@ -67,6 +67,6 @@ function fits(value: Value, meaning: Meaning, link: Link): boolean {
   const linkBar = value.quoted ? link.quoted : link.bare;
   if (linkBar === undefined) return false;
   if (!meaning.chosen && (value.text.length < 8 || SLUG.test(value.text))) return false;
-  if (link.vague && !value.quoted && meaning !== PASSWORD) return isSecret(value, Bar.random);
-  return isSecret(value, linkBar > meaning.bar ? linkBar : meaning.bar);
+  const bar = link.vague && !value.quoted && meaning !== PASSWORD ? Bar.random : linkBar;
+  return isSecret(value, bar > meaning.bar ? bar : meaning.bar);
 }

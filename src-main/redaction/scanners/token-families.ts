@@ -55,6 +55,7 @@ export const TOKEN_FAMILIES: Record<string, RegExp> = {
   'Stripe key': /[sr]k_(?:live|test)_%16/,
   'Webhook secret': /whsec_[\w+/=-]{24,256}/,
   'Shopify token': /shp(?:at|ss|ca|pa)_%30/,
+  'EasyPost key': /EZ[AT]K%54/,
   'Square token': /sq0(?:atp|csp)-%20/,
   'Meta token': /EAA[A-Za-z\d]{80}%0/,
   'X token': /A{21}[A-Za-z\d][\w%]{80,200}/,
@@ -76,6 +77,7 @@ export const TOKEN_FAMILIES: Record<string, RegExp> = {
   'Dropbox token': /sl\.(?:u\.)?%100/,
   'Mapbox token': /sk\.eyJ[\w-]{20,512}\.%20/,
   'Grafana token': /gl(?:sa|c)_[\w+/=]{30,512}/,
+  'Dynatrace token': /dt0[a-z]\d\d\.\w{8,24}\.%64/,
   'New Relic key': /NR(?:AK|II|AA)-%24/,
   'Sentry token': /sntry[su]_[\w+/=]{40,512}/,
 

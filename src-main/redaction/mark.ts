@@ -1,1 +1,0 @@
-export const SECRET_MARK = '[secret removed]';
