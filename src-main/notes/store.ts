@@ -2,6 +2,7 @@ import type { NoteKind } from '#shared/api/notes.ts';
 import type { Source } from '#shared/model.ts';
 import { isErased } from '../erasure/tombstones.ts';
 import type { Cleaner } from '../redaction/clean.ts';
+import { indexNote, unindexNote } from '../search/message-index.ts';
 import type { WriteDb } from '../workspace/database.ts';
 import { nextRevision } from '../workspace/revisions.ts';
 import { deviceId } from '../workspace/settings.ts';
@@ -50,7 +51,7 @@ function isLater(version: Version, than: Version): boolean {
 }
 
 function insertNote(db: WriteDb, note: RawNote): void {
-  db.run(
+  const { lastInsertRowid } = db.run(
     'INSERT INTO notes (id, source, kind, device_id, name, text, updated_at, revision) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
     note.id,
     note.source,
@@ -61,9 +62,11 @@ function insertNote(db: WriteDb, note: RawNote): void {
     note.updatedAt,
     nextRevision(db),
   );
+  indexNote(db, Number(lastInsertRowid));
 }
 
 function rewriteNote(db: WriteDb, key: number, { name, text, updatedAt }: Version): void {
+  unindexNote(db, key);
   db.run(
     'UPDATE notes SET name = ?, text = ?, updated_at = ?, revision = ? WHERE key = ?',
     name,
@@ -72,6 +75,7 @@ function rewriteNote(db: WriteDb, key: number, { name, text, updatedAt }: Versio
     nextRevision(db),
     key,
   );
+  indexNote(db, key);
 }
 
 /** Runs the stored notes through a cleaner whose rules have changed. */
