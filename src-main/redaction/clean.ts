@@ -1,7 +1,8 @@
 import { LIMITS } from '#shared/model.ts';
 import { beginning, clip, count, firstLine } from '#shared/text.ts';
 import type { CleanMessage, RawMessage } from '../chats/arrival.ts';
-import { readForgetRules } from '../erasure/forget-rules.ts';
+import { forgetter } from '../erasure/fingerprints.ts';
+import { FORGOTTEN, readForgetRules } from '../erasure/forget-rules.ts';
 import type { ForgetRules } from '../erasure/forget-rules.ts';
 import { messageTerms } from '../search/terms.ts';
 import type { ReadDb } from '../workspace/database.ts';
@@ -17,11 +18,15 @@ export interface Cleaner {
 }
 
 /** For threads with no database: the rules are plain data, and can be posted to them. */
-export function createCleaner(_rules: ForgetRules): Cleaner {
+export function createCleaner(rules: ForgetRules): Cleaner {
+  const forget = forgetter(rules);
+  // Redaction goes first: a rule for "password" must not hide the value that follows it.
   function remove(text: string, secrets?: string[]): string {
-    const result = redact(text.toWellFormed());
-    secrets?.push(...result.kinds);
-    return result.text;
+    const redacted = redact(text.toWellFormed());
+    secrets?.push(...redacted.kinds);
+    const rest = forget(redacted.text);
+    if (rest !== redacted.text) secrets?.push(FORGOTTEN);
+    return rest;
   }
   return {
     text: (text) => remove(text),

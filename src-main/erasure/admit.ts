@@ -1,0 +1,81 @@
+import type { Arrival } from '../chats/arrival.ts';
+import type { ReadDb, WriteDb } from '../workspace/database.ts';
+import { nextRevision } from '../workspace/revisions.ts';
+import { FORGOTTEN } from './forget-rules.ts';
+import { echoes, searchableText } from './titles.ts';
+import { isErased, writeTombstones } from './tombstones.ts';
+
+/** Arrivals that met a deletion which may yet be undone. Their sources will not offer them again. */
+export const heldBack = new WeakMap<WriteDb, Arrival[]>();
+
+/** What may be stored of an arrival: nothing that was erased, and no title that may have been made from it. */
+export function admit(db: WriteDb, arrival: Arrival): Arrival | undefined {
+  const { chat } = arrival;
+  if (isErased(db, 'chat', chat.id)) {
+    heldBack.get(db)?.push(arrival);
+    return undefined;
+  }
+  const erased = new Set(erasedAmong(db, arrival));
+  if (erased.size > 0) noteLoss(db, arrival, erased);
+  const messages = erased.size > 0 ? arrival.messages.filter(({ id }) => !erased.has(id)) : arrival.messages;
+  const keepsTitle = chat.agentTitle === undefined || acceptsTitle(db, chat.id);
+  return { chat: keepsTitle ? chat : { ...chat, agentTitle: undefined }, messages };
+}
+
+function erasedAmong(db: ReadDb, { messages }: Arrival): string[] {
+  if (!db.value('SELECT EXISTS (SELECT 1 FROM tombstones) OR EXISTS (SELECT 1 FROM pending_tombstones)'))
+    return [];
+  return messages.map(({ id }) => id).filter((id) => isErased(db, 'message', id));
+}
+
+function noteLoss(db: WriteDb, arrival: Arrival, erased: Set<string>): void {
+  const { chat, messages } = arrival;
+  const waiting = heldBack.get(db);
+  waiting?.push(arrival);
+  const lost = messages.filter(({ id }) => erased.has(id));
+  const isNew = !isStored(db, chat.id);
+  const opening = messages.find(({ role }) => role === 'user');
+  markThinned(db, chat.id);
+  if (
+    isNew &&
+    ((opening && erased.has(opening.id)) || echoes(chat.agentTitle ?? '', lost.map(searchableText)))
+  )
+    dropAgentTitle(db, chat.id);
+}
+
+/** The agent still knows what was erased, so the titles that it writes afterwards are refused unseen. */
+function acceptsTitle(db: ReadDb, chatId: string): boolean {
+  return !isErased(db, 'title', chatId) && !(isThinned(db, chatId) && isStored(db, chatId));
+}
+
+function isStored(db: ReadDb, chatId: string): boolean {
+  return db.value('SELECT 1 FROM chats WHERE id = ?', chatId) !== undefined;
+}
+
+function isThinned(db: ReadDb, chatId: string): boolean {
+  return db.value('SELECT 1 FROM thinned_chats WHERE id = ?', chatId) !== undefined;
+}
+
+export function markThinned(db: WriteDb, chatId: string): void {
+  db.run('INSERT OR IGNORE INTO thinned_chats VALUES (?)', chatId);
+}
+
+export function dropAgentTitle(db: WriteDb, chatId: string): void {
+  writeTombstones(db, [{ kind: 'title', id: chatId }]);
+  db.run(
+    'UPDATE chats SET agent_title = NULL, revision = ? WHERE id = ? AND agent_title NOT NULL',
+    nextRevision(db),
+    chatId,
+  );
+}
+
+/** Whether the agent's own file may hold text that the user has erased from this chat, or removed everywhere. */
+export function hasErasures(db: ReadDb, chatId: string): boolean {
+  const changedByRule = `SELECT 1 FROM chats JOIN entries ON chat = chats.key JOIN messages ON messages.key = message
+    WHERE chats.id = ? AND instr(secrets, ?)`;
+  return (
+    isThinned(db, chatId) ||
+    isErased(db, 'title', chatId) ||
+    db.value(changedByRule, chatId, FORGOTTEN) !== undefined
+  );
+}

@@ -1,0 +1,53 @@
+import type { CleanMessage } from '../chats/arrival.ts';
+import { refreshChat } from '../chats/store.ts';
+import { cleanNotesAgain } from '../notes/store.ts';
+import type { Cleaner } from '../redaction/clean.ts';
+import { indexMessages, unindexMessages } from '../search/message-index.ts';
+import type { WriteDb } from '../workspace/database.ts';
+import { nextRevision } from '../workspace/revisions.ts';
+import { AMONG, messagesByKey } from './stored-messages.ts';
+
+/** Runs stored messages through a cleaner whose rules have changed. Says how many it altered. */
+export function cleanMessagesAgain(db: WriteDb, cleaner: Cleaner, keys: readonly number[]): number {
+  const altered = new Map<number, CleanMessage>();
+  for (const stored of messagesByKey(db, keys)) {
+    const clean = cleaner.message({ ...stored, position: 0 });
+    if (clean.secrets?.length !== (stored.secrets?.length ?? 0)) altered.set(stored.key, clean);
+  }
+  if (altered.size === 0) return 0;
+
+  unindexMessages(db, [...altered.keys()]);
+  for (const [key, { text, steps, secrets }] of altered) {
+    db.run(
+      'UPDATE messages SET text = ?, steps = ?, secrets = ? WHERE key = ?',
+      text,
+      steps ? JSON.stringify(steps) : null,
+      JSON.stringify(secrets),
+      key,
+    );
+  }
+  const revision = nextRevision(db);
+  const chats = db.column<number>(
+    `UPDATE entries SET revision = ? WHERE message ${AMONG} RETURNING chat`,
+    revision,
+    JSON.stringify([...altered.keys()]),
+  );
+  for (const chat of new Set(chats)) refreshChat(db, chat, revision);
+  indexMessages(db, altered);
+  return altered.size;
+}
+
+export function cleanTitlesAndNotesAgain(db: WriteDb, cleaner: Cleaner): void {
+  for (const field of ['agent_title', 'chosen_title']) {
+    const titles = db.all<{ key: number; title: string }>(
+      `SELECT key, ${field} AS title FROM chats WHERE ${field} IS NOT NULL`,
+    );
+    for (const { key, title } of titles) {
+      const clean = cleaner.title(title);
+      // The stamp stays: every device makes this same change by itself.
+      if (clean !== title)
+        db.run(`UPDATE chats SET ${field} = ?, revision = ? WHERE key = ?`, clean, nextRevision(db), key);
+    }
+  }
+  cleanNotesAgain(db, cleaner);
+}

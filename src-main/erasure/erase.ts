@@ -1,0 +1,54 @@
+import { refreshChat } from '../chats/store.ts';
+import { unindexMessages } from '../search/message-index.ts';
+import type { WriteDb } from '../workspace/database.ts';
+import { editField, nextRevision } from '../workspace/revisions.ts';
+import { dropAgentTitle, markThinned } from './admit.ts';
+import { planErasure } from './plan.ts';
+import type { Plan, Targets } from './plan.ts';
+import { AMONG } from './stored-messages.ts';
+import { hasTombstone, isErased, writeTombstones } from './tombstones.ts';
+import type { Tombstone, TombstoneKind } from './tombstones.ts';
+
+/** Erases for good, inside the caller's transaction. Await `scrub` after it before reporting it as done. */
+export function erase(db: WriteDb, targets: Targets): Plan {
+  const plan = planErasure(db, targets);
+  removeRows(db, plan);
+  writeTombstones(db, plan.tombstones);
+  for (const { id } of plan.thinned) markThinned(db, id);
+  return plan;
+}
+
+/** Takes in the erasures of another device or a backup. Call it before storing anything else from there. */
+export function applyTombstones(db: WriteDb, tombstones: readonly Tombstone[]): void {
+  const fresh = tombstones.filter((tombstone) => !hasTombstone(db, tombstone));
+  if (fresh.length === 0) return;
+  const ids = (of: TombstoneKind) => fresh.filter(({ kind }) => kind === of).map(({ id }) => id);
+  erase(db, { messages: ids('message'), chats: ids('chat'), notes: ids('note') });
+  for (const chat of ids('title')) dropAgentTitle(db, chat);
+}
+
+/** Ties a stored answer to the messages and notes that it drew on, so that it goes when any of them does. */
+export function recordSources(db: WriteDb, answer: string, sources: readonly string[]): void {
+  for (const source of sources) db.run('INSERT OR IGNORE INTO answer_sources VALUES (?, ?)', source, answer);
+  if (sources.some((id) => isErased(db, 'message', id) || isErased(db, 'note', id)))
+    erase(db, { messages: [answer] });
+}
+
+export function removeRows(db: WriteDb, { messages, chats, notes, thinned }: Plan): void {
+  const messageKeys = messages.map(({ key }) => key);
+  const chatKeys = JSON.stringify(chats.map(({ key }) => key));
+  unindexMessages(db, messageKeys);
+  db.run(`DELETE FROM entries WHERE chat ${AMONG}`, chatKeys);
+  db.run(`DELETE FROM entries WHERE message ${AMONG}`, JSON.stringify(messageKeys));
+  db.run(`DELETE FROM messages WHERE key ${AMONG}`, JSON.stringify(messageKeys));
+  db.run(`DELETE FROM chats WHERE key ${AMONG}`, chatKeys);
+  db.run(`DELETE FROM notes WHERE id ${AMONG}`, JSON.stringify(notes));
+
+  for (const { key, id, losesAgentTitle, losesChosenTitle } of thinned) {
+    if (losesAgentTitle) db.run('UPDATE chats SET agent_title = NULL WHERE key = ?', key);
+    if (losesChosenTitle) editField(db, 'chats', id, 'chosen_title', null);
+    refreshChat(db, key, nextRevision(db));
+    // It gets no tombstone: should its session go on, the new turns are welcome.
+    db.run('DELETE FROM chats WHERE key = ? AND message_count = 0', key);
+  }
+}

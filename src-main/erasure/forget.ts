@@ -1,0 +1,50 @@
+import { randomBytes } from 'node:crypto';
+import { currentCleaner } from '../redaction/clean.ts';
+import type { WriteDb } from '../workspace/database.ts';
+import { cleanMessagesAgain, cleanTitlesAndNotesAgain } from './clean-again.ts';
+import { recordErasure } from './events.ts';
+import { forgetter, ruleFor } from './fingerprints.ts';
+import { readForgetRules } from './forget-rules.ts';
+import type { ForgetRules } from './forget-rules.ts';
+import { messagesHolding, storedMessages } from './stored-messages.ts';
+
+/** Removes a text from all that is stored, and from all that arrives later. */
+export function forget(db: WriteDb, text: string): void {
+  // Each key costs a pass over all arriving text, so devices settle on the lowest that they know.
+  const key = db.value<string | null>('SELECT min(key) FROM forget_rules') ?? randomBytes(32).toString('hex');
+  saveRules(db, [ruleFor(text, key)]);
+  removeFrom(db, messagesHolding(db, text));
+}
+
+/** Takes in the rules of another device or a backup. Those that are new here are applied to all that is stored. */
+export function applyForgetRules(db: WriteDb, rules: ForgetRules): void {
+  const known = new Set(readForgetRules(db).map((rule) => rule.digest));
+  const fresh = rules.filter((rule) => !known.has(rule.digest));
+  if (fresh.length === 0) return;
+  saveRules(db, fresh);
+  const without = forgetter(fresh);
+  const keys: number[] = [];
+  for (const { key, text, steps = [] } of storedMessages(db, '')) {
+    if ([text, ...steps.map((step) => step.detail)].some((part) => without(part) !== part)) keys.push(key);
+  }
+  removeFrom(db, keys);
+}
+
+function saveRules(db: WriteDb, rules: ForgetRules): void {
+  const revision = recordErasure(db);
+  for (const rule of rules) {
+    db.run(
+      'INSERT OR IGNORE INTO forget_rules VALUES (:digest, :key, :length, :anchor, :fingerprint, :revision)',
+      {
+        ...rule,
+        revision,
+      },
+    );
+  }
+}
+
+function removeFrom(db: WriteDb, messageKeys: number[]): void {
+  const cleaner = currentCleaner(db);
+  cleanMessagesAgain(db, cleaner, messageKeys);
+  cleanTitlesAndNotesAgain(db, cleaner);
+}

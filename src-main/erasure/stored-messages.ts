@@ -1,0 +1,39 @@
+import type { ToolStep } from '#shared/model.ts';
+import type { RawMessage } from '../chats/arrival.ts';
+import type { ReadDb } from '../workspace/database.ts';
+
+/** A message apart from its place in any chat. */
+export type StoredMessage = Omit<RawMessage, 'position' | 'undone'> & { key: number };
+
+type Row = Omit<StoredMessage, 'steps' | 'secrets'> & Record<'steps' | 'secrets', string | null>;
+
+/** Streams the messages chosen by the SQL that follows `FROM messages`. Nothing can be written meanwhile. */
+export function* storedMessages(db: ReadDb, clauses: string, ...values: unknown[]): Generator<StoredMessage> {
+  const select = db.connection.prepare(
+    `SELECT key, id, role, at, text, steps, secrets FROM messages ${clauses}`,
+  );
+  for (const row of select.iterate(...values) as Iterable<Row>) {
+    yield {
+      ...row,
+      steps: row.steps === null ? undefined : (JSON.parse(row.steps) as ToolStep[]),
+      secrets: row.secrets === null ? undefined : (JSON.parse(row.secrets) as string[]),
+    };
+  }
+}
+
+/** SQL for "is one of these", given the list as JSON. */
+export const AMONG = 'IN (SELECT value FROM json_each(?))';
+
+export function messagesByKey(db: ReadDb, keys: readonly number[]): StoredMessage[] {
+  return [...storedMessages(db, `WHERE key ${AMONG}`, JSON.stringify(keys))];
+}
+
+/** The keys of the messages with this exact text in them or in their steps, newest first. */
+export function messagesHolding(db: ReadDb, text: string): number[] {
+  return db.column<number>(
+    `SELECT key FROM messages WHERE instr(text, :text) OR (instr(steps, :escaped)
+       AND EXISTS (SELECT 1 FROM json_each(steps) WHERE instr(value ->> 'detail', :text)))
+     ORDER BY key DESC`,
+    { text, escaped: JSON.stringify(text).slice(1, -1) },
+  );
+}
