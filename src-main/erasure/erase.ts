@@ -1,5 +1,5 @@
 import { refreshChat } from '../chats/store.ts';
-import { unindexMessages } from '../search/message-index.ts';
+import { unindexMessages, unindexNote } from '../search/message-index.ts';
 import type { WriteDb } from '../workspace/database.ts';
 import { editField, nextRevision } from '../workspace/revisions.ts';
 import { dropAgentTitle, markThinned } from './admit.ts';
@@ -38,6 +38,8 @@ export function removeRows(db: WriteDb, { messages, chats, notes, thinned }: Pla
   const messageKeys = messages.map(({ key }) => key);
   const chatKeys = JSON.stringify(chats.map(({ key }) => key));
   unindexMessages(db, messageKeys);
+  for (const key of db.column<number>(`SELECT key FROM notes WHERE id ${AMONG}`, JSON.stringify(notes)))
+    unindexNote(db, key);
   db.run(`DELETE FROM entries WHERE chat ${AMONG}`, chatKeys);
   db.run(`DELETE FROM entries WHERE message ${AMONG}`, JSON.stringify(messageKeys));
   db.run(`DELETE FROM messages WHERE key ${AMONG}`, JSON.stringify(messageKeys));
