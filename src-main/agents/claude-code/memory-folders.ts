@@ -35,7 +35,7 @@ function memoryFolders(sessionFolder: string): string[] {
 }
 
 async function gatherEvidence(root: string, hints: FolderHints): Promise<Evidence> {
-  const folderOfSession = await loggedSessions(root);
+  const folderOfSession = await loggedSessions(root).catch(() => new Map<string, string>());
   const recorded = new Set([...(await knownProjects(root)), ...folderOfSession.values(), ...hints.folders()]);
   const folders = new Set([...recorded].flatMap(memoryFolders));
   // The agent spells one Windows folder with either slash.
@@ -56,8 +56,19 @@ async function knownProjects(root: string): Promise<string[]> {
   return (await Promise.all(lists)).flat();
 }
 
-async function loggedSessions(_root: string): Promise<Map<string, string>> {
-  return new Map();
+/** The prompt log outlives the transcripts. A missing log or a damaged line only means less to go on. */
+async function loggedSessions(root: string): Promise<Map<string, string>> {
+  const folders = new Map<string, string>();
+  const log = await fs.open(path.join(root, 'history.jsonl'));
+  for await (const line of log.readLines()) {
+    try {
+      const { project, sessionId } = JSON.parse(line.trim()) as { project?: unknown; sessionId?: string };
+      if (typeof project === 'string') folders.set(sessionId ?? project, project);
+    } catch {
+      continue;
+    }
+  }
+  return folders;
 }
 
 /** Enters only folders whose own key begins this one, so it reads a handful of directories. */
