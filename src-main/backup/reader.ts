@@ -1,6 +1,13 @@
 import type { backupOperations } from '#shared/api/backup.ts';
 import type { Feature, Reader } from '../host/feature.ts';
+import { FAULTS, refusal } from '../workspace/storage-faults.ts';
 
-export function backupReader(_reader: Reader): Feature<typeof backupOperations, 'reader'> {
-  return { handlers: {} };
+export function backupReader({ db }: Reader): Feature<typeof backupOperations, 'reader'> {
+  return {
+    handlers: {
+      'workspace.check'() {
+        if (db.value('PRAGMA quick_check(1)') !== 'ok') throw refusal(FAULTS.damaged);
+      },
+    },
+  };
 }

@@ -1,6 +1,7 @@
 import { Option } from 'commander';
 import type { Command } from 'commander';
-import { AfterwordError } from '#shared/errors.ts';
+import { KEY_HOMES } from '#shared/api/security.ts';
+import { AfterwordError, codeOf } from '#shared/errors.ts';
 import { count } from '#shared/text.ts';
 import { call, core } from '../cli/core.ts';
 import { report, tell } from '../cli/terminal.ts';
@@ -22,11 +23,17 @@ export function hostCommands(program: Command): void {
 }
 
 async function readStatus() {
+  // A locked or damaged workspace cannot count. The state is read last, as counting may be what finds damage.
+  const counts = Promise.all([call('chats.totals'), call('import.status')]);
+  await counts.catch(() => {});
   const host = await call('host.state');
-  const open = host.state !== 'locked';
-  const [totals, importing] = open ? await Promise.all([call('chats.totals'), call('import.status')]) : [];
+  const [totals, importing] = await counts.catch((error: unknown) => {
+    if (host.state === 'unlocked' && codeOf(error) !== 'locked') throw error;
+    return [];
+  });
   return {
     ...host,
+    protection: await call('security.protection'),
     hosted: !core.host,
     workspace: workspacePaths().root,
     chats: totals?.chats ?? null,
@@ -39,6 +46,7 @@ function describeStatus(status: Awaited<ReturnType<typeof readStatus>>): string 
   const lines = [`Workspace  ${status.workspace} (${status.state})`];
   if (status.state === 'read-only') lines.push(`           ${status.cause} ${status.remedy}`);
   lines.push(`Host       ${status.hosted ? `${status.role}, process ${status.pid}` : 'none'}`);
+  lines.push(`Key        ${KEY_HOMES[status.protection.key]}`);
   if (status.chats !== null)
     lines.push(`Holds      ${count(status.chats, 'chat')}, ${count(status.messages ?? 0, 'message')}`);
   if (status.waiting) lines.push(`Waiting    ${count(status.waiting, 'session')}`);

@@ -1,16 +1,16 @@
 import { typed } from '#shared/api/rpc.ts';
-import { AfterwordError } from '#shared/errors.ts';
+import type { StorageFault } from '#shared/storage-fault.ts';
 import type { Remote } from '../threads/link.ts';
 import { openForWriting } from '../workspace/database.ts';
+import { hasRoom } from '../workspace/disk-space.ts';
 import { migrate } from '../workspace/migrate.ts';
-import { storageFault } from '../workspace/storage-faults.ts';
-import type { StorageFault } from '../workspace/storage-faults.ts';
+import { FAULTS, refusal, storageFault } from '../workspace/storage-faults.ts';
 import type { Writer } from './feature.ts';
 import { ImportPauses } from './import-pauses.ts';
 import type { HostMethods, ThreadData } from './workspace.ts';
 
 /** Opens and migrates the database, and gives features their way to change it. */
-export function openWriter({ paths, key }: ThreadData, host: Remote<HostMethods>): Writer {
+export function openWriter({ paths, key, halted }: ThreadData, host: Remote<HostMethods>): Writer {
   const db = openForWriting(paths.database, key);
   const announce = () => void host('announce');
   let fault: StorageFault | undefined;
@@ -21,10 +21,10 @@ export function openWriter({ paths, key }: ThreadData, host: Remote<HostMethods>
     void host('reportFault', fault);
     return fault;
   }
-  const refusal = ({ cause, remedy }: StorageFault) => new AfterwordError('read-only', `${cause} ${remedy}`);
 
   try {
     migrate(db);
+    if (!hasRoom(paths.root)) throw refusal(FAULTS.full);
   } catch (error) {
     turnReadOnly(error);
   }
@@ -37,6 +37,7 @@ export function openWriter({ paths, key }: ThreadData, host: Remote<HostMethods>
     callAs: (caller) => typed((name, input) => host('dispatch', { caller, name, input })),
     write(work) {
       if (fault) throw refusal(fault);
+      if (Atomics.load(halted, 0)) throw refusal(FAULTS.damaged);
       try {
         const result = db.transaction(() => work(db));
         announce();

@@ -1,4 +1,3 @@
-import { AfterwordError } from '#shared/errors.ts';
 import type { WriteDb } from './database.ts';
 import chats from './migrations/001-chats.ts';
 import search from './migrations/002-search.ts';
@@ -10,15 +9,14 @@ import recall from './migrations/007-recall.ts';
 import handoff from './migrations/008-handoff.ts';
 import sync from './migrations/009-sync.ts';
 import assistant from './migrations/010-assistant.ts';
+import { FAULTS, refusal } from './storage-faults.ts';
 
 /** A released migration never changes: add another at the end. */
 const MIGRATIONS = [chats, search, sources, folders, notes, erasure, recall, handoff, sync, assistant];
 
 export function migrate(db: WriteDb): void {
   const version = db.connection.pragma('user_version', { simple: true }) as number;
-  if (version > MIGRATIONS.length) {
-    throw new AfterwordError('newer-format', 'This workspace was written by a newer version of Afterword.');
-  }
+  if (version > MIGRATIONS.length) throw refusal(FAULTS.newer);
   if (version === MIGRATIONS.length) return;
   db.transaction(() => {
     for (const sql of MIGRATIONS.slice(version)) db.connection.exec(sql);

@@ -1,23 +1,53 @@
-import { codeOf, messageOf } from '#shared/errors.ts';
+import { AfterwordError, codeOf } from '#shared/errors.ts';
+import { explain } from '#shared/storage-fault.ts';
+import type { StorageFault } from '#shared/storage-fault.ts';
 
-export interface StorageFault {
-  cause: string;
-  remedy: string;
-}
+export const FAULTS = {
+  full: { kind: 'full', cause: 'The disk is full.', remedy: 'Free some space, and Afterword will carry on.' },
+  unwritable: {
+    kind: 'unwritable',
+    cause: 'The workspace cannot be written.',
+    remedy: "Check the disk and the folder's permissions, then try again.",
+  },
+  damaged: {
+    kind: 'damaged',
+    cause: 'The workspace is damaged.',
+    remedy: 'Restore a backup. The damaged files are set aside, not deleted.',
+  },
+  missing: {
+    kind: 'damaged',
+    cause: "The workspace's database is missing.",
+    remedy: "Restore a backup, or move the workspace's folder away to start afresh.",
+  },
+  keyless: {
+    kind: 'keyless',
+    cause: "The workspace's key is missing.",
+    remedy: 'Put its "keys" folder back, or restore a backup.',
+  },
+  newer: {
+    kind: 'newer',
+    cause: 'This workspace was written by a newer version of Afterword.',
+    remedy: 'Update Afterword.',
+  },
+  stopped: { kind: 'stopped', cause: 'Afterword stopped writing after an error.', remedy: 'Try again.' },
+} satisfies Record<string, StorageFault>;
 
-/** Recognises the errors after which nothing more should be written. */
+/** Recognises the database errors after which nothing more should be written, also from another thread. */
 export function storageFault(error: unknown): StorageFault | undefined {
   const code = codeOf(error) ?? '';
-  if (code === 'newer-format') return { cause: messageOf(error), remedy: 'Update Afterword.' };
-  if (code === 'SQLITE_FULL')
-    return { cause: 'The disk is full.', remedy: 'Free some space, then try again.' };
-  if (/^SQLITE_(READONLY|IOERR|CANTOPEN)/.test(code)) {
-    return {
-      cause: 'The workspace cannot be written.',
-      remedy: "Check the disk and the folder's permissions, then try again.",
-    };
-  }
-  if (/^SQLITE_(CORRUPT|NOTADB)/.test(code))
-    return { cause: 'The workspace is damaged.', remedy: 'Restore a backup.' };
-  return undefined;
+  if (code === 'SQLITE_FULL') return FAULTS.full;
+  if (/^SQLITE_(READONLY|IOERR|CANTOPEN)/.test(code)) return FAULTS.unwritable;
+  if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) return FAULTS.damaged;
+  if (!(error instanceof AfterwordError)) return undefined;
+  return Object.values(FAULTS).find((fault) => explain(fault) === error.message);
+}
+
+export function refusal(fault: StorageFault): AfterwordError {
+  return new AfterwordError('read-only', explain(fault));
+}
+
+/** Words a storage fault for people, in a form that survives the way to another thread. */
+export function explained(error: unknown): unknown {
+  const fault = storageFault(error);
+  return fault ? refusal(fault) : error;
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ChatReference } from './chats.ts';
-import { OWNER, query, returns } from './operation.ts';
+import { command, OWNER, query, returns } from './operation.ts';
 
 export const EXPORT_FORMATS = ['jsonl', 'markdown'] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
@@ -19,6 +19,17 @@ export interface ExportPage {
 }
 
 export const backupOperations = {
+  'workspace.check': query({
+    summary: 'Read every page of the database. Damage fails the call and makes the workspace read-only.',
+    input: z.object({}),
+    callers: OWNER,
+  }),
+  'workspace.retry': command({
+    summary: 'Open a read-only workspace afresh, in case the cause has passed.',
+    input: z.object({}),
+    callers: OWNER,
+    on: 'host',
+  }),
   'archive.page': query({
     summary: 'Give the next few chats of an export, as text.',
     input: Selection.extend({ from: z.int().min(0).default(0) }),
