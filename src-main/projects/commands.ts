@@ -80,6 +80,8 @@ async function exclude(folder: string, options: { erase?: boolean; yes?: boolean
   if (!contents) return;
   if (!options.erase) return tell(`Afterword still holds ${contents} from it. Add --erase to erase them.`);
   await confirm(options, `Erase ${contents} from ${folder} for good?`);
+  await call('folders.erase', { folder });
+  tell(`Erased ${contents}. The agents' own files still hold them.`);
 }
 
 function describeProjects(projects: Project[]): string {

@@ -1,21 +1,29 @@
 import type { projectOperations } from '#shared/api/projects.ts';
+import { erase } from '../erasure/erase.ts';
+import { scrub } from '../erasure/scrub.ts';
 import type { Feature, Writer } from '../host/feature.ts';
+import { itemsFrom } from './contents.ts';
 import { excludeFolder, includeFolder, linkFolder, relinkFolder, unlinkFolder } from './folders.ts';
 import { ensureProject, removeProject, renameProject, setProjectPrivate } from './projects.ts';
 
-export function projectWriter({ write }: Writer): Feature<typeof projectOperations, 'writer'> {
+export function projectWriter({ db, write }: Writer): Feature<typeof projectOperations, 'writer'> {
   return {
     handlers: {
-      'projects.create': ({ name }) => write((db) => ({ id: ensureProject(db, name) })),
-      'projects.rename': ({ project, name }) => write((db) => renameProject(db, project, name)),
-      'projects.setPrivate': (input) => write((db) => setProjectPrivate(db, input.project, input.private)),
-      'projects.remove': ({ project }) => write((db) => removeProject(db, project)),
+      'projects.create': ({ name }) => write(() => ({ id: ensureProject(db, name) })),
+      'projects.rename': ({ project, name }) => write(() => renameProject(db, project, name)),
+      'projects.setPrivate': (input) => write(() => setProjectPrivate(db, input.project, input.private)),
+      'projects.remove': ({ project }) => write(() => removeProject(db, project)),
       'folders.link': ({ folder, project, existing }) =>
-        write((db) => linkFolder(db, folder, project, { existing })),
-      'folders.unlink': ({ folder, project }) => write((db) => unlinkFolder(db, folder, project)),
-      'folders.relink': ({ from, to }) => write((db) => relinkFolder(db, from, to)),
-      'folders.exclude': ({ folder }) => write((db) => excludeFolder(db, folder)),
-      'folders.include': ({ folder }) => write((db) => includeFolder(db, folder)),
+        write(() => linkFolder(db, folder, project, { existing })),
+      'folders.unlink': ({ folder, project }) => write(() => unlinkFolder(db, folder, project)),
+      'folders.relink': ({ from, to }) => write(() => relinkFolder(db, from, to)),
+      'folders.exclude': ({ folder }) => write(() => excludeFolder(db, folder)),
+      'folders.include': ({ folder }) => write(() => includeFolder(db, folder)),
+      async 'folders.erase'({ folder }) {
+        const idsIn = (table: 'chats' | 'notes') => itemsFrom(db, table, folder).map(({ id }) => id);
+        write(() => erase(db, { chats: idsIn('chats'), notes: idsIn('notes') }));
+        await scrub(db);
+      },
     },
   };
 }

@@ -102,6 +102,11 @@ export const projectOperations = {
     input: z.object({ folder: Folder }),
     callers: OWNER,
   }),
+  'folders.erase': command({
+    summary: 'Erase for good the chats and notes that came from a folder or from below it.',
+    input: z.object({ folder: Folder }),
+    callers: OWNER,
+  }),
   'folders.include': command({
     summary: 'Import from an excluded folder again.',
     input: z.object({ folder: Folder }),
