@@ -65,12 +65,12 @@ test('finds a token that a colour code cuts in two', () => {
   expect(redact(fill('␛[31mgh¦p_␛[0m{a36}␛[K found')).text).toBe(fill(`␛[31m${SECRET_MARK}␛[K found`));
 });
 
-test('a second pass changes nothing, whatever pieces a text is made of', () => {
+test('a second pass changes nothing, whatever pieces a text is made of', async () => {
   const piece = fc
     .tuple(fc.constantFrom(...samples('secrets', 1), ...samples('clean', 1)), fc.nat(30), fc.nat(120))
     .map(([{ text }, start, length]) => text.slice(start, start + length));
   const glue = fc.constantFrom('', ' ', '\n', '"', '\\', '=', SECRET_MARK);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.oneof(piece, piece, glue, fc.string()), { maxLength: 8 }), (pieces) => {
       const { text } = redact(pieces.join(''));
       expect(redact(text)).toEqual({ text, kinds: [] });
