@@ -1,7 +1,9 @@
 import { anyOf, matchAt } from './patterns.ts';
 
 /** Five bits of each of the last three characters. These bits are the same in both letter cases. */
-const roll = (hash: number, code: number) => ((hash << 5) | (code & 31)) & 0x7fff;
+function roll(hash: number, code: number): number {
+  return ((hash << 5) | (code & 31)) & 0x7fff;
+}
 
 /**
  * Makes a search for any of many patterns, in any letter case. Each must begin with two or three plain letters.
@@ -17,12 +19,21 @@ export function cueFinder(patterns: string): (text: string, from: number) => Reg
   }
 
   return (text, from) => {
-    let hash = 0;
-    for (let at = from; at < text.length; at++) {
-      hash = roll(hash, text.charCodeAt(at));
-      const match = mayBeginCue[hash] === 1 && at - 2 >= from && matchAt(cue, text, at - 2);
+    for (let at = from; (at = nextCandidate(mayBeginCue, text, at)) >= 0; at++) {
+      const match = matchAt(cue, text, at);
       if (match) return match;
     }
     return null;
   };
+}
+
+function nextCandidate(mayBeginCue: Uint8Array, text: string, from: number): number {
+  const { length } = text;
+  if (from + 2 >= length) return -1;
+  let hash = roll(text.charCodeAt(from), text.charCodeAt(from + 1));
+  for (let at = from + 2; at < length; at++) {
+    hash = roll(hash, text.charCodeAt(at));
+    if (mayBeginCue[hash] === 1) return at - 2;
+  }
+  return -1;
 }

@@ -43,6 +43,7 @@ const PIPED = / \| (?:sudo -S|(?:sudo )?(chpasswd)|[^\n|]{1,40} login )/y;
 const ECHOED = /(?<=\b(?:echo|printf) (?:-n )?(\S{1,256}))/y;
 
 export function scanCommandFlags(text: string, report: Report): void {
+  if (!text.includes('-') && !text.includes('|')) return;
   for (let cue = matchAt(CUE, text, 0); cue; cue = matchAt(CUE, text, cue.index + 1)) {
     const password = pipedPassword(text, cue.index) ?? flagPassword(text, cue.index);
     if (password) report(password.start, password.end, 'Password in a command');
