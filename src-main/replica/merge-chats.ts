@@ -1,0 +1,125 @@
+import type { Arrival, CleanMessage } from '../chats/arrival.ts';
+import { refreshChat, storeArrivals } from '../chats/store.ts';
+import { isErased } from '../erasure/tombstones.ts';
+import type { Cleaner } from '../redaction/clean.ts';
+import type { WriteDb } from '../workspace/database.ts';
+import { nextRevision } from '../workspace/revisions.ts';
+import { laterContent, laterPlace, storedMessage, versionOf, wording } from './messages.ts';
+import type { Content, Place } from './messages.ts';
+import type { ChatRecord, MessageRecord } from './records.ts';
+import { amend, insertStamped, mergeStamped } from './stamped.ts';
+import type { Stamped } from './stamped.ts';
+
+const TITLES = ['agent_title', 'chosen_title'] as const;
+
+/** Merges chat records, and hands their messages to `storeArrivals` in as few batches as it can. */
+export class ChatMerge {
+  /** Some record held text that has since been erased, cleaned or replaced, or a message that has moved. */
+  outdated = false;
+
+  readonly #db: WriteDb;
+  readonly #cleaner: Cleaner;
+  #arrivals: Arrival[] = [];
+  readonly #waiting = new Set<string>();
+  #settle: (() => void)[] = [];
+
+  constructor(db: WriteDb, cleaner: Cleaner) {
+    this.#db = db;
+    this.#cleaner = cleaner;
+  }
+
+  add(record: ChatRecord): void {
+    const db = this.#db;
+    const kept = isErased(db, 'chat', record.id)
+      ? []
+      : record.messages.filter(({ id }) => !isErased(db, 'message', id));
+    this.outdated ||= kept.length < record.messages.length;
+    const known = chatKey(db, record.id);
+    if (known === undefined && kept.length === 0) return;
+    const chat = this.#mergeRow(record, known);
+    // A message is compared with what is stored, so an earlier copy of it has to be stored first.
+    if (kept.some(({ id }) => this.#waiting.has(id))) this.flush();
+    const messages = kept.flatMap((message) => this.#mergeMessage(chat, message) ?? []);
+    const { id, source, sessionId } = record;
+    if (messages.length > 0) this.#arrivals.push({ chat: { id, source, sessionId }, messages });
+  }
+
+  flush(): void {
+    if (this.#arrivals.length > 0) storeArrivals(this.#db, this.#arrivals);
+    for (const settle of this.#settle) settle();
+    this.#arrivals = [];
+    this.#settle = [];
+    this.#waiting.clear();
+  }
+
+  #mergeRow(record: ChatRecord, known: number | undefined): number {
+    const db = this.#db;
+    let row: Stamped = record;
+    for (const field of TITLES) {
+      const title = record.fields[field];
+      const erased = field === 'agent_title' && isErased(db, 'title', record.id);
+      if (title !== null) row = amend(row, field, erased ? null : this.#cleaner.title(title));
+    }
+    let { fields } = row;
+    if (known === undefined) {
+      const identity = { source: record.source, session_id: record.sessionId };
+      insertStamped(db, 'chats', { ...row, fields: { ...fields, ...identity } });
+    } else {
+      fields = mergeStamped(db, 'chats', row);
+    }
+    this.outdated ||= TITLES.some((field) => ![null, fields[field]].includes(record.fields[field]));
+    return known ?? (chatKey(db, record.id) as number);
+  }
+
+  /** What to store, if anything. */
+  #mergeMessage(chat: number, arrived: MessageRecord): CleanMessage | undefined {
+    const stored = storedMessage(this.#db, chat, arrived.id);
+    const isKnown = stored && wording(stored.content) === wording(arrived);
+    const cleaned = isKnown ? undefined : this.#cleaner.message(arrived);
+    const offered: Content =
+      cleaned && wording(cleaned) !== wording(arrived)
+        ? { ...cleaned, version: versionOf(arrived) + 1 }
+        : arrived;
+    const content = stored ? laterContent(stored.content, offered) : offered;
+    const place = stored?.place ? laterPlace(stored.place, arrived) : arrived;
+
+    const hasOnlyGrown = offered === arrived && (content.steps?.length ?? 0) > (arrived.steps?.length ?? 0);
+    const isReworded = content !== arrived && wording(content) !== wording(arrived);
+    this.outdated ||= (isReworded && !hasOnlyGrown) || place.position !== arrived.position;
+    if (content === stored?.content && place === stored.place) return undefined;
+
+    this.#waiting.add(arrived.id);
+    if (stored || content.version || place.placeVersion) {
+      this.#settle.push(() => settle(this.#db, chat, content, place));
+    }
+    const { position, undone } = place;
+    const clean = cleaned && content === offered ? cleaned : this.#cleaner.message({ ...content, position });
+    return { ...clean, position, undone };
+  }
+}
+
+function chatKey(db: WriteDb, id: string): number | undefined {
+  return db.value<number>('SELECT key FROM chats WHERE id = ?', id);
+}
+
+/** Sets what `storeArrivals` leaves alone, and replaces the versions that triggers gave as if to changes made here. */
+function settle(db: WriteDb, chat: number, content: Content, { placeVersion = 0 }: Place): void {
+  const { id, role, at, version = 0 } = content;
+  const message = db.value<number>('SELECT key FROM messages WHERE id = ?', id);
+  const secrets = content.secrets?.length ? JSON.stringify(content.secrets) : null;
+  const { changes } = db.run(
+    `UPDATE messages SET (role, at, secrets) = (:role, :at, :secrets)
+     WHERE key = :message AND (role, at, secrets) IS NOT (:role, :at, :secrets)`,
+    { role, at, secrets, message },
+  );
+  if (changes > 0) {
+    for (const holder of db.column<number>('SELECT chat FROM entries WHERE message = ?', message)) {
+      refreshChat(db, holder, nextRevision(db));
+    }
+  }
+  if (version > 0) db.run('INSERT OR REPLACE INTO message_versions VALUES (?, ?)', message, version);
+  else db.run('DELETE FROM message_versions WHERE message = ?', message);
+  if (placeVersion > 0)
+    db.run('INSERT OR REPLACE INTO entry_versions VALUES (?, ?, ?)', chat, message, placeVersion);
+  else db.run('DELETE FROM entry_versions WHERE chat = ? AND message = ?', chat, message);
+}
