@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { SHORTEST_FORGOTTEN } from '#shared/api/erasure.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { AGENT_IDS } from '#shared/model.ts';
 
@@ -32,8 +33,8 @@ const Rule = z.strictObject({
   type: z.literal('rule'),
   id: Hex256,
   key: Hex256,
-  length: z.int().positive(),
-  anchor: z.uint32(),
+  length: z.int().min(SHORTEST_FORGOTTEN),
+  anchor: z.int().min(0).max(0xffff),
   fingerprint: z.uint32(),
 });
 
