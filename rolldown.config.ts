@@ -13,6 +13,7 @@ const entries = {
   preload: 'src-main/desktop/preload.ts',
   writer: 'src-main/host/writer-thread.ts',
   reader: 'src-main/host/reader-thread.ts',
+  keyring: 'src-main/security/keyring-process.ts',
   parser: 'src-main/import/parser-thread.ts',
 };
 

@@ -3,9 +3,9 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { quote } from './shell.ts';
 
-test.skipIf(process.platform === 'win32')('sh receives any quoted words unchanged', () => {
+test.skipIf(process.platform === 'win32')('sh receives any quoted words unchanged', async () => {
   const awkward = fc.string({ unit: fc.constantFrom(...Array.from('a \n\'"\\$`!*?~#;&|<>(){}é')) });
-  const words = fc.sample(awkward, { seed: 1, numRuns: 300 });
+  const words = await fc.sample(awkward, { seed: 1, numRuns: 300 });
   const printed = execFileSync('sh', ['-c', `printf '%s\\0' ${words.map((word) => quote(word)).join(' ')}`], {
     encoding: 'utf8',
   });

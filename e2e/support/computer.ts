@@ -23,6 +23,7 @@ export class Computer {
     HOME: this.home,
     USERPROFILE: this.home,
     AFTERWORD_HOME: this.workspace,
+    AFTERWORD_KEYRING: 'off',
     LANG: 'C.UTF-8',
     PATH: `${path.dirname(process.execPath)}${path.delimiter}${process.env.PATH}`,
   };

@@ -7,7 +7,11 @@ const COMMAND = path.join(import.meta.dirname, '../../bin/afterword.cjs');
 
 /** Fills a folder with the sample history and a workspace that has imported it. Returns the variables that open it. */
 export function createDemoWorkspace(root: string): Record<string, string> {
-  const variables = { ...writeSample(root), AFTERWORD_HOME: path.join(root, 'workspace') };
+  const variables = {
+    ...writeSample(root),
+    AFTERWORD_HOME: path.join(root, 'workspace'),
+    AFTERWORD_KEYRING: 'off',
+  };
   const afterword = (...args: string[]) =>
     execFileSync(process.execPath, [COMMAND, ...args], {
       env: { ...process.env, ...variables },

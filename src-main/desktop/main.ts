@@ -6,6 +6,7 @@ import { combine } from '../host/feature.ts';
 import { logFailure } from '../workspace/log.ts';
 import { workspacePaths } from '../workspace/paths.ts';
 import { ensurePrivateFolder } from '../workspace/private-folder.ts';
+import { reportAbsences } from './absence.ts';
 import { desktopHandlers } from './handlers.ts';
 import { MainWindow } from './main-window.ts';
 import { applicationMenu } from './menu.ts';
@@ -47,6 +48,7 @@ function openShell(core: Connection): MainWindow {
   );
   const desktop = combine([{ handlers: desktopHandlers(window) }]);
   applyPreferences(window);
+  reportAbsences(core.call);
   Menu.setApplicationMenu(applicationMenu((action) => window.show({ kind: 'menu', action })));
   // On Linux the package's desktop entry claims the scheme.
   if (app.isPackaged && process.platform !== 'linux') app.setAsDefaultProtocolClient(LINK_SCHEME);

@@ -29,6 +29,7 @@ function createTray(window: MainWindow): Tray {
     Menu.buildFromTemplate([
       { label: 'Open Afterword', click: () => window.show() },
       { label: 'Search…', click: () => window.show({ kind: 'menu', action: 'palette' }) },
+      { label: 'Lock', click: () => window.show({ kind: 'menu', action: 'lock' }) },
       { type: 'separator' },
       { role: 'quit' },
     ]),

@@ -24,6 +24,8 @@ export class Connection {
   readonly #remote = rpcClient((request) => this.#send(request));
   #host: Host | undefined;
   #attempt: Promise<void> | undefined;
+  /** Lets our host open a workspace that the one before it had unlocked. */
+  #ticket: string | undefined;
   #closed = false;
 
   constructor(caller: LocalCaller, role: HostRole | 'elsewhere') {
@@ -46,6 +48,7 @@ export class Connection {
     while (!this.#closed) {
       await this.#tryToHost();
       if (this.host) break;
+      this.#ticket = (await this.call('security.ticket').catch(() => null)) ?? this.#ticket;
       const { leaving } = await this.call('host.handOver').catch(() => ({ leaving: true }));
       if (!leaving) break;
       await sleep(RETRY_MS);
@@ -91,6 +94,6 @@ export class Connection {
     if (this.#role === 'elsewhere') return startBackgroundHost();
     await this.#host?.stopped;
     const { tryToHost } = await import('./host.ts');
-    this.#host = await tryToHost(this.#paths, this.#role);
+    this.#host = await tryToHost(this.#paths, this.#role, this.#ticket);
   }
 }

@@ -4,6 +4,7 @@ import { AfterwordError } from '#shared/errors.ts';
 import type { ReadDb, WriteDb } from '../workspace/database.ts';
 import { logFailure } from '../workspace/log.ts';
 import type { WorkspacePaths } from '../workspace/paths.ts';
+import { explained } from '../workspace/storage-faults.ts';
 import type { ImportPauses } from './import-pauses.ts';
 
 /** The part of a feature that runs on one thread. */
@@ -24,6 +25,7 @@ export interface Reader {
 export interface Writer {
   db: WriteDb;
   paths: WorkspacePaths;
+  key: Uint8Array;
   /** Runs one transaction and tells the screens. A storage fault turns the workspace read-only. */
   write: <Result>(work: (db: WriteDb) => Result) => Result;
   /** Tells the screens of a change that is not in the database, such as progress. */
@@ -67,6 +69,6 @@ export async function logged<Result>(name: string, work: () => Result): Promise<
     return await work();
   } catch (error) {
     if (!(error instanceof AfterwordError)) logFailure(name, error);
-    throw error;
+    throw explained(error);
   }
 }

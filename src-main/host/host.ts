@@ -3,6 +3,7 @@ import type { Caller } from '#shared/api/operation.ts';
 import { rpcServer } from '#shared/api/rpc.ts';
 import type { Invoke } from '#shared/api/rpc.ts';
 import { AfterwordError } from '#shared/errors.ts';
+import { backupHost } from '../backup/host.ts';
 import { refreshLauncher } from '../launcher/launcher.ts';
 import { phoneHost } from '../phone/host.ts';
 import { recallHost } from '../recall/host.ts';
@@ -29,7 +30,11 @@ export interface Host {
 }
 
 /** Hosts the workspace in this process, unless another already does. */
-export async function tryToHost(paths: WorkspacePaths, role: HostRole): Promise<Host | undefined> {
+export async function tryToHost(
+  paths: WorkspacePaths,
+  role: HostRole,
+  ticket?: string,
+): Promise<Host | undefined> {
   ensurePrivateFolder(paths.root);
   const releaseLock = tryHostLock(paths.hostLock);
   if (!releaseLock) return undefined;
@@ -78,11 +83,11 @@ export async function tryToHost(paths: WorkspacePaths, role: HostRole): Promise<
   };
   const context: HostContext = { paths, role, workspace, lifetime, changes, routes, invokeAs };
   const security = securityHost(context);
-  const features = combine([own, security, recallHost(context), phoneHost(context)]);
+  const features = combine([own, security, backupHost(context), recallHost(context), phoneHost(context)]);
 
   let closeSocket: () => Promise<void>;
   try {
-    await security.openUnattended();
+    await security.openUnattended(ticket);
     closeSocket = await listen(paths.socket, routes);
   } catch (error) {
     await workspace.close();
@@ -95,10 +100,9 @@ export async function tryToHost(paths: WorkspacePaths, role: HostRole): Promise<
   const stopped = lifetime.ended.then(async () => {
     const socketClosed = closeSocket();
     announce();
-    await lifetime.drained();
+    await lifetime.drained(socketClosed);
     await features.stop();
     await workspace.close();
-    await socketClosed;
     releaseLock();
   });
   return {
@@ -108,7 +112,7 @@ export async function tryToHost(paths: WorkspacePaths, role: HostRole): Promise<
     },
     stopped,
     stop() {
-      lifetime.end();
+      lifetime.stop();
       return stopped;
     },
   };

@@ -11,6 +11,7 @@ export class Lifetime {
 
   readonly #role: HostRole;
   readonly #end = Promise.withResolvers<void>();
+  readonly #hurry = Promise.withResolvers<void>();
   readonly #work = new Set<Promise<unknown>>();
   readonly #idleTimer: NodeJS.Timeout | undefined;
   #running = true;
@@ -52,18 +53,24 @@ export class Lifetime {
     return this.#leaving;
   }
 
-  end(): void {
+  stop(): void {
+    this.#finish();
+    this.#hurry.resolve();
+  }
+
+  /** Lets calls under way finish. After `stop` they get only a moment: even an import is safe to cut short. */
+  async drained(socketClosed: Promise<void>): Promise<void> {
+    const outOfTime = this.#hurry.promise.then(() => sleep(GRACE_MS, undefined, { ref: false }));
+    await Promise.race([Promise.allSettled([socketClosed, ...this.#work]), outOfTime]);
+  }
+
+  #finish(): void {
     this.#running = false;
     clearInterval(this.#idleTimer);
     this.#end.resolve();
   }
 
-  /** Gives calls under way a moment to finish. Longer ones, such as an import, are safe to cut short. */
-  async drained(): Promise<void> {
-    await Promise.race([Promise.allSettled(this.#work), sleep(GRACE_MS, undefined, { ref: false })]);
-  }
-
   #endIfDue(): void {
-    if (this.#leaving && this.#work.size === 0) this.end();
+    if (this.#leaving && this.#work.size === 0) this.#finish();
   }
 }

@@ -32,6 +32,7 @@ export function openWriter({ paths, key, halted }: ThreadData, host: Remote<Host
   return {
     db,
     paths,
+    key,
     announce,
     importPauses: new ImportPauses(announce),
     callAs: (caller) => typed((name, input) => host('dispatch', { caller, name, input })),

@@ -1,5 +1,6 @@
 import { workerData } from 'node:worker_threads';
 import { assistantReader } from '../assistant/reader.ts';
+import { backupReader } from '../backup/reader.ts';
 import { chatReader } from '../chats/reader.ts';
 import { erasureReader } from '../erasure/reader.ts';
 import { handoffReader } from '../handoff/reader.ts';
@@ -29,6 +30,7 @@ const FEATURES = [
   handoffReader,
   syncReader,
   assistantReader,
+  backupReader,
 ];
 
 function open() {

@@ -22,10 +22,7 @@ export type MenuAction =
   | 'lock';
 
 /** What the shell asks of the window. A link is `afterword://chat/CHAT[/MESSAGE]`. */
-export type ShellEvent =
-  | { kind: 'menu'; action: MenuAction }
-  | { kind: 'link'; url: string }
-  | { kind: 'screen-locked' };
+export type ShellEvent = { kind: 'menu'; action: MenuAction } | { kind: 'link'; url: string };
 
 /** `window.afterword`: all that the preload script exposes. A phone's browser has none. */
 export interface Bridge {

@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import type { StorageFault } from '../storage-fault.ts';
 import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
 
 export type WorkspaceState =
   | { state: 'unlocked' }
   | { state: 'locked' }
-  | { state: 'read-only'; cause: string; remedy: string };
+  | ({ state: 'read-only'; readable: boolean } & StorageFault);
 
 export type HostRole = 'app' | 'serve' | 'background' | 'command';
 
