@@ -1,0 +1,95 @@
+import { randomFillSync } from 'node:crypto';
+import fs from 'node:fs';
+import { PAGE_BYTES } from './page-cipher.ts';
+
+// The formats: https://sqlite.org/fileformat2.html and https://sqlite.org/walformat.html
+
+export interface Page {
+  number: number;
+  /** Encrypted. A reader's buffer is reused for later pages. */
+  bytes: Buffer;
+}
+
+const LOG_HEADER_BYTES = 32;
+const FRAME_HEADER_BYTES = 24;
+const FRAME_BYTES = FRAME_HEADER_BYTES + PAGE_BYTES;
+const BIG_ENDIAN_LOG = 0x377f0683;
+const LOG_VERSION = 3_007_000;
+const INDEX_HEADER_BYTES = 96;
+const RECORDS_PER_READ = 64;
+
+/** Every page but the first, free ones included. */
+export function* filePages(database: string): Generator<Page> {
+  let number = 2;
+  for (const bytes of records(database, PAGE_BYTES, PAGE_BYTES)) yield { number: number++, bytes };
+}
+
+/** Every frame of the write-ahead log, also those that SQLite no longer counts. */
+export function* logPages(database: string): Generator<Page> {
+  if (!fs.existsSync(`${database}-wal`)) return;
+  for (const frame of records(`${database}-wal`, LOG_HEADER_BYTES, FRAME_BYTES)) {
+    const number = frame.readUInt32BE(0);
+    if (number > 1) yield { number, bytes: frame.subarray(FRAME_HEADER_BYTES) };
+  }
+}
+
+function* records(file: string, from: number, size: number): Generator<Buffer> {
+  const buffer = Buffer.allocUnsafeSlow(size * RECORDS_PER_READ);
+  const slots = Array.from({ length: RECORDS_PER_READ }, (_, slot) => buffer.subarray(slot * size, (slot + 1) * size));
+  for (let position = from, read = buffer.length; read === buffer.length; position += read) {
+    read = fs.readSync(descriptorOf(file), buffer, 0, buffer.length, position);
+    for (let slot = 0; (slot + 1) * size <= read; slot++) yield slots[slot]!;
+  }
+}
+
+/**
+ * Puts pages in the empty log as one committed transaction, and voids the log's index. SQLite then recovers
+ * them as it would after a crash, so the change is as atomic, and as safe for readers, as one of its own.
+ */
+export function commitToLog(database: string, pages: readonly Page[]): void {
+  const log = Buffer.alloc(LOG_HEADER_BYTES + pages.length * FRAME_BYTES);
+  const sum = new LogChecksum();
+  log.writeUInt32BE(BIG_ENDIAN_LOG, 0);
+  log.writeUInt32BE(LOG_VERSION, 4);
+  log.writeUInt32BE(PAGE_BYTES, 8);
+  const salt = randomFillSync(log.subarray(16, 24));
+  sum.add(log.subarray(0, 24)).writeTo(log, 24);
+
+  for (const [index, { number, bytes }] of pages.entries()) {
+    const frame = log.subarray(LOG_HEADER_BYTES + index * FRAME_BYTES);
+    frame.writeUInt32BE(number, 0);
+    if (index === pages.length - 1) frame.writeUInt32BE(fs.statSync(database).size / PAGE_BYTES, 4);
+    frame.set(salt, 8);
+    frame.set(bytes, FRAME_HEADER_BYTES);
+    sum.add(frame.subarray(0, 8)).add(bytes).writeTo(frame, 16);
+  }
+  fs.writeFileSync(`${database}-wal`, log, { flag: 'r+' });
+  fs.writeSync(descriptorOf(`${database}-shm`), Buffer.alloc(INDEX_HEADER_BYTES), 0, INDEX_HEADER_BYTES, 0);
+}
+
+class LogChecksum {
+  #first = 0;
+  #second = 0;
+
+  add(bytes: Buffer): this {
+    for (let at = 0; at < bytes.length; at += 8) {
+      this.#first = (this.#first + bytes.readInt32BE(at) + this.#second) | 0;
+      this.#second = (this.#second + bytes.readInt32BE(at + 4) + this.#first) | 0;
+    }
+    return this;
+  }
+
+  writeTo(target: Buffer, at: number): void {
+    target.writeInt32BE(this.#first, at);
+    target.writeInt32BE(this.#second, at + 4);
+  }
+}
+
+const descriptors = new Map<string, number>();
+
+/** Closing any descriptor of a file drops the locks that SQLite holds on it, so these stay open until the thread ends. */
+function descriptorOf(file: string): number {
+  const descriptor = descriptors.get(file) ?? fs.openSync(file, file.endsWith('-shm') ? 'r+' : 'r');
+  descriptors.set(file, descriptor);
+  return descriptor;
+}
