@@ -67,7 +67,7 @@ test("the recorded memory of both agents arrives, without Codex's working files 
     ['codex', null, 'MEMORY.md'],
     ['codex', null, 'memory_summary.md'],
   ]);
-  expect(noteSummaries(my.db).filter((note) => note.unplaced)).toEqual([]);
+  expect(noteSummaries(my.db).filter((note) => note.unplacedUnder)).toEqual([]);
 });
 
 test('a note follows its file, keeps its id, and outlives it', async () => {
@@ -144,8 +144,8 @@ test('where two folders share a key, the origin session decides, or else the use
   my.remember('/work/tide-api', 'Unsure.', 'unsure.md');
   await my.scan();
   expect(noteSummaries(my.db)).toMatchObject([
-    { name: 'unsure.md', folder: null, unplaced: true },
-    { name: 'sure.md', folder: '/work/tide/api', unplaced: false },
+    { name: 'unsure.md', folder: null, unplacedUnder: '-work-tide-api' },
+    { name: 'sure.md', folder: '/work/tide/api', unplacedUnder: null },
   ]);
 });
 

@@ -68,7 +68,7 @@ interface KnownFile {
 async function importFile(context: Context, file: FoundFile): Promise<void> {
   const { db, write, importPauses } = context;
   const known = db.get<KnownFile>(
-    `SELECT note_id AS noteId, version, folder, scoped AND notes.id NOT NULL AND folder IS NULL AS seeksFolder
+    `SELECT note_id AS noteId, version, folder, scope NOT NULL AND notes.id NOT NULL AND folder IS NULL AS seeksFolder
      FROM note_files LEFT JOIN notes ON notes.id = note_id WHERE path = ?`,
     file.path,
   );
@@ -93,7 +93,7 @@ async function importFile(context: Context, file: FoundFile): Promise<void> {
       file.path,
       noteId,
       file.version,
-      Number(file.scope !== null),
+      file.scope,
       problem,
     );
   });

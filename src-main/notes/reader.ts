@@ -9,7 +9,7 @@ export function noteReader({ db }: Reader): Feature<typeof noteOperations, 'read
       'notes.all': () => allNotes(db),
       'notes.get': ({ note }) => noteDetails(db, note),
       'notes.problems': () =>
-        db.all<NoteProblem>('SELECT path AS file, problem AS cause FROM note_files WHERE problem NOT NULL'),
+        db.all<NoteProblem>('SELECT path, problem AS cause FROM note_files WHERE problem NOT NULL'),
     },
   };
 }

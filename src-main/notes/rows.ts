@@ -23,13 +23,14 @@ export function allNotes(db: ReadDb): Note[] {
 }
 
 export function noteSummaries(db: ReadDb): NoteSummary[] {
-  const homeless = new Set(db.column<string>('SELECT note_id FROM note_files WHERE scoped'));
+  const files = db.all<{ id: string; scope: string | null }>('SELECT note_id AS id, scope FROM note_files');
+  const scopes = new Map(files.map(({ id, scope }) => [id, scope]));
   return allNotes(db).map(({ text, ...note }) => {
     const { description, body } = splitNote(text);
     return {
       ...note,
       preview: clip(plainStart(description ?? body), PREVIEW_CHARACTERS),
-      unplaced: homeless.has(note.id) && note.folder === null && note.projectId === null,
+      unplacedUnder: note.folder || note.projectId ? null : (scopes.get(note.id) ?? null),
     };
   });
 }

@@ -14,7 +14,7 @@ export function noteWriter({ write }: Writer): Feature<typeof noteOperations, 'w
           const projectId = project && ensureProject(db, project);
           for (const note of notes) {
             const { id } = noteDetails(db, note);
-            if (folder) editField(db, 'notes', id, 'folder', folder);
+            if (folder !== undefined) editField(db, 'notes', id, 'folder', folder);
             if (projectId === undefined) fillPlace(db, id, { projectId: projectForFolder(db, folder) });
             else editField(db, 'notes', id, 'project_id', projectId);
           }

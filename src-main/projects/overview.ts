@@ -60,7 +60,7 @@ function suggestLinks(db: ReadDb, origins: Origin[]): Folders['suggested'] {
   const rootOf = ({ folder }: Origin) => ancestry(folder).findLast((above) => gone.has(above)) ?? folder;
 
   return [...Map.groupBy(unlinked, rootOf)]
-    .map(([folder, group]) => ({ ...summarise(folder, group), name: pathRules(folder).basename(folder) }))
+    .map(([folder, group]) => summarise(folder, group))
     .sort((a, b) => b.chats - a.chats || b.notes - a.notes);
 }
 

@@ -151,7 +151,7 @@ test('suggestions are repositories with chats and no link, busiest first', () =>
 
   expect(folderOverview(db)).toMatchObject({
     suggested: [
-      { folder: repository, name: 'halyard', chats: 3, missing: false },
+      { folder: repository, chats: 3, missing: false },
       { folder: gone, chats: 2, missing: true },
     ],
     linked: [{ folder: linked, chats: 1, projects: [{ name: 'Linked' }] }],

@@ -24,8 +24,8 @@ export interface Note {
 
 export interface NoteSummary extends Omit<Note, 'text'> {
   preview: string;
-  /** It is about one folder, but neither that folder nor a project is known. */
-  unplaced: boolean;
+  /** The agent's name for the folder that it is about, while neither that folder nor a project is known. */
+  unplacedUnder: string | null;
 }
 
 export interface NoteDetails extends Note {
@@ -34,7 +34,7 @@ export interface NoteDetails extends Note {
 }
 
 export interface NoteProblem {
-  file: string;
+  path: string;
   cause: string;
 }
 
@@ -69,7 +69,7 @@ export const noteOperations = {
     summary: 'Give notes a folder, a project or both. The project is created if need be.',
     input: z.object({
       notes: z.array(NoteId).min(1).max(100_000),
-      folder: Folder.optional(),
+      folder: Folder.nullable().optional(),
       project: ProjectName.nullable().optional(),
     }),
     callers: OWNER,

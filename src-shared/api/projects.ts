@@ -32,7 +32,7 @@ export interface FolderSummary extends FolderContents {
 export interface Folders {
   linked: (FolderSummary & { projects: { id: string; name: string }[] })[];
   /** Repositories and other folders that have chats or notes and no link, busiest first. */
-  suggested: (FolderSummary & { name: string })[];
+  suggested: FolderSummary[];
   excluded: FolderSummary[];
 }
 

@@ -24,7 +24,7 @@ export default `
     path TEXT PRIMARY KEY,
     note_id TEXT,
     version TEXT NOT NULL,
-    scoped INTEGER NOT NULL, -- It is about one folder, known or not.
+    scope TEXT, -- The agent's name for the folder that it is about.
     problem TEXT
   ) STRICT, WITHOUT ROWID;
   CREATE INDEX note_files_by_note ON note_files (note_id);
