@@ -86,7 +86,9 @@ export function cleanNotesAgain(db: WriteDb, cleaner: Cleaner): void {
   for (const note of notes) {
     const name = cleaner.title(note.name);
     const text = cleaner.text(note.text);
-    if (name !== note.name || text !== note.text) rewriteNote(db, note.key, { ...note, name, text });
+    if (name === note.name && text === note.text) continue;
+    // A moment later, so that it beats the old text on every device.
+    rewriteNote(db, note.key, { name, text, updatedAt: note.updatedAt + 1 });
   }
 }
 
