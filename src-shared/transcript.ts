@@ -28,3 +28,8 @@ function messageAsMarkdown({ role, text, steps = [], undone }: Message, source: 
 function plain(text: string): string {
   return text.replace(/[\\`*[\]<]/g, '\\$&');
 }
+
+/** The last part of a path, which may come from any operating system. */
+export function folderName(folder: string | null): string | undefined {
+  return folder?.split(/[\\/]/).findLast(Boolean);
+}

@@ -1,6 +1,9 @@
 import type { chatOperations } from '#shared/api/chats.ts';
 import type { Feature, Reader } from '../host/feature.ts';
-import { findChat, selectChats, wholeChat } from './rows.ts';
+import { countChats, facets, listIds, listKeys } from './lists.ts';
+import { activityByDay, recentWork } from './overview.ts';
+import { findInChat, messagesByKey, openChat } from './reading.ts';
+import { chatSummary, findChat, selectChats, wholeChat } from './rows.ts';
 
 export function chatReader({ db }: Reader): Feature<typeof chatOperations, 'reader'> {
   const rowsIn = (table: string) => db.value<number>(`SELECT count(*) FROM ${table}`) ?? 0;
@@ -9,6 +12,17 @@ export function chatReader({ db }: Reader): Feature<typeof chatOperations, 'read
       'chats.totals': () => ({ chats: rowsIn('chats'), messages: rowsIn('messages') }),
       'chats.list': ({ offset, limit }) =>
         selectChats(db, 'ORDER BY updated_at DESC, key DESC LIMIT ? OFFSET ?', limit, offset),
+      'chats.page': ({ filter, ...range }) => ({
+        total: countChats(db, filter),
+        offset: range.offset,
+        chats: listKeys(db, filter, range).map((key) => chatSummary(db, key)),
+      }),
+      'chats.ids': ({ filter, ...range }) => listIds(db, filter, range),
+      'chats.facets': () => facets(db),
+      'chats.overview': ({ filter }) => ({ days: activityByDay(db, filter), recent: recentWork(db, filter) }),
+      'chats.open': ({ chat, message }) => openChat(db, findChat(db, chat).key, message),
+      'chats.messages': ({ chat, keys }) => messagesByKey(db, findChat(db, chat).key, keys),
+      'chats.find': ({ chat, text }) => findInChat(db, findChat(db, chat).key, text),
       'chats.get': ({ chat }) => wholeChat(db, findChat(db, chat).key),
     },
   };

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { LIMITS } from '../model.ts';
-import type { Chat, ChatSummary } from '../model.ts';
+import { LIMITS, SOURCE_NAMES } from '../model.ts';
+import type { Chat, ChatSummary, Message, Source } from '../model.ts';
 import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
 
 /** A chat's id, the start of it, or the agent's session id. */
@@ -8,6 +8,51 @@ export const ChatReference = z.string().min(1).max(200);
 export const ProjectName = z.string().trim().min(1).max(100);
 
 const ChatReferences = z.array(ChatReference).min(1).max(100_000);
+
+const ChatFilter = z.object({
+  /** Null for the chats in no project. */
+  projectId: z.string().nullable().optional(),
+  source: z.enum(Object.keys(SOURCE_NAMES) as Source[]).optional(),
+  /** Archived chats are listed only when asked for. */
+  shelf: z.enum(['pinned', 'archived']).optional(),
+  /** Chats that began or last changed on this day, by the computer's clock. */
+  day: z.iso.date().optional(),
+});
+export type ChatFilter = z.infer<typeof ChatFilter>;
+
+const Range = { offset: z.int().min(0).default(0), limit: z.int().min(1).max(100_000).default(100) };
+
+/** How many chats each place in the sidebar holds. */
+export interface ChatFacets {
+  all: number;
+  pinned: number;
+  archived: number;
+  unattended: number;
+  hideUnattended: boolean;
+  withoutProject: number;
+  sources: { source: Source; chats: number }[];
+  /** The most recently active first. */
+  projects: { id: string; name: string; chats: number }[];
+}
+
+export interface RecentWork {
+  projectId: string | null;
+  /** The project's name, or else the folder's. */
+  name: string;
+  chats: ChatSummary[];
+}
+
+export interface ChatLink {
+  id: string;
+  title: string;
+}
+
+/** Every message's place in a chat, without its text. Keys name messages on this computer only. */
+export interface ChatLayout {
+  keys: number[];
+  /** A letter for each message: its role's initial, in capitals if it was undone. */
+  roles: string;
+}
 
 export const chatOperations = {
   'chats.totals': query({
@@ -18,8 +63,56 @@ export const chatOperations = {
   }),
   'chats.list': query({
     summary: 'List chats, newest first.',
-    input: z.object({ offset: z.int().min(0).default(0), limit: z.int().min(1).max(100_000).default(100) }),
+    input: z.object(Range),
     output: returns<ChatSummary[]>(),
+    callers: OWNER_ANYWHERE,
+  }),
+  'chats.page': query({
+    summary: 'Read a range of a filtered list of chats: pinned ones first, then the newest.',
+    input: z.object({ filter: ChatFilter, ...Range }),
+    output: returns<{ total: number; offset: number; chats: ChatSummary[] }>(),
+    callers: OWNER_ANYWHERE,
+  }),
+  'chats.ids': query({
+    summary: 'Name the chats in a range of a filtered list.',
+    input: z.object({ filter: ChatFilter, ...Range }),
+    output: returns<string[]>(),
+    callers: OWNER,
+  }),
+  'chats.facets': query({
+    summary: 'Count chats by project, agent and shelf.',
+    input: z.object({}),
+    output: returns<ChatFacets>(),
+    callers: OWNER_ANYWHERE,
+  }),
+  'chats.overview': query({
+    summary: "Count the last year's chats by day, and list recent work by project.",
+    input: z.object({ filter: ChatFilter }),
+    output: returns<{ days: Record<string, number>; recent: RecentWork[] }>(),
+    callers: OWNER_ANYWHERE,
+  }),
+  'chats.open': query({
+    summary: 'Describe a chat and lay out its messages, and find one of them.',
+    input: z.object({ chat: ChatReference, message: z.string().max(200).optional() }),
+    output: returns<{
+      chat: ChatSummary;
+      parent: ChatLink | null;
+      children: ChatLink[];
+      layout: ChatLayout;
+      messageKey: number | null;
+    }>(),
+    callers: OWNER_ANYWHERE,
+  }),
+  'chats.messages': query({
+    summary: "Read some of a chat's messages.",
+    input: z.object({ chat: ChatReference, keys: z.array(z.int()).max(500) }),
+    output: returns<Record<number, Message>>(),
+    callers: OWNER_ANYWHERE,
+  }),
+  'chats.find': query({
+    summary: "Count a text's occurrences in each message of a chat, in any letter case.",
+    input: z.object({ chat: ChatReference, text: z.string().min(1).max(1000) }),
+    output: returns<{ key: number; count: number }[]>(),
     callers: OWNER_ANYWHERE,
   }),
   'chats.get': query({
@@ -41,6 +134,11 @@ export const chatOperations = {
   'chats.mark': command({
     summary: 'Pin or archive chats, or undo that.',
     input: z.object({ chats: ChatReferences, mark: z.enum(['pinned', 'archived']), on: z.boolean() }),
+    callers: OWNER,
+  }),
+  'chats.hideUnattended': command({
+    summary: "Leave unattended runs out of this computer's lists, or bring them back.",
+    input: z.object({ on: z.boolean() }),
     callers: OWNER,
   }),
 };

@@ -1,0 +1,41 @@
+import type { ChatFilter, RecentWork } from '#shared/api/chats.ts';
+import { dayOf, startOfDay } from '#shared/days.ts';
+import { folderName } from '#shared/transcript.ts';
+import type { ReadDb } from '../workspace/database.ts';
+import { filtered } from './lists.ts';
+import { selectChats } from './rows.ts';
+
+const CALENDAR_DAYS = 53 * 7;
+const RECENT = { lookBack: 200, groups: 6, chatsPerGroup: 3 };
+
+/** How many chats the list would show for each day of the last year. */
+export function activityByDay(db: ReadDb, filter: ChatFilter): Record<string, number> {
+  const { from, values } = filtered(db, filter);
+  const since = startOfDay(dayOf(new Date()), -CALENDAR_DAYS).getTime();
+  const days: Record<string, number> = {};
+  for (const { started, updated } of db.all<{ started: number; updated: number }>(
+    `SELECT started_at AS started, updated_at AS updated ${from} AND updated_at >= :since`,
+    { ...values, since },
+  )) {
+    for (const day of new Set([dayOf(new Date(started)), dayOf(new Date(updated))])) {
+      days[day] = (days[day] ?? 0) + 1;
+    }
+  }
+  return days;
+}
+
+/** The newest chats, grouped by project, or by folder where they have none. */
+export function recentWork(db: ReadDb, filter: ChatFilter): RecentWork[] {
+  const { from, values } = filtered(db, filter);
+  const newest = selectChats(
+    db,
+    `WHERE key IN (SELECT key ${from} ORDER BY updated_at DESC LIMIT ${RECENT.lookBack}) ORDER BY updated_at DESC`,
+    values,
+  );
+  const groups = Map.groupBy(newest, ({ project, folder }) => project ?? folderName(folder) ?? 'No project');
+  return [...groups].slice(0, RECENT.groups).map(([name, chats]) => ({
+    name,
+    projectId: chats.find(({ projectId }) => projectId)?.projectId ?? null,
+    chats: chats.slice(0, RECENT.chatsPerGroup),
+  }));
+}

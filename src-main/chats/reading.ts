@@ -1,0 +1,53 @@
+import type { ChatLayout, ChatLink } from '#shared/api/chats.ts';
+import type { Message, ToolStep } from '#shared/model.ts';
+import { occurrencesOf } from '#shared/occurrences.ts';
+import type { ReadDb } from '../workspace/database.ts';
+import { chatSummary, selectMessages } from './rows.ts';
+
+export function openChat(db: ReadDb, key: number, messageId: string | undefined) {
+  const chat = chatSummary(db, key);
+  return {
+    chat,
+    parent: db.get<ChatLink>('SELECT id, title FROM chats WHERE id = ?', chat.parentId) ?? null,
+    children: db.all<ChatLink>(
+      'SELECT id, title FROM chats WHERE parent_id = ? ORDER BY updated_at',
+      chat.id,
+    ),
+    layout: layoutOf(db, key),
+    messageKey: db.value<number>('SELECT key FROM messages WHERE id = ?', messageId ?? null) ?? null,
+  };
+}
+
+// Joined up inside SQLite, because making an object of each row would take several times as long.
+function layoutOf(db: ReadDb, chat: number): ChatLayout {
+  const layout = db.get<{ keys: string; roles: string | null }>(
+    `SELECT json_group_array(message) AS keys, group_concat(iif(undone, upper(initial), initial), '') AS roles
+     FROM (SELECT message, undone, substr(role, 1, 1) AS initial FROM entries JOIN messages ON messages.key = message
+           WHERE chat = ? ORDER BY position)`,
+    chat,
+  );
+  return { keys: JSON.parse(layout?.keys ?? '[]') as number[], roles: layout?.roles ?? '' };
+}
+
+export function messagesByKey(db: ReadDb, chat: number, keys: number[]): Record<number, Message> {
+  return Object.fromEntries(
+    keys.flatMap((key) =>
+      selectMessages(db, 'WHERE chat = ? AND message = ?', chat, key).map((message) => [key, message]),
+    ),
+  );
+}
+
+export function findInChat(db: ReadDb, chat: number, wanted: string): { key: number; count: number }[] {
+  const pattern = occurrencesOf([wanted]);
+  return db
+    .all<{ key: number; text: string; steps: string | null }>(
+      'SELECT key, text, steps FROM entries JOIN messages ON messages.key = message WHERE chat = ? ORDER BY position',
+      chat,
+    )
+    .map(({ key, text, steps }) => {
+      // A tool line repeats the paths of its steps, which would count twice.
+      const shown = steps ? (JSON.parse(steps) as ToolStep[]).map(({ detail }) => detail).join('\n') : text;
+      return { key, count: shown.match(pattern)?.length ?? 0 };
+    })
+    .filter(({ count }) => count > 0);
+}

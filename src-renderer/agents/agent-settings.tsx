@@ -1,0 +1,4 @@
+/** Settings → Agents. */
+export function AgentSettings() {
+  return null;
+}

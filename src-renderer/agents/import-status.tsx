@@ -1,0 +1,4 @@
+/** A line at the foot of the sidebar. */
+export function ImportStatus() {
+  return null;
+}

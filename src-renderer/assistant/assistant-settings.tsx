@@ -1,0 +1,4 @@
+/** Settings → Assistant. */
+export function AssistantSettings() {
+  return null;
+}

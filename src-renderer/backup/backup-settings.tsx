@@ -1,0 +1,4 @@
+/** Settings → Backup. */
+export function BackupSettings() {
+  return null;
+}

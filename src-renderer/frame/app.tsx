@@ -1,0 +1,31 @@
+import { useEffect, useState } from 'react';
+import { useOperation } from '../client/operations.ts';
+import { Boundary } from '../ui/boundary.tsx';
+import { lazyComponent } from '../ui/lazy.ts';
+import { OverlayHost } from '../ui/overlay-host.tsx';
+import { ErrorState } from '../ui/states.tsx';
+import { Frame } from './frame.tsx';
+
+const LockScreen = lazyComponent(() => import('../security/lock-screen.tsx'), 'LockScreen');
+
+export function App() {
+  const host = useOperation('host.state');
+  const state = host.data?.state;
+  const [wasOpen, setWasOpen] = useState(false);
+  if (state && state !== 'locked' && !wasOpen) setWasOpen(true);
+
+  // Starting afresh is the one way to be sure that no cache, store or draft still holds chat text.
+  const mustForget = wasOpen && state === 'locked';
+  useEffect(() => {
+    if (mustForget) location.reload();
+  }, [mustForget]);
+
+  if (mustForget) return null;
+  if (host.isError) return <ErrorState error={host.error} retry={host.refetch} />;
+  return (
+    <Boundary>
+      {state === 'locked' ? <LockScreen /> : state && <Frame />}
+      <OverlayHost />
+    </Boundary>
+  );
+}

@@ -1,0 +1,89 @@
+import { Menu, Search } from 'lucide-react';
+import { useState } from 'react';
+import { ChatList } from '../chats/chat-list.tsx';
+import { isPhone } from '../client/client.ts';
+import { useOperation } from '../client/operations.ts';
+import { Boundary } from '../ui/boundary.tsx';
+import { IconButton } from '../ui/button.tsx';
+import { lazyComponent } from '../ui/lazy.ts';
+import { navigate, usePlace } from './navigation.ts';
+import type { Screen } from './navigation.ts';
+import { Sidebar } from './sidebar.tsx';
+import styles from './frame.module.css';
+
+const Reader = lazyComponent(() => import('../reader/reader.tsx'), 'Reader');
+const Home = lazyComponent(() => import('../home/home.tsx'), 'Home');
+const Welcome = lazyComponent(() => import('../agents/welcome.tsx'), 'Welcome');
+const Settings = lazyComponent(() => import('../settings/settings.tsx'), 'Settings');
+const SearchScreen = lazyComponent(() => import('../search/search-screen.tsx'), 'SearchScreen');
+const AskScreen = lazyComponent(() => import('../assistant/ask-screen.tsx'), 'AskScreen');
+const MemoryScreen = lazyComponent(() => import('../notes/memory-screen.tsx'), 'MemoryScreen');
+const SecretsScreen = lazyComponent(() => import('../secrets/secrets-screen.tsx'), 'SecretsScreen');
+const SecurityBanner = lazyComponent(() => import('../security/security-banner.tsx'), 'SecurityBanner');
+
+export function Frame() {
+  const place = usePlace();
+  const { screen, reading } = place;
+  // On a narrow window the sidebar is a drawer, which any navigation closes.
+  const [drawerOpenAt, setDrawerOpenAt] = useState<unknown>();
+  const facets = useOperation('chats.facets').data;
+  const isEmpty = facets !== undefined && facets.all + facets.archived + facets.unattended === 0;
+  const showsWelcome = screen.name === 'chats' && isEmpty && !isPhone;
+  const showsHome = screen.name === 'chats' && !showsWelcome && !reading;
+
+  return (
+    <div className={styles.frame} data-drawer={drawerOpenAt === place} data-reading={Boolean(reading)}>
+      <div className={styles.sidebar}>
+        <Sidebar />
+      </div>
+      <div className={styles.scrim} onClick={() => setDrawerOpenAt(undefined)} />
+      <main className={styles.main}>
+        <div className={styles.narrowBar}>
+          <IconButton icon={Menu} label="Show the sidebar" onPress={() => setDrawerOpenAt(place)} />
+          <strong>Afterword</strong>
+          <IconButton icon={Search} label="Search" onPress={() => navigate({ name: 'search' })} />
+        </div>
+        {!isPhone && <SecurityBanner />}
+        <div className={styles.panes}>
+          <div
+            className={styles.screen}
+            data-screen={screen.name}
+            data-beside={showsHome || Boolean(reading)}
+          >
+            <Boundary key={screen.name}>
+              {showsWelcome ? <Welcome /> : <ScreenView screen={screen} />}
+            </Boundary>
+          </div>
+          {(reading || showsHome) && (
+            <div className={styles.detail}>
+              <Boundary key={reading?.chat}>
+                {reading ? (
+                  <Reader reading={reading} />
+                ) : (
+                  screen.name === 'chats' && <Home filter={screen.filter} />
+                )}
+              </Boundary>
+            </div>
+          )}
+        </div>
+      </main>
+    </div>
+  );
+}
+
+function ScreenView({ screen }: { screen: Screen }) {
+  switch (screen.name) {
+    case 'chats':
+      return <ChatList key={JSON.stringify(screen.filter)} filter={screen.filter} />;
+    case 'search':
+      return <SearchScreen query={screen.query} />;
+    case 'ask':
+      return <AskScreen scope={screen.scope} />;
+    case 'memory':
+      return <MemoryScreen note={screen.note} />;
+    case 'secrets':
+      return <SecretsScreen />;
+    case 'settings':
+      return <Settings section={screen.section} />;
+  }
+}

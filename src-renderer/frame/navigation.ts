@@ -1,0 +1,88 @@
+import { create } from 'zustand';
+import type { ChatFilter } from '#shared/api/chats.ts';
+
+export const SETTINGS_TITLES = {
+  general: 'General',
+  agents: 'Agents',
+  folders: 'Folders',
+  memory: 'Shared memory',
+  assistant: 'Assistant',
+  security: 'Security',
+  backup: 'Backup',
+  account: 'Account',
+  phone: 'Phone',
+};
+export type SettingsSection = keyof typeof SETTINGS_TITLES;
+
+export type AskScope =
+  | { kind: 'everything' }
+  | { kind: 'project'; projectId: string }
+  | { kind: 'chat'; chatId: string };
+
+export type Screen =
+  | { name: 'chats'; filter: ChatFilter }
+  | { name: 'search'; query?: string }
+  | { name: 'ask'; scope?: AskScope }
+  | { name: 'memory'; note?: string }
+  | { name: 'secrets' }
+  | { name: 'settings'; section: SettingsSection };
+
+/** The chat in the reader, which opens beside the screen that led to it. */
+export interface Reading {
+  chat: string;
+  message?: string;
+  /** Words to mark, such as those that a search matched. */
+  highlight?: string[];
+}
+
+export interface Place {
+  screen: Screen;
+  reading?: Reading | undefined;
+}
+
+export const HOME: Screen = { name: 'chats', filter: {} };
+
+export const usePlace = create<Place>(() => ({ screen: HOME }));
+
+// The browser's history holds only an index into this, as it may be saved to disk.
+const visited: Place[] = [usePlace.getState()];
+let current = 0;
+
+history.replaceState(current, '');
+addEventListener('popstate', ({ state }) => {
+  current = typeof state === 'number' && state < visited.length ? state : 0;
+  usePlace.setState(visited[current] as Place, true);
+});
+
+interface Move {
+  /** Leaves no step for Back, as suits typing or walking down a list. */
+  replace?: boolean;
+}
+
+function visit(place: Place, { replace = false }: Move): void {
+  if (!replace) {
+    visited.length = ++current;
+    history.pushState(current, '');
+  }
+  visited[current] = place;
+  usePlace.setState(place, true);
+}
+
+/** Shows a screen. Replacing one keeps the reader open. */
+export function navigate(screen: Screen, move: Move = {}): void {
+  visit({ screen, reading: move.replace ? usePlace.getState().reading : undefined }, move);
+}
+
+export function openSettings(section: SettingsSection = 'general'): void {
+  navigate({ name: 'settings', section });
+}
+
+export function openChat(reading: Reading, move: Move = {}): void {
+  const { screen } = usePlace.getState();
+  const hasRoom = screen.name !== 'settings' && screen.name !== 'memory';
+  visit({ screen: hasRoom ? screen : HOME, reading }, move);
+}
+
+export function closeChat(move: Move = {}): void {
+  visit({ screen: usePlace.getState().screen }, move);
+}

@@ -1,0 +1,168 @@
+import {
+  Archive,
+  BookOpen,
+  CircleDashed,
+  Ellipsis,
+  Folder,
+  House,
+  KeyRound,
+  Pin,
+  Plus,
+  Search,
+  Settings,
+  Sparkles,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ChatFacets, ChatFilter } from '#shared/api/chats.ts';
+import { SOURCE_NAMES } from '#shared/model.ts';
+import { isPhone } from '../client/client.ts';
+import { useOperation } from '../client/operations.ts';
+import { IconButton } from '../ui/button.tsx';
+import { Keys } from '../ui/keys.tsx';
+import { lazyComponent } from '../ui/lazy.ts';
+import { SourceIcon } from '../ui/marks.tsx';
+import { NavItem } from '../ui/nav-item.tsx';
+import { openMenu } from '../ui/overlays.ts';
+import type { OpenMenu } from '../ui/overlays.ts';
+import { navigate, usePlace } from './navigation.ts';
+import type { Screen } from './navigation.ts';
+import styles from './sidebar.module.css';
+
+const ImportStatus = lazyComponent(() => import('../agents/import-status.tsx'), 'ImportStatus');
+const projectActions = () => import('../projects/project-actions.tsx');
+
+const chatsIn = (filter: ChatFilter): Screen => ({ name: 'chats', filter });
+
+export function Sidebar() {
+  const facets = useOperation('chats.facets').data;
+  return (
+    <nav className={styles.sidebar} aria-label="Main">
+      <div className={styles.top}>
+        <button className={styles.search} onClick={() => navigate({ name: 'search' })}>
+          <Search />
+          <span>Search</span>
+          {!isPhone && <Keys keys="Mod+K" />}
+        </button>
+      </div>
+      <div className={styles.scroller}>
+        <div>
+          <Destination to={chatsIn({})} icon={<House />} label="All chats" count={facets?.all} />
+          <Destination
+            to={chatsIn({ shelf: 'pinned' })}
+            icon={<Pin />}
+            label="Pinned"
+            count={facets?.pinned}
+          />
+          <Destination
+            to={chatsIn({ shelf: 'archived' })}
+            icon={<Archive />}
+            label="Archived"
+            count={facets?.archived}
+          />
+        </div>
+        <div>
+          <Destination to={{ name: 'ask' }} icon={<Sparkles />} label="Ask" />
+          <Destination to={{ name: 'memory' }} icon={<BookOpen />} label="Memory" />
+          {!isPhone && <Destination to={{ name: 'secrets' }} icon={<KeyRound />} label="Secrets" />}
+        </div>
+        {facets && facets.sources.length > 0 && <Agents sources={facets.sources} />}
+        {facets && <Projects {...facets} />}
+      </div>
+      {!isPhone && (
+        <div className={styles.foot}>
+          <ImportStatus />
+
+          <Destination to={{ name: 'settings', section: 'general' }} icon={<Settings />} label="Settings" />
+        </div>
+      )}
+    </nav>
+  );
+}
+
+function Agents({ sources }: Pick<ChatFacets, 'sources'>) {
+  return (
+    <div role="group" aria-label="Agents">
+      <div className={styles.heading}>Agents</div>
+      {sources.map(({ source, chats }) => (
+        <Destination
+          key={source}
+          to={chatsIn({ source })}
+          icon={<SourceIcon source={source} />}
+          label={SOURCE_NAMES[source]}
+          count={chats}
+        />
+      ))}
+    </div>
+  );
+}
+
+function Projects({ projects, withoutProject }: ChatFacets) {
+  return (
+    <div role="group" aria-label="Projects">
+      <div className={styles.heading}>
+        Projects
+        {!isPhone && (
+          <IconButton
+            icon={Plus}
+            label="New project"
+            size="small"
+            onPress={async () => (await projectActions()).askForNewProject()}
+          />
+        )}
+      </div>
+      {projects.map((project) => (
+        <Project key={project.id} {...project} />
+      ))}
+      {withoutProject > 0 && (
+        <Destination
+          to={chatsIn({ projectId: null })}
+          icon={<CircleDashed />}
+          label="No project"
+          count={withoutProject}
+        />
+      )}
+    </div>
+  );
+}
+
+function Project({ id, name, chats }: ChatFacets['projects'][number]) {
+  const label = `Actions for ${name}`;
+  async function showMenu(anchor: OpenMenu['anchor']) {
+    openMenu({ label, anchor, groups: await (await projectActions()).projectActions({ id, name }) });
+  }
+  const destination = (
+    <Destination to={chatsIn({ projectId: id })} icon={<Folder />} label={name} count={chats} />
+  );
+  if (isPhone) return destination;
+  return (
+    <div className={styles.project} onContextMenu={({ clientX: x, clientY: y }) => showMenu({ x, y })}>
+      {destination}
+      <IconButton
+        icon={Ellipsis}
+        label={label}
+        size="small"
+        aria-haspopup="menu"
+        className={styles.more}
+        onPress={({ target }) => showMenu(target)}
+      />
+    </div>
+  );
+}
+
+function Destination({
+  to,
+  ...item
+}: {
+  to: Screen;
+  icon: ReactNode;
+  label: string;
+  count?: number | undefined;
+}) {
+  const isCurrent = usePlace(({ screen }) => isSamePlace(screen, to));
+  return <NavItem {...item} isCurrent={isCurrent} onPress={() => navigate(to)} />;
+}
+
+function isSamePlace(a: Screen, b: Screen): boolean {
+  if (a.name !== 'chats' || b.name !== 'chats') return a.name === b.name;
+  return (['projectId', 'source', 'shelf'] as const).every((field) => a.filter[field] === b.filter[field]);
+}

@@ -1,0 +1,4 @@
+/** Settings → Phone. */
+export function PhoneSettings() {
+  return null;
+}

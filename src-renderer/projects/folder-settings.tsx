@@ -1,0 +1,4 @@
+/** Settings → Folders. */
+export function FolderSettings() {
+  return null;
+}

@@ -1,0 +1,4 @@
+/** Settings → Shared memory. */
+export function RecallSettings() {
+  return null;
+}

@@ -1,0 +1,4 @@
+/** All that the window shows while the workspace is locked. */
+export function LockScreen() {
+  return null;
+}

@@ -1,0 +1,4 @@
+/** Settings → Security. */
+export function SecuritySettings() {
+  return null;
+}

@@ -1,0 +1,63 @@
+import { useCommand, useOperation } from '../client/operations.ts';
+import { Button } from '../ui/button.tsx';
+import { RadioGroup, Switch } from '../ui/choices.tsx';
+import { Row, Section } from '../ui/layout.tsx';
+import { Loaded } from '../ui/states.tsx';
+
+const THEMES = [
+  { value: 'system', label: 'System' },
+  { value: 'light', label: 'Light' },
+  { value: 'dark', label: 'Dark' },
+] as const;
+
+export function GeneralSettings() {
+  const preferences = useOperation('desktop.preferences');
+  const { mutate: change } = useCommand('desktop.setPreferences');
+  const { mutate: showFile } = useCommand('desktop.showFile');
+  return (
+    <Loaded query={preferences}>
+      {({ theme, stayInTray, startAtLogin, version, home }) => (
+        <>
+          <Section title="Appearance">
+            <Row label="Theme">
+              <RadioGroup
+                segmented
+                label="Theme"
+                options={THEMES}
+                value={theme}
+                onChange={(theme) => change({ theme })}
+              />
+            </Row>
+          </Section>
+          <Section
+            title="In the background"
+            description="Sessions are imported while Afterword runs, and caught up on when it starts."
+          >
+            <Row label="Stay in the tray" description="Closing the window leaves Afterword running.">
+              <Switch
+                aria-label="Stay in the tray"
+                isSelected={stayInTray}
+                onChange={(stayInTray) => change({ stayInTray })}
+              />
+            </Row>
+            <Row label="Start at login">
+              <Switch
+                aria-label="Start at login"
+                isSelected={startAtLogin}
+                onChange={(startAtLogin) => change({ startAtLogin })}
+              />
+            </Row>
+          </Section>
+          <Section title="About">
+            <Row label="Workspace" description={<code>{home}</code>}>
+              <Button onPress={() => showFile({ path: home })}>Show in folder</Button>
+            </Row>
+            <Row label="Version">
+              <span className="muted">{version}</span>
+            </Row>
+          </Section>
+        </>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,65 @@
+import type { FormEvent, ReactNode } from 'react';
+import { Dialog as AriaDialog, Heading, Modal, ModalOverlay } from 'react-aria-components';
+import { Button } from './button.tsx';
+import styles from './dialog.module.css';
+
+interface DialogProps {
+  title: string;
+  onClose: () => void;
+  /** The main button, which Enter in a field also presses. Without it there is only "Close". */
+  action?: { label: string; run: () => unknown; danger?: boolean; isDisabled?: boolean; isPending?: boolean };
+  closeLabel?: string;
+  /** False where a stray click or Escape would lose something, such as a recovery key. */
+  isDismissable?: boolean;
+  wide?: boolean;
+  children: ReactNode;
+}
+
+/** Open for as long as it is rendered. */
+export function Dialog({
+  title,
+  onClose,
+  action,
+  closeLabel,
+  isDismissable = true,
+  wide,
+  children,
+}: DialogProps) {
+  function submit(event: FormEvent) {
+    event.preventDefault();
+    if (!action?.isDisabled && !action?.isPending) action?.run();
+  }
+  return (
+    <ModalOverlay
+      isOpen
+      onOpenChange={onClose}
+      isDismissable={isDismissable}
+      isKeyboardDismissDisabled={!isDismissable}
+      className={styles.overlay}
+    >
+      <Modal className={styles.modal} data-wide={wide}>
+        <AriaDialog role={action?.danger ? 'alertdialog' : 'dialog'} className={styles.dialog}>
+          <form onSubmit={submit}>
+            <Heading slot="title" className={styles.title}>
+              {title}
+            </Heading>
+            <div className={styles.body}>{children}</div>
+            <div className={styles.buttons}>
+              <Button onPress={onClose}>{closeLabel ?? (action ? 'Cancel' : 'Close')}</Button>
+              {action && (
+                <Button
+                  type="submit"
+                  variant={action.danger ? 'danger' : 'primary'}
+                  isDisabled={action.isDisabled}
+                  isPending={action.isPending}
+                >
+                  {action.label}
+                </Button>
+              )}
+            </div>
+          </form>
+        </AriaDialog>
+      </Modal>
+    </ModalOverlay>
+  );
+}

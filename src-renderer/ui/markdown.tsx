@@ -1,0 +1,65 @@
+import type { Element, ElementContent } from 'hast';
+import { Image } from 'lucide-react';
+import { memo } from 'react';
+import type { ReactNode } from 'react';
+import ReactMarkdown from 'react-markdown';
+import type { Components } from 'react-markdown';
+import remarkGfm from 'remark-gfm';
+import { CodeBlock } from './code-block.tsx';
+import styles from './markdown.module.css';
+
+const plugins = [[remarkGfm, { singleTilde: false }]] satisfies Parameters<
+  typeof ReactMarkdown
+>[0]['remarkPlugins'];
+
+const elements: Components = {
+  a: ({ href, children }) => <Link href={href}>{children}</Link>,
+  img: ({ src, alt }) => (
+    <Link href={src}>
+      <Image className={styles.image} />
+      {alt || src}
+    </Link>
+  ),
+  pre: ({ node }) => {
+    const code = node?.children[0] as Element;
+    const language = /language-(\S+)/.exec(String(code.properties.className))?.[1];
+    return <CodeBlock code={textOf(code).replace(/\n$/, '')} language={language} />;
+  },
+  table: ({ children }) => (
+    <div className={styles.table} tabIndex={0}>
+      <table>{children}</table>
+    </div>
+  ),
+  input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label="Done" />,
+};
+
+interface MarkdownProps {
+  text: string;
+  /** Replaces how an element is drawn, as for citations. Pass a constant. */
+  components?: Components;
+}
+
+/** Untrusted text. Tags show as text, images as links, and only web and mail addresses can be followed. */
+export const Markdown = memo(function Markdown({ text, components }: MarkdownProps) {
+  return (
+    <div className={styles.markdown}>
+      <ReactMarkdown remarkPlugins={plugins} components={{ ...elements, ...components }}>
+        {text}
+      </ReactMarkdown>
+    </div>
+  );
+});
+
+export function Link({ href = '', children }: { href?: string | undefined; children: ReactNode }) {
+  return /^(https?|mailto):/i.test(href) ? (
+    <a href={href} title={href} target="_blank" rel="noreferrer">
+      {children}
+    </a>
+  ) : (
+    <span title={href}>{children}</span>
+  );
+}
+
+function textOf(node: ElementContent): string {
+  return node.type === 'element' ? node.children.map(textOf).join('') : node.value;
+}

@@ -1,0 +1,35 @@
+import { Asterisk, Sparkles, SquareChevronRight } from 'lucide-react';
+import type { LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Source } from '#shared/model.ts';
+import styles from './marks.module.css';
+
+export type Tone = 'neutral' | 'accent' | 'success' | 'warning' | 'danger';
+
+interface BadgeProps {
+  tone?: Tone;
+  icon?: LucideIcon;
+  title?: string;
+  children: ReactNode;
+}
+
+export function Badge({ tone = 'neutral', icon: Icon, title, children }: BadgeProps) {
+  return (
+    <span className={styles.badge} data-tone={tone} title={title}>
+      {Icon && <Icon />}
+      {children}
+    </span>
+  );
+}
+
+const SOURCE_ICONS: Record<Source, LucideIcon> = {
+  'claude-code': Asterisk,
+  codex: SquareChevronRight,
+  assistant: Sparkles,
+};
+
+/** An agent's sign, in its colour. It is decoration: put the name beside it. */
+export function SourceIcon({ source }: { source: Source }) {
+  const Icon = SOURCE_ICONS[source];
+  return <Icon className={styles.source} style={{ color: `var(--${source}, var(--accent))` }} />;
+}

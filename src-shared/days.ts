@@ -1,0 +1,11 @@
+/** The local day of a moment, as `2027-01-31`. */
+export function dayOf(date: Date): string {
+  const padded = (number: number) => String(number).padStart(2, '0');
+  return `${date.getFullYear()}-${padded(date.getMonth() + 1)}-${padded(date.getDate())}`;
+}
+
+/** The first moment of a local day, or of one some days later. Not every day has 24 hours. */
+export function startOfDay(day: string, daysLater = 0): Date {
+  const date = new Date(`${day}T00:00`);
+  return new Date(date.getFullYear(), date.getMonth(), date.getDate() + daysLater);
+}
