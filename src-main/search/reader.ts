@@ -1,6 +1,44 @@
-import type { searchOperations } from '#shared/api/search.ts';
+import type { Hit, Passage, searchOperations } from '#shared/api/search.ts';
+import { findChat } from '../chats/rows.ts';
 import type { Feature, Reader } from '../host/feature.ts';
+import type { FoundPassage } from './passages.ts';
+import { search } from './search.ts';
+import type { Found } from './search.ts';
 
-export function searchReader(_reader: Reader): Feature<typeof searchOperations, 'reader'> {
-  return { handlers: {} };
+export function searchReader({ db }: Reader): Feature<typeof searchOperations, 'reader'> {
+  return {
+    handlers: {
+      'search.find'(request) {
+        const { found, total, respelled } = search(db, request);
+        return { hits: found.map((each) => hitOf(each)), total, respelled };
+      },
+      'search.passages'({ chat, limit, ...question }) {
+        const { found } = search(db, {
+          ...question,
+          scope: { chats: [['key = ?', findChat(db, chat).key]], notes: false },
+          limit: 1,
+          passages: limit,
+        });
+        return found.flatMap(({ passages }) => passages.map(passageOf));
+      },
+    },
+  };
+}
+
+export function hitOf({ chat, note, matches, passages }: Found, passage = passages[0]): Hit {
+  const { id, source, project, folder } = chat ?? note;
+  return {
+    chatId: id,
+    sessionId: chat?.sessionId ?? null,
+    title: chat ? chat.title : note.name,
+    ...passageOf(passage),
+    source,
+    project,
+    folder,
+    matches,
+  };
+}
+
+function passageOf({ messageId, snippet, highlights, role, at, undone }: FoundPassage): Passage {
+  return { messageId, snippet, highlights, role, at, undone };
 }

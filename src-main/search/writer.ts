@@ -1,6 +1,15 @@
 import type { searchOperations } from '#shared/api/search.ts';
 import type { Feature, Writer } from '../host/feature.ts';
+import { logFailure } from '../workspace/log.ts';
+import { isIndexCurrent, rebuildIndex } from './message-index.ts';
 
-export function searchWriter(_writer: Writer): Feature<typeof searchOperations, 'writer'> {
+export function searchWriter({ db, write }: Writer): Feature<typeof searchOperations, 'writer'> {
+  // Before any other change: a message can leave the index only by the terms that it came in with.
+  try {
+    if (!isIndexCurrent(db)) write(rebuildIndex);
+  } catch (error) {
+    // The workspace is read-only now, and its chats can still be read.
+    logFailure('rebuilding the search index', error);
+  }
   return { handlers: {} };
 }

@@ -1,1 +1,80 @@
-export const searchOperations = {};
+import { z } from 'zod';
+import { SOURCE_NAMES } from '../model.ts';
+import type { Role, Source } from '../model.ts';
+import { ChatReference } from './chats.ts';
+import { OWNER_ANYWHERE, query, returns } from './operation.ts';
+
+/** Offsets into a text, in UTF-16 units. */
+export type Range = [start: number, end: number];
+
+/** One line of plain text around a match. */
+export interface Snippet {
+  snippet: string;
+  highlights: Range[];
+}
+
+export interface Passage extends Snippet {
+  messageId: string;
+  role: Role | 'note';
+  /** ISO 8601. */
+  at: string;
+  undone?: true;
+}
+
+/** A chat and its best passage. For a note, `chatId` and `messageId` both hold the note's id. */
+export interface Hit extends Passage {
+  chatId: string;
+  sessionId: string | null;
+  title: string;
+  source: Source;
+  project: string | null;
+  folder: string | null;
+  /** How many of the chat's messages match well, this one included. */
+  matches: number;
+}
+
+export interface SearchResults {
+  hits: Hit[];
+  /** Chats and notes that match, those past the limit included. */
+  total: number;
+  /** Typed words that occur nowhere, for which near spellings were searched. */
+  respelled: string[];
+}
+
+const Value = z.string().min(1).max(1_000);
+
+/** Each can also be typed into the query, as in `agent:codex` or `edited:src/app.ts`. */
+export const SearchFilters = z.object({
+  agent: z.enum(Object.keys(SOURCE_NAMES) as [Source, ...Source[]]).optional(),
+  /** A project's name. */
+  project: Value.optional(),
+  from: z.enum(['user', 'assistant', 'tools', 'note']).optional(),
+  /** Unix milliseconds: at or after this moment. */
+  after: z.number().optional(),
+  before: z.number().optional(),
+  /** A file that was edited or read. */
+  file: Value.optional(),
+  edited: Value.optional(),
+  ran: Value.optional(),
+});
+export type SearchFilters = z.output<typeof SearchFilters>;
+
+const Question = z.object({ query: z.string(), filters: SearchFilters.default({}) });
+
+export const searchOperations = {
+  'search.find': query({
+    summary: 'Find chats and notes, each with its best passage.',
+    input: Question.extend({
+      order: z.enum(['relevance', 'recency']).default('relevance'),
+      limit: z.int().min(1).max(10_000).default(20),
+    }),
+    output: returns<SearchResults>(),
+    callers: OWNER_ANYWHERE,
+  }),
+  'search.passages': query({
+    summary: "List one chat's matching passages, best first.",
+    input: Question.extend({ chat: ChatReference, limit: z.int().min(1).max(1_000).default(50) }),
+    output: returns<Passage[]>(),
+    callers: OWNER_ANYWHERE,
+  }),
+};

@@ -1,0 +1,90 @@
+import { stemmer } from 'stemmer';
+import type { Phrase } from './query.ts';
+import { partsOf, UNSPACED, wordsOf } from './terms.ts';
+
+/** The ways in which one thing that a query asks for may be written. */
+export interface Pattern {
+  phrases: Phrase[];
+  /** Any word that starts like this, in lower case. */
+  prefix?: string;
+}
+
+export interface Occurrence<Of> {
+  of: Of;
+  start: number;
+  end: number;
+}
+
+interface Token {
+  word: string;
+  start: number;
+  end: number;
+}
+
+const ALONE = String.raw`[${UNSPACED}\p{Extended_Pictographic}]`;
+const WORD = new RegExp(String.raw`${ALONE}|[[\p{L}\p{N}\p{M}\u00ad\u200c\u200d]--${ALONE}]+`, 'gv');
+const ASCII_WORD = /[a-z\d]+/gi;
+const NOT_ASCII = /[^\0-\x7f]/;
+const MAY_HAVE_PARTS = /.[A-Z]/;
+
+/** Finds patterns in real text as the index finds them in its terms, and says where. */
+export function createMatcher<Of extends Pattern>(
+  patterns: readonly Of[],
+): (text: string) => Occurrence<Of>[] {
+  const wanted = patterns.flatMap((of) =>
+    of.phrases.map((phrase) => ({ of, stems: phrase.map((word) => stemmer(word)) })),
+  );
+  const byFirstStem = Map.groupBy(wanted, ({ stems }) => stems[0]);
+  const prefixed = patterns.filter(({ prefix }) => prefix);
+  // Stemming is slow. It changes only the end of a word, so most words can be passed over by their start.
+  const starts = new Set(wanted.flatMap(({ stems }) => stems.map((stem) => stem.slice(0, 2))));
+  const stemsByWord = new Map<string, string>();
+
+  function stemOf(word = ''): string {
+    if (!starts.has(word.slice(0, 2)) && !starts.has(word.charAt(0))) return word;
+    let stem = stemsByWord.get(word);
+    if (stem === undefined) stemsByWord.set(word, (stem = stemmer(word)));
+    return stem;
+  }
+
+  function occurrencesIn(tokens: Token[]): Occurrence<Of>[] {
+    const found: Occurrence<Of>[] = [];
+    const words = tokens.map(({ word }) => word.toLowerCase());
+    for (const [index, { start, end }] of tokens.entries()) {
+      for (const { of, stems } of byFirstStem.get(stemOf(words[index])) ?? []) {
+        if (stems.every((stem, offset) => stem === stemOf(words[index + offset]))) {
+          found.push({ of, start, end: tokens[index + stems.length - 1]?.end ?? end });
+        }
+      }
+      for (const of of prefixed)
+        if (words[index]?.startsWith(of.prefix ?? '')) found.push({ of, start, end });
+    }
+    return found;
+  }
+
+  return (text) => {
+    const tokens = tokensOf(text);
+    const parts = tokens.filter(({ word }) => MAY_HAVE_PARTS.test(word)).flatMap(splitToken);
+    return [...occurrencesIn(tokens), ...occurrencesIn(parts)].sort((a, b) => a.start - b.start);
+  };
+}
+
+function tokensOf(text: string): Token[] {
+  const tokens: Token[] = [];
+  const isAscii = !NOT_ASCII.test(text);
+  for (const { 0: written, index: start } of text.matchAll(isAscii ? ASCII_WORD : WORD)) {
+    const end = start + written.length;
+    if (isAscii || !NOT_ASCII.test(written)) tokens.push({ word: written, start, end });
+    else for (const word of wordsOf(written)) tokens.push({ word, start, end });
+  }
+  return tokens;
+}
+
+function splitToken({ word, start, end }: Token): Token[] {
+  let next = start;
+  return partsOf(word).map((part) => ({
+    word: part,
+    start: Math.min(next, end),
+    end: Math.min((next += part.length), end),
+  }));
+}

@@ -1,0 +1,58 @@
+import type { ReadDb } from '../workspace/database.ts';
+import type { Phrase } from './query.ts';
+
+/** Row ids of the index, ascending. */
+export type Postings = number[];
+
+/** Words hold only letters and digits, so between quotes they can never be FTS5 syntax. */
+export function quote(phrase: Phrase): string {
+  return `"${phrase.join(' ')}"`;
+}
+
+export function anyOf(phrases: readonly Phrase[]): string {
+  return phrases.map(quote).join(' OR ');
+}
+
+export function readPostings(db: ReadDb, expression: string, limit = -1): Postings {
+  return numbers(
+    db,
+    'SELECT rowid AS n FROM search_index WHERE search_index MATCH ? LIMIT ?',
+    expression,
+    limit,
+  );
+}
+
+const MOST_PREFIX_OCCURRENCES = 100_000;
+const AFTER_ALL_TERMS = '\u{10ffff}';
+
+/** Goes by the list of terms, because MATCH would stem the prefix: `res*` would find all of `re*`. */
+export function readPrefixPostings(db: ReadDb, prefix: string): Postings {
+  const rowIds = numbers(
+    db,
+    'SELECT doc AS n FROM search_terms WHERE term >= ? AND term < ? LIMIT ?',
+    prefix,
+    prefix + AFTER_ALL_TERMS,
+    MOST_PREFIX_OCCURRENCES,
+  );
+  return union([rowIds]);
+}
+
+export function union(lists: readonly number[][]): Postings {
+  const sorted = Float64Array.from(lists.flat()).sort();
+  return Array.from(sorted.filter((rowId, index) => rowId !== sorted[index - 1]));
+}
+
+/** Those of the stems that the index holds. */
+export function knownStems(db: ReadDb, stems: readonly string[]): string[] {
+  return db.column<string>(
+    'SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM search_terms WHERE term = value)',
+    JSON.stringify(stems),
+  );
+}
+
+/** The column `n` of a query. One JSON value crosses from SQLite several times faster than as many rows. */
+export function numbers(db: ReadDb, sql: string, ...values: unknown[]): number[] {
+  return JSON.parse(
+    db.value<string>(`SELECT json_group_array(n) FROM (${sql})`, ...values) ?? '[]',
+  ) as number[];
+}

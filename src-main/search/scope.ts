@@ -1,0 +1,114 @@
+import type { SearchFilters } from '#shared/api/search.ts';
+import type { ReadDb } from '../workspace/database.ts';
+import type { Document, Layout } from './layout.ts';
+import { numbers } from './postings.ts';
+import type { Postings } from './postings.ts';
+import { kindOf } from './row-id.ts';
+
+/** SQL, and a value for each `?` in it. */
+export type Condition = [sql: string, ...values: unknown[]];
+
+/** What a caller may be shown. Unlike filters, nothing typed can change it. */
+export interface Scope {
+  /** Conditions on `chats`, with `projects` joined as in `selectChats`. All must hold. */
+  chats?: Condition[];
+  /** The same for `notes`. `false` leaves all notes out. */
+  notes?: Condition[] | false;
+  withoutUndone?: boolean;
+  /** Ids. */
+  withoutMessages?: readonly string[];
+}
+
+/** The part of the layout that scope and filters leave to be searched. */
+export class Field {
+  readonly layout: Layout;
+  readonly #documents: Record<Document['kind'], Set<number> | undefined>;
+  readonly #hiddenMessages: Set<number>;
+  readonly #withoutUndone: boolean;
+
+  constructor(db: ReadDb, layout: Layout, scope: Scope, filters: SearchFilters) {
+    const chats = filters.from === 'note' ? false : (scope.chats ?? []);
+    const notes = (filters.from ?? 'note') === 'note' && (scope.notes ?? []);
+    this.layout = layout;
+    this.#documents = {
+      chat: keysWhere(db, 'chats', chats && [...chats, ...conditionsOf(filters, 'started_at')]),
+      note: keysWhere(db, 'notes', notes && [...notes, ...conditionsOf(filters, 'updated_at')]),
+    };
+    this.#hiddenMessages = new Set([...messageKeys(db, scope.withoutMessages), ...outOfPeriod(db, filters)]);
+    this.#withoutUndone = scope.withoutUndone ?? false;
+  }
+
+  hasDocument({ kind, key }: Document): boolean {
+    return this.#documents[kind]?.has(key) ?? true;
+  }
+
+  hasSlot(slot: number, document: Document): boolean {
+    if (!this.hasDocument(document)) return false;
+    if (this.#withoutUndone && this.layout.isUndone(slot)) return false;
+    return (
+      document.kind === 'note' ||
+      this.#hiddenMessages.size === 0 ||
+      !this.#hiddenMessages.has(this.layout.keyAt(slot))
+    );
+  }
+
+  /** The documents that have any of the postings inside the field. */
+  documentsWith(postings: Postings): Set<Document> {
+    const documents = new Set<Document>();
+    const add = (slot: number, document: Document) => this.hasSlot(slot, document) && documents.add(document);
+    for (const rowId of postings) this.layout.eachSlot(rowId, add);
+    return documents;
+  }
+}
+
+export function spokenBy(postings: Postings, from: SearchFilters['from']): Postings {
+  return from ? postings.filter((rowId) => kindOf(rowId) === from) : postings;
+}
+
+function conditionsOf({ agent, project, after, before }: SearchFilters, start: string): Condition[] {
+  const conditions: Condition[] = [
+    ['source = ?', agent],
+    ['projects.name = ? COLLATE NOCASE', project],
+    ['updated_at >= ?', after],
+    [`${start} < ?`, before],
+  ];
+  return conditions.filter(([, value]) => value !== undefined);
+}
+
+/** Undefined stands for all keys. */
+function keysWhere(
+  db: ReadDb,
+  table: 'chats' | 'notes',
+  conditions: Condition[] | false,
+): Set<number> | undefined {
+  if (!conditions) return new Set();
+  if (conditions.length === 0) return undefined;
+  const keys = numbers(
+    db,
+    `SELECT key AS n FROM ${table} LEFT JOIN projects ON projects.id = project_id AND NOT removed
+     WHERE ${conditions.map(([sql]) => `(${sql})`).join(' AND ')}`,
+    ...conditions.flatMap(([, ...values]) => values),
+  );
+  return new Set(keys);
+}
+
+function messageKeys(db: ReadDb, ids: readonly string[] = []): number[] {
+  if (ids.length === 0) return [];
+  return numbers(
+    db,
+    'SELECT key AS n FROM messages WHERE id IN (SELECT value FROM json_each(?))',
+    JSON.stringify(ids),
+  );
+}
+
+/** Only a chat that runs across an edge of the period has messages on both sides of it. */
+function outOfPeriod(db: ReadDb, { after, before }: SearchFilters): number[] {
+  if (after === undefined && before === undefined) return [];
+  return numbers(
+    db,
+    `SELECT message AS n FROM chats CROSS JOIN entries ON chat = chats.key CROSS JOIN messages ON messages.key = message
+     WHERE (:after BETWEEN started_at AND updated_at OR :before BETWEEN started_at AND updated_at)
+       AND (at < :after OR at >= :before)`,
+    { after: after ?? null, before: before ?? null },
+  );
+}

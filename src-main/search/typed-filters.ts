@@ -1,0 +1,58 @@
+import type { SearchFilters } from '#shared/api/search.ts';
+import { periodOf } from './dates.ts';
+
+const AGENTS = new Map<string, SearchFilters['agent']>([
+  ['claude', 'claude-code'],
+  ['claude-code', 'claude-code'],
+  ['claude code', 'claude-code'],
+  ['codex', 'codex'],
+  ['assistant', 'assistant'],
+]);
+
+const SPEAKERS = new Map<string, SearchFilters['from']>([
+  ['me', 'user'],
+  ['you', 'user'],
+  ['user', 'user'],
+  ['agent', 'assistant'],
+  ['assistant', 'assistant'],
+  ['tools', 'tools'],
+  ['note', 'note'],
+  ['notes', 'note'],
+]);
+
+/** The filter that `name:value` stands for. `TODO:fix`, `agent:007` and `file://x` stand for none. */
+export function typedFilter(token: string, now: Date): SearchFilters | undefined {
+  const [, name, value] = /^([a-z]+):(?!\/\/|:)(.+)$/is.exec(token) ?? [];
+  if (!name || !value) return undefined;
+  const filters = filtersFor(name.toLowerCase(), value, now);
+  return filters && Object.values(filters).every((set) => set !== undefined) ? filters : undefined;
+}
+
+function filtersFor(name: string, value: string, now: Date): SearchFilters | undefined {
+  switch (name) {
+    case 'agent':
+      return { agent: AGENTS.get(value.toLowerCase()) };
+    case 'from':
+    case 'speaker':
+      return { from: SPEAKERS.get(value.toLowerCase()) };
+    case 'project':
+    case 'file':
+    case 'edited':
+    case 'ran':
+      return { [name]: value };
+    case 'command':
+      return { ran: value };
+    case 'after':
+    case 'since':
+      return { after: periodOf(value, now)?.start };
+    case 'before':
+      return { before: periodOf(value, now)?.start };
+    case 'on':
+    case 'date': {
+      const period = periodOf(value, now);
+      return { after: period?.start, before: period?.end };
+    }
+    default:
+      return undefined;
+  }
+}
