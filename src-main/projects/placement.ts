@@ -13,27 +13,28 @@ export function projectForFolder(
 ): string | null {
   const [linked, another] = folder ? linkedProjects(db, folder) : [];
   if (linked && !another) return linked;
-  return db.value<string>('SELECT id FROM projects WHERE id = ? AND NOT removed', fallback) ?? null;
+  return (
+    fallback && (db.value<string>('SELECT id FROM projects WHERE id = ? AND NOT removed', fallback) ?? null)
+  );
 }
 
 /** The ids of all projects on the nearest linked folder. */
 export function linkedProjects(db: ReadDb, folder: string): string[] {
   if (!db.value('SELECT 1 FROM folder_links LIMIT 1')) return [];
-  for (const key of enclosingKeys(db, folder)) {
-    const projects = db.column<string>(
-      'SELECT id FROM folder_links JOIN projects ON id = project_id WHERE key = ? AND NOT removed',
-      key,
-    );
-    if (projects.length > 0) return projects;
-  }
-  return [];
+  const links = db.all<{ id: string; distance: number }>(
+    `SELECT projects.id, above.key AS distance FROM json_each(?) AS above
+     CROSS JOIN folder_links ON folder_links.key = above.value
+     CROSS JOIN projects ON projects.id = project_id AND NOT removed`,
+    JSON.stringify(enclosingKeys(db, folder)),
+  );
+  const nearest = Math.min(...links.map(({ distance }) => distance));
+  return links.filter(({ distance }) => distance === nearest).map(({ id }) => id);
 }
 
 export function isExcluded(db: ReadDb, folder: string | null | undefined): boolean {
-  if (!folder || !db.value('SELECT 1 FROM excluded_folders LIMIT 1')) return false;
-  return enclosingKeys(db, folder).some((key) =>
-    db.value('SELECT 1 FROM excluded_folders WHERE key = ?', key),
-  );
+  const excluded = db.column<string>('SELECT key FROM excluded_folders');
+  if (!folder || excluded.length === 0) return false;
+  return enclosingKeys(db, folder).some((key) => excluded.includes(key));
 }
 
 /** The root of the main checkout for a folder in a git repository or one of its worktrees, else the folder itself. */

@@ -25,7 +25,9 @@ export class PageCipher {
   /** Derives the keys of a page from its nonce. */
   select(page: Buffer, number: number): void {
     for (let word = 0; word < 3; word++)
-      this.#master[NONCE_AT + word] = this.#content[NONCE_AT + word] = page.readInt32LE(CONTENT_BYTES + 4 * word);
+      this.#master[NONCE_AT + word] = this.#content[NONCE_AT + word] = page.readInt32LE(
+        CONTENT_BYTES + 4 * word,
+      );
     this.#master[COUNTER_AT] = page.readInt32LE(CONTENT_BYTES + 12) ^ number;
     chachaBlock(this.#master, this.#oneTimeKeys);
     for (let word = 0; word < 8; word++) this.#content[KEY_AT + word] = this.#oneTimeKeys[8 + word]!;
@@ -34,7 +36,7 @@ export class PageCipher {
   /** Decrypts or encrypts a range of the selected page, in place. */
   toggle(page: Buffer, start = 0, end = CONTENT_BYTES): void {
     const stream = this.#blockBytes;
-    for (let at = start; at < end; ) {
+    for (let at = start; at < end;) {
       const block = Math.floor(at / BLOCK_BYTES);
       this.#content[COUNTER_AT] = this.#master[COUNTER_AT]! + 1 + block;
       chachaBlock(this.#content, this.#block);

@@ -35,7 +35,9 @@ export function* logPages(database: string): Generator<Page> {
 
 function* records(file: string, from: number, size: number): Generator<Buffer> {
   const buffer = Buffer.allocUnsafeSlow(size * RECORDS_PER_READ);
-  const slots = Array.from({ length: RECORDS_PER_READ }, (_, slot) => buffer.subarray(slot * size, (slot + 1) * size));
+  const slots = Array.from({ length: RECORDS_PER_READ }, (_, slot) =>
+    buffer.subarray(slot * size, (slot + 1) * size),
+  );
   for (let position = from, read = buffer.length; read === buffer.length; position += read) {
     read = fs.readSync(descriptorOf(file), buffer, 0, buffer.length, position);
     for (let slot = 0; (slot + 1) * size <= read; slot++) yield slots[slot]!;
