@@ -9,11 +9,11 @@ import { projectRoot } from './scratch.ts';
 export { expect } from '@playwright/test';
 
 /** Starts the built app in real Electron. Use it with `await using`, or through the `launch` fixture. */
-export async function launchApp(computer: Computer, { args = [] as string[], packaged = '' } = {}) {
+export async function launchApp(computer: Computer, { args = [] as string[] } = {}) {
   const { DISPLAY = '', XAUTHORITY = '' } = process.env;
   const app = await _electron.launch({
-    executablePath: packaged || electronExecutable(),
-    args: [...(packaged ? [] : [projectRoot]), ...(isRoot ? ['--no-sandbox'] : []), ...args],
+    executablePath: electronExecutable(),
+    args: [projectRoot, ...(isRoot ? ['--no-sandbox'] : []), ...args],
     env: { ...computer.env, DISPLAY, XAUTHORITY },
     colorScheme: null,
   });

@@ -28,6 +28,9 @@ export class Computer {
     PATH: `${path.dirname(process.execPath)}${path.delimiter}${process.env.PATH}`,
   };
 
+  /** The command under test: this checkout's, unless a test has installed another. */
+  command = [process.execPath, path.join(projectRoot, 'bin/afterword.cjs')];
+
   constructor() {
     fs.mkdirSync(this.home);
   }
@@ -53,7 +56,7 @@ export class Computer {
   }
 
   start(args: string[], { cwd = this.home } = {}) {
-    const child = spawn(process.execPath, [path.join(projectRoot, 'bin/afterword.cjs'), ...args], {
+    const child = spawn(this.command[0], [...this.command.slice(1), ...args], {
       env: this.env,
       cwd,
     });

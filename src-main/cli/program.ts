@@ -7,6 +7,7 @@ import { erasureCommands } from '../erasure/commands.ts';
 import { handoffCommands } from '../handoff/commands.ts';
 import { hostCommands } from '../host/commands.ts';
 import { importCommands } from '../import/commands.ts';
+import { launcherCommands } from '../launcher/commands.ts';
 import { noteCommands } from '../notes/commands.ts';
 import { phoneCommands } from '../phone/commands.ts';
 import { projectCommands } from '../projects/commands.ts';
@@ -18,6 +19,7 @@ import { syncCommands } from '../sync/commands.ts';
 
 // Every command loads all of these, so they import nothing heavy until their action runs.
 const COMMANDS = [
+  launcherCommands,
   hostCommands,
   chatCommands,
   projectCommands,
