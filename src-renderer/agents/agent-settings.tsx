@@ -1,4 +1,91 @@
-/** Settings → Agents. */
+import { MonitorSmartphone, RefreshCw } from 'lucide-react';
+import type { ImportStatus } from '#shared/api/import.ts';
+import { count } from '#shared/text.ts';
+import { isPhone } from '../client/client.ts';
+import { useCommand, useOperation } from '../client/operations.ts';
+import { Banner } from '../ui/banner.tsx';
+import { Button } from '../ui/button.tsx';
+import { Row, Section } from '../ui/layout.tsx';
+import { EmptyState, Loaded } from '../ui/states.tsx';
+import { toast } from '../ui/toast.ts';
+import { AgentSection } from './agent-section.tsx';
+import { ImportHealth } from './import-health.tsx';
+import { describeActivity, ImportProgress } from './import-progress.tsx';
+import styles from './agents.module.css';
+
 export function AgentSettings() {
-  return null;
+  return isPhone ? (
+    <EmptyState icon={MonitorSmartphone} title="Sessions are imported on your computer">
+      To switch an agent on or off, open Settings → Agents on the computer where it runs.
+    </EmptyState>
+  ) : (
+    <ComputerSettings />
+  );
+}
+
+function ComputerSettings() {
+  const { data: host } = useOperation('host.state');
+  const { data: status } = useOperation('import.status');
+  const isReadOnly = host?.state === 'read-only';
+  return (
+    <Loaded query={useOperation('agents.list')}>
+      {(agents) => (
+        <>
+          {isReadOnly && (
+            <Banner tone="danger">
+              <strong>Sessions are not being imported.</strong> {host.cause} {host.remedy}
+            </Banner>
+          )}
+          <Section
+            title="Import"
+            description="Afterword only reads the agents' files. These settings belong to this computer and do not sync."
+          >
+            {status && !isReadOnly && (
+              <Activity status={status} isOn={agents.some(({ enabled }) => enabled)} />
+            )}
+          </Section>
+          {agents.map((agent) => (
+            <AgentSection key={agent.id} agent={agent} isDisabled={isReadOnly} />
+          ))}
+          <ImportHealth />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Activity({ status, isOn }: { status: ImportStatus; isOn: boolean }) {
+  const recheck = useCommand('import.run');
+  const checkAgain = () =>
+    recheck.mutate(
+      { recheck: true },
+      {
+        onSuccess: ({ newMessages }) =>
+          toast(
+            newMessages > 0 ? `Found ${count(newMessages, 'new message')}` : 'Checked: nothing was missing',
+          ),
+      },
+    );
+  return (
+    <div className={styles.activity}>
+      <Row
+        label={
+          <span role="status">
+            {describeActivity(status) ?? (isOn ? 'No sessions are waiting' : 'No agent is switched on')}
+          </span>
+        }
+      >
+        <Button
+          size="small"
+          icon={RefreshCw}
+          isDisabled={!isOn}
+          isPending={recheck.isPending}
+          onPress={checkAgain}
+        >
+          Check all sessions again
+        </Button>
+      </Row>
+      <ImportProgress status={status} />
+    </div>
+  );
 }

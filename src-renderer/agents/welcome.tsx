@@ -1,4 +1,132 @@
-/** Fills the window beside the sidebar for as long as there are no chats. */
+import { EyeOff, KeyRound, Laptop } from 'lucide-react';
+import { useState } from 'react';
+import type { AgentSettings } from '#shared/api/import.ts';
+import { KEY_HOMES } from '#shared/api/security.ts';
+import { AGENT_NAMES } from '#shared/model.ts';
+import type { AgentId } from '#shared/model.ts';
+import { count } from '#shared/text.ts';
+import { useCommand, useOperation } from '../client/operations.ts';
+import { openSettings } from '../frame/navigation.ts';
+import { Banner } from '../ui/banner.tsx';
+import { Button } from '../ui/button.tsx';
+import { Switch } from '../ui/choices.tsx';
+import { Row } from '../ui/layout.tsx';
+import { SourceIcon } from '../ui/marks.tsx';
+import { Loaded } from '../ui/states.tsx';
+import { describeActivity, ImportProgress } from './import-progress.tsx';
+import styles from './welcome.module.css';
+
+const PROMISES = [
+  { icon: Laptop, text: 'Import stays on this computer and changes none of the agents’ files.' },
+  { icon: KeyRound, text: 'Credentials are removed first, and the rest is stored encrypted.' },
+  { icon: EyeOff, text: 'What you delete is erased for good, and no import brings it back.' },
+];
+
 export function Welcome() {
-  return null;
+  const { data: protection } = useOperation('security.protection');
+  return (
+    <div className={styles.screen}>
+      <div className={styles.column}>
+        <header>
+          <h1>Welcome to Afterword</h1>
+          <p>Keep every session with your coding agents as a chat that you can find, read and continue.</p>
+        </header>
+        <Loaded query={useOperation('agents.list')}>
+          {(agents) =>
+            agents.some(({ enabled }) => enabled) ? (
+              <Waiting agents={agents} />
+            ) : (
+              <AgentChoice agents={agents} />
+            )
+          }
+        </Loaded>
+        <ul className={styles.promises}>
+          {PROMISES.map(({ icon: Icon, text }) => (
+            <li key={text}>
+              <Icon />
+              {text}
+            </li>
+          ))}
+        </ul>
+        {protection?.key === 'file' && (
+          <Banner
+            tone="warning"
+            actions={
+              <Button size="small" onPress={() => openSettings('security')}>
+                Set a passphrase
+              </Button>
+            }
+          >
+            {KEY_HOMES.file}
+          </Banner>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function AgentChoice({ agents }: { agents: AgentSettings[] }) {
+  const anyFound = agents.some(({ found }) => found);
+  const [changed, setChanged] = useState<Partial<Record<AgentId, boolean>>>({});
+  const chosen = agents.filter(({ id, found }) => changed[id] ?? (found || !anyFound)).map(({ id }) => id);
+  const enable = useCommand('agents.configure');
+  return (
+    <>
+      <div className={styles.agents}>
+        {agents.map((agent) => (
+          <div key={agent.id} className={styles.agent}>
+            <SourceIcon source={agent.id} />
+            <Row label={AGENT_NAMES[agent.id]} description={<Findings agent={agent} />}>
+              <Switch
+                aria-label={`Import from ${AGENT_NAMES[agent.id]}`}
+                isSelected={chosen.includes(agent.id)}
+                onChange={(isChosen) => setChanged({ ...changed, [agent.id]: isChosen })}
+              />
+            </Row>
+          </div>
+        ))}
+      </div>
+      <div className={styles.buttons}>
+        <Button
+          variant="primary"
+          isDisabled={chosen.length === 0}
+          isPending={enable.isPending}
+          onPress={() => enable.mutate({ agents: chosen, enabled: true })}
+        >
+          {anyFound ? 'Import my sessions' : 'Import sessions when they appear'}
+        </Button>
+        <Button variant="quiet" onPress={() => openSettings('agents')}>
+          Choose what to import…
+        </Button>
+      </div>
+    </>
+  );
+}
+
+function Waiting({ agents }: { agents: AgentSettings[] }) {
+  const { data: status } = useOperation('import.status');
+  const names = agents.filter(({ enabled }) => enabled).map(({ id }) => AGENT_NAMES[id]);
+  return (
+    <div className={styles.waiting}>
+      <Row
+        label={<span role="status">{(status && describeActivity(status)) ?? 'No chats yet'}</span>}
+        description={`A chat appears as soon as ${names.join(' or ')} finishes a turn.`}
+      >
+        <Button size="small" onPress={() => openSettings('agents')}>
+          Agent settings
+        </Button>
+      </Row>
+      {status && <ImportProgress status={status} />}
+    </div>
+  );
+}
+
+function Findings({ agent }: { agent: AgentSettings }) {
+  const { data: counts } = useOperation(
+    'agents.count',
+    { agent: agent.id },
+    { live: false, enabled: agent.found },
+  );
+  if (!agent.found) return 'Not found on this computer';
+  return counts ? `${count(counts.windows[agent.window], 'session')} found` : 'Counting sessions…';
 }

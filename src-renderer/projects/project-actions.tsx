@@ -1,9 +1,49 @@
+import { FolderSymlink, Lock, Pencil, Trash2 } from 'lucide-react';
+import type { FolderSummary, Project } from '#shared/api/projects.ts';
+import { call } from '../client/client.ts';
+import { perform } from '../client/operations.ts';
+import { openDialog } from '../ui/overlays.ts';
 import type { Action } from '../ui/overlays.ts';
+import { EraseDialog, ExcludeDialog, LinkDialog, RelinkDialog } from './folder-dialogs.tsx';
+import { NewProjectDialog, RemoveProjectDialog, RenameProjectDialog } from './project-dialogs.tsx';
 
-/** The menu of a project in the sidebar, in groups. Loaded when it opens. */
-export async function projectActions(_project: { id: string; name: string }): Promise<Action[][]> {
-  return [];
+/** The menu of a project in the sidebar. */
+export async function projectActions({ id }: { id: string; name: string }): Promise<Action[][]> {
+  const project = (await call('projects.list')).find((each) => each.id === id);
+  return project ? actionsFor(project) : [];
 }
 
-/** The plus beside "Projects" in the sidebar. */
-export function askForNewProject(): void {}
+export function actionsFor(project: Project): Action[][] {
+  const rename = () => openDialog((close) => <RenameProjectDialog project={project} close={close} />);
+  const remove = () => openDialog((close) => <RemoveProjectDialog project={project} close={close} />);
+  const togglePrivate = () =>
+    perform('projects.setPrivate', { project: project.id, private: !project.private });
+  return [
+    [
+      { label: 'Rename…', icon: Pencil, run: rename },
+      { label: 'Link a folder…', icon: FolderSymlink, run: () => askToLink({ project: project.name }) },
+    ],
+    [{ label: 'Private', icon: Lock, checked: project.private, run: togglePrivate }],
+    [{ label: 'Remove…', icon: Trash2, danger: true, run: remove }],
+  ];
+}
+
+export function askForNewProject(onCreated?: (name: string) => unknown): void {
+  openDialog((close) => <NewProjectDialog onCreated={onCreated} close={close} />);
+}
+
+export function askToLink({ folder = '', project = '' } = {}): void {
+  openDialog((close) => <LinkDialog folder={folder} project={project} close={close} />);
+}
+
+export function askWhereFolderIs(folder: string, onRelinked?: () => unknown): void {
+  openDialog((close) => <RelinkDialog folder={folder} onRelinked={onRelinked} close={close} />);
+}
+
+export function askToExclude(folder = ''): void {
+  openDialog((close) => <ExcludeDialog folder={folder} close={close} />);
+}
+
+export function askToErase(summary: FolderSummary): void {
+  openDialog((close) => <EraseDialog folder={summary.folder} contents={summary} close={close} />);
+}

@@ -1,0 +1,174 @@
+import { Plus, X } from 'lucide-react';
+import { useState } from 'react';
+import { IMPORT_WINDOWS, WINDOW_NAMES } from '#shared/api/import.ts';
+import type { AgentSettings, ImportWindow, SessionCounts } from '#shared/api/import.ts';
+import type { Input } from '#shared/api/index.ts';
+import { AGENT_NAMES } from '#shared/model.ts';
+import type { AgentId } from '#shared/model.ts';
+import { count } from '#shared/text.ts';
+import { perform, useOperation } from '../client/operations.ts';
+import { CommandDialog } from '../projects/command-dialog.tsx';
+import { FolderField } from '../projects/fields.tsx';
+import { askForNewProject } from '../projects/project-actions.tsx';
+import { Button, IconButton } from '../ui/button.tsx';
+import { RadioGroup, Switch } from '../ui/choices.tsx';
+import { Row, Section } from '../ui/layout.tsx';
+import { Badge, SourceIcon } from '../ui/marks.tsx';
+import { openDialog } from '../ui/overlays.ts';
+import { Select } from '../ui/select.tsx';
+import styles from './agents.module.css';
+
+interface AgentProps {
+  agent: AgentSettings;
+  isDisabled: boolean;
+}
+
+function configure({ id }: AgentSettings, change: Omit<Input<'agents.configure'>, 'agents'>): void {
+  void perform('agents.configure', { agents: [id], ...change });
+}
+
+export function AgentSection({ agent, isDisabled }: AgentProps) {
+  const name = AGENT_NAMES[agent.id];
+  const counts = useOperation('agents.count', { agent: agent.id }, { live: false });
+  const rescuable = counts.data?.rescuable[agent.window];
+  return (
+    <Section title={name}>
+      <Row
+        label={
+          <>
+            <SourceIcon source={agent.id} />
+            Import sessions and memory
+          </>
+        }
+        description={
+          !agent.found &&
+          `Not found on this computer${agent.enabled ? '. Import starts when it saves its first session.' : ''}`
+        }
+      >
+        <Switch
+          aria-label={`Import from ${name}`}
+          isSelected={agent.enabled}
+          isDisabled={isDisabled}
+          onChange={(enabled) => configure(agent, { enabled })}
+        />
+      </Row>
+      <div>
+        <RadioGroup
+          label="Sessions to import"
+          options={IMPORT_WINDOWS.map((value) => windowOption(value, counts.data))}
+          value={agent.window}
+          isDisabled={isDisabled}
+          onChange={(window) => configure(agent, { window })}
+        />
+      </div>
+      <DefaultProject agent={agent} isDisabled={isDisabled} />
+      {agent.rescue !== null && (
+        <Row
+          label={
+            <>
+              Rescue swept sessions
+              {rescuable ? <Badge tone="accent">{count(rescuable, 'session')}</Badge> : null}
+            </>
+          }
+          description={`${name} deletes old transcripts but keeps a log of your prompts. Bring those sessions back as prompts-only chats.`}
+        >
+          <Switch
+            aria-label="Rescue swept sessions"
+            isSelected={agent.rescue}
+            isDisabled={isDisabled}
+            onChange={(rescue) => configure(agent, { rescue })}
+          />
+        </Row>
+      )}
+      <AgentFolders agent={agent} isDisabled={isDisabled} onChange={() => void counts.refetch()} />
+    </Section>
+  );
+}
+
+function windowOption(value: ImportWindow, counts: SessionCounts | undefined) {
+  const covered = counts ? count(counts.windows[value], 'saved session') : 'Counting…';
+  const description = value === 'now' ? `${covered}. One that you continue comes whole.` : covered;
+  return { value, label: WINDOW_NAMES[value], description };
+}
+
+function DefaultProject({ agent, isDisabled }: AgentProps) {
+  const { data: projects = [] } = useOperation('projects.list');
+  const options = [
+    { value: 'none', label: 'No project' },
+    ...projects.map(({ id, name }) => ({ value: id, label: name })),
+    { value: 'new', label: 'New project…' },
+  ];
+  function choose(value: string) {
+    if (value === 'new') askForNewProject((project) => configure(agent, { project }));
+    else configure(agent, { project: projects.find(({ id }) => id === value)?.name ?? null });
+  }
+  return (
+    <Row label="Project for sessions" description="Where a new chat goes when no folder link decides.">
+      <Select
+        label="Project for sessions"
+        hideLabel
+        options={options}
+        value={agent.project?.id ?? 'none'}
+        isDisabled={isDisabled}
+        onChange={choose}
+      />
+    </Row>
+  );
+}
+
+function AgentFolders({ agent, isDisabled, onChange }: AgentProps & { onChange: () => void }) {
+  const add = () =>
+    openDialog((close) => <AddFolderDialog agent={agent.id} onAdded={onChange} close={close} />);
+  const remove = (folder: string) =>
+    perform('agents.removeFolder', { agent: agent.id, folder }).then(onChange);
+  const folders = agent.folders.map(({ path, added, found }) => (
+    <li key={path}>
+      {path}
+      {added && !found && <Badge tone="warning">Not found</Badge>}
+      {added && (
+        <IconButton
+          icon={X}
+          label={`Stop importing from ${path}`}
+          size="small"
+          isDisabled={isDisabled}
+          onPress={() => void remove(path)}
+        />
+      )}
+    </li>
+  ));
+  return (
+    <Row label="Folders" description={<ul className={styles.folders}>{folders}</ul>}>
+      <Button size="small" icon={Plus} isDisabled={isDisabled} onPress={add}>
+        Add a folder
+      </Button>
+    </Row>
+  );
+}
+
+function AddFolderDialog({
+  agent,
+  onAdded,
+  close,
+}: {
+  agent: AgentId;
+  onAdded: () => void;
+  close: () => void;
+}) {
+  const [folder, setFolder] = useState('');
+  return (
+    <CommandDialog
+      title={`Add a ${AGENT_NAMES[agent]} folder`}
+      label="Add"
+      command="agents.addFolder"
+      input={folder.trim() !== '' && { agent, folder: folder.trim() }}
+      onDone={onAdded}
+      close={close}
+    >
+      <p>
+        Choose the folder where {AGENT_NAMES[agent]} keeps its own files, such as a second profile or the one
+        in WSL.
+      </p>
+      <FolderField label="Folder" value={folder} onChange={setFolder} autoFocus />
+    </CommandDialog>
+  );
+}

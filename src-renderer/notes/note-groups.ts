@@ -1,0 +1,27 @@
+import type { NoteSummary } from '#shared/api/notes.ts';
+import { folderName } from '../projects/folder-name.ts';
+
+export interface NoteGroup {
+  key: string;
+  title: string;
+  notes: NoteSummary[];
+}
+
+/** Notes that need the user come first, then projects, folders, and notes about everything. */
+export function groupNotes(notes: NoteSummary[]): NoteGroup[] {
+  const groups = new Map<string, NoteGroup>();
+  for (const note of notes) {
+    const { key, title } = headingOf(note);
+    const group = groups.get(key) ?? { key, title, notes: [] };
+    group.notes.push(note);
+    groups.set(key, group);
+  }
+  return [...groups.values()].sort((a, b) => a.key.localeCompare(b.key));
+}
+
+function headingOf({ unplacedUnder, project, folder }: NoteSummary): Omit<NoteGroup, 'notes'> {
+  if (unplacedUnder !== null) return { key: '0', title: 'Needs a place' };
+  if (project) return { key: `1 ${project}`, title: project };
+  if (folder) return { key: `2 ${folderName(folder)} ${folder}`, title: folderName(folder) };
+  return { key: '3', title: 'All of your work' };
+}

@@ -1,0 +1,125 @@
+import { ChevronLeft, Copy, FolderInput, FolderSearch, Trash2 } from 'lucide-react';
+import { createContext, use } from 'react';
+import type { ReactNode } from 'react';
+import type { NoteDetails, NoteSummary } from '#shared/api/notes.ts';
+import { SOURCE_NAMES } from '#shared/model.ts';
+import { splitNote } from '#shared/note-text.ts';
+import { isPhone } from '../client/client.ts';
+import { perform, useOperation } from '../client/operations.ts';
+import { askToDelete } from '../erasure/ask.tsx';
+import { navigate } from '../frame/navigation.ts';
+import { Banner } from '../ui/banner.tsx';
+import { Button, IconButton } from '../ui/button.tsx';
+import { Link, Markdown } from '../ui/markdown.tsx';
+import { Badge, SourceIcon } from '../ui/marks.tsx';
+import { openDialog } from '../ui/overlays.ts';
+import { Loaded } from '../ui/states.tsx';
+import { formatDateTime } from '../ui/time.tsx';
+import { copyText } from '../ui/toast.ts';
+import { PlaceDialog } from './place-dialog.tsx';
+import styles from './notes.module.css';
+
+const Siblings = createContext<NoteSummary[]>([]);
+const COMPONENTS = { a: NoteLink };
+
+export function NoteView({ summary, notes }: { summary: NoteSummary; notes: NoteSummary[] }) {
+  const siblings = notes.filter(
+    ({ source, folder, unplacedUnder }) =>
+      source === summary.source && folder === summary.folder && unplacedUnder === summary.unplacedUnder,
+  );
+  const place = () => openDialog((close) => <PlaceDialog note={summary} siblings={siblings} close={close} />);
+  return (
+    <article className={styles.note} aria-label={summary.name} tabIndex={0}>
+      <Loaded query={useOperation('notes.get', { note: summary.id })}>
+        {(note) => (
+          <div className={styles.column}>
+            <NoteHeader note={note} place={place} />
+            {summary.unplacedUnder !== null && !isPhone && (
+              <Banner
+                tone="warning"
+                actions={
+                  <Button size="small" onPress={place}>
+                    Place…
+                  </Button>
+                }
+              >
+                Afterword could not tell which folder <code>{summary.unplacedUnder}</code> stands for.
+              </Banner>
+            )}
+            <Siblings value={siblings}>
+              <NoteText text={note.text} />
+            </Siblings>
+          </div>
+        )}
+      </Loaded>
+    </article>
+  );
+}
+
+function NoteHeader({ note, place }: { note: NoteDetails; place: () => void }) {
+  const { id, source, kind, name, folder, project, file, updatedAt } = note;
+  return (
+    <header>
+      <div className={styles.title}>
+        <IconButton
+          icon={ChevronLeft}
+          label="All notes"
+          className={styles.back}
+          onPress={() => navigate({ name: 'memory' })}
+        />
+        <h2>{name}</h2>
+        <IconButton icon={Copy} label="Copy note" onPress={() => copyText(note.text)} />
+        {!isPhone && (
+          <>
+            {file && (
+              <IconButton
+                icon={FolderSearch}
+                label="Show the file"
+                onPress={() => void perform('desktop.showFile', { path: file })}
+              />
+            )}
+            <IconButton icon={FolderInput} label="Place note" onPress={place} />
+            <IconButton icon={Trash2} label="Delete note" onPress={() => void askToDelete({ notes: [id] })} />
+          </>
+        )}
+      </div>
+      <div className={styles.facts}>
+        <span>
+          <SourceIcon source={source} />
+          {kind === 'file' ? 'Imported from' : 'Saved by'} {SOURCE_NAMES[source]}
+        </span>
+        <time dateTime={updatedAt}>{formatDateTime(updatedAt)}</time>
+        {folder && <span>{folder}</span>}
+        {project && <Badge tone="accent">{project}</Badge>}
+        {kind === 'file' && !file && (
+          <Badge title="The agent's file is not on this computer.">Kept by Afterword</Badge>
+        )}
+      </div>
+    </header>
+  );
+}
+
+function NoteText({ text }: { text: string }) {
+  const { description, body } = splitNote(text);
+  return (
+    <>
+      {description && <p className={styles.description}>{description}</p>}
+      <Markdown text={body} components={COMPONENTS} />
+    </>
+  );
+}
+
+/** `MEMORY.md` is an index that links to the notes beside it. */
+function NoteLink({ href, children }: { href?: string | undefined; children?: ReactNode }) {
+  const target = use(Siblings).find(({ name }) => encodeURI(name) === href?.replace(/^\.\//, ''));
+  if (!target) return <Link href={href}>{children}</Link>;
+  return (
+    <button
+      type="button"
+      className={styles.link}
+      onClick={() => navigate({ name: 'memory', note: target.id })}
+    >
+      {children}
+    </button>
+  );
+}

@@ -1,0 +1,42 @@
+import { useState } from 'react';
+import type { NoteSummary } from '#shared/api/notes.ts';
+import { count } from '#shared/text.ts';
+import { CommandDialog } from '../projects/command-dialog.tsx';
+import { FolderField, ProjectField } from '../projects/fields.tsx';
+import { Checkbox } from '../ui/choices.tsx';
+
+interface PlaceDialogProps {
+  note: NoteSummary;
+  /** The notes that the agent keeps in the same place, this one included. */
+  siblings: NoteSummary[];
+  close: () => void;
+}
+
+export function PlaceDialog({ note, siblings, close }: PlaceDialogProps) {
+  const [folder, setFolder] = useState(note.folder ?? '');
+  const [project, setProject] = useState(note.project ?? '');
+  const [together, setTogether] = useState(note.unplacedUnder !== null);
+  const input = {
+    notes: (together ? siblings : [note]).map(({ id }) => id),
+    folder: folder.trim() || (note.folder ? null : undefined),
+    // Left blank on a note that had none, it leaves the choice to the folder's link.
+    project: project.trim() || (note.project ? null : undefined),
+  };
+  return (
+    <CommandDialog
+      title={`Place ${note.name}`}
+      label="Place"
+      command="notes.place"
+      input={input}
+      close={close}
+    >
+      <FolderField label="Folder" value={folder} onChange={setFolder} autoFocus />
+      <ProjectField label="Project" value={project} onChange={setProject} />
+      {siblings.length > 1 && (
+        <Checkbox isSelected={together} onChange={setTogether}>
+          Also the {count(siblings.length - 1, 'other note')} kept with it
+        </Checkbox>
+      )}
+    </CommandDialog>
+  );
+}

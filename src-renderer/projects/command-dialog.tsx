@@ -1,0 +1,44 @@
+import type { ReactNode } from 'react';
+import type { Input, OperationName, Output } from '#shared/api/index.ts';
+import { useCommand } from '../client/operations.ts';
+import { Banner } from '../ui/banner.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+
+interface CommandDialogProps<Name extends OperationName> {
+  title: string;
+  /** Of the main button. */
+  label: string;
+  command: Name;
+  /** False while the form is incomplete. */
+  input: Input<Name> | false;
+  danger?: boolean;
+  closeLabel?: string;
+  onDone?: ((output: Output<Name>) => unknown) | undefined;
+  close: () => void;
+  children: ReactNode;
+}
+
+/** A form that runs one command. It closes on success, and otherwise says what went wrong. */
+export function CommandDialog<Name extends OperationName>({
+  label,
+  command,
+  input,
+  danger = false,
+  onDone,
+  close,
+  children,
+  ...dialog
+}: CommandDialogProps<Name>) {
+  const { mutate, isPending, error } = useCommand(command, { showsError: true });
+  function onSuccess(output: Output<Name>) {
+    close();
+    onDone?.(output);
+  }
+  const run = () => input && mutate(input, { onSuccess });
+  return (
+    <Dialog {...dialog} onClose={close} action={{ label, run, danger, isPending, isDisabled: !input }}>
+      {children}
+      {error && <Banner tone="danger">{error.message}</Banner>}
+    </Dialog>
+  );
+}

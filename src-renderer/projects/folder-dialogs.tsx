@@ -1,0 +1,113 @@
+import { useState } from 'react';
+import type { FolderContents } from '#shared/api/projects.ts';
+import { describeContents } from '#shared/folder-contents.ts';
+import { count } from '#shared/text.ts';
+import { call } from '../client/client.ts';
+import { Checkbox } from '../ui/choices.tsx';
+import { openDialog } from '../ui/overlays.ts';
+import { toast, toastError } from '../ui/toast.ts';
+import { CommandDialog } from './command-dialog.tsx';
+import { FolderField, ProjectField } from './fields.tsx';
+
+interface FolderDialogProps {
+  folder: string;
+  close: () => void;
+}
+
+export function LinkDialog({ close, ...given }: FolderDialogProps & { project: string }) {
+  const [folder, setFolder] = useState(given.folder);
+  const [project, setProject] = useState(given.project);
+  const [existing, setExisting] = useState(true);
+  function report({ moved, projects }: { moved: number; projects: number }) {
+    if (projects > 1)
+      toast('This folder now has several projects, so Afterword will not choose one for its chats.');
+    else if (moved > 0) toast(`Moved ${count(moved, 'chat')} to ${project}`);
+  }
+  return (
+    <CommandDialog
+      title="Link a folder to a project"
+      label="Link"
+      command="folders.link"
+      input={folder.trim() !== '' && project.trim() !== '' && { folder: folder.trim(), project, existing }}
+      onDone={report}
+      close={close}
+    >
+      <FolderField label="Folder" value={folder} onChange={setFolder} autoFocus={!given.folder} />
+      <ProjectField label="Project" value={project} onChange={setProject} autoFocus={Boolean(given.folder)} />
+      <Checkbox isSelected={existing} onChange={setExisting}>
+        Also move its chats that are in no project
+      </Checkbox>
+    </CommandDialog>
+  );
+}
+
+export function RelinkDialog({
+  folder,
+  onRelinked,
+  close,
+}: FolderDialogProps & { onRelinked?: () => unknown }) {
+  const [to, setTo] = useState('');
+  return (
+    <CommandDialog
+      title="Where is this folder now?"
+      label="Relink"
+      command="folders.relink"
+      input={to.trim() !== '' && { from: folder, to: to.trim() }}
+      onDone={onRelinked}
+      close={close}
+    >
+      <p>
+        The links and notes of <code>{folder}</code> follow it, and its chats continue in the new place.
+      </p>
+      <FolderField label="New place" value={to} onChange={setTo} autoFocus />
+    </CommandDialog>
+  );
+}
+
+export function ExcludeDialog({ close, ...given }: FolderDialogProps) {
+  const [typed, setTyped] = useState(given.folder);
+  const folder = typed.trim();
+  async function offerToErase() {
+    const contents = await call('folders.contents', { folder });
+    if (describeContents(contents)) {
+      openDialog((closeOffer) => <EraseDialog folder={folder} contents={contents} close={closeOffer} />);
+    }
+  }
+  return (
+    <CommandDialog
+      title="Exclude a folder"
+      label="Exclude"
+      command="folders.exclude"
+      input={folder !== '' && { folder }}
+      onDone={() => offerToErase().catch(toastError)}
+      close={close}
+    >
+      <p>
+        Sessions that start in this folder, below it or in its worktrees are not imported, and nor is its
+        memory.
+      </p>
+      <FolderField label="Folder" value={typed} onChange={setTyped} autoFocus />
+    </CommandDialog>
+  );
+}
+
+export function EraseDialog({ folder, contents, close }: FolderDialogProps & { contents: FolderContents }) {
+  const held = describeContents(contents);
+  return (
+    <CommandDialog
+      title={`Erase ${held}?`}
+      label="Erase for good"
+      closeLabel="Keep"
+      command="folders.erase"
+      input={{ folder }}
+      danger
+      onDone={() => toast(`Erased ${held}`)}
+      close={close}
+    >
+      <p>
+        Afterword still holds what it imported from <code>{folder}</code>. Erasing cannot be undone, and
+        including the folder again brings nothing back.
+      </p>
+    </CommandDialog>
+  );
+}
