@@ -3,16 +3,17 @@ import type { Note } from '#shared/api/notes.ts';
 import { SOURCE_NAMES } from '#shared/model.ts';
 import { splitNote } from '#shared/note-text.ts';
 import { call } from '../cli/core.ts';
-import { report } from '../cli/terminal.ts';
+import { report, tell } from '../cli/terminal.ts';
 
 export function noteCommands(program: Command): void {
   program
     .command('notes')
     .description("print the notes kept from the agents' memory")
     .option('--json', 'print JSON')
-    .action(async (options: { json?: boolean }) =>
-      report(options, await call('notes.all'), (notes) => notes.map(describe).join('\n\n') || NO_NOTES),
-    );
+    .action(async (options: { json?: boolean }) => {
+      await report(options, await call('notes.all'), (notes) => notes.map(describe).join('\n\n') || NO_NOTES);
+      for (const { path, cause } of await call('notes.problems')) tell(`Skipped ${path}: ${cause}`);
+    });
 }
 
 const NO_NOTES = "No notes yet. `afterword import` brings in the agents' memory files.";

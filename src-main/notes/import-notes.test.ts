@@ -8,11 +8,12 @@ import { toLines } from '#testing/sessions.ts';
 import { claudeMemory } from '../agents/claude-code/memory.ts';
 import { projectKey } from '../agents/claude-code/project-key.ts';
 import { codexMemory } from '../agents/codex/memory.ts';
+import { erase } from '../erasure/erase.ts';
 import { ImportPauses } from '../host/import-pauses.ts';
 import { excludeFolder, includeFolder, linkFolder, relinkFolder } from '../projects/folders.ts';
 import { currentCleaner } from '../redaction/clean.ts';
 import { importNotes } from './import-notes.ts';
-import { allNotes, noteSummaries } from './rows.ts';
+import { allNotes, noteProblems, noteSummaries } from './rows.ts';
 import { storeNote } from './store.ts';
 
 function library() {
@@ -22,6 +23,7 @@ function library() {
   const roots = [
     { agent: { id: 'claude-code', memory: claudeMemory }, folder: path.join(home, '.claude') },
     { agent: { id: 'codex', memory: codexMemory }, folder: path.join(home, '.codex') },
+    { agent: { id: 'codex', memory: codexMemory }, folder: path.join(home, 'profile') },
   ] as const;
   const writer = {
     db,
@@ -114,7 +116,7 @@ test('a file that cannot be read is listed, and stops no other', async () => {
   fs.symlinkSync(path.dirname(file), path.join(path.dirname(file), 'loop'), 'junction');
 
   expect(await my.scan()).toMatchObject([{ text: 'Fine.' }]);
-  expect(my.db.column('SELECT problem FROM note_files WHERE problem NOT NULL ORDER BY path')).toEqual([
+  expect(noteProblems(my.db).map(({ cause }) => cause)).toEqual([
     'It is not UTF-8 text.',
     'It is larger than 5 MB.',
   ]);
@@ -201,4 +203,21 @@ test('versions of a note give the same result in either order', () => {
     for (const version of order) storeNote(db, currentCleaner(db), version);
     expect(allNotes(db)).toMatchObject([{ text: 'Five times.' }]);
   }
+});
+
+test("a second profile's memory does not overwrite the first's", async () => {
+  using my = library();
+  my.save('.codex/memories/MEMORY.md', 'Home.');
+  my.save('profile/memories/MEMORY.md', 'Work.');
+  expect((await my.scan()).map(({ text }) => text).sort()).toEqual(['Home.', 'Work.']);
+});
+
+test("an erased note stays out when its file changes, and leaves not even the file's name", async () => {
+  using my = library();
+  const file = my.remember('/work/tide', 'Retry twice.');
+  const [{ id }] = await my.scan();
+  my.db.transaction(() => erase(my.db, { notes: [id] }));
+  fs.appendFileSync(file, ' Then stop.');
+  expect(await my.scan()).toEqual([]);
+  expect(my.db.all('SELECT * FROM note_files')).toEqual([]);
 });

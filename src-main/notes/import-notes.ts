@@ -1,10 +1,11 @@
-import { messageOf } from '#shared/errors.ts';
 import type { AgentId } from '#shared/model.ts';
 import { chatIdOf } from '../chats/arrival.ts';
+import { isErased } from '../erasure/tombstones.ts';
 import type { Writer } from '../host/feature.ts';
 import { currentFolder, isExcluded, projectForFolder } from '../projects/placement.ts';
 import { currentCleaner } from '../redaction/clean.ts';
-import type { ReadDb, WriteDb } from '../workspace/database.ts';
+import type { Cleaner } from '../redaction/clean.ts';
+import type { ReadDb } from '../workspace/database.ts';
 import { findMemoryFiles, readMemoryFile } from './memory-files.ts';
 import type { FoundFile } from './memory-files.ts';
 import type { FolderFinder, FolderHints, MemorySource } from './memory-source.ts';
@@ -60,38 +61,48 @@ function folderHints(db: ReadDb, agent: AgentId): FolderHints {
 interface KnownFile {
   noteId: string | null;
   version: string;
+  problem: string | null;
   /** That of its note. */
   folder: string | null;
-  seeksFolder: number;
 }
 
 async function importFile(context: Context, file: FoundFile): Promise<void> {
-  const { db, write, importPauses } = context;
+  const { db, write, importPauses, findFolders } = context;
   const known = db.get<KnownFile>(
-    `SELECT note_id AS noteId, version, folder, scope NOT NULL AND notes.id NOT NULL AND folder IS NULL AS seeksFolder
+    `SELECT note_id AS noteId, version, problem, folder
      FROM note_files LEFT JOIN notes ON notes.id = note_id WHERE path = ?`,
     file.path,
   );
-  const changed = known?.version !== file.version;
-  if (!changed && !known.seeksFolder) return;
+  const scope = known?.folder ? null : file.scope;
+  const isRead = known?.version === file.version;
+  const isStored = isRead && known.problem === null;
+  if (isStored && scope === null) return;
 
-  const { text, problem } = await readMemoryFile(file).then(
-    (content) => ({ text: content, problem: null }),
-    (error: unknown) => ({ text: '', problem: messageOf(error) }),
-  );
-  const folders = known?.folder ? [known.folder] : await candidateFolders(context, file, text);
-  const folder = folders.length === 1 ? folders[0] : undefined;
+  const { text, problem } = await readMemoryFile(file);
+  const candidates = scope !== null && findFolders ? await findFolders(scope, text) : [];
+  const folder = candidates.length === 1 ? candidates[0] : undefined;
+  if (isRead && known.problem === problem && !folder) return;
+
   await importPauses.lifted();
-  if (folders.some((each) => isExcluded(db, each)) || (!changed && !folder)) return;
+  if ([known?.folder, ...candidates].some((each) => isExcluded(db, each))) return;
+  const cleaner = currentCleaner(db);
+  // A file is empty for a moment while it is rewritten, and a note outlives its file anyway.
+  const cleanText = text.trim() && cleaner.text(text);
+  const id = known?.noteId ?? (cleanText ? noteIdFor(db, context.agent, file.address, cleanText) : null);
+  if (id && isErased(db, 'note', id)) return;
 
   write(() => {
-    // A file is empty for a moment while it is rewritten, and a note outlives its file anyway.
-    const noteId = text.trim() ? keepNote(context, file, text, known?.noteId) : (known?.noteId ?? null);
-    if (noteId && folder && !known?.folder) placeNote(db, noteId, folder, context.projectId);
+    if (id && cleanText && !isStored) keepText(context, cleaner, { ...file, id, text: cleanText });
+    if (id && folder) {
+      fillPlace(db, id, {
+        folder: currentFolder(db, folder),
+        projectId: projectForFolder(db, folder, context.projectId),
+      });
+    }
     db.run(
       'INSERT OR REPLACE INTO note_files VALUES (?, ?, ?, ?, ?)',
       file.path,
-      noteId,
+      id,
       file.version,
       file.scope,
       problem,
@@ -99,30 +110,18 @@ async function importFile(context: Context, file: FoundFile): Promise<void> {
   });
 }
 
-async function candidateFolders(
-  { findFolders }: Context,
-  { scope }: FoundFile,
-  text: string,
-): Promise<string[]> {
-  return scope !== null && findFolders ? findFolders(scope, text) : [];
-}
-
-function keepNote({ db, agent }: Context, file: FoundFile, raw: string, knownId?: string | null): string {
-  const cleaner = currentCleaner(db);
-  const text = cleaner.text(raw);
-  const id = knownId ?? noteIdFor(db, agent, file.address, text);
+function keepText(
+  { db, agent }: Context,
+  cleaner: Cleaner,
+  file: FoundFile & { id: string; text: string },
+): void {
+  const { id, name, text, modifiedAt } = file;
   const stored = db.get<{ text: string; at: number }>(
     'SELECT text, updated_at AS at FROM notes WHERE id = ?',
     id,
   );
-  if (stored?.text !== text) {
-    // What the file says now is the latest version, even if an older copy was put back.
-    const updatedAt = Math.max(file.modifiedAt, (stored?.at ?? 0) + 1);
-    storeNote(db, cleaner, { id, source: agent, kind: 'file', name: file.name, text, updatedAt });
-  }
-  return id;
-}
-
-function placeNote(db: WriteDb, id: string, folder: string, fallback: string | null): void {
-  fillPlace(db, id, { folder: currentFolder(db, folder), projectId: projectForFolder(db, folder, fallback) });
+  if (stored?.text === text) return;
+  // What the file says now is the latest version, even if an older copy was put back.
+  const updatedAt = Math.max(modifiedAt, (stored?.at ?? 0) + 1);
+  storeNote(db, cleaner, { id, source: agent, kind: 'file', name, text, updatedAt });
 }

@@ -1,6 +1,6 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { AfterwordError, codeOf } from '#shared/errors.ts';
+import { codeOf } from '#shared/errors.ts';
 import type { MemoryFile, MemorySource } from './memory-source.ts';
 
 const LARGEST_NOTE_MB = 5;
@@ -48,14 +48,16 @@ async function inspect(root: string, file: MemoryFile): Promise<FoundFile[]> {
   return [{ ...file, path: location, version: `${size}:${ctimeMs}`, size, modifiedAt: Math.floor(mtimeMs) }];
 }
 
-export async function readMemoryFile(file: FoundFile): Promise<string> {
-  if (file.size > LARGEST_NOTE_MB * 1e6) {
-    throw new AfterwordError('invalid-input', `It is larger than ${LARGEST_NOTE_MB} MB.`);
-  }
-  const bytes = await fs.readFile(file.path).catch((error: unknown) => {
+/** With a problem, the text is empty. */
+export async function readMemoryFile(file: FoundFile): Promise<{ text: string; problem: string | null }> {
+  if (file.size > LARGEST_NOTE_MB * 1e6)
+    return { text: '', problem: `It is larger than ${LARGEST_NOTE_MB} MB.` };
+  try {
+    const bytes = await fs.readFile(file.path);
+    if (bytes.includes(0)) return { text: '', problem: 'It is not UTF-8 text.' };
+    return { text: new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n'), problem: null };
+  } catch (error) {
     const cause = codeOf(error) === 'EACCES' ? 'permission denied' : codeOf(error);
-    throw new AfterwordError('failed', `It could not be read (${cause}).`);
-  });
-  if (bytes.includes(0)) throw new AfterwordError('invalid-input', 'It is not UTF-8 text.');
-  return new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
+    return { text: '', problem: `It could not be read (${cause}).` };
+  }
 }

@@ -1,9 +1,6 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import type { AgentId } from '#shared/model.ts';
 import type { ReadDb } from '../workspace/database.ts';
-
-const digest = (text: string, length: number) =>
-  createHash('sha256').update(text).digest('hex').slice(0, length);
 
 /**
  * The id for a memory file that this computer has not met before; it keeps that id however it changes.
@@ -12,12 +9,13 @@ const digest = (text: string, length: number) =>
  * should not overwrite each other, so the id ends with the text's length. A hash would outlive the text, in its tombstone.
  */
 export function noteIdFor(db: ReadDb, agent: AgentId, address: string, cleanText: string): string {
-  const place = digest(`${agent}\n${address}`, 12);
+  const place = createHash('sha256').update(`${agent}\n${address}`).digest('hex').slice(0, 12);
   const atPlace = "id BETWEEN :place AND :place || 'z'";
-  return (
+  const existing =
     db.value<string>(`SELECT id FROM notes WHERE ${atPlace} AND text = :cleanText`, { place, cleanText }) ??
-    // After a restore, the file of an erased note may have changed since we last saw it.
-    db.value<string>(`SELECT id FROM tombstones WHERE kind = 'note' AND ${atPlace}`, { place }) ??
-    place + cleanText.length.toString(16).padStart(6, '0')
-  );
+    db.value<string>(`SELECT id FROM tombstones WHERE kind = 'note' AND ${atPlace}`, { place });
+  if (existing) return existing;
+
+  const id = place + cleanText.length.toString(16).padStart(6, '0');
+  return db.value('SELECT 1 FROM notes WHERE id = ?', id) ? place + randomBytes(3).toString('hex') : id;
 }

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import type { Note, NoteDetails, NoteSummary } from '#shared/api/notes.ts';
+import type { Note, NoteDetails, NoteProblem, NoteSummary } from '#shared/api/notes.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { splitNote } from '#shared/note-text.ts';
 import { clip } from '#shared/text.ts';
@@ -49,4 +49,10 @@ export function noteDetails(db: ReadDb, id: string): NoteDetails {
   if (!note) throw new AfterwordError('not-found', 'That note no longer exists.');
   const files = db.column<string>('SELECT path FROM note_files WHERE note_id = ?', id);
   return { ...note, file: files.find((file) => fs.existsSync(file)) ?? null };
+}
+
+export function noteProblems(db: ReadDb): NoteProblem[] {
+  return db
+    .all<NoteProblem>('SELECT path, problem AS cause FROM note_files WHERE problem NOT NULL ORDER BY path')
+    .filter(({ path }) => fs.existsSync(path));
 }

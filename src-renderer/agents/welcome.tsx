@@ -1,7 +1,6 @@
 import { EyeOff, KeyRound, Laptop } from 'lucide-react';
 import { useState } from 'react';
 import type { AgentSettings } from '#shared/api/import.ts';
-import { KEY_HOMES } from '#shared/api/security.ts';
 import { AGENT_NAMES } from '#shared/model.ts';
 import type { AgentId } from '#shared/model.ts';
 import { count } from '#shared/text.ts';
@@ -57,9 +56,20 @@ export function Welcome() {
               </Button>
             }
           >
-            {KEY_HOMES.file}
+            No keyring was found, so the key is in a file that anyone with access to your account can read.
           </Banner>
         )}
+        <p className={styles.elsewhere}>
+          Chats on another computer?{' '}
+          <button type="button" onClick={() => openSettings('account')}>
+            Set up sync
+          </button>{' '}
+          or{' '}
+          <button type="button" onClick={() => openSettings('backup')}>
+            restore a backup
+          </button>
+          .
+        </p>
       </div>
     </div>
   );

@@ -7,7 +7,7 @@ export interface NoteGroup {
   notes: NoteSummary[];
 }
 
-/** Notes that need the user come first, then projects, folders, and notes about everything. */
+/** Notes that need the user come first, then projects, folders, and the rest. */
 export function groupNotes(notes: NoteSummary[]): NoteGroup[] {
   const groups = new Map<string, NoteGroup>();
   for (const note of notes) {
@@ -23,5 +23,5 @@ function headingOf({ unplacedUnder, project, folder }: NoteSummary): Omit<NoteGr
   if (unplacedUnder !== null) return { key: '0', title: 'Needs a place' };
   if (project) return { key: `1 ${project}`, title: project };
   if (folder) return { key: `2 ${folderName(folder)} ${folder}`, title: folderName(folder) };
-  return { key: '3', title: 'All of your work' };
+  return { key: '3', title: 'No folder' };
 }

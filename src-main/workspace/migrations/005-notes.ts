@@ -28,4 +28,9 @@ export default `
     problem TEXT
   ) STRICT, WITHOUT ROWID;
   CREATE INDEX note_files_by_note ON note_files (note_id);
+
+  -- A file's name can say as much as its text.
+  CREATE TRIGGER forget_note_files AFTER INSERT ON tombstones WHEN new.kind = 'note' BEGIN
+    DELETE FROM note_files WHERE note_id = new.id;
+  END;
 `;
