@@ -4,6 +4,7 @@ import type { WriteDb } from '../workspace/database.ts';
 import { setting } from '../workspace/settings.ts';
 import { rowIdOf } from './row-id.ts';
 import type { Kind } from './row-id.ts';
+import { replaceOrphanedSeparators } from './separators.ts';
 import { columnsOf, messageTerms, TERMS_VERSION } from './terms.ts';
 
 interface IndexRow {
@@ -19,8 +20,7 @@ export function indexMessages(db: WriteDb, messages: ReadonlyMap<number, CleanMe
 
 /** Call it before the rows change: FTS5 removes only the terms that it is shown. */
 export function unindexMessages(db: WriteDb, keys: readonly number[]): void {
-  const rows = storedMessages(db, 'IN (SELECT value FROM json_each(?)) ORDER BY key', JSON.stringify(keys));
-  for (const row of rows) write(db, 'remove', row);
+  remove(db, storedMessages(db, 'IN (SELECT value FROM json_each(?)) ORDER BY key', JSON.stringify(keys)));
 }
 
 /** Call it once the note's row is written. */
@@ -30,7 +30,7 @@ export function indexNote(db: WriteDb, key: number): void {
 
 /** Call it before the note's name or text changes, and before its row is deleted. */
 export function unindexNote(db: WriteDb, key: number): void {
-  for (const row of storedNote(db, key)) write(db, 'remove', row);
+  remove(db, storedNote(db, key));
 }
 
 const indexedVersion = setting('search-terms-version', 0);
@@ -42,13 +42,40 @@ export function isIndexCurrent(db: WriteDb): boolean {
 
 export function rebuildIndex(db: WriteDb): void {
   db.run("INSERT INTO search_index (search_index) VALUES ('delete-all')");
-  const lastKey = db.value<number | null>('SELECT max(key) FROM messages') ?? 0;
-  for (let first = 0; first <= lastKey; first += MESSAGES_PER_READ) {
+  for (let first = 0, last = lastKey(db); first <= last; first += MESSAGES_PER_READ) {
     const rows = storedMessages(db, 'BETWEEN ? AND ?', first, first + MESSAGES_PER_READ - 1);
     for (const row of rows) write(db, 'add', row);
   }
   for (const key of db.column<number>('SELECT key FROM notes')) indexNote(db, key);
   indexedVersion.write(db, TERMS_VERSION);
+}
+
+/** Taking one message out of the index in place costs about as much as rewriting it for this many that stay. */
+const REMOVAL_COST = 250;
+const FEWEST_FOR_REWRITE = 100;
+
+/** Either way, no term of the rows is left in any of the index's tables. */
+function remove(db: WriteDb, rows: readonly IndexRow[]): void {
+  if (rows.length === 0) return;
+  const rewrites = rows.length > Math.max(FEWEST_FOR_REWRITE, lastKey(db) / REMOVAL_COST);
+  const removeInPlace = (on: 0 | 1) =>
+    db.run(`INSERT INTO search_index (search_index, rank) VALUES ('secure-delete', ${on})`);
+
+  if (rewrites) removeInPlace(0);
+  for (const row of rows) write(db, 'remove', row);
+  if (rewrites) {
+    db.run("INSERT INTO search_index (search_index) VALUES ('optimize')");
+    removeInPlace(1);
+  } else {
+    replaceOrphanedSeparators(
+      db,
+      rows.map(({ terms }) => terms),
+    );
+  }
+}
+
+function lastKey(db: WriteDb): number {
+  return db.value<number | null>('SELECT max(key) FROM messages') ?? 0;
 }
 
 function write(db: WriteDb, change: 'add' | 'remove', { key, kind, terms }: IndexRow): void {
