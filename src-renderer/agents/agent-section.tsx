@@ -10,6 +10,7 @@ import { perform, useOperation } from '../client/operations.ts';
 import { CommandDialog } from '../projects/command-dialog.tsx';
 import { FolderField } from '../projects/fields.tsx';
 import { askForNewProject } from '../projects/project-actions.tsx';
+import { SharedMemoryRow } from '../recall/shared-memory-row.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
 import { RadioGroup, Switch } from '../ui/choices.tsx';
 import { Row, Section } from '../ui/layout.tsx';
@@ -80,6 +81,7 @@ export function AgentSection({ agent, isDisabled }: AgentProps) {
           />
         </Row>
       )}
+      <SharedMemoryRow agent={agent.id} />
       <AgentFolders agent={agent} isDisabled={isDisabled} onChange={() => void counts.refetch()} />
     </Section>
   );
