@@ -12,6 +12,8 @@ export interface RawMessage {
   text: string;
   steps?: ToolStep[];
   undone?: boolean;
+  /** Characters of a huge text that were passed over unread. */
+  omitted?: number;
   /** The kinds of secret that have been removed from it. */
   secrets?: string[];
 }
@@ -50,4 +52,18 @@ export interface Arrival {
 /** The same session is the same chat on every device. */
 export function chatIdOf(source: Source, sessionId: string): string {
   return createHash('sha256').update(`${source}\n${sessionId}`).digest('hex').slice(0, 16);
+}
+
+/** Begins the id of a message that is only a second-hand copy, and gives way when the original arrives. */
+export const STAND_IN = 'stand-in:';
+
+const POSITIONS_PER_MS = 1000;
+
+/** Positions follow the clock, so they stay put when an agent drops turns from a file or goes on in another. */
+export function nextPosition(previous: number, at: number): number {
+  return Math.max(previous + 1, at * POSITIONS_PER_MS);
+}
+
+export function timeOfPosition(position: number): number {
+  return Math.floor(position / POSITIONS_PER_MS);
 }

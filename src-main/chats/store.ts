@@ -1,10 +1,11 @@
 import { LIMITS } from '#shared/model.ts';
 import { clip, firstLine } from '#shared/text.ts';
-import { isErased } from '../erasure/tombstones.ts';
+import { admit } from '../erasure/admit.ts';
 import { indexMessages, unindexMessages } from '../search/message-index.ts';
 import type { WriteDb } from '../workspace/database.ts';
 import { nextRevision } from '../workspace/revisions.ts';
 import { deviceId } from '../workspace/settings.ts';
+import { STAND_IN } from './arrival.ts';
 import type { Arrival, ChatFacts, CleanMessage } from './arrival.ts';
 
 /** The one way in for chat text. Storing the same arrival again changes nothing, and what was erased stays out. */
@@ -21,18 +22,27 @@ interface Batch {
   unindexed: Map<number, CleanMessage>;
 }
 
-function storeArrival(batch: Batch, { chat, messages }: Arrival): void {
+function storeArrival(batch: Batch, arrival: Arrival): void {
   const { db, revision } = batch;
-  if (isErased(db, 'chat', chat.id)) return;
-  const kept = messages.filter(({ id }) => !isErased(db, 'message', id));
-  const key =
-    db.value<number>('SELECT key FROM chats WHERE id = ?', chat.id) ??
-    (kept.length > 0 ? createChat(batch, chat) : undefined);
-  if (key === undefined) return;
+  const admitted = admit(db, arrival);
+  if (!admitted) return;
+  const { chat, messages } = admitted;
+  const stored = db.get<{ key: number; promptsOnly: number }>(
+    'SELECT key, prompts_only AS promptsOnly FROM chats WHERE id = ?',
+    chat.id,
+  );
+  // Prompts rescued from a log give way to the transcript, whichever arrives first.
+  if (stored ? chat.promptsOnly && !stored.promptsOnly : messages.length === 0) return;
+  const key = stored?.key ?? createChat(batch, chat);
+  if (stored?.promptsOnly && chat.promptsOnly === false) {
+    indexMessages(db, batch.unindexed);
+    batch.unindexed.clear();
+    dropStandIns(db, key);
+  }
   updateFacts(batch, chat);
 
   let changes = 0;
-  for (const message of kept) {
+  for (const message of messages) {
     changes += db.run(
       `INSERT INTO entries VALUES (?, ?, ?, ?, ?)
        ON CONFLICT (message, chat) DO UPDATE SET position = excluded.position, undone = excluded.undone, revision = excluded.revision
@@ -70,7 +80,7 @@ function updateFacts({ db, revision }: Batch, chat: ChatFacts): void {
     `UPDATE chats SET ${FACTS} = ${NEW_FACTS}, revision = :revision WHERE id = :id AND ${FACTS} IS NOT ${NEW_FACTS}`,
     {
       id: chat.id,
-      title: chat.agentTitle && !isErased(db, 'title', chat.id) ? chat.agentTitle : null,
+      title: chat.agentTitle || null,
       folder: chat.folder ?? null,
       branch: chat.branch ?? null,
       model: chat.model ?? null,
@@ -114,6 +124,20 @@ function storeMessage({ db, revision, unindexed }: Batch, message: CleanMessage)
     }
   }
   return key;
+}
+
+/** Takes a chat's stand-ins out of it, with no tombstones: nobody deleted them. Says how many there were. */
+export function dropStandIns(db: WriteDb, chat: number): number {
+  const standIns = db.column<number>(
+    'SELECT key FROM entries JOIN messages ON key = message WHERE chat = ? AND id GLOB ?',
+    chat,
+    `${STAND_IN}*`,
+  );
+  for (const key of standIns) db.run('DELETE FROM entries WHERE chat = ? AND message = ?', chat, key);
+  const unheld = standIns.filter((key) => !db.value('SELECT 1 FROM entries WHERE message = ?', key));
+  unindexMessages(db, unheld);
+  for (const key of unheld) db.run('DELETE FROM messages WHERE key = ?', key);
+  return standIns.length;
 }
 
 /** Works out again all that a chat's row derives from its messages. */

@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { Argument, Option } from 'commander';
 import type { Command } from 'commander';
-import { IMPORT_WINDOWS, WINDOW_NAMES } from '#shared/api/import.ts';
-import type { AgentSettings, ImportReport, ImportWindow, SessionCounts } from '#shared/api/import.ts';
+import type { AgentSettings, ImportReport, SessionCounts } from '#shared/api/import.ts';
+import { IMPORT_WINDOWS, WINDOW_NAMES } from '#shared/import-labels.ts';
+import type { ImportWindow } from '#shared/import-labels.ts';
 import { AGENT_IDS, AGENT_NAMES } from '#shared/model.ts';
 import type { AgentId } from '#shared/model.ts';
 import { count } from '#shared/text.ts';

@@ -1,12 +1,13 @@
-import fs from 'node:fs';
 import path from 'node:path';
-import type { AgentSettings, ImportWindow } from '#shared/api/import.ts';
+import type { AgentSettings } from '#shared/api/import.ts';
 import type { Input } from '#shared/api/index.ts';
 import { AfterwordError } from '#shared/errors.ts';
+import type { ImportWindow } from '#shared/import-labels.ts';
 import { AGENT_IDS } from '#shared/model.ts';
 import type { AgentId } from '#shared/model.ts';
 import type { AgentRoot } from '../agents/agent.ts';
 import { agents } from '../agents/registry.ts';
+import { isFolder } from '../projects/checkouts.ts';
 import { ensureProject } from '../projects/projects.ts';
 import type { ReadDb, WriteDb } from '../workspace/database.ts';
 import { thisMachine } from '../workspace/paths.ts';
@@ -52,6 +53,24 @@ export function enabledRoots(db: ReadDb): AgentRoot[] {
   );
 }
 
+/** What to import of one agent. */
+export interface Scope extends Choices {
+  agent: AgentId;
+  roots: string[];
+}
+
+/** An agent that is switched off has none. */
+export type Scopes = Partial<Record<AgentId, Scope>>;
+
+export function currentScopes(db: ReadDb): Scopes {
+  return Object.fromEntries(
+    enabledAgents(db).map((agent) => [
+      agent,
+      { ...choicesFor(db, agent), agent, roots: foldersOf(db, agent) },
+    ]),
+  );
+}
+
 const THIRTY_DAYS_MS = 30 * 24 * 3_600_000;
 
 /** Where each window would begin if the user chose it now. */
@@ -71,8 +90,7 @@ export function configure(db: WriteDb, change: Input<'agents.configure'>): void 
 }
 
 export function addFolder(db: WriteDb, agent: AgentId, folder: string): void {
-  if (!path.isAbsolute(folder) || !isFolder(folder))
-    throw new AfterwordError('not-found', `There is no folder ${folder}.`);
+  if (!isFolder(folder)) throw new AfterwordError('not-found', `There is no folder ${folder}.`);
   const choices = choicesFor(db, agent);
   const addedFolders = [...new Set([...choices.addedFolders, path.resolve(folder)])];
   stored(agent).write(db, { ...choices, addedFolders });
@@ -98,12 +116,8 @@ export function describeSettings(db: ReadDb, id: AgentId): AgentSettings {
     enabled,
     window,
     project: db.get('SELECT id, name FROM projects WHERE id = ? AND NOT removed', projectId) ?? null,
-    rescue: id === 'claude-code' ? rescue : null,
+    rescue: agents[id].promptLog ? rescue : null,
     found: folders.some(({ found }) => found),
     folders,
   };
-}
-
-function isFolder(folder: string): boolean {
-  return fs.existsSync(folder) && fs.statSync(folder).isDirectory();
 }

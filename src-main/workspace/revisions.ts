@@ -3,6 +3,8 @@ import { deviceId, setting } from './settings.ts';
 
 const revision = setting('revision', 0);
 
+export const currentRevision = revision.read;
+
 /** Rows that travel carry the revision of their last change, so that sync sends only what is newer. */
 export function nextRevision(db: WriteDb): number {
   const next = revision.read(db) + 1;

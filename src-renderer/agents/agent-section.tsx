@@ -1,8 +1,9 @@
 import { Plus, X } from 'lucide-react';
 import { useState } from 'react';
-import { IMPORT_WINDOWS, WINDOW_NAMES } from '#shared/api/import.ts';
-import type { AgentSettings, ImportWindow, SessionCounts } from '#shared/api/import.ts';
+import type { AgentSettings, SessionCounts } from '#shared/api/import.ts';
 import type { Input } from '#shared/api/index.ts';
+import { IMPORT_WINDOWS, WINDOW_NAMES } from '#shared/import-labels.ts';
+import type { ImportWindow } from '#shared/import-labels.ts';
 import { AGENT_NAMES } from '#shared/model.ts';
 import type { AgentId } from '#shared/model.ts';
 import { count } from '#shared/text.ts';

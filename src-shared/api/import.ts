@@ -1,16 +1,10 @@
 import { z } from 'zod';
+import { IMPORT_WINDOWS } from '../import-labels.ts';
+import type { ImportWindow, SkipReason } from '../import-labels.ts';
 import { AGENT_IDS } from '../model.ts';
 import type { AgentId } from '../model.ts';
 import { ChatReference, ProjectName } from './chats.ts';
 import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
-
-export const WINDOW_NAMES = {
-  now: 'Only sessions from now on',
-  '30d': 'The last 30 days and everything new',
-  all: 'Every saved session',
-} as const;
-export type ImportWindow = keyof typeof WINDOW_NAMES;
-export const IMPORT_WINDOWS = Object.keys(WINDOW_NAMES) as [ImportWindow, ...ImportWindow[]];
 
 export interface AgentSettings {
   id: AgentId;
@@ -42,16 +36,6 @@ export interface ImportStatus {
   /** Completes the sentence "Import is paused while …". */
   pausedWhile: string | null;
 }
-
-export const SKIP_REASONS = {
-  window: 'outside the chosen window',
-  subagent: 'subagent sessions',
-  empty: 'no finished turn',
-  copy: 'copies of chats that are here',
-  excluded: 'in an excluded folder',
-  deleted: 'deleted by you',
-} as const;
-export type SkipReason = keyof typeof SKIP_REASONS;
 
 export interface ImportProblem {
   /** A session file or a folder. */

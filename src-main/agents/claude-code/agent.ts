@@ -1,9 +1,44 @@
 import path from 'node:path';
-import type { Agent } from '../agent.ts';
+import type { Agent, SessionOpener, SessionPlan } from '../agent.ts';
 import { claudeMemory } from './memory.ts';
+import { promptLog } from './prompt-log.ts';
+import { ClaudeReader } from './reader.ts';
+import type { ClaudeState } from './reader.ts';
+import { claudeFormat } from './records.ts';
+import type { ClaudeRecord } from './records.ts';
+import { mayBeTitledElsewhere, summariesIn } from './summaries.ts';
 
 export const claudeCode: Agent = {
   id: 'claude-code',
+  parserVersion: 1,
   defaultRoot: ({ env, home }) => path.resolve(env.CLAUDE_CONFIG_DIR || path.join(home, '.claude')),
+  sessionFolders: /^projects(?:\/[^/]+)?$/,
+  memoryFolders: /^projects\/[^/]+\/memory(?:\/[^./][^/]*){0,3}$/,
+  sessionIdOf: (address) => /^projects\/[^/]+\/(?!agent-|\.)([^/]+)\.jsonl$/i.exec(address)?.[1],
+  openSessions,
+  promptLog,
   memory: claudeMemory,
 };
+
+function openSessions(): SessionOpener {
+  const summariesByFolder = new Map<string, Map<string, string>>();
+
+  async function summariesBeside(file: string): Promise<Map<string, string>> {
+    const folder = path.dirname(file);
+    const summaries = summariesByFolder.get(folder) ?? (await summariesIn(folder));
+    summariesByFolder.set(folder, summaries);
+    return summaries;
+  }
+
+  return async ({ id, files }): Promise<SessionPlan<ClaudeRecord, ClaudeState>> => {
+    // Of several copies, the longest is the one that went on.
+    const copies = files.toSorted((a, b) => a.size - b.size);
+    const old = copies.find((file) => mayBeTitledElsewhere(file.path, file.size));
+    const summaries = old ? await summariesBeside(old.path) : new Map<string, string>();
+    return {
+      format: claudeFormat,
+      parts: copies,
+      createReader: (transcript, state) => new ClaudeReader(id, transcript, summaries, state),
+    };
+  };
+}

@@ -1,0 +1,131 @@
+import { chatIdOf } from '../../chats/arrival.ts';
+import type { SessionReader } from '../agent.ts';
+import { asObject, asString } from '../reading/json.ts';
+import type { JsonObject } from '../reading/json.ts';
+import type { Transcript } from '../reading/transcript.ts';
+import { Branches } from './branches.ts';
+import { PromptQueue } from './prompt-queue.ts';
+import type { ChainRecord, ClaudeRecord } from './records.ts';
+
+const TITLE_RANK = { none: 0, summary: 1, generated: 2, chosen: 3 };
+
+export interface ClaudeState {
+  tip: string | undefined;
+  titleRank: number;
+}
+
+/** Reads one session of Claude Code. `summaries` are the titles that old versions left in its folder, by record. */
+export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
+  readonly #sessionId: string;
+  readonly #transcript: Transcript;
+  readonly #summaries: Map<string, string>;
+  readonly #branches: Branches;
+  readonly #queue = new PromptQueue();
+  #titleRank: number;
+  #relative: string | undefined;
+  mayHaveEnded = false;
+
+  constructor(
+    sessionId: string,
+    transcript: Transcript,
+    summaries: Map<string, string>,
+    state?: ClaudeState,
+  ) {
+    this.#sessionId = sessionId;
+    this.#transcript = transcript;
+    this.#summaries = summaries;
+    this.#branches = new Branches(state?.tip);
+    this.#titleRank = state?.titleRank ?? TITLE_RANK.none;
+  }
+
+  opensTurn(record: ClaudeRecord): boolean {
+    return record.kind === 'prompt' && !record.midTurn && !this.#branches.has(record.uuid);
+  }
+
+  take(record: ClaudeRecord): void {
+    switch (record.kind) {
+      case 'ignored':
+        return;
+      case 'unknown':
+        this.#transcript.unknownRecords++;
+        this.#transcript.sawConversation ||= record.looksLikeConversation;
+        if (record.link) this.#takeChained({ kind: 'other', ...record.link });
+        return;
+      case 'title':
+        return this.#title(record.title, record.byUser ? TITLE_RANK.chosen : TITLE_RANK.generated);
+      case 'summary':
+        if (this.#branches.has(record.leaf)) this.#title(record.title, TITLE_RANK.summary);
+        else this.#transcript.titlesOthers = true;
+        this.#summaries.set(record.leaf, record.title);
+        return;
+      case 'queue':
+        return this.#queue.apply(record.operation, record.prompt, record.at);
+      default:
+        return this.#takeChained(record);
+    }
+  }
+
+  settle(): void {
+    for (const mark of this.#branches.changes(this.#transcript.position)) this.#transcript.mark(mark);
+  }
+
+  state(): ClaudeState | undefined {
+    return this.#queue.isEmpty ? { tip: this.#branches.tip, titleRank: this.#titleRank } : undefined;
+  }
+
+  #takeChained(record: ChainRecord): void {
+    const transcript = this.#transcript;
+    if (this.#branches.has(record.uuid)) return; // A second copy of the file repeats it.
+    this.#branches.add(record, record.kind === 'prompt', transcript.position + 1);
+    if (record.fields) this.#noteFacts(record.fields);
+    if (this.#summaries.size > 0) this.#title(this.#summaries.get(record.uuid), TITLE_RANK.summary);
+
+    if (record.kind === 'prompt') this.#takePrompt(record);
+    else if (record.kind === 'reply') this.#takeReply(record);
+    else if (record.kind === 'failure') transcript.failStep(record.callId, record.refused);
+    else if (record.kind === 'turn-end') transcript.finishTurn();
+  }
+
+  #takePrompt({ uuid, at, prompt, midTurn, fields }: ChainRecord & { kind: 'prompt' }): void {
+    if (midTurn) this.#queue.forget(prompt);
+    else this.#queue.beginTurn();
+    const { facts, state } = this.#transcript;
+    if (!state.prompted) facts.unattended = fields?.entrypoint === 'sdk-cli';
+    facts.branch = asString(fields?.gitBranch) || facts.branch;
+    this.#transcript.prompt(uuid, at, prompt.text, prompt.images);
+    this.mayHaveEnded = false;
+  }
+
+  #takeReply({ uuid, at, blocks, model, ending }: ChainRecord & { kind: 'reply' }): void {
+    const transcript = this.#transcript;
+    // Such a prompt has no id of its own, so it takes one from the reply that follows it.
+    this.#queue.takeAbsorbed().forEach(({ prompt, at: typedAt }, index) => {
+      if (prompt) transcript.prompt(`${uuid}:queued-${index}`, typedAt, prompt.text, prompt.images);
+    });
+    blocks.forEach((block, index) => {
+      const id = index === 0 ? uuid : `${uuid}:${index}`;
+      if ('text' in block) transcript.remark(id, at, block.text);
+      else transcript.step(id, at, block.step, block.callId);
+    });
+    transcript.facts.model = model ?? transcript.facts.model;
+    transcript.sawConversation = true;
+    this.mayHaveEnded = ending === 'unknown';
+    if (ending === 'yes') transcript.finishTurn();
+  }
+
+  #noteFacts({ cwd, forkedFrom, requestSessionId, sessionId }: JsonObject): void {
+    const { facts } = this.#transcript;
+    facts.folder ??= asString(cwd);
+    // Copied records name the session that they were made in. The last to do so names the nearest relative.
+    const origin = asString(asObject(forkedFrom).sessionId ?? requestSessionId ?? sessionId);
+    if (!origin || origin === this.#sessionId || origin === this.#relative) return;
+    this.#relative = origin;
+    facts.parentId = chatIdOf('claude-code', origin);
+  }
+
+  #title(title: string | undefined, rank: number): void {
+    if (!title?.trim() || rank < this.#titleRank) return;
+    this.#titleRank = rank;
+    this.#transcript.facts.agentTitle = title;
+  }
+}

@@ -1,0 +1,213 @@
+import type { ToolStep } from '#shared/model.ts';
+import { asList, asObject, asString, asTime } from '../reading/json.ts';
+import type { JsonObject } from '../reading/json.ts';
+import type { Line } from '../reading/lines.ts';
+import type { RecordFormat } from '../reading/records.ts';
+import { contentOf, isInterruption, promptIn } from './prompts.ts';
+import type { Prompt } from './prompts.ts';
+
+/** A record's place in the tree. The parent is null for a root, and undefined when it is not known. */
+export interface Link {
+  uuid: string;
+  parent: string | null | undefined;
+}
+
+export type Block = { text: string } | { step: ToolStep; callId: string | undefined };
+
+type Meaning =
+  | { kind: 'prompt'; prompt: Prompt; midTurn: boolean }
+  | { kind: 'reply'; blocks: Block[]; model: string | undefined; ending: 'yes' | 'no' | 'unknown' }
+  | { kind: 'failure'; callId: string; refused: boolean }
+  | { kind: 'turn-end' }
+  | { kind: 'other' };
+
+/** A record of the conversation's tree. `fields` is missing when the line was only skimmed. */
+export type ChainRecord = Meaning & Link & { at?: number; fields?: JsonObject };
+
+export type ClaudeRecord =
+  | ChainRecord
+  | { kind: 'title'; title: string; byUser: boolean }
+  | { kind: 'summary'; title: string; leaf: string }
+  | { kind: 'queue'; operation: string; prompt: Prompt | undefined; at: number | undefined }
+  | { kind: 'unknown'; looksLikeConversation: boolean; link: Link | undefined }
+  | { kind: 'ignored' };
+
+const IGNORED: ClaudeRecord = { kind: 'ignored' };
+const OTHER: Meaning = { kind: 'other' };
+
+const BOOKKEEPING =
+  'api-request[a-z-]*|file-history-[a-z]+|last-prompt|call-started|declined-call|tools-used|cost-state|mode|' +
+  'permission-mode|agent-name|atis-latch';
+const IS_BOOKKEEPING = new RegExp(`^(?:${BOOKKEEPING})$`);
+
+export const claudeFormat: RecordFormat<ClaudeRecord> = {
+  opening: Buffer.from('{"parentUuid":'),
+  openings: new RegExp(
+    `\\{"parentUuid":|\\{"type":"(?:custom-title|ai-title|summary|queue-operation|${BOOKKEEPING})"`,
+    'g',
+  ),
+  skim,
+  classify,
+};
+
+// Quotes inside strings are escaped, so no content can imitate these.
+const SKIPPED_HEAD = new RegExp(
+  `^\\{(?:"type":"(?:${BOOKKEEPING})"|"parentUuid":(?:null|"([^"]+)"),"isSidechain":(?:true|(false),[^{]*(?:` +
+    '"message":\\{"role":"user","content":\\[\\{"(tool_use_id":|type":"tool_result")|' +
+    '"attachment":\\{"type":"(?!queued_command"))))',
+);
+const HEAD_BYTES = 320;
+const RESULT_UUID = Buffer.from('}]},"uuid":"');
+const ATTACHMENT_UUID = Buffer.from('},"type":"attachment","uuid":"');
+const UUID_LENGTH = 36;
+const QUOTE = 0x22;
+const LONGEST_ERROR_BYTES = 16_000;
+
+function skim(line: Line): ClaudeRecord | undefined {
+  const head = SKIPPED_HEAD.exec(line.peek(0, HEAD_BYTES));
+  if (!head || endsLikeTitle(line)) return undefined;
+  const [, parent = null, inChain, result] = head;
+  if (!inChain) return IGNORED;
+  // The result of a failed call puts its type first.
+  if (result?.startsWith('type') && line.length < LONGEST_ERROR_BYTES) return undefined;
+
+  const before = result ? RESULT_UUID : ATTACHMENT_UUID;
+  const found = line.indexOf(before);
+  const start = found + before.length;
+  if (found === -1 || line.byteAt(start + UUID_LENGTH) !== QUOTE)
+    return line.overflowed ? IGNORED : undefined;
+  return { kind: 'other', uuid: line.peek(start, UUID_LENGTH), parent };
+}
+
+/** A title that is glued to a skipped line shows by its last field. */
+function endsLikeTitle(line: Line): boolean {
+  const key = '"sessionId":"';
+  const start = line.length - key.length - UUID_LENGTH - 2;
+  return line.byteAt(start) === QUOTE && line.peek(start, key.length) === key;
+}
+
+function classify(record: JsonObject): ClaudeRecord {
+  if (record.isSidechain === true) return IGNORED;
+  const link = linkOf(record);
+  const meaning = link && meaningOf(record);
+  if (!link || !meaning) return classifyBookkeeping(record, link);
+  return { uuid: link.uuid, parent: link.parent, at: asTime(record.timestamp), fields: record, ...meaning };
+}
+
+function linkOf({
+  uuid,
+  parentUuid,
+  logicalParentUuid,
+  subtype,
+  isCompactSummary,
+}: JsonObject): Link | undefined {
+  if (typeof uuid !== 'string') return undefined;
+  const isRoot = parentUuid === null && subtype !== 'compact_boundary' && !isCompactSummary;
+  return { uuid, parent: asString(parentUuid ?? logicalParentUuid) ?? (isRoot ? null : undefined) };
+}
+
+function classifyBookkeeping(record: JsonObject, link: Link | undefined): ClaudeRecord {
+  const type = asString(record.type) ?? '';
+  switch (type) {
+    case 'custom-title':
+      return { kind: 'title', title: asString(record.customTitle) ?? '', byUser: true };
+    case 'ai-title':
+      return { kind: 'title', title: asString(record.aiTitle) ?? '', byUser: false };
+    case 'summary':
+      return {
+        kind: 'summary',
+        title: asString(record.summary) ?? '',
+        leaf: asString(record.leafUuid) ?? '',
+      };
+    case 'queue-operation':
+      return {
+        kind: 'queue',
+        operation:
+          record.content !== undefined && record.operation === 'remove' ? 'drop' : String(record.operation),
+        prompt: promptIn({ message: record }),
+        at: asTime(record.timestamp),
+      };
+    default:
+      if (IS_BOOKKEEPING.test(type)) return IGNORED;
+      return { kind: 'unknown', looksLikeConversation: 'message' in record || 'role' in record, link };
+  }
+}
+
+function meaningOf(record: JsonObject): Meaning | undefined {
+  switch (record.type) {
+    case 'assistant':
+      return replyIn(asObject(record.message));
+    case 'user':
+      return meaningOfUser(record);
+    case 'attachment':
+      return meaningOfAttachment(asObject(record.attachment));
+    case 'system':
+      return record.subtype === 'turn_duration' ? { kind: 'turn-end' } : OTHER;
+    default:
+      return undefined;
+  }
+}
+
+function meaningOfUser(record: JsonObject): Meaning {
+  const result = asList(asObject(record.message).content)
+    .map(asObject)
+    .find(({ type }) => type === 'tool_result');
+  if (result) {
+    const callId = asString(result.tool_use_id);
+    return callId && result.is_error
+      ? { kind: 'failure', callId, refused: !!record.toolDenialBeforeRun }
+      : OTHER;
+  }
+  const prompt = promptIn(record);
+  if (prompt) return { kind: 'prompt', prompt, midTurn: false };
+  return isInterruption(record) ? { kind: 'turn-end' } : OTHER;
+}
+
+function meaningOfAttachment({ type, commandMode = 'prompt', origin, prompt, isMeta }: JsonObject): Meaning {
+  const byHuman = !isMeta && (!origin || asObject(origin).kind === 'human');
+  if (type !== 'queued_command' || commandMode !== 'prompt' || !byHuman) return OTHER;
+  return { kind: 'prompt', prompt: contentOf(prompt), midTurn: true };
+}
+
+function replyIn({ content, model, stop_reason: stopReason }: JsonObject): Meaning {
+  const parts =
+    typeof content === 'string' ? [{ type: 'text', text: content }] : asList(content).map(asObject);
+  const endsInText = parts.at(-1)?.type === 'text';
+  const isLast = stopReason === 'end_turn' || stopReason === 'stop_sequence';
+  const ending = endsInText && isLast ? 'yes' : endsInText && !stopReason ? 'unknown' : 'no';
+  // API errors, and the filler that follows a killed session.
+  if (model === '<synthetic>') return ending === 'no' ? OTHER : { kind: 'turn-end' };
+  return { kind: 'reply', blocks: parts.flatMap(blockIn), model: asString(model), ending };
+}
+
+const NARRATION_MARK = Buffer.from('\x42\x09narration', 'latin1');
+
+function blockIn(block: JsonObject): Block[] {
+  if (block.type === 'text') return [{ text: asString(block.text) ?? '' }];
+  if (block.type === 'tool_use' || block.type === 'server_tool_use')
+    return [
+      { step: stepOf(asString(block.name) ?? 'a tool', asObject(block.input)), callId: asString(block.id) },
+    ];
+  // Recent models return their remarks between tool calls as thinking, marked inside the signature.
+  const thought = block.type === 'thinking' ? asString(block.thinking) : undefined;
+  const isNarration =
+    thought && Buffer.from(asString(block.signature) ?? '', 'base64').includes(NARRATION_MARK);
+  return isNarration ? [{ text: thought }] : [];
+}
+
+const STEP_KINDS = new Map<string, ToolStep['kind']>([
+  ['Bash', 'command'],
+  ['PowerShell', 'command'],
+  ['Edit', 'edit'],
+  ['MultiEdit', 'edit'],
+  ['NotebookEdit', 'edit'],
+  ['Write', 'edit'],
+  ['Read', 'read'],
+]);
+
+function stepOf(name: string, input: JsonObject): ToolStep {
+  const kind = STEP_KINDS.get(name);
+  const detail = asString(kind === 'command' ? input.command : (input.file_path ?? input.notebook_path));
+  if (kind && detail) return { kind, detail };
+  return { kind: 'other', detail: name.replace(/^mcp__(.+?)__/, '$1.') };
+}

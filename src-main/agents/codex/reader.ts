@@ -1,0 +1,238 @@
+import { chatIdOf, STAND_IN } from '../../chats/arrival.ts';
+import { NeedsWholeSession } from '../agent.ts';
+import type { SessionReader } from '../agent.ts';
+import type { Transcript } from '../reading/transcript.ts';
+import type { CodexRecord, Header } from './records.ts';
+import { splitCopiedMessage, unwrapPrompt } from './wrappers.ts';
+
+type RecordOf<Kind> = CodexRecord & { kind: Kind };
+
+export interface CodexState {
+  dialect?: Header['dialect'];
+  /** The time of the header, for the dialect whose lines have none. */
+  startedAt?: number;
+  /** The thread that began the conversation. It names the turns that have no unique id. */
+  origin: string;
+  unnamedTurns: number;
+  goals: number;
+  /** How many turns have started since a review was entered. */
+  review?: number;
+  /** A message's id is its turn's `key` and its place in the turn, which forks and migration keep. */
+  turn: { id: string; key: string; running: boolean; prompts: number; remarks: number; copiedAt?: number };
+}
+
+/** What can be known of a thread only from other files. */
+export interface ThreadContext {
+  id: string;
+  /** Set when the thread begins in a rollout that is gone. */
+  baseIsMissing: boolean;
+  /** The chat that `/import` copied into this thread. */
+  findOriginal(): string | undefined;
+}
+
+const IS_UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
+const COPIED_TURN = 'external-import-turn-';
+
+/** Reads one thread of Codex: the rollouts that it is based on, then its own. */
+export class CodexReader implements SessionReader<CodexRecord, CodexState> {
+  readonly #thread: ThreadContext;
+  readonly #transcript: Transcript;
+  readonly #resumed: boolean;
+  readonly #state: CodexState;
+  /** The turns that still stand, of those read here. */
+  readonly #turns: { from: number; ordinal: number; prompted: boolean }[] = [];
+  readonly #calls = new Set<string>();
+  #objective: string | undefined;
+  #sawOwnHeader: boolean;
+  /** The ledger is written after the copy, so a copy that it does not list yet is left open. */
+  #awaitsLedger = false;
+
+  constructor(thread: ThreadContext, transcript: Transcript, state?: CodexState) {
+    this.#thread = thread;
+    this.#transcript = transcript;
+    this.#resumed = this.#sawOwnHeader = state !== undefined;
+    const turn = { id: '', key: `${thread.id}:0`, running: false, prompts: 0, remarks: 0 };
+    this.#state = state
+      ? { ...state, turn: { ...state.turn } }
+      : { origin: thread.id, unnamedTurns: 0, goals: 0, turn };
+  }
+
+  get mayHaveEnded(): boolean {
+    return !this.#state.turn.running;
+  }
+
+  opensTurn(record: CodexRecord): boolean {
+    if (record.kind === 'turn-start') return !(this.#awaitsLedger && record.turnId.startsWith(COPIED_TURN));
+    return record.kind === 'header' || (record.kind === 'prompt' && !this.#state.turn.running);
+  }
+
+  state(): CodexState | undefined {
+    const { turn } = this.#state;
+    return turn.running ? undefined : { ...this.#state, turn: { ...turn } };
+  }
+
+  take(record: CodexRecord): void {
+    const transcript = this.#transcript;
+    switch (record.kind) {
+      case 'header':
+        return this.#takeHeader(record);
+      case 'turn-start':
+        return this.#startTurn(record);
+      case 'turn-end':
+        this.#state.turn.running = false;
+        return this.#awaitsLedger ? undefined : transcript.finishTurn();
+      case 'prompt':
+        return this.#takePrompt(record);
+      case 'remark':
+        return this.#takeRemark(record);
+      case 'tools':
+        return this.#takeTools(record);
+      case 'goal':
+        return this.#takeGoal(record);
+      case 'rollback':
+        return this.#rollBack(record.turns);
+      case 'review':
+        this.#state.review = record.entered ? 0 : undefined;
+        return;
+      case 'context':
+        transcript.facts.folder ??= record.folder;
+        transcript.facts.model = record.model ?? transcript.facts.model;
+        return;
+      case 'unknown':
+        transcript.unknownRecords++;
+        transcript.sawConversation ||= record.looksLikeConversation;
+        return;
+      case 'model-reply':
+        transcript.sawConversation ||= this.#state.review === undefined && this.#state.turn.remarks === 0;
+        return;
+      case 'ignored':
+    }
+  }
+
+  #takeHeader({ header, at }: RecordOf<'header'>): void {
+    const transcript = this.#transcript;
+    const state = this.#state;
+    const isOwn = header.id?.toLowerCase() === this.#thread.id;
+    // A legacy fork repeats the headers of its ancestors, oldest last. A paginated one is read oldest first.
+    if (transcript.position === 0 && header.id) state.origin = header.id;
+    state.turn.running = false;
+    if (isOwn && this.#sawOwnHeader) return this.#revert(header);
+    if (state.dialect && !isOwn) return;
+
+    transcript.dialect = state.dialect = header.dialect;
+    transcript.isSubagent = header.isSubagent;
+    state.startedAt = at;
+    this.#sawOwnHeader = isOwn;
+    const parentId = header.forkedFrom && chatIdOf('codex', header.forkedFrom);
+    const { folder, branch, unattended } = header;
+    Object.assign(transcript.facts, { folder, branch, unattended, parentId });
+    if (parentId && at && this.#thread.baseIsMissing) transcript.inherits = { chatId: parentId, until: at };
+  }
+
+  /** A later file of the same thread keeps the earlier ones only up to an ordinal. */
+  #revert({ base, dialect }: Header): void {
+    if (dialect !== 'paginated') return;
+    if (this.#resumed) throw new NeedsWholeSession();
+    const first = this.#turns.findIndex(({ ordinal }) => ordinal >= (base?.before ?? 0));
+    if (first !== -1) this.#undoFrom(first);
+  }
+
+  #rollBack(count: number): void {
+    let first = this.#turns.length;
+    let left = count;
+    while (left > 0 && first > 0) if (this.#turns[--first]?.prompted) left--;
+    if (left > 0 && this.#resumed) throw new NeedsWholeSession();
+    this.#transcript.finishTurn();
+    this.#undoFrom(first);
+  }
+
+  #undoFrom(index: number): void {
+    const [first] = this.#turns.splice(index);
+    if (first) this.#transcript.mark({ from: first.from, to: this.#transcript.position, undone: true });
+  }
+
+  #startTurn({ turnId, startedAt, at, ordinal = 0 }: RecordOf<'turn-start'>): void {
+    const state = this.#state;
+    const isCopy = turnId.startsWith(COPIED_TURN);
+    if (isCopy || IS_UUID.test(turnId)) {
+      const key = isCopy ? `${STAND_IN}${state.origin}:${turnId.slice(COPIED_TURN.length)}` : turnId;
+      const repeats = key === state.turn.key;
+      if (!repeats) state.turn = { id: turnId, key, running: true, prompts: 0, remarks: 0 };
+      // A review has one turn. A second shows that Codex was killed before it could record the exit.
+      if (state.review !== undefined && !repeats) state.review = state.review === 0 ? 1 : undefined;
+    }
+    Object.assign(state.turn, {
+      id: turnId,
+      running: true,
+      copiedAt: isCopy ? (startedAt ?? at) : undefined,
+    });
+    this.#turns.push({ from: this.#transcript.position + 1, ordinal, prompted: false });
+    this.#calls.clear();
+
+    const original = isCopy ? this.#thread.findOriginal() : undefined;
+    this.#awaitsLedger = isCopy && !original;
+    if (!original) return;
+    this.#transcript.inherits = { chatId: original, until: at ?? 0 };
+    this.#transcript.facts.parentId = original;
+  }
+
+  #takePrompt({ text, images, at, ordinal = 0 }: RecordOf<'prompt'>): void {
+    const state = this.#state;
+    if (state.review !== undefined) return; // Codex wrote it.
+    const { id, key, running, copiedAt } = state.turn;
+    if (!running) {
+      this.#turns.push({ from: this.#transcript.position + 1, ordinal, prompted: true });
+      this.#calls.clear();
+    }
+    if (!running || (id !== key && !copiedAt)) {
+      const unnamed = `${state.origin}:${++state.unnamedTurns}`;
+      state.turn = { id: running ? id : '', key: unnamed, running, prompts: 0, remarks: 0 };
+    }
+    const turn = this.#turns.at(-1);
+    if (turn) turn.prompted = true;
+    const messageId = `${state.turn.key}:u${state.turn.prompts++}`;
+    const typed = copiedAt
+      ? splitCopiedMessage(text)
+          .filter((part) => typeof part === 'string')
+          .join('\n')
+      : text;
+    this.#transcript.prompt(messageId, this.#timeOf(at), unwrapPrompt(typed), images);
+  }
+
+  #takeRemark({ text, at }: RecordOf<'remark'>): void {
+    const { turn } = this.#state;
+    for (const part of turn.copiedAt ? splitCopiedMessage(text) : [text]) {
+      if (typeof part !== 'string') this.#transcript.step(this.#toolRunId(), this.#timeOf(at), part);
+      else if (part.trim()) this.#transcript.remark(`${turn.key}:a${turn.remarks++}`, this.#timeOf(at), part);
+    }
+  }
+
+  #takeTools({ form, steps, callId, turnId, at }: RecordOf<'tools'>): void {
+    const { turn, dialect } = this.#state;
+    if (form === 'script' && dialect === 'paginated') return;
+    // The item of a command that outlived its turn. The call, if there was one, has been counted.
+    if (form === 'item' && (!turn.running || (turnId && turnId !== turn.id && !callId?.startsWith('exec-'))))
+      return;
+    if (callId && this.#calls.has(callId)) return;
+    if (callId) this.#calls.add(callId);
+    for (const step of steps) this.#transcript.step(this.#toolRunId(), this.#timeOf(at), step);
+  }
+
+  #takeGoal({ objective, setAt, at }: RecordOf<'goal'>): void {
+    const state = this.#state;
+    if (state.goals > 0 && this.#objective === undefined) throw new NeedsWholeSession();
+    if (!objective.trim() || objective === this.#objective) return;
+    this.#objective = objective;
+    // A fork and its parent can each set the next goal, so the id holds its time too.
+    this.#transcript.prompt(`${state.turn.key}:g${state.goals++}:${setAt}`, at, objective);
+  }
+
+  #toolRunId(): string {
+    const { key, prompts, remarks } = this.#state.turn;
+    return `${key}:t${prompts + remarks}`;
+  }
+
+  #timeOf(at: number | undefined): number | undefined {
+    return this.#state.turn.copiedAt ?? at ?? this.#state.startedAt;
+  }
+}

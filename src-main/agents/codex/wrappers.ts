@@ -1,0 +1,46 @@
+import type { ToolStep } from '#shared/model.ts';
+import { asList, asObject, asString, parseJson } from '../reading/json.ts';
+
+const REQUEST_HEADING = /^## My request(?: for Codex)?:/gm;
+const QUESTION_REPLY = /^\s*<send_user_message_question_reply>([^]*)<\/send_user_message_question_reply>\s*$/;
+
+/** What the person wrote, without what an editor or the desktop app put around it. */
+export function unwrapPrompt(text: string): string {
+  const replies = QUESTION_REPLY.exec(text)?.[1];
+  const answers = replies
+    ? asList(parseJson(replies)).flatMap((each) => asString(asObject(each).answer) ?? [])
+    : [];
+  if (answers.length > 0) return answers.join('\n');
+
+  const heading = /^\s*[#<]/.test(text) ? Array.from(text.matchAll(REQUEST_HEADING)).at(-1) : undefined;
+  return heading ? text.slice(heading.index + heading[0].length).trim() : text;
+}
+
+// A block with no end runs to the end of the message, so that no tool output is ever kept.
+const COPIED_BLOCK =
+  /\[external_agent_tool_(call|result)(?:: ([^\]\n]*))?\]([^]*?)(?:\[\/external_agent_tool_\1\]|$)/g;
+const COPIED_RESULT = /\[external_agent_tool_result[^]*\[\/external_agent_tool_result\]/;
+
+/** `/import` flattens another agent's tool calls and their output into its messages. This takes them apart. */
+export function splitCopiedMessage(message: string): (string | ToolStep)[] {
+  if (message === '<EXTERNAL SESSION IMPORTED>') return [];
+  // Output can quote the closing tag, so all up to the last one goes.
+  const text = message.replace(COPIED_RESULT, '');
+  const parts: (string | ToolStep)[] = [];
+  let from = 0;
+  for (const { 0: block, 1: type, 2: name = 'a tool', 3: body = '', index } of text.matchAll(COPIED_BLOCK)) {
+    parts.push(text.slice(from, index).trim());
+    if (type === 'call') parts.push(copiedStep(name, body));
+    from = index + block.length;
+  }
+  return [...parts, text.slice(from).trim()].filter(Boolean);
+}
+
+function copiedStep(name: string, body: string): ToolStep {
+  const command = name === 'Bash' ? /^command: (.+)/m.exec(body)?.[1] : undefined;
+  if (command) return { kind: 'command', detail: command };
+  const file = /^(?:Edit|MultiEdit|Write|Read)$/.test(name)
+    ? /^file(?:_path)?: (.+)/m.exec(body)?.[1]
+    : undefined;
+  return file ? { kind: name === 'Read' ? 'read' : 'edit', detail: file } : { kind: 'other', detail: name };
+}

@@ -1,0 +1,141 @@
+import { isAscii } from 'node:buffer';
+
+const MB = 1024 * 1024;
+
+/** The most that is kept of one line, once its long strings have been cut. */
+export const RECORD_LIMIT_BYTES = 64 * MB;
+
+/** A shorter line is kept as it is. */
+const WHOLE_LINE_BYTES = 4 * MB;
+
+/** Strings under these keys can be chat text. Any other is an id, a path or bulk. */
+const TEXT_KEYS = new Set([
+  'text',
+  'content',
+  'message',
+  'prompt',
+  'thinking',
+  'objective',
+  'input',
+  'arguments',
+]);
+const LONGEST_KEY = 16;
+const KEPT_OF_TEXT = 4 * MB;
+const KEPT_OF_ALL_TEXTS = 16 * MB;
+const KEPT_OF_OTHERS = 8 * 1024;
+
+// A noncharacter, which no text should hold.
+const CUT = '\uFFFF';
+const CUT_NOTE = /\uFFFF(\d+)\uFFFF/g;
+
+/** Takes out the notes that stand where strings were cut, and adds up the characters that they stand for. */
+export function withoutCutNotes(text: string): { text: string; omitted: number } {
+  let omitted = 0;
+  if (!text.includes(CUT)) return { text, omitted };
+  const kept = text.replace(CUT_NOTE, (_, characters: string) => ((omitted += Number(characters)), ''));
+  return { text: kept, omitted };
+}
+
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const LETTER_U = 0x75;
+const AFTER_A_STRING = new Set(Buffer.from(':,]} \t\r'));
+
+/** Gathers a line that spans chunks. Past a few megabytes it cuts long JSON strings as they go by. */
+export class LongLine {
+  #bytes = Buffer.allocUnsafe(1024);
+  #length = 0;
+  #cutting = false;
+  #inString = false;
+  #justClosed = false;
+  /** How many more bytes belong to an escape. -1 just after its backslash. */
+  #escape = 0;
+  #stringStart = 0;
+  #stringLimit = 0;
+  #omitted = 0;
+  #lastString = '';
+  /** What is kept is only the line's beginning. */
+  overflowed = false;
+
+  get bytes(): Buffer {
+    return this.#bytes.subarray(0, this.#length);
+  }
+
+  add(more: Buffer): void {
+    if (!this.#cutting && this.#length + more.length > WHOLE_LINE_BYTES) {
+      const sofar = Buffer.from(this.bytes);
+      this.#cutting = true;
+      this.#length = 0;
+      this.add(sofar);
+    }
+    this.overflowed ||= this.#length > RECORD_LIMIT_BYTES;
+    if (this.overflowed) return;
+    this.#reserve(more.length * 2 + 64);
+    if (this.#cutting) this.#addCutting(more);
+    else this.#length += more.copy(this.#bytes, this.#length);
+  }
+
+  #reserve(room: number): void {
+    if (this.#length + room <= this.#bytes.length) return;
+    const kept = this.bytes;
+    this.#bytes = Buffer.allocUnsafe(Math.max(this.#length + room, this.#bytes.length * 2));
+    kept.copy(this.#bytes);
+  }
+
+  #addCutting(more: Buffer): void {
+    if (this.#omitted > 0 && this.#escape === 0 && this.#passOver(more)) return;
+    for (let index = 0; index < more.length; index++) {
+      const byte = more[index] ?? 0;
+      if (byte === 0) this.#addNul();
+      else if (this.#inString) this.#addInString(byte);
+      else this.#addBetweenStrings(byte);
+    }
+  }
+
+  /** The middle of an image needs no look at each byte. */
+  #passOver(more: Buffer): boolean {
+    const plain = !more.includes(QUOTE) && !more.includes(BACKSLASH) && !more.includes(0) && isAscii(more);
+    if (plain) this.#omitted += more.length;
+    return plain;
+  }
+
+  #addNul(): void {
+    this.#inString = this.#justClosed = false;
+    this.#escape = this.#omitted = 0;
+    if (this.#bytes[this.#length - 1] !== 0) this.#bytes[this.#length++] = 0;
+  }
+
+  #addBetweenStrings(byte: number): void {
+    const torn = this.#justClosed && !AFTER_A_STRING.has(byte);
+    this.#justClosed = false;
+    // The line was torn inside a string, and the quote that seemed to close it opened the next record's first key.
+    if (torn) this.#length += this.#bytes.write('{"', this.#length);
+    this.#bytes[this.#length++] = byte;
+    if (byte !== QUOTE && !torn) return;
+    const isText = TEXT_KEYS.has(this.#lastString) && this.#length < KEPT_OF_ALL_TEXTS;
+    this.#inString = true;
+    this.#stringStart = this.#length;
+    this.#stringLimit = this.#length + (isText ? KEPT_OF_TEXT : KEPT_OF_OTHERS);
+  }
+
+  #addInString(byte: number): void {
+    const escaped = this.#escape !== 0;
+    if (escaped) this.#escape = this.#escape > 0 ? this.#escape - 1 : byte === LETTER_U ? 4 : 0;
+    else if (byte === BACKSLASH) this.#escape = -1;
+    else if (byte === QUOTE) return this.#closeString();
+
+    const beginsCharacter = !escaped && (byte & 0xc0) !== 0x80;
+    if (beginsCharacter && this.#length >= this.#stringLimit) this.#omitted += byte >= 0xf0 ? 2 : 1;
+    if (this.#omitted === 0) this.#bytes[this.#length++] = byte;
+  }
+
+  #closeString(): void {
+    const isShort = this.#length - this.#stringStart <= LONGEST_KEY;
+    this.#lastString = isShort ? this.#bytes.toString('latin1', this.#stringStart, this.#length) : '';
+    if (this.#omitted > 0) this.#length += this.#bytes.write(CUT + this.#omitted + CUT, this.#length);
+    this.#bytes[this.#length++] = QUOTE;
+    this.#inString = false;
+    this.#justClosed = true;
+    this.#omitted = 0;
+  }
+}

@@ -1,0 +1,110 @@
+import { agents } from '../agents/registry.ts';
+import type { Arrival } from '../chats/arrival.ts';
+import { refreshChat, storeArrivals } from '../chats/store.ts';
+import { isErased } from '../erasure/tombstones.ts';
+import { isExcluded, projectForFolder } from '../projects/placement.ts';
+import type { ReadDb, WriteDb } from '../workspace/database.ts';
+import { nextRevision } from '../workspace/revisions.ts';
+import { canInherit, withInherited } from './inheritance.ts';
+import type { Piece } from './protocol.ts';
+import type { Scopes } from './settings.ts';
+import { saveSource, sourceOf } from './sources.ts';
+import type { Outcome, Source } from './sources.ts';
+
+const FIRST_RETRY_MS = 2_000;
+const LONGEST_RETRY_MS = 30 * 60_000;
+
+/** Stores pieces, and how far their sessions have been read, inside one transaction. */
+export function commitPieces(db: WriteDb, pieces: Piece[], scopes: Scopes): void {
+  let arrivals: Arrival[] = [];
+  const flush = () => (storeArrivals(db, arrivals), (arrivals = []));
+
+  for (const piece of pieces) {
+    const scope = scopes[piece.session.agent];
+    if (!scope) continue; // Switched off meanwhile.
+    const before = sourceOf(db, piece.session);
+    if (piece.ending?.failed) {
+      saveSource(db, piece.session, afterFailure(piece, before));
+      continue;
+    }
+    const { chat, inherits } = piece;
+    const excluded = isExcluded(db, chat.folder);
+    const marks = [...rewriteMarks(piece, before), ...piece.marks];
+    // Both work on what is stored, so the pieces before this one must be.
+    if (marks.length > 0 || inherits) flush();
+    const inheriting = inherits && !excluded && canInherit(db, inherits) ? inherits : undefined;
+
+    const projectId = projectForFolder(db, chat.folder, scope.projectId);
+    let arrival: Arrival = { chat: { ...chat, projectId }, messages: excluded ? [] : piece.messages };
+    if (inheriting) arrival = withInherited(db, arrival, inheriting);
+    if (arrival.messages.length > 0) arrival.chat.promptsOnly = false;
+    if (!excluded) {
+      for (const mark of marks) markUndone(db, chat.id, mark);
+      arrivals.push(arrival);
+    }
+
+    const outcome = excluded ? 'excluded' : outcomeOf(db, piece, arrival, before);
+    const awaits = inherits ? (inheriting || excluded ? null : inherits.chatId) : (before?.awaits ?? null);
+    saveSource(db, piece.session, { ...afterReading(piece, outcome, before), awaits });
+  }
+  flush();
+}
+
+/** Migration drops the turns that were rolled back. So all is marked undone, and what is still there comes again. */
+function rewriteMarks({ dialect }: Piece, before: Source | undefined): Piece['marks'] {
+  const wasRewritten = dialect === 'paginated' && before?.dialect && before.dialect !== dialect;
+  return wasRewritten ? [{ from: 0, to: Number.MAX_SAFE_INTEGER, undone: true }] : [];
+}
+
+function markUndone(db: WriteDb, chatId: string, { from, to, undone }: Piece['marks'][number]): void {
+  const key = db.value<number>('SELECT key FROM chats WHERE id = ?', chatId);
+  if (key === undefined) return;
+  const revision = nextRevision(db);
+  const { changes } = db.run(
+    `UPDATE entries SET undone = :undone, revision = :revision
+     WHERE chat = :key AND position BETWEEN :from AND :to AND undone != :undone`,
+    { key, from, to, undone: Number(undone), revision },
+  );
+  if (changes > 0) refreshChat(db, key, revision);
+}
+
+function outcomeOf(db: ReadDb, piece: Piece, { messages }: Arrival, before: Source | undefined): Outcome {
+  if (isErased(db, 'chat', piece.chat.id)) return 'deleted';
+  if (piece.ending?.skipped) return piece.ending.skipped;
+  if (messages.length > 0) return 'imported';
+  if (piece.inherits && piece.messages.length > 0) return 'copy';
+  return before?.outcome === 'imported' ? 'imported' : 'empty';
+}
+
+function afterReading(
+  { session, chat, dialect, cursor, ending }: Piece,
+  outcome: Outcome,
+  before: Source | undefined,
+): Source {
+  const isWanted = outcome !== 'excluded' && outcome !== 'deleted';
+  return {
+    files: JSON.stringify(session.files),
+    parser: agents[session.agent].parserVersion,
+    outcome,
+    dueAt: isWanted ? (ending ? (ending.dueAt ?? null) : 0) : null,
+    failures: 0,
+    folder: chat.folder ?? null,
+    activeAt: Math.max(ending?.activeAt ?? 0, before?.activeAt ?? 0),
+    readAt: Date.now(),
+    dialect: dialect ?? before?.dialect ?? null,
+    awaits: null,
+    unknownRecords: ending?.unknownRecords ?? 0,
+    problems: ending?.problems.length ? JSON.stringify(ending.problems) : null,
+    // Until there is a chat, its title and folder are in no row, and must be read again.
+    cursor: cursor && outcome === 'imported' ? JSON.stringify(cursor) : null,
+  };
+}
+
+/** Keeps the place that was reached, and waits longer after each failure. */
+function afterFailure(piece: Piece, before: Source | undefined): Source {
+  const failed = afterReading(piece, 'failed', before);
+  const failures = (before?.failures ?? 0) + 1;
+  const dueAt = Date.now() + Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** (failures - 1));
+  const kept = before?.outcome === 'imported' ? before : failed;
+  return { ...kept, failures, dueAt, readAt: failed.readAt, problems: failed.problems };
+}

@@ -1,0 +1,112 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Session } from '../agents/agent.ts';
+import { unreadable } from '../agents/discovery.ts';
+import { lastErasureRevision } from '../erasure/events.ts';
+import { readForgetRules } from '../erasure/forget-rules.ts';
+import type { ReadDb } from '../workspace/database.ts';
+import { ParserHandle } from './parser-handle.ts';
+import { emptyPiece } from './protocol.ts';
+import type { Job, Piece } from './protocol.ts';
+
+/** Where a lane gets its work, and leaves the results. */
+export interface LaneOwner {
+  db: ReadDb;
+  nextJob(): Job | undefined;
+  /** `cleanedAt` is the last erasure that the pieces' cleaner knew of. */
+  store(pieces: Piece[], cleanedAt: number): Promise<void>;
+  finish(session: Session): void;
+  requeue(session: Session): void;
+}
+
+// Enough work in hand that the parser never waits for the writer, and little enough that a live turn is not stuck in it.
+const BATCHES_AHEAD = 3;
+const MOST_JOBS = 600;
+const MOST_BYTES = 150_000_000;
+
+/** Keeps one parser thread supplied with sessions, and stores its batches in order. */
+export class Lane {
+  readonly parser: ParserHandle;
+  readonly #owner: LaneOwner;
+  /** In the order in which they will end. */
+  readonly #jobs: Job[] = [];
+  readonly #unsent: Job[] = [];
+  #abandoned = false;
+
+  constructor(owner: LaneOwner, options: { background: boolean }) {
+    this.#owner = owner;
+    this.parser = new ParserHandle(options);
+  }
+
+  /** Takes as many jobs as it has room for. False if there were none. */
+  takeJobs(): boolean {
+    const bytesOf = ({ session }: Job) => session.files.reduce((sum, { size }) => sum + size, 0);
+    let bytes = this.#jobs.slice(1).reduce((sum, job) => sum + bytesOf(job), 0);
+    for (let job; this.#jobs.length < MOST_JOBS && bytes < MOST_BYTES && (job = this.#owner.nextJob());) {
+      this.#jobs.push(job);
+      this.#unsent.push(job);
+      bytes += bytesOf(job);
+    }
+    return this.#unsent.length > 0;
+  }
+
+  /** Works until there is nothing to take. Call it again only after that. */
+  async run(): Promise<void> {
+    const batches: Promise<{ pieces: Piece[]; cleanedAt: number } | undefined>[] = [];
+    this.#abandoned = false;
+    try {
+      for (this.#askForMore(batches); batches.length > 0; this.#askForMore(batches)) {
+        const batch = await batches.shift();
+        if (this.#abandoned) return;
+        if (batch) await this.#store(batch.pieces, batch.cleanedAt);
+        else return await this.#recoverFromCrash();
+      }
+    } finally {
+      this.#unsent.length = 0;
+      if (this.#jobs.length > 0) await this.parser.stop();
+      for (const { session } of this.#jobs.splice(0)) this.#owner.finish(session);
+    }
+  }
+
+  /** Gives up the sessions in hand. What has been stored of them stays, and is not read again. */
+  async abandon(): Promise<void> {
+    if (this.#jobs.length === 0) return;
+    this.#abandoned = true;
+    await this.parser.stop();
+  }
+
+  #askForMore(batches: Promise<unknown>[]): void {
+    if (this.#abandoned) return;
+    const { db } = this.#owner;
+    this.takeJobs();
+    while (this.#jobs.length > 0 && batches.length < BATCHES_AHEAD) {
+      const cleanedAt = lastErasureRevision(db);
+      const answer = this.parser.call('read', { jobs: this.#unsent.splice(0), rules: readForgetRules(db) });
+      batches.push(
+        answer.then(
+          (pieces) => ({ pieces, cleanedAt }),
+          () => undefined,
+        ),
+      );
+    }
+  }
+
+  async #store(pieces: Piece[], cleanedAt: number): Promise<void> {
+    if (pieces.length === 0) return;
+    await nextTurn(); // Other operations get the writer between batches.
+    await this.#owner.store(pieces, cleanedAt);
+    const ended = pieces.filter(({ ending }) => ending).length;
+    for (const { session } of this.#jobs.splice(0, ended)) this.#owner.finish(session);
+  }
+
+  /** The thread died, most likely of the first session in hand. That one waits, and the others go back in line. */
+  async #recoverFromCrash(): Promise<void> {
+    const [suspect, ...others] = this.#jobs;
+    for (const { session } of others) this.#owner.requeue(session);
+    if (!suspect) return;
+    const problems = [unreadable(suspect.session.files.at(-1)?.path ?? '', 'the parser stopped')];
+    await this.#owner.store(
+      [emptyPiece(suspect.session, { failed: true, problems })],
+      lastErasureRevision(this.#owner.db),
+    );
+  }
+}

@@ -1,0 +1,17 @@
+export const WINDOW_NAMES = {
+  now: 'Only sessions from now on',
+  '30d': 'The last 30 days and everything new',
+  all: 'Every saved session',
+} as const;
+export type ImportWindow = keyof typeof WINDOW_NAMES;
+export const IMPORT_WINDOWS = Object.keys(WINDOW_NAMES) as [ImportWindow, ...ImportWindow[]];
+
+export const SKIP_REASONS = {
+  window: 'outside the chosen window',
+  subagent: 'subagent sessions',
+  empty: 'no finished turn',
+  copy: 'copies of chats that are here',
+  excluded: 'in an excluded folder',
+  deleted: 'deleted by you',
+} as const;
+export type SkipReason = keyof typeof SKIP_REASONS;
