@@ -1,8 +1,13 @@
+import path from 'node:path';
 import { Option } from 'commander';
 import type { Command } from 'commander';
-import type { ExportFormat, ExportPage } from '#shared/api/backup.ts';
+import { describeAdded } from '#shared/added.ts';
+import type { BackupStatus, ExportFormat, ExportPage, Schedule } from '#shared/api/backup.ts';
+import { positiveInteger } from '../cli/arguments.ts';
 import { call } from '../cli/core.ts';
-import { printable, writeOut } from '../cli/terminal.ts';
+import { confirm, printable, readSecret, report, tell, writeOut } from '../cli/terminal.ts';
+
+type Json = { json?: boolean };
 
 export function backupCommands(program: Command): void {
   program
@@ -11,6 +16,48 @@ export function backupCommands(program: Command): void {
     .argument('[chats...]')
     .addOption(new Option('--format <format>').choices(['jsonl', 'markdown']).default('jsonl'))
     .action(exportChats);
+
+  program
+    .command('import-archive')
+    .description('merge in a JSON Lines export')
+    .argument('<file>')
+    .option('--json', 'print JSON')
+    .action(async (file: string, options: Json) =>
+      report(options, await call('archive.import', { file: path.resolve(file) }), describeAdded),
+    );
+
+  program
+    .command('backup')
+    .description('write a backup that opens with a passphrase of its own')
+    .argument('<file>')
+    .option('--json', 'print JSON')
+    .action(async (file: string, options: Json) => {
+      await call('backup.status'); // Fails before the prompt if the workspace is locked.
+      const passphrase = await readSecret('Passphrase for the backup', { twice: true });
+      const backup = await call('backup.save', { file: path.resolve(file), passphrase });
+      await report(options, backup, () => `Wrote and verified ${backup.file}`);
+    });
+
+  program
+    .command('backups')
+    .description('list the scheduled backups, or change their schedule')
+    .addOption(new Option('--every <period>', 'how often to make one').choices(['day', 'week', 'never']))
+    .option('--keep <n>', 'how many to keep', positiveInteger)
+    .option('--folder <folder>', 'where to keep them', (folder) => path.resolve(folder))
+    .option('--default-folder', "keep them in the workspace's folder")
+    .option('--now', 'make one now')
+    .option('--delete-set-aside', 'delete the workspaces that a restore set aside')
+    .option('--json', 'print JSON')
+    .action(manageBackups);
+
+  program
+    .command('restore')
+    .description('verify a backup and merge it in; newer chats and all deletions stay')
+    .argument('<file>')
+    .option('--set-aside', 'if the workspace is locked for good, set it aside and start from the backup')
+    .option('--yes', 'do not ask')
+    .option('--json', 'print JSON')
+    .action(restore);
 }
 
 async function exportChats(references: string[], { format }: { format: ExportFormat }): Promise<void> {
@@ -20,4 +67,49 @@ async function exportChats(references: string[], { format }: { format: ExportFor
     await writeOut(process.stdout.isTTY ? printable(page.text) : page.text);
     from = page.next;
   }
+}
+
+async function restore(name: string, options: Json & { yes?: boolean; setAside?: boolean }): Promise<void> {
+  const file = path.resolve(name);
+  await confirm(options, `Restore ${file}?`);
+  const needs = await call('restore.needs', { file });
+  const secret = needs === 'nothing' ? undefined : await readSecret(`The backup's ${needs}`);
+  const result = await call('restore.run', { file, secret, setAsideIfLocked: options.setAside });
+  await report(options, result, describeAdded);
+  if (result.setAside)
+    tell(`The old workspace is in ${result.setAside}. Switch your agents on again to import.`);
+}
+
+type BackupsOptions = Json & Partial<Schedule & Record<'defaultFolder' | 'now' | 'deleteSetAside', boolean>>;
+
+async function manageBackups({ json, now, defaultFolder, deleteSetAside, ...change }: BackupsOptions) {
+  if (defaultFolder) change.folder = null;
+  if (Object.keys(change).length > 0) await call('backup.configure', change);
+  if (deleteSetAside) await call('backup.deleteLeftovers');
+  if (now) await call('backup.now');
+  await report({ json }, await call('backup.status'), describeBackups);
+  if (!(await call('security.protection')).hasRecoveryKey)
+    tell('On another computer these open only with a recovery key. Make one with `afterword recovery-key`.');
+}
+
+function describeBackups({
+  every,
+  keep,
+  location,
+  backups,
+  outdated,
+  problem,
+  leftovers,
+}: BackupStatus): string {
+  return [
+    every === 'never'
+      ? 'Scheduled backups are off.'
+      : `One every ${every}, the last ${keep} kept, in ${location}`,
+    ...backups.map(({ file }) => `  ${file}`),
+    ...(outdated
+      ? ['Some are out of date after a deletion or a new recovery key, and wait to be replaced.']
+      : []),
+    ...(problem ? [problem] : []),
+    ...leftovers.map((file) => `Set aside, and out of reach of deletions: ${file}`),
+  ].join('\n');
 }

@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import { typed } from '#shared/api/rpc.ts';
 import type { securityOperations } from '#shared/api/security.ts';
 import { AfterwordError } from '#shared/errors.ts';
-import { hasBackups } from '../backup/backup-folder.ts';
+import { backupsIn, defaultBackupFolder } from '../backup/backup-folder.ts';
+import { writeAtomically } from '../backup/files.ts';
 import type { HostContext } from '../host/context.ts';
 import type { Feature } from '../host/feature.ts';
 import { FAULTS } from '../workspace/storage-faults.ts';
@@ -34,8 +35,8 @@ export function securityHost({ paths, role, workspace, lifetime, invokeAs }: Hos
 
   async function open(key: Uint8Array): Promise<void> {
     // An empty database in its place would in time push out the backups that can bring it back.
-    const missing = !fs.statSync(paths.database, { throwIfNoEntry: false })?.size && hasBackups(paths);
-    if (missing) workspace.refuse(FAULTS.missing, key);
+    const isMissing = !fs.statSync(paths.database, { throwIfNoEntry: false })?.size;
+    if (isMissing && backupsIn(defaultBackupFolder(paths)).length > 0) workspace.refuse(FAULTS.missing, key);
     else await workspace.open(key);
   }
 
@@ -71,6 +72,13 @@ export function securityHost({ paths, role, workspace, lifetime, invokeAs }: Hos
     if (role === 'background') lifetime.leaveWhenIdle();
   }
 
+  async function newRecoveryKey(): Promise<{ recoveryKey: string }> {
+    const recoveryKey = await slots.newRecoveryKey(workspace.requireKey());
+    // The new key is in force, so it must reach the user even if the workspace is read-only.
+    await call('backup.outdate').catch(() => {});
+    return { recoveryKey };
+  }
+
   return {
     openUnattended: (ticket) => inTurn(() => openUnattended(ticket)),
     handlers: {
@@ -79,12 +87,8 @@ export function securityHost({ paths, role, workspace, lifetime, invokeAs }: Hos
       'security.lock': () => inTurn(lock),
       'security.setPassphrase': ({ passphrase }) =>
         inTurn(async () => slots.setPassphrase(workspace.requireKey(), passphrase)),
-      'security.newRecoveryKey': ({ saveTo }) =>
-        inTurn(async () => ({
-          recoveryKey: await slots.newRecoveryKey(workspace.requireKey(), async (recoveryKey) => {
-            if (saveTo) await fs.promises.writeFile(saveTo, `${recoveryKey}\n`, { mode: 0o600, flush: true });
-          }),
-        })),
+      'security.newRecoveryKey': () => inTurn(newRecoveryKey),
+      'security.saveRecoveryKey': ({ recoveryKey, file }) => writeAtomically(file, `${recoveryKey}\n`),
       'security.ticket': () =>
         inTurn(async () => {
           if (role !== 'background' || !lifetime.staysWhenIdle) return null;

@@ -87,11 +87,9 @@ export class KeySlots {
     this.#remove('plain');
   }
 
-  /** `keep` gets the new key before the old one stops working. */
-  async newRecoveryKey(key: Uint8Array, keep: (recoveryKey: string) => Promise<void>): Promise<string> {
+  async newRecoveryKey(key: Uint8Array): Promise<string> {
     const { generateRecoveryKey } = await import('./age.ts');
     const { recoveryKey, recipient } = await generateRecoveryKey();
-    await keep(recoveryKey);
     await this.#wrap('recovery', key, { recipient }, recoveryKey);
     await this.#write('recoveryRecipient', `${recipient}\n`);
     return recoveryKey;

@@ -1,4 +1,4 @@
-import type { WriteDb } from './database.ts';
+import type { ReadDb, WriteDb } from './database.ts';
 import chats from './migrations/001-chats.ts';
 import search from './migrations/002-search.ts';
 import sources from './migrations/003-sources.ts';
@@ -14,9 +14,15 @@ import { FAULTS, refusal } from './storage-faults.ts';
 /** A released migration never changes: add another at the end. */
 const MIGRATIONS = [chats, search, sources, folders, notes, erasure, recall, handoff, sync, assistant];
 
-export function migrate(db: WriteDb): void {
+/** The database's format. Throws if this release does not know it. */
+export function knownFormat(db: ReadDb): number {
   const version = db.connection.pragma('user_version', { simple: true }) as number;
   if (version > MIGRATIONS.length) throw refusal(FAULTS.newer);
+  return version;
+}
+
+export function migrate(db: WriteDb): void {
+  const version = knownFormat(db);
   if (version === MIGRATIONS.length) return;
   db.transaction(() => {
     for (const sql of MIGRATIONS.slice(version)) db.connection.exec(sql);

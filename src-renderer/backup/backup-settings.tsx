@@ -1,4 +1,118 @@
-/** Settings → Backup. */
+import { describeAdded } from '#shared/added.ts';
+import { call } from '../client/client.ts';
+import { useCommand, useOperation } from '../client/operations.ts';
+import { askToRestore } from '../security/fault-remedy.tsx';
+import { PassphraseDialog } from '../security/passphrase-dialog.tsx';
+import { askForRecoveryKey } from '../security/recovery-key.tsx';
+import { Banner } from '../ui/banner.tsx';
+import { Button } from '../ui/button.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { Row, Section } from '../ui/layout.tsx';
+import { openDialog } from '../ui/overlays.ts';
+import { Loaded } from '../ui/states.tsx';
+import { toast } from '../ui/toast.ts';
+import { askToExport, toastSaved } from './export-chats.tsx';
+import { ScheduleSection } from './schedule-section.tsx';
+import { datedName } from './wording.ts';
+
 export function BackupSettings() {
-  return null;
+  const lacksRecoveryKey = useOperation('security.protection').data?.hasRecoveryKey === false;
+  return (
+    <Loaded query={useOperation('backup.status')}>
+      {(status) => (
+        <>
+          {lacksRecoveryKey && (status.every !== 'never' || status.backups.length > 0) && (
+            <Banner
+              tone="warning"
+              actions={<Button onPress={() => askForRecoveryKey()}>Create a key…</Button>}
+            >
+              <strong>Save a recovery key.</strong> If this computer or its key is lost, nothing else opens
+              your scheduled backups.
+            </Banner>
+          )}
+          <ScheduleSection status={status} />
+          <Section title="Back up and restore">
+            <Row
+              label="Save a backup"
+              description="One file with a passphrase of its own, to keep wherever you like."
+            >
+              <Button onPress={askToBackUp}>Save a backup…</Button>
+            </Row>
+            <Row
+              label="Restore a backup"
+              description="Adds what is missing. Newer chats and all deletions stay."
+            >
+              <Button onPress={askToRestore}>Restore…</Button>
+            </Row>
+            {status.leftovers.length > 0 && <Leftovers paths={status.leftovers} />}
+          </Section>
+          <ArchiveSection />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function askToBackUp(): void {
+  async function save(passphrase: string) {
+    const suggestion = datedName('backup', 'jsonl.zst.age');
+    const file = await call('desktop.choosePath', { kind: 'save', title: 'Save a backup', suggestion });
+    if (!file) return;
+    await call('backup.save', { file, passphrase });
+    toastSaved('The backup is saved and verified', file);
+  }
+  openDialog((close) => (
+    <PassphraseDialog title="Save a backup" actionLabel="Save…" onSubmit={save} onClose={close}>
+      This passphrase alone opens the file, on any computer. What you delete in Afterword later stays in it.
+    </PassphraseDialog>
+  ));
+}
+
+function Leftovers({ paths }: { paths: string[] }) {
+  const { mutate: showFile } = useCommand('desktop.showFile');
+  return (
+    <Row
+      label="Set aside by a restore"
+      description="The old workspace and its backups are still on disk. What you delete in Afterword stays in them."
+    >
+      <Button onPress={() => showFile({ path: paths[0] ?? '' })}>Show in folder</Button>
+      <Button onPress={() => openDialog((close) => <DeleteLeftovers onClose={close} />)}>Delete…</Button>
+    </Row>
+  );
+}
+
+function DeleteLeftovers({ onClose }: { onClose: () => void }) {
+  const { mutate, isPending } = useCommand('backup.deleteLeftovers');
+  return (
+    <Dialog
+      title="Delete the old workspace?"
+      onClose={onClose}
+      action={{ label: 'Delete', danger: true, isPending, run: () => mutate({}, { onSuccess: onClose }) }}
+    >
+      <p>Its scheduled backups go too. Whatever was not restored from them is then gone for good.</p>
+    </Dialog>
+  );
+}
+
+function ArchiveSection() {
+  const { mutate: importArchive, isPending } = useCommand('archive.import');
+  async function chooseArchive() {
+    const file = await call('desktop.choosePath', { kind: 'open', title: 'Import a JSON Lines export' });
+    if (file) importArchive({ file }, { onSuccess: (added) => toast(describeAdded(added)) });
+  }
+  return (
+    <Section title="Export and import">
+      <Row label="Export all chats" description="As Markdown or JSON Lines, not encrypted.">
+        <Button onPress={() => askToExport()}>Export…</Button>
+      </Row>
+      <Row
+        label="Import an export"
+        description="Adds the chats of a JSON Lines export, without secrets or duplicates."
+      >
+        <Button isPending={isPending} onPress={() => void chooseArchive()}>
+          Import…
+        </Button>
+      </Row>
+    </Section>
+  );
 }

@@ -1,2 +1,60 @@
-/** Asks where and how to save these chats. Loaded on first use. */
-export function askToExport(_chats: string[]): void {}
+import { useState } from 'react';
+import type { ExportFormat } from '#shared/api/backup.ts';
+import { count } from '#shared/text.ts';
+import { call } from '../client/client.ts';
+import { perform, useCommand } from '../client/operations.ts';
+import { Banner } from '../ui/banner.tsx';
+import { RadioGroup } from '../ui/choices.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { openDialog } from '../ui/overlays.ts';
+import { toast } from '../ui/toast.ts';
+import { datedName } from './wording.ts';
+
+const FORMATS = [
+  { value: 'markdown', label: 'Markdown', description: 'For reading and sharing.' },
+  {
+    value: 'jsonl',
+    label: 'JSON Lines',
+    description: 'A chat a line, for scripts. Afterword can import it again.',
+  },
+] as const;
+
+/** Asks where and how to save these chats, or all of them. */
+export function askToExport(chats?: string[]): void {
+  openDialog((close) => <ExportDialog chats={chats} onClose={close} />);
+}
+
+export function toastSaved(text: string, path: string): void {
+  toast(text, { action: { label: 'Show in folder', run: () => perform('desktop.showFile', { path }) } });
+}
+
+function ExportDialog({ chats, onClose }: { chats: string[] | undefined; onClose: () => void }) {
+  const [format, setFormat] = useState<ExportFormat>('markdown');
+  const { mutate: save, isPending, error } = useCommand('archive.save', { showsError: true });
+
+  async function run() {
+    const suggestion = datedName(chats?.length === 1 ? 'chat' : 'chats', format === 'jsonl' ? 'jsonl' : 'md');
+    const file = await call('desktop.choosePath', { kind: 'save', title: 'Export', suggestion });
+    if (!file) return;
+    save(
+      { format, chats, file },
+      {
+        onSuccess(saved) {
+          toastSaved(`Exported ${count(saved.chats, 'chat')}`, file);
+          onClose();
+        },
+      },
+    );
+  }
+  return (
+    <Dialog
+      title={`Export ${chats ? count(chats.length, 'chat') : 'all chats'}`}
+      onClose={onClose}
+      action={{ label: 'Export…', run, isPending }}
+    >
+      <RadioGroup hideLabel label="Format" options={FORMATS} value={format} onChange={setFormat} />
+      <p>The file is not encrypted, and what you delete in Afterword later stays in it.</p>
+      {error && <Banner tone="danger">{error.message}</Banner>}
+    </Dialog>
+  );
+}

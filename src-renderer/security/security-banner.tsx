@@ -1,4 +1,42 @@
-/** Across the top of the window: read-only, or a key that is not protected. */
+import { useState } from 'react';
+import { useOperation } from '../client/operations.ts';
+import { openSettings } from '../frame/navigation.ts';
+import { Banner } from '../ui/banner.tsx';
+import { Button } from '../ui/button.tsx';
+import { FaultRemedy } from './fault-remedy.tsx';
+
+/** Across the top of the window: why nothing can be saved, or else what puts the backups at risk. */
 export function SecurityBanner() {
-  return null;
+  const host = useOperation('host.state').data;
+  if (host?.state !== 'read-only') return <BackupAdvice />;
+  return (
+    <Banner flush tone="danger" actions={<FaultRemedy fault={host} size="small" />}>
+      <strong>Read-only. {host.cause}</strong> {host.remedy}
+    </Banner>
+  );
+}
+
+function BackupAdvice() {
+  const [isPutOff, setPutOff] = useState(false);
+  const status = useOperation('backup.status').data;
+  const protection = useOperation('security.protection').data;
+  const lacksKey = protection?.hasRecoveryKey === false && Boolean(status?.backups.length);
+  if (isPutOff || !(status?.problem || lacksKey)) return null;
+  const actions = (
+    <>
+      <Button size="small" onPress={() => openSettings('backup')}>
+        Backup settings
+      </Button>
+      <Button size="small" variant="quiet" onPress={() => setPutOff(true)}>
+        Later
+      </Button>
+    </>
+  );
+  return (
+    <Banner flush tone="warning" actions={actions}>
+      {status?.problem
+        ? `Backups are not being made. ${status.problem}`
+        : 'Save a recovery key. Without one, your backups open only on this computer.'}
+    </Banner>
+  );
 }

@@ -1,12 +1,16 @@
 import { z } from 'zod';
+import type { Added } from '../added.ts';
 import { ChatReference } from './chats.ts';
 import { command, OWNER, query, returns } from './operation.ts';
+import { NewPassphrase, Secret } from './security.ts';
 
-export const EXPORT_FORMATS = ['jsonl', 'markdown'] as const;
-export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+export type ExportFormat = 'jsonl' | 'markdown';
+
+/** Absolute, as the host's working folder is not the caller's. */
+const Path = z.string().regex(/^(\/|\\\\|[A-Za-z]:[\\/])/, 'It must be an absolute path.');
 
 const Selection = z.object({
-  format: z.enum(EXPORT_FORMATS),
+  format: z.enum(['jsonl', 'markdown']),
   /** All chats, if left out. */
   chats: z.array(ChatReference).min(1).max(100_000).optional(),
 });
@@ -16,6 +20,35 @@ export interface ExportPage {
   chats: number;
   /** Where the next page begins, or null after the last. */
   next: number | null;
+}
+
+const Schedule = z.object({
+  every: z.enum(['day', 'week', 'never']),
+  keep: z.int().min(1).max(100),
+  /** Null is the `backups` folder of the workspace. */
+  folder: Path.nullable(),
+});
+export type Schedule = z.infer<typeof Schedule>;
+
+export interface BackupFile {
+  file: string;
+  /** ISO 8601. */
+  at: string;
+  bytes: number;
+}
+
+export interface BackupStatus extends Schedule {
+  /** Where `folder` points. */
+  location: string;
+  /** Newest first. */
+  backups: BackupFile[];
+  /** Some still hold erased text, or do not open with the current recovery key. */
+  outdated: boolean;
+  running: boolean;
+  /** Why the last attempt failed. */
+  problem: string | null;
+  /** Workspaces that were set aside, and their backups. Erasure does not reach them. */
+  leftovers: string[];
 }
 
 export const backupOperations = {
@@ -30,11 +63,105 @@ export const backupOperations = {
     callers: OWNER,
     on: 'host',
   }),
+
   'archive.page': query({
     summary: 'Give the next few chats of an export, as text.',
     input: Selection.extend({ from: z.int().min(0).default(0) }),
     output: returns<ExportPage>(),
     callers: OWNER,
+  }),
+  'archive.save': query({
+    summary: 'Export chats to a file, which is not encrypted.',
+    input: Selection.extend({ file: Path }),
+    output: returns<{ chats: number }>(),
+    callers: OWNER,
     on: 'writer',
+  }),
+  'archive.import': command({
+    summary: 'Merge a JSON Lines export into the workspace: all of it, or on any error nothing.',
+    input: z.object({ file: Path }),
+    output: returns<Added>(),
+    callers: OWNER,
+  }),
+
+  'backup.save': query({
+    summary: 'Write a backup that opens with the given passphrase.',
+    input: z.object({ file: Path, passphrase: NewPassphrase }),
+    output: returns<BackupFile>(),
+    callers: OWNER,
+    on: 'writer',
+  }),
+  'backup.status': query({
+    summary: 'Give the schedule and the scheduled backups.',
+    input: z.object({}),
+    output: returns<BackupStatus>(),
+    callers: OWNER,
+    on: 'writer',
+  }),
+  'backup.configure': command({
+    summary: 'Change the schedule. A new folder takes the place of the old one.',
+    input: Schedule.partial(),
+    callers: OWNER,
+  }),
+  'backup.now': command({
+    summary: 'Make a scheduled backup without waiting for its time.',
+    input: z.object({}),
+    output: returns<BackupFile>(),
+    callers: OWNER,
+    evenIfReadOnly: true,
+  }),
+  'backup.refresh': command({
+    summary: 'Wait until no scheduled backup holds erased text, and name the files that still may.',
+    input: z.object({}),
+    output: returns<{ outdated: string[]; problem: string | null }>(),
+    callers: OWNER,
+    evenIfReadOnly: true,
+  }),
+  'backup.outdate': command({
+    summary: 'Have the scheduled backups replaced, because the recovery key has changed.',
+    input: z.object({}),
+    callers: [],
+  }),
+  'backup.find': query({
+    summary: 'Look for a text inside the scheduled backups, in any letter case.',
+    input: z.object({ text: z.string().min(1) }),
+    output: returns<{ searched: string[]; found: string[]; unreadable: string[] }>(),
+    callers: OWNER,
+    on: 'writer',
+  }),
+  'backup.deleteLeftovers': command({
+    summary: 'Delete the workspaces that were set aside, and their backups.',
+    input: z.object({}),
+    callers: OWNER,
+    evenIfReadOnly: true,
+  }),
+
+  'restore.choices': query({
+    summary: "List the backups in the workspace's folder, newest first. Works when nothing else does.",
+    input: z.object({}),
+    output: returns<BackupFile[]>(),
+    callers: OWNER,
+    on: 'host',
+  }),
+  'restore.needs': query({
+    summary: 'Say what the user must give to open a backup.',
+    input: z.object({ file: Path }),
+    output: returns<'nothing' | 'passphrase' | 'recovery key'>(),
+    callers: OWNER,
+    on: 'host',
+  }),
+  'restore.run': command({
+    summary:
+      'Verify a backup, then merge it in. A damaged workspace is first set aside; a locked one only if asked.',
+    input: z.object({ file: Path, secret: Secret.optional(), setAsideIfLocked: z.boolean().default(false) }),
+    output: returns<Added & { setAside: string | null }>(),
+    callers: OWNER,
+    on: 'host',
+  }),
+  'restore.merge': command({
+    summary: 'Merge a backup into an open workspace, after what can be saved from a damaged database.',
+    input: z.object({ file: Path, secret: Secret.optional(), salvageFrom: Path.optional() }),
+    output: returns<Added>(),
+    callers: [],
   }),
 };

@@ -18,6 +18,7 @@ export interface Protection {
 
 /** A passphrase or a recovery key. */
 export const Secret = z.string().max(10_000);
+export const NewPassphrase = Secret.regex(/\S/, 'It cannot be empty.');
 
 const AutoLock = z.object({ idleMinutes: z.int().min(1).max(1440).nullable(), withScreen: z.boolean() });
 export type AutoLock = z.infer<typeof AutoLock>;
@@ -33,14 +34,20 @@ export const securityOperations = {
   }),
   'security.setPassphrase': command({
     summary: 'Set or change the passphrase. The workspace must be unlocked.',
-    input: z.object({ passphrase: Secret.regex(/\S/, 'It cannot be empty.') }),
+    input: z.object({ passphrase: NewPassphrase }),
     ...onHost,
   }),
   'security.newRecoveryKey': command({
-    summary: 'Make a recovery key, which replaces any earlier one, and save it to a file if one is named.',
-    input: z.object({ saveTo: z.string().optional() }),
+    summary: 'Make a recovery key, which replaces any earlier one.',
+    input: z.object({}),
     output: returns<{ recoveryKey: string }>(),
     ...onHost,
+  }),
+  'security.saveRecoveryKey': query({
+    summary: 'Write a recovery key that was just made to a file that only the user can read.',
+    input: z.object({ recoveryKey: Secret, file: z.string() }),
+    callers: ['window'],
+    on: 'host',
   }),
   'security.lock': command({
     summary: 'Close the workspace until its passphrase or recovery key is given.',

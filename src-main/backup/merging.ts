@@ -1,0 +1,65 @@
+import type { Added } from '#shared/added.ts';
+import { lastErasureRevision } from '../erasure/events.ts';
+import { scrub } from '../erasure/scrub.ts';
+import type { Writer } from '../host/feature.ts';
+import { mergeRecords } from '../replica/merge.ts';
+import type { ReplicaRecord } from '../replica/records.ts';
+import type { ReadDb, WriteDb } from '../workspace/database.ts';
+import { readArchive } from './archive-file.ts';
+import type { ArchivedChat } from './archive-file.ts';
+import { mergeArchive } from './archive.ts';
+import { readBackup } from './backup-file.ts';
+import { salvage } from './salvage.ts';
+import { settled } from './settled.ts';
+import { staged } from './staging.ts';
+
+interface Restore {
+  file: string;
+  secret?: string;
+  salvageFrom?: string;
+}
+
+export function restore(writer: Writer, { file, secret, salvageFrom }: Restore, signal: AbortSignal) {
+  const lines = readBackup(file, { secret, workspaceKey: writer.key }, signal);
+  return writer.importPauses.during('a backup is restored', () =>
+    mergeWhole<ReplicaRecord>(writer, lines, signal, (db, batches) => {
+      if (salvageFrom) salvage(db, salvageFrom, writer.key);
+      for (const batch of batches) mergeRecords(db, batch);
+    }),
+  );
+}
+
+export function importArchive(writer: Writer, file: string, signal: AbortSignal) {
+  return writer.importPauses.during('an archive is imported', () =>
+    mergeWhole<ArchivedChat>(writer, readArchive(file, signal), signal, (db, batches) => {
+      for (const batch of batches) mergeArchive(db, batch);
+    }),
+  );
+}
+
+/** Nothing is written until the last line has been read, and then everything is, in one transaction. */
+function mergeWhole<Value>(
+  { db, paths, write }: Writer,
+  lines: AsyncIterable<string>,
+  signal: AbortSignal,
+  merge: (db: WriteDb, batches: Iterable<Value[]>) => void,
+): Promise<Added> {
+  return staged<Value, Added>(paths, lines, async (batches) => {
+    await settled(db, signal);
+    const [countAdded, lastErasure] = [countFromNow(db), lastErasureRevision(db)];
+    write(() => merge(db, batches));
+    const added = countAdded();
+    if (lastErasureRevision(db) > lastErasure) await scrub(db);
+    return added;
+  });
+}
+
+/** Keys are never reused, so the rows above today's highest are the new ones. */
+function countFromNow(db: ReadDb): () => Added {
+  const counter = (table: string) => {
+    const highest = db.value<number | null>(`SELECT max(key) FROM ${table}`) ?? 0;
+    return () => db.value<number>(`SELECT count(*) FROM ${table} WHERE key > ?`, highest) ?? 0;
+  };
+  const [chats, messages] = [counter('chats'), counter('messages')];
+  return () => ({ chats: chats(), messages: messages() });
+}

@@ -1,0 +1,59 @@
+import { mergeRecords } from '../replica/merge.ts';
+import { CHANGED_PARTS, recordsOf } from '../replica/read.ts';
+import type { Part } from '../replica/read.ts';
+import type { ReplicaRecord } from '../replica/records.ts';
+import { openForReading } from '../workspace/database.ts';
+import type { ReadDb, WriteDb } from '../workspace/database.ts';
+
+const RECORDS_PER_MERGE = 50;
+
+/** What this computer knows and no backup does, as far as it does not refer to rows of the old database. */
+const LOCAL_ROWS = {
+  excluded_folders: 'true',
+  folder_links: 'true',
+  moved_folders: 'true',
+  settings: "name IN ('auto-lock', 'backup-schedule')",
+};
+
+/** Takes over all that a damaged database can still give: above all, what was erased since the backup. */
+export function salvage(db: WriteDb, file: string, key: Uint8Array): void {
+  const [damaged] = readable(() => [openForReading(file, key)]);
+  if (!damaged) return;
+  try {
+    const batch: ReplicaRecord[] = [];
+    for (const part of partsOf(damaged)) {
+      batch.push(...readable(() => recordsOf(damaged, part)));
+      if (batch.length >= RECORDS_PER_MERGE) mergeRecords(db, batch.splice(0));
+    }
+    mergeRecords(db, batch);
+    copyLocalRows(damaged, db);
+  } finally {
+    damaged.close();
+  }
+}
+
+/** A table at a time, so that a bad page costs only what follows it in that table. */
+function partsOf({ connection }: ReadDb): Part[] {
+  return CHANGED_PARTS.split(' UNION ALL ').flatMap((select) =>
+    readable(() => connection.prepare<[object], Part>(select).iterate({ revision: -1 })),
+  );
+}
+
+function copyLocalRows(from: ReadDb, to: WriteDb): void {
+  for (const [table, condition] of Object.entries(LOCAL_ROWS)) {
+    for (const row of readable(() => from.all<object>(`SELECT * FROM ${table} WHERE ${condition}`))) {
+      to.run(`INSERT OR IGNORE INTO ${table} VALUES (:${Object.keys(row).join(', :')})`, row);
+    }
+  }
+}
+
+/** The values that come before the first error. */
+function readable<Value>(read: () => Iterable<Value>): Value[] {
+  const values: Value[] = [];
+  try {
+    for (const value of read()) values.push(value);
+  } catch {
+    // The rest is what the backup is for.
+  }
+  return values;
+}

@@ -1,0 +1,74 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Computer } from '#testing/computer.ts';
+import { toLines } from '#testing/sessions.ts';
+import { openForWriting } from '../../workspace/database.ts';
+
+export const PASSPHRASE = 'six gulls on a mast';
+export const withPassphrase = { input: `${PASSPHRASE}\n` };
+
+/** A chat as `export` prints it. Its messages are `ID/0`, `ID/1`, … and alternate between user and agent. */
+export function archivedChat(id: string, texts: string[], fields = {}) {
+  const messages = texts.map((text, index) => ({
+    id: `${id}/${index}`,
+    role: index % 2 === 0 ? 'user' : 'assistant',
+    text,
+    at: new Date(Date.UTC(2026, 0, 1, 0, 0, index)).toISOString(),
+  }));
+  return {
+    id,
+    source: 'claude-code',
+    sessionId: id,
+    title: texts[0],
+    folder: null,
+    project: null,
+    messages,
+    ...fields,
+  };
+}
+
+export function fileIn(computer: Computer, name: string, content?: string | Uint8Array) {
+  const file = path.join(computer.home, name);
+  if (content !== undefined) fs.writeFileSync(file, content);
+  return file;
+}
+
+export function addChats(computer: Computer, ...chats: object[]) {
+  return computer.json(['import-archive', fileIn(computer, 'archive.jsonl', toLines(chats))]);
+}
+
+/** The texts of each chat, by its id. */
+export async function textsOf(computer: Computer) {
+  const chats = await computer.chats();
+  return Object.fromEntries(chats.map(({ id, messages }) => [id, messages.map(({ text }) => text)]));
+}
+
+export async function backUp(computer: Computer) {
+  const file = fileIn(computer, 'backup.age');
+  await computer.run(['backup', file], withPassphrase);
+  return file;
+}
+
+/** Runs SQL behind Afterword's back, while no host is running. */
+export function queryDirectly(computer: Computer, sql: string) {
+  const key = Buffer.from(fs.readFileSync(path.join(computer.paths.keys, 'plain.key'), 'utf8'), 'hex');
+  const db = openForWriting(computer.paths.database, key);
+  try {
+    const statement = db.connection.prepare(sql);
+    return statement.reader ? statement.pluck().get() : statement.run();
+  } finally {
+    db.close();
+  }
+}
+
+export function flipByte(file: string, offset: number) {
+  const bytes = fs.readFileSync(file);
+  bytes[offset] ^= 0xff;
+  fs.writeFileSync(file, bytes);
+}
+
+/** Where the first page of a table lies in the database file. */
+export function offsetOfTable(computer: Computer, table: string) {
+  const sql = `SELECT (rootpage - 1) * page_size FROM sqlite_schema, pragma_page_size WHERE name = '${table}'`;
+  return (queryDirectly(computer, sql) as number) + 100;
+}

@@ -1,0 +1,105 @@
+import { useState } from 'react';
+import { describeAdded } from '#shared/added.ts';
+import { needsRestore } from '#shared/storage-fault.ts';
+import { call } from '../client/client.ts';
+import { useCommand, useOperation } from '../client/operations.ts';
+import { Banner } from '../ui/banner.tsx';
+import { Button } from '../ui/button.tsx';
+import { RadioGroup } from '../ui/choices.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { TextField } from '../ui/text-field.tsx';
+import { formatDateTime } from '../ui/time.tsx';
+import { fileSize } from './wording.ts';
+
+const EFFECTS = {
+  merges: 'The backup is checked, then merged in. Newer chats stay, and nothing that you deleted comes back.',
+  mends:
+    'The backup is checked first. Then this workspace is set aside, not deleted, and all that can still be read from it is kept.',
+  replaces:
+    'The backup is checked first. Then this workspace is set aside, not deleted. What changed since the backup, deletions included, stays behind in it.',
+};
+
+export function RestoreDialog({ onClose }: { onClose: () => void }) {
+  const host = useOperation('host.state').data;
+  const onDisk = useOperation('restore.choices').data ?? [];
+  const scheduled = useOperation('backup.status').data?.backups ?? onDisk;
+  const [browsed, setBrowsed] = useState<string>();
+  const [chosen, setChosen] = useState<string>();
+  const [secret, setSecret] = useState('');
+  const file = chosen ?? scheduled[0]?.file ?? '';
+  const needs = useOperation('restore.needs', { file }, { enabled: Boolean(file), live: false });
+  const restore = useCommand('restore.run', { showsError: true });
+
+  const isLocked = host?.state === 'locked';
+  const fault = host?.state === 'read-only' && needsRestore(host) ? host.kind : undefined;
+  const effect = isLocked || fault === 'keyless' ? 'replaces' : fault ? 'mends' : 'merges';
+  const asksSecret = needs.data !== undefined && needs.data !== 'nothing';
+  const error = needs.error ?? restore.error;
+  const options = [
+    ...scheduled.map(({ file, at, bytes }) => ({
+      value: file,
+      label: `${formatDateTime(at)} · ${fileSize(bytes)}`,
+    })),
+    ...(browsed && !scheduled.some(({ file }) => file === browsed)
+      ? [{ value: browsed, label: browsed.replace(/.*[\\/]/, '') }]
+      : []),
+  ];
+
+  function choose(path: string) {
+    setChosen(path);
+    restore.reset();
+  }
+  async function browse() {
+    const path = await call('desktop.choosePath', { kind: 'open', title: 'Choose a backup' });
+    if (!path) return;
+    setBrowsed(path);
+    choose(path);
+  }
+
+  if (restore.data) {
+    return (
+      <Dialog title="The backup is restored" closeLabel="Done" onClose={onClose}>
+        <p>{describeAdded(restore.data)}</p>
+        {restore.data.setAside && (
+          <p>
+            Switch your agents on again in Settings → Agents. You can delete the old workspace in Settings →
+            Backup.
+          </p>
+        )}
+      </Dialog>
+    );
+  }
+  return (
+    <Dialog
+      title="Restore a backup"
+      onClose={onClose}
+      isDismissable={!restore.isPending}
+      action={{
+        label: 'Restore',
+        run: () => restore.mutate({ file, secret, setAsideIfLocked: isLocked }),
+        isDisabled: !needs.data || (asksSecret && !secret),
+        isPending: restore.isPending,
+      }}
+    >
+      <p>{EFFECTS[effect]}</p>
+      {options.length > 0 && (
+        <RadioGroup hideLabel label="Backup" options={options} value={file} onChange={choose} />
+      )}
+      <div>
+        <Button onPress={() => void browse()}>
+          {options.length > 0 ? 'Choose another file…' : 'Choose a file…'}
+        </Button>
+      </div>
+      {asksSecret && (
+        <TextField
+          autoFocus
+          type="password"
+          label={`The backup's ${needs.data}`}
+          value={secret}
+          onChange={setSecret}
+        />
+      )}
+      {error && <Banner tone="danger">{error.message}</Banner>}
+    </Dialog>
+  );
+}
