@@ -9,6 +9,7 @@ test('an export imports on another computer unchanged, and meets its own session
   await using fresh = new Computer().withRecordings();
   await old.importAll();
   const chats = await old.chats();
+  expect(chats.length).toBeGreaterThan(50);
   await addChats(fresh, ...chats);
   const portable = (all) => all.map(({ deviceId: _, ...chat }) => chat);
   expect(portable(await fresh.chats())).toEqual(portable(chats));

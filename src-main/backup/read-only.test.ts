@@ -22,7 +22,7 @@ async function smallDisk(computer: Computer) {
   const script = 'mount -t tmpfs -o size=8m none "$0" && echo mounted && exec cat';
   const holder = spawn('unshare', ['-rm', 'sh', '-c', script, computer.workspace]);
   await once(holder.stdout, 'data');
-  const enter = ['nsenter', '--preserve-credentials', '-Um', '-t', String(holder.pid)];
+  const enter = ['nsenter', '--preserve-credentials', '--user', '--mount', '--target', String(holder.pid)];
   computer.command.unshift(...enter);
   const filler = path.join(`/proc/${holder.pid}/root`, computer.workspace, 'filler');
   return {

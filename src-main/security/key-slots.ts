@@ -1,6 +1,7 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
 import type { Protection } from '#shared/api/security.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { ensurePrivateFolder } from '../workspace/private-folder.ts';
@@ -123,7 +124,6 @@ export class KeySlots {
   }
 
   async #write(slot: Slot, content: string | Buffer): Promise<void> {
-    const { default: writeFileAtomic } = await import('write-file-atomic');
     ensurePrivateFolder(this.#folder);
     await writeFileAtomic(this.#file(slot), content, { mode: 0o600 });
     // The new slot must reach the disk before an old one is removed.
