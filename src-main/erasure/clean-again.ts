@@ -7,14 +7,14 @@ import type { WriteDb } from '../workspace/database.ts';
 import { nextRevision } from '../workspace/revisions.ts';
 import { AMONG, messagesByKey } from './stored-messages.ts';
 
-/** Runs stored messages through a cleaner whose rules have changed. Says how many it altered. */
-export function cleanMessagesAgain(db: WriteDb, cleaner: Cleaner, keys: readonly number[]): number {
+/** Runs stored messages through a cleaner whose rules have changed. Says whether any changed. */
+export function cleanMessagesAgain(db: WriteDb, cleaner: Cleaner, keys: readonly number[]): boolean {
   const altered = new Map<number, CleanMessage>();
   for (const stored of messagesByKey(db, keys)) {
     const clean = cleaner.message({ ...stored, position: 0 });
     if (clean.secrets?.length !== (stored.secrets?.length ?? 0)) altered.set(stored.key, clean);
   }
-  if (altered.size === 0) return 0;
+  if (altered.size === 0) return false;
 
   unindexMessages(db, [...altered.keys()]);
   for (const [key, { text, steps, secrets }] of altered) {
@@ -34,20 +34,23 @@ export function cleanMessagesAgain(db: WriteDb, cleaner: Cleaner, keys: readonly
   );
   for (const chat of new Set(chats)) refreshChat(db, chat, revision);
   indexMessages(db, altered);
-  return altered.size;
+  return true;
 }
 
-export function cleanTitlesAndNotesAgain(db: WriteDb, cleaner: Cleaner): void {
+/** Says whether any changed. */
+export function cleanTitlesAndNotesAgain(db: WriteDb, cleaner: Cleaner): boolean {
+  const changes = () => db.value<number>('SELECT total_changes()');
+  const before = changes();
   for (const field of ['agent_title', 'chosen_title']) {
     const titles = db.all<{ key: number; title: string }>(
       `SELECT key, ${field} AS title FROM chats WHERE ${field} IS NOT NULL`,
     );
     for (const { key, title } of titles) {
       const clean = cleaner.title(title);
-      // The stamp stays: every device makes this same change by itself.
       if (clean !== title)
         db.run(`UPDATE chats SET ${field} = ?, revision = ? WHERE key = ?`, clean, nextRevision(db), key);
     }
   }
   cleanNotesAgain(db, cleaner);
+  return changes() !== before;
 }

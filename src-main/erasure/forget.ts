@@ -6,14 +6,18 @@ import { recordErasure } from './events.ts';
 import { forgetter, ruleFor } from './fingerprints.ts';
 import { readForgetRules } from './forget-rules.ts';
 import type { ForgetRules } from './forget-rules.ts';
+import { findOccurrences } from './occurrences.ts';
 import { messagesHolding, storedMessages } from './stored-messages.ts';
 
-/** Removes a text from all that is stored, and from all that arrives later. */
-export function forget(db: WriteDb, text: string): void {
+/** Removes a text from all that is stored, and from all that arrives later. Says how often it occurred. */
+export function forget(db: WriteDb, text: string): number {
   // Each key costs a pass over all arriving text, so devices settle on the lowest that they know.
   const key = db.value<string | null>('SELECT min(key) FROM forget_rules') ?? randomBytes(32).toString('hex');
   saveRules(db, [ruleFor(text, key)]);
-  removeFrom(db, messagesHolding(db, text));
+  const messageKeys = messagesHolding(db, text);
+  const { total } = findOccurrences(db, text, messageKeys);
+  removeFrom(db, messageKeys);
+  return total;
 }
 
 /** Takes in the rules of another device or a backup. Those that are new here are applied to all that is stored. */

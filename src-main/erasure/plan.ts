@@ -1,3 +1,4 @@
+import type { Erased } from '#shared/api/erasure.ts';
 import type { ReadDb } from '../workspace/database.ts';
 import { AMONG, messagesByKey } from './stored-messages.ts';
 import type { StoredMessage } from './stored-messages.ts';
@@ -31,6 +32,8 @@ export interface Plan {
   notes: string[];
   thinned: ThinnedChat[];
   tombstones: Tombstone[];
+  /** How many of the messages go only because they drew on the others. */
+  answers: number;
 }
 
 const CHAT_ROWS = 'SELECT key, id, agent_title AS agentTitle, chosen_title AS chosenTitle FROM chats';
@@ -38,7 +41,7 @@ const CHAT_ROWS = 'SELECT key, id, agent_title AS agentTitle, chosen_title AS ch
 export function planErasure(db: ReadDb, { messages = [], chats = [], notes = [] }: Targets): Plan {
   const chatRows = db.all<ChatRow>(`${CHAT_ROWS} WHERE id ${AMONG}`, JSON.stringify(chats));
   const chatKeys = chatRows.map((chat) => chat.key);
-  const direct = [...messages, ...heldOnlyBy(db, chatKeys)];
+  const direct = new Set([...messages, ...heldOnlyBy(db, chatKeys)]);
   const ids = [...new Set([...direct, ...answersFrom(db, [...direct, ...notes])])];
   const stored = messagesByKey(
     db,
@@ -51,6 +54,7 @@ export function planErasure(db: ReadDb, { messages = [], chats = [], notes = [] 
     chats: chatRows,
     notes: [...notes],
     thinned,
+    answers: stored.filter(({ id }) => !direct.has(id)).length,
     tombstones: [
       ...named('message', ids),
       ...named('chat', chats),
@@ -61,6 +65,10 @@ export function planErasure(db: ReadDb, { messages = [], chats = [], notes = [] 
       ),
     ],
   };
+}
+
+export function tally({ messages, chats, notes }: Plan): Erased {
+  return { messages: messages.length, chats: chats.length, notes: notes.length };
 }
 
 function heldOnlyBy(db: ReadDb, chatKeys: number[]): string[] {

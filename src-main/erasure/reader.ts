@@ -1,6 +1,43 @@
-import type { erasureOperations } from '#shared/api/erasure.ts';
+import type { erasureOperations, ErasurePreview } from '#shared/api/erasure.ts';
 import type { Feature, Reader } from '../host/feature.ts';
+import type { ReadDb } from '../workspace/database.ts';
+import { findOccurrences } from './occurrences.ts';
+import { planErasure, tally } from './plan.ts';
+import type { Plan } from './plan.ts';
+import { targetsOf } from './selection.ts';
+import { AMONG } from './stored-messages.ts';
 
-export function erasureReader(_reader: Reader): Feature<typeof erasureOperations, 'reader'> {
-  return { handlers: {} };
+const CHATS_NAMED = 20;
+
+export function erasureReader({ db }: Reader): Feature<typeof erasureOperations, 'reader'> {
+  return {
+    handlers: {
+      'erasure.preview': (selection, caller) =>
+        preview(db, planErasure(db, targetsOf(db, selection, caller))),
+      'erasure.occurrences': ({ text }) => findOccurrences(db, text),
+    },
+  };
+}
+
+function preview(db: ReadDb, plan: Plan): ErasurePreview {
+  const { chats, thinned, messages, answers } = plan;
+  const keysOf = (all: { key: number }[]) => JSON.stringify(all.map(({ key }) => key));
+  const affected = [...chats, ...thinned];
+  return {
+    ...tally(plan),
+    affected: db.all(
+      `SELECT id, title, source FROM chats WHERE key ${AMONG}`,
+      keysOf(affected.slice(0, CHATS_NAMED)),
+    ),
+    affectedCount: affected.length,
+    answers,
+    spared:
+      db.value<number>(
+        `SELECT count(DISTINCT message) FROM entries WHERE chat ${AMONG} AND +message NOT ${AMONG}`,
+        keysOf(chats),
+        keysOf(messages),
+      ) ?? 0,
+    titles: thinned.filter((chat) => (chat.chosenTitle ? chat.losesChosenTitle : chat.losesAgentTitle))
+      .length,
+  };
 }

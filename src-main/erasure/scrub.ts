@@ -1,22 +1,45 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AfterwordError } from '#shared/errors.ts';
 import type { WriteDb } from '../workspace/database.ts';
+import { setting } from '../workspace/settings.ts';
+import { commitToLog } from './disk/page-files.ts';
+import { SlackSweeper } from './disk/slack.ts';
+import { lastErasureRevision } from './events.ts';
+
+export interface OpenDatabase {
+  db: WriteDb;
+  key: Uint8Array;
+}
 
 const PATIENCE_MS = 60_000;
 const RETRY_MS = 10;
 
-/** Resolves once what was erased has left the disk. Until then, old pages stay in the log and in the file. */
-export async function scrub(db: WriteDb): Promise<void> {
+const scrubbedRevision = setting('scrubbed-revision', 0);
+const sweepers = new WeakMap<WriteDb, SlackSweeper>();
+
+/** Resolves once all that was erased has left the disk. Until then, old pages stay in the log and in the file. */
+export async function scrub(database: OpenDatabase): Promise<void> {
+  const { db } = database;
+  const revision = lastErasureRevision(db);
+  const isDone = () => scrubbedRevision.read(db) >= revision;
+  let swept = false;
   const deadline = Date.now() + PATIENCE_MS;
-  while (!truncateLog(db)) {
-    if (Date.now() > deadline) {
-      throw new AfterwordError(
-        'unavailable',
-        'The deletion is recorded, but a long read keeps the old pages on disk. They go as soon as it ends.',
-      );
+  while (!isDone()) {
+    if (!truncateLog(db)) await waitForReaders(deadline);
+    else if (swept) scrubbedRevision.write(db, revision);
+    else {
+      sweepSlack(database);
+      swept = true;
     }
-    await sleep(RETRY_MS);
   }
+}
+
+async function waitForReaders(deadline: number): Promise<void> {
+  if (Date.now() < deadline) return sleep(RETRY_MS);
+  throw new AfterwordError(
+    'unavailable',
+    'The deletion is recorded, but a long read keeps the old pages on disk. Run `afterword doctor` to clear them.',
+  );
 }
 
 /** A reader on an older snapshot prevents it. Waiting inside SQLite would hold up the whole thread. */
@@ -28,4 +51,11 @@ function truncateLog({ connection }: WriteDb): boolean {
   } finally {
     connection.pragma(`busy_timeout = ${timeout}`);
   }
+}
+
+function sweepSlack({ db, key }: OpenDatabase): void {
+  const sweeper = sweepers.get(db) ?? new SlackSweeper(db.connection.name, key);
+  sweepers.set(db, sweeper);
+  const pages = sweeper.cleanedPages();
+  if (pages.length > 0) commitToLog(db.connection.name, pages);
 }

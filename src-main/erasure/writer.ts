@@ -1,6 +1,49 @@
 import type { erasureOperations } from '#shared/api/erasure.ts';
 import type { Feature, Writer } from '../host/feature.ts';
+import { logFailure } from '../workspace/log.ts';
+import { findTraces } from './disk/find.ts';
+import { erase } from './erase.ts';
+import { onErased } from './events.ts';
+import { forget } from './forget.ts';
+import { tally } from './plan.ts';
+import { scrub } from './scrub.ts';
+import { targetsOf } from './selection.ts';
+import { UndoPeriod } from './undo-period.ts';
 
-export function erasureWriter(_writer: Writer): Feature<typeof erasureOperations, 'writer'> {
-  return { handlers: {} };
+export function erasureWriter(writer: Writer): Feature<typeof erasureOperations, 'writer'> {
+  const { db, write } = writer;
+  const undoPeriod = new UndoPeriod(writer);
+  const scrubQuietly = () => scrub(writer).catch((error: unknown) => logFailure('scrubbing', error));
+  const stopListening = onErased(db, () => void scrubQuietly());
+
+  function completeWhatIsOwed(): Promise<void> {
+    undoPeriod.finishQuietly();
+    return scrubQuietly();
+  }
+  // Not left to `start`, which a command that hosts for itself never calls.
+  void completeWhatIsOwed();
+
+  async function forGood<Result>(work: () => Result): Promise<Result> {
+    undoPeriod.finish();
+    const result = write(work);
+    await scrub(writer);
+    return result;
+  }
+
+  return {
+    handlers: {
+      'erasure.erase': (selection, caller) =>
+        forGood(() => tally(erase(db, targetsOf(db, selection, caller)))),
+      'erasure.begin': (selection, caller) => ({
+        deletion: undoPeriod.begin(targetsOf(db, selection, caller)),
+      }),
+      'erasure.undo': ({ deletion }) => undoPeriod.undo(deletion),
+      'erasure.forget': ({ text }) => forGood(() => ({ occurrences: forget(db, text) })),
+      'erasure.find': ({ text }) => scrubQuietly().then(() => findTraces(writer, writer.paths.root, text)),
+    },
+    async stop() {
+      await completeWhatIsOwed();
+      stopListening();
+    },
+  };
 }

@@ -1,6 +1,40 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { secretOperations } from '#shared/api/secrets.ts';
+import { findChat } from '../chats/rows.ts';
+import { scrub } from '../erasure/scrub.ts';
 import type { Feature, Writer } from '../host/feature.ts';
+import { logFailure } from '../workspace/log.ts';
+import { isRedactionOutdated, redactSomeAgain } from './redact-again.ts';
+import { tickSecrets } from './removed.ts';
 
-export function secretWriter(_writer: Writer): Feature<typeof secretOperations, 'writer'> {
-  return { handlers: {} };
+export function secretWriter(writer: Writer): Feature<typeof secretOperations, 'writer'> {
+  const { db, write } = writer;
+  let resident = false;
+  let stopping = false;
+
+  // A resident host resumes at its next start. A command sees it through, as it may be the only host there ever is.
+  async function redactAgain(): Promise<void> {
+    if (!isRedactionOutdated(db)) return;
+    while (isRedactionOutdated(db)) {
+      if (resident && stopping) return;
+      write(redactSomeAgain);
+      await nextTurn();
+    }
+    await scrub(writer);
+  }
+  const redacting = redactAgain().catch((error: unknown) => logFailure('redacting again', error));
+
+  return {
+    handlers: {
+      'secrets.tick': ({ chat, kind, rotated }) =>
+        write(() => tickSecrets(db, findChat(db, chat).key, kind, rotated)),
+    },
+    start() {
+      resident = true;
+    },
+    stop() {
+      stopping = true;
+      return redacting;
+    },
+  };
 }

@@ -1,4 +1,121 @@
+import { z } from 'zod';
+import { LIMITS, SECRET_MARK } from '../model.ts';
+import type { Source } from '../model.ts';
+import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
+
 /** A shorter text would match all over the place, and its rule would give it away. */
 export const SHORTEST_FORGOTTEN = 6;
+export const UNDO_SECONDS = 10;
 
-export const erasureOperations = {};
+const Ids = z.array(z.string().trim().min(1).max(500)).max(100_000).default([]);
+
+/** Messages and notes by id. A chat may also be named by the start of its id, or by the agent's session id. */
+const Selection = z
+  .object({ messages: Ids, chats: Ids, notes: Ids })
+  .refine((all) => Object.values(all).some((ids) => ids.length > 0), 'Name a message, a chat or a note.');
+export type Selection = z.input<typeof Selection>;
+
+const Text = z
+  .string()
+  .overwrite((text) =>
+    text
+      .replace(/^\uFEFF/, '')
+      .trim()
+      .toWellFormed(),
+  )
+  .max(LIMITS.messageCharacters, 'It is longer than any message.');
+
+export const ForgottenText = Text.min(
+  SHORTEST_FORGOTTEN,
+  `It must have at least ${SHORTEST_FORGOTTEN} characters.`,
+).refine(
+  (text) => text.length < SHORTEST_FORGOTTEN || !SECRET_MARK.includes(text),
+  `It is part of “${SECRET_MARK}”, which would take its place.`,
+);
+
+export interface Erased {
+  messages: number;
+  chats: number;
+  notes: number;
+}
+
+export interface ErasurePreview extends Erased {
+  /** The chats that go or lose messages, the first few of them. */
+  affected: { id: string; title: string; source: Source }[];
+  affectedCount: number;
+  /** Among `messages`: answers of the assistant that drew on what is erased. */
+  answers: number;
+  /** Messages of the deleted chats that stay, because another chat holds them too. */
+  spared: number;
+  /** Titles that go because they may have been made from the text. */
+  titles: number;
+}
+
+export interface Occurrence {
+  place: 'message' | 'step' | 'title' | 'note';
+  /** Of the chat or the note. */
+  title: string;
+  /** ISO 8601. */
+  at: string;
+  before: string;
+  after: string;
+}
+
+export interface Occurrences {
+  total: number;
+  /** The newest, if there are too many to read. */
+  shown: Occurrence[];
+}
+
+export interface Traces {
+  pages: number;
+  files: number;
+  /** Where the text is, in words for people. */
+  found: string[];
+  unreadable: string[];
+}
+
+export const erasureOperations = {
+  'erasure.preview': query({
+    summary: 'Say what a deletion would take with it.',
+    input: Selection,
+    output: returns<ErasurePreview>(),
+    callers: OWNER_ANYWHERE,
+  }),
+  'erasure.erase': command({
+    summary: 'Erase for good, and answer once the text has left the disk.',
+    input: Selection,
+    output: returns<Erased>(),
+    callers: OWNER,
+  }),
+  'erasure.begin': command({
+    summary: 'Erase, leaving a few seconds to undo it. A phone may name one message and nothing else.',
+    input: Selection,
+    output: returns<{ deletion: string }>(),
+    callers: OWNER_ANYWHERE,
+  }),
+  'erasure.undo': command({
+    summary: 'Bring back what the latest deletion took, if there is still time.',
+    input: z.object({ deletion: z.string().max(100) }),
+    callers: OWNER_ANYWHERE,
+  }),
+  'erasure.occurrences': query({
+    summary: 'List each place where an exact text is stored.',
+    input: z.object({ text: ForgottenText }),
+    output: returns<Occurrences>(),
+    callers: OWNER,
+  }),
+  'erasure.forget': command({
+    summary: 'Remove an exact text from every chat, title and note, now and in all that arrives later.',
+    input: z.object({ text: ForgottenText }),
+    output: returns<{ occurrences: number }>(),
+    callers: OWNER,
+  }),
+  'erasure.find': query({
+    summary: "Look for a text in every decrypted page, the search index and the workspace's other files.",
+    input: z.object({ text: Text.min(1, 'It cannot be empty.') }),
+    output: returns<Traces>(),
+    callers: OWNER,
+    on: 'writer',
+  }),
+};

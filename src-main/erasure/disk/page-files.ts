@@ -34,12 +34,13 @@ export function* logPages(database: string): Generator<Page> {
 }
 
 function* records(file: string, from: number, size: number): Generator<Buffer> {
+  const descriptor = descriptorOf(file);
   const buffer = Buffer.allocUnsafeSlow(size * RECORDS_PER_READ);
   const slots = Array.from({ length: RECORDS_PER_READ }, (_, slot) =>
     buffer.subarray(slot * size, (slot + 1) * size),
   );
   for (let position = from, read = buffer.length; read === buffer.length; position += read) {
-    read = fs.readSync(descriptorOf(file), buffer, 0, buffer.length, position);
+    read = fs.readSync(descriptor, buffer, 0, buffer.length, position);
     for (let slot = 0; (slot + 1) * size <= read; slot++) yield slots[slot]!;
   }
 }
@@ -91,7 +92,8 @@ const descriptors = new Map<string, number>();
 
 /** Closing any descriptor of a file drops the locks that SQLite holds on it, so these stay open until the thread ends. */
 function descriptorOf(file: string): number {
-  const descriptor = descriptors.get(file) ?? fs.openSync(file, file.endsWith('-shm') ? 'r+' : 'r');
-  descriptors.set(file, descriptor);
+  const identity = `${fs.statSync(file).ino} ${file}`;
+  const descriptor = descriptors.get(identity) ?? fs.openSync(file, file.endsWith('-shm') ? 'r+' : 'r');
+  descriptors.set(identity, descriptor);
   return descriptor;
 }

@@ -1,0 +1,101 @@
+import { SKIP_REASONS } from '#shared/api/import.ts';
+import type { AgentHealth, SkipReason } from '#shared/api/import.ts';
+import { KEY_HOMES } from '#shared/api/security.ts';
+import { messageOf } from '#shared/errors.ts';
+import { AGENT_NAMES } from '#shared/model.ts';
+import { count } from '#shared/text.ts';
+import { call } from '../cli/core.ts';
+import { readSecret, report } from '../cli/terminal.ts';
+import { workspacePaths } from '../workspace/paths.ts';
+
+interface Check {
+  name: string;
+  status: 'ok' | 'advice' | 'problem';
+  lines: string[];
+}
+
+/** Prints the health report, and says whether it is free of problems. */
+export async function examine(options: { json?: boolean }): Promise<boolean> {
+  const host = await call('host.state');
+  const isReadable = host.state !== 'read-only' || host.readable;
+  // A locked workspace fails these, and so the command, in the usual way.
+  const contents = isReadable
+    ? [await checkIntegrity(), ...(await call('import.health')).map(checkAgent)]
+    : [];
+  const checks = [await checkState(), await checkKey(), ...contents];
+  const healthy = checks.every(({ status }) => status !== 'problem');
+  await report(options, { healthy, checks }, () => checks.map(describe).join('\n'));
+  return healthy;
+}
+
+function describe({ name, status, lines }: Check): string {
+  const label = `${status.padEnd(9)}${name.padEnd(13)}`;
+  return label + lines.join(`\n${' '.repeat(label.length)}`);
+}
+
+async function checkState(): Promise<Check> {
+  const host = await call('host.state');
+  const { root } = workspacePaths();
+  return host.state === 'read-only'
+    ? { name: 'Workspace', status: 'problem', lines: [`${root} is read-only.`, host.cause, host.remedy] }
+    : { name: 'Workspace', status: 'ok', lines: [root] };
+}
+
+async function checkKey(): Promise<Check> {
+  const { key, hasRecoveryKey } = await call('security.protection');
+  const advice = hasRecoveryKey ? [] : ['There is no recovery key. Make one in Settings → Security.'];
+  return {
+    name: 'Key',
+    status: key === 'file' || !hasRecoveryKey ? 'advice' : 'ok',
+    lines: [KEY_HOMES[key], ...advice],
+  };
+}
+
+async function checkIntegrity(): Promise<Check> {
+  try {
+    await call('workspace.check');
+    const { chats, messages } = await call('chats.totals');
+    return {
+      name: 'Database',
+      status: 'ok',
+      lines: [`Intact, with ${count(chats, 'chat')} and ${count(messages, 'message')}.`],
+    };
+  } catch (error) {
+    return { name: 'Database', status: 'problem', lines: [messageOf(error)] };
+  }
+}
+
+function checkAgent({ id, enabled, found, imported, skipped, problems }: AgentHealth): Check {
+  const name = AGENT_NAMES[id];
+  if (!enabled) return { name, status: 'ok', lines: ['Import is off.'] };
+  const reasons = (Object.keys(skipped) as SkipReason[]).filter((reason) => skipped[reason] > 0);
+  return {
+    name,
+    status: problems.length > 0 ? 'advice' : 'ok',
+    lines: [
+      `${count(found, 'session')} found, ${imported} imported.`,
+      ...reasons.map((reason) => `${skipped[reason]} skipped: ${SKIP_REASONS[reason]}.`),
+      ...problems.map(({ path, cause }) => `${path}: ${cause}`),
+    ],
+  };
+}
+
+/** Prints where a text is, and says whether it is proven absent. */
+export async function findText(options: { json?: boolean }): Promise<boolean> {
+  const text = (await readSecret('Text to look for')).trim();
+  const workspace = await call('erasure.find', { text });
+  const backups = await call('backup.find', { text });
+  const found = [...workspace.found, ...backups.found];
+  const unreadable = [...workspace.unreadable, ...backups.unreadable];
+  const searched = { pages: workspace.pages, files: workspace.files, backups: backups.searched.length };
+  const scope = `${count(searched.pages, 'decrypted page')}, the search index, ${count(searched.files, 'other file')} and ${count(searched.backups, 'backup')}`;
+  const listed = (heading: string, places: string[]) =>
+    places.length > 0 ? [[heading, ...places].join('\n  ')] : [];
+  await report(options, { found, unreadable, searched }, () =>
+    [
+      ...(found.length > 0 ? listed('Found in:', found) : [`Not found in ${scope}.`]),
+      ...listed('These could not be searched, and may hold it:', unreadable),
+    ].join('\n'),
+  );
+  return found.length + unreadable.length === 0;
+}
