@@ -2,14 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { AfterwordError } from '#shared/errors.ts';
 import type { WriteDb } from '../workspace/database.ts';
 import { setting } from '../workspace/settings.ts';
-import { commitToLog } from './disk/page-files.ts';
 import { SlackSweeper } from './disk/slack.ts';
 import { lastErasureRevision } from './events.ts';
-
-export interface OpenDatabase {
-  db: WriteDb;
-  key: Uint8Array;
-}
 
 const PATIENCE_MS = 60_000;
 const RETRY_MS = 10;
@@ -17,9 +11,13 @@ const RETRY_MS = 10;
 const scrubbedRevision = setting('scrubbed-revision', 0);
 const sweepers = new WeakMap<WriteDb, SlackSweeper>();
 
+/** Called once for each connection that erases: sweeping opens pages, which takes the key. */
+export function prepareScrubbing(db: WriteDb, key: Uint8Array): void {
+  sweepers.set(db, new SlackSweeper(db.connection.name, key));
+}
+
 /** Resolves once all that was erased has left the disk. Until then, old pages stay in the log and in the file. */
-export async function scrub(database: OpenDatabase): Promise<void> {
-  const { db } = database;
+export async function scrub(db: WriteDb): Promise<void> {
   const revision = lastErasureRevision(db);
   const isDone = () => scrubbedRevision.read(db) >= revision;
   let swept = false;
@@ -28,7 +26,7 @@ export async function scrub(database: OpenDatabase): Promise<void> {
     if (!truncateLog(db)) await waitForReaders(deadline);
     else if (swept) scrubbedRevision.write(db, revision);
     else {
-      sweepSlack(database);
+      sweepers.get(db)?.sweep();
       swept = true;
     }
   }
@@ -51,11 +49,4 @@ function truncateLog({ connection }: WriteDb): boolean {
   } finally {
     connection.pragma(`busy_timeout = ${timeout}`);
   }
-}
-
-function sweepSlack({ db, key }: OpenDatabase): void {
-  const sweeper = sweepers.get(db) ?? new SlackSweeper(db.connection.name, key);
-  sweepers.set(db, sweeper);
-  const pages = sweeper.cleanedPages();
-  if (pages.length > 0) commitToLog(db.connection.name, pages);
 }

@@ -6,14 +6,15 @@ import { erase } from './erase.ts';
 import { onErased } from './events.ts';
 import { forget } from './forget.ts';
 import { tally } from './plan.ts';
-import { scrub } from './scrub.ts';
+import { prepareScrubbing, scrub } from './scrub.ts';
 import { targetsOf } from './selection.ts';
 import { UndoPeriod } from './undo-period.ts';
 
 export function erasureWriter(writer: Writer): Feature<typeof erasureOperations, 'writer'> {
-  const { db, write } = writer;
+  const { db, key, write } = writer;
+  prepareScrubbing(db, key);
   const undoPeriod = new UndoPeriod(writer);
-  const scrubQuietly = () => scrub(writer).catch((error: unknown) => logFailure('scrubbing', error));
+  const scrubQuietly = () => scrub(db).catch((error: unknown) => logFailure('scrubbing', error));
   const stopListening = onErased(db, () => void scrubQuietly());
 
   function completeWhatIsOwed(): Promise<void> {
@@ -26,7 +27,7 @@ export function erasureWriter(writer: Writer): Feature<typeof erasureOperations,
   async function forGood<Result>(work: () => Result): Promise<Result> {
     undoPeriod.finish();
     const result = write(work);
-    await scrub(writer);
+    await scrub(db);
     return result;
   }
 
@@ -39,7 +40,7 @@ export function erasureWriter(writer: Writer): Feature<typeof erasureOperations,
       }),
       'erasure.undo': ({ deletion }) => undoPeriod.undo(deletion),
       'erasure.forget': ({ text }) => forGood(() => ({ occurrences: forget(db, text) })),
-      'erasure.find': ({ text }) => scrubQuietly().then(() => findTraces(writer, writer.paths.root, text)),
+      'erasure.find': ({ text }) => scrubQuietly().then(() => findTraces(db, key, text)),
     },
     async stop() {
       await completeWhatIsOwed();

@@ -6,7 +6,7 @@ import { itemsFrom } from './contents.ts';
 import { excludeFolder, includeFolder, linkFolder, relinkFolder, unlinkFolder } from './folders.ts';
 import { ensureProject, removeProject, renameProject, setProjectPrivate } from './projects.ts';
 
-export function projectWriter({ db, key, write }: Writer): Feature<typeof projectOperations, 'writer'> {
+export function projectWriter({ db, write }: Writer): Feature<typeof projectOperations, 'writer'> {
   return {
     handlers: {
       'projects.create': ({ name }) => write(() => ({ id: ensureProject(db, name) })),
@@ -22,7 +22,7 @@ export function projectWriter({ db, key, write }: Writer): Feature<typeof projec
       async 'folders.erase'({ folder }) {
         const idsIn = (table: 'chats' | 'notes') => itemsFrom(db, table, folder).map(({ id }) => id);
         write(() => erase(db, { chats: idsIn('chats'), notes: idsIn('notes') }));
-        await scrub({ db, key });
+        await scrub(db);
       },
     },
   };

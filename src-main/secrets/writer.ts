@@ -7,8 +7,7 @@ import { logFailure } from '../workspace/log.ts';
 import { isRedactionOutdated, redactSomeAgain } from './redact-again.ts';
 import { tickSecrets } from './removed.ts';
 
-export function secretWriter(writer: Writer): Feature<typeof secretOperations, 'writer'> {
-  const { db, write } = writer;
+export function secretWriter({ db, write }: Writer): Feature<typeof secretOperations, 'writer'> {
   let resident = false;
   let stopping = false;
 
@@ -20,7 +19,7 @@ export function secretWriter(writer: Writer): Feature<typeof secretOperations, '
       write(redactSomeAgain);
       await nextTurn();
     }
-    await scrub(writer);
+    await scrub(db);
   }
   const redacting = redactAgain().catch((error: unknown) => logFailure('redacting again', error));
 

@@ -8,7 +8,6 @@ import { keyOf, kindOf } from '../../search/row-id.ts';
 import { wordsOf } from '../../search/terms.ts';
 import type { ReadDb } from '../../workspace/database.ts';
 import { findOccurrences } from '../occurrences.ts';
-import type { OpenDatabase } from '../scrub.ts';
 import { CONTENT_BYTES, PageCipher } from './page-cipher.ts';
 import { filePages, logPages } from './page-files.ts';
 import type { Page } from './page-files.ts';
@@ -16,7 +15,7 @@ import type { Page } from './page-files.ts';
 const PAGES_PER_TURN = 1024;
 
 /** Looks everywhere in the workspace's folder, without trusting SQLite to show all that it keeps. */
-export async function findTraces({ db, key }: OpenDatabase, root: string, text: string): Promise<Traces> {
+export async function findTraces(db: ReadDb, key: Uint8Array, text: string): Promise<Traces> {
   const needles = spellings(text);
   const database = db.connection.name;
   const traces: Traces = { pages: 0, files: 0, found: [], unreadable: [] };
@@ -36,7 +35,7 @@ export async function findTraces({ db, key }: OpenDatabase, root: string, text: 
     report(matching, 'page', `of ${name}`);
   }
 
-  for (const file of otherFiles(root, database)) {
+  for (const file of otherFiles(database)) {
     try {
       if (await fileHolds(file, needles)) traces.found.push(file);
       traces.files++;
@@ -73,10 +72,10 @@ async function searchPages(pages: Iterable<Page>, cipher: PageCipher, needles: B
 }
 
 /** Empty files stay closed: one is the host's lock, which closing it again would release. So would the log's index. */
-function otherFiles(root: string, database: string): string[] {
+function otherFiles(database: string): string[] {
   const databaseFiles = ['', '-wal', '-shm'].map((ending) => database + ending);
   return fs
-    .readdirSync(root, { recursive: true, withFileTypes: true })
+    .readdirSync(path.dirname(database), { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => path.join(entry.parentPath, entry.name))
     .filter((file) => !databaseFiles.includes(file) && fs.statSync(file, { throwIfNoEntry: false })?.size);

@@ -1,5 +1,5 @@
 import { CONTENT_BYTES, PageCipher } from './page-cipher.ts';
-import { filePages } from './page-files.ts';
+import { commitToLog, filePages } from './page-files.ts';
 import type { Page } from './page-files.ts';
 
 /** By a page's first byte. Interior pages of tables hold only row numbers; the others are not b-tree pages. */
@@ -13,6 +13,7 @@ const ZEROS = Buffer.alloc(CONTENT_BYTES);
 export class SlackSweeper {
   readonly #database: string;
   readonly #cipher: PageCipher;
+  readonly #plain = Buffer.alloc(CONTENT_BYTES);
   /** By page number. Every write of a page changes its nonce, so one with a known nonce is known to be clean. */
   readonly #cleanNonces: number[] = [];
 
@@ -21,8 +22,8 @@ export class SlackSweeper {
     this.#cipher = new PageCipher(key);
   }
 
-  /** Clean copies of the pages that have anything in their slack. The log must be empty. */
-  cleanedPages(): Page[] {
+  /** Rewrites the pages that have anything in their slack. The log must be empty. */
+  sweep(): void {
     const cleaned: Page[] = [];
     for (const { number, bytes } of filePages(this.#database)) {
       if (this.#cleanNonces[number] === nonceOf(bytes)) continue;
@@ -30,7 +31,7 @@ export class SlackSweeper {
       if (clean) cleaned.push({ number, bytes: clean });
       this.#cleanNonces[number] = nonceOf(clean ?? bytes);
     }
-    return cleaned;
+    if (cleaned.length > 0) commitToLog(this.#database, cleaned);
   }
 
   #cleaned(page: Buffer, number: number): Buffer | undefined {
@@ -45,8 +46,6 @@ export class SlackSweeper {
     cipher.seal(copy, number);
     return copy;
   }
-
-  readonly #plain = Buffer.alloc(CONTENT_BYTES);
 
   /** Decrypts no more than the header and the slack. */
   #usedSlack(page: Buffer): [start: number, end: number] | undefined {
