@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import { SHORTEST_FORGOTTEN } from '#shared/api/erasure.ts';
+import { SHORTEST_FORGOTTEN } from '#shared/erasure.ts';
 import { SECRET_MARK } from '#shared/model.ts';
 
 /** Recognises one text without holding it. Each rule has its own key, so those of several devices just add up. */

@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { currentCleaner } from '../redaction/clean.ts';
+import { cleanerWith, currentCleaner } from '../redaction/clean.ts';
+import type { Cleaner } from '../redaction/clean.ts';
 import type { WriteDb } from '../workspace/database.ts';
 import { cleanMessagesAgain, cleanTitlesAndNotesAgain } from './clean-again.ts';
+import { messagesMaybeCut, withoutCutRemains } from './cut-remains.ts';
 import { recordErasure } from './events.ts';
 import { forgetter, ruleFor } from './fingerprints.ts';
 import { readForgetRules } from './forget-rules.ts';
@@ -16,7 +18,9 @@ export function forget(db: WriteDb, text: string): number {
   saveRules(db, [ruleFor(text, key)]);
   const messageKeys = messagesHolding(db, text);
   const { total } = findOccurrences(db, text, messageKeys);
-  removeFrom(db, messageKeys);
+  const without = forgetter(readForgetRules(db));
+  const cleaner = cleanerWith((content) => withoutCutRemains(without(content), text));
+  removeFrom(db, cleaner, [...messageKeys, ...messagesMaybeCut(db, text)]);
   return total;
 }
 
@@ -31,7 +35,7 @@ export function applyForgetRules(db: WriteDb, rules: ForgetRules): void {
   for (const { key, text, steps = [] } of storedMessages(db, '')) {
     if ([text, ...steps.map((step) => step.detail)].some((part) => without(part) !== part)) keys.push(key);
   }
-  removeFrom(db, keys);
+  removeFrom(db, currentCleaner(db), keys);
 }
 
 function saveRules(db: WriteDb, rules: ForgetRules): void {
@@ -47,8 +51,7 @@ function saveRules(db: WriteDb, rules: ForgetRules): void {
   }
 }
 
-function removeFrom(db: WriteDb, messageKeys: number[]): void {
-  const cleaner = currentCleaner(db);
+function removeFrom(db: WriteDb, cleaner: Cleaner, messageKeys: number[]): void {
   cleanMessagesAgain(db, cleaner, messageKeys);
   cleanTitlesAndNotesAgain(db, cleaner);
 }

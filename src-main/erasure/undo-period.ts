@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { UNDO_SECONDS } from '#shared/api/erasure.ts';
+import { UNDO_SECONDS } from '#shared/erasure.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import type { Writer } from '../host/feature.ts';
 import { logFailure } from '../workspace/log.ts';

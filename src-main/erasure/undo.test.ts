@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { UNDO_SECONDS } from '#shared/api/erasure.ts';
+import { UNDO_SECONDS } from '#shared/erasure.ts';
 import { testDatabase } from '#testing/database.ts';
 import type { WriteDb } from '../workspace/database.ts';
 import { editField } from '../workspace/revisions.ts';

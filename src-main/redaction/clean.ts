@@ -19,7 +19,11 @@ export interface Cleaner {
 
 /** For threads with no database: the rules are plain data, and can be posted to them. */
 export function createCleaner(rules: ForgetRules): Cleaner {
-  const forget = forgetter(rules);
+  return cleanerWith(forgetter(rules));
+}
+
+/** `forget` takes out what the user had removed everywhere. */
+export function cleanerWith(forget: (text: string) => string): Cleaner {
   // Redaction goes first: a rule for "password" must not hide the value that follows it.
   function remove(text: string, secrets?: string[]): string {
     const redacted = redact(text.toWellFormed());

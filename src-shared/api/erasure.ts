@@ -1,11 +1,8 @@
 import { z } from 'zod';
+import { SHORTEST_FORGOTTEN } from '../erasure.ts';
 import { LIMITS, SECRET_MARK } from '../model.ts';
 import type { Source } from '../model.ts';
 import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
-
-/** A shorter text would match all over the place, and its rule would give it away. */
-export const SHORTEST_FORGOTTEN = 6;
-export const UNDO_SECONDS = 10;
 
 const Ids = z.array(z.string().trim().min(1).max(500)).max(100_000).default([]);
 
@@ -25,7 +22,7 @@ const Text = z
   )
   .max(LIMITS.messageCharacters, 'It is longer than any message.');
 
-export const ForgottenText = Text.min(
+const ForgottenText = Text.min(
   SHORTEST_FORGOTTEN,
   `It must have at least ${SHORTEST_FORGOTTEN} characters.`,
 ).refine(

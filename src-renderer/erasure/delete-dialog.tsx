@@ -1,0 +1,104 @@
+import type { ErasurePreview, Selection } from '#shared/api/erasure.ts';
+import { UNDO_SECONDS } from '#shared/erasure.ts';
+import { count } from '#shared/text.ts';
+import { perform, useCommand, useOperation } from '../client/operations.ts';
+import { Banner } from '../ui/banner.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { SourceIcon } from '../ui/marks.tsx';
+import { toast } from '../ui/toast.ts';
+import { OutOfReach } from './out-of-reach.tsx';
+import styles from './erasure.module.css';
+
+const CHATS_LISTED = 4;
+
+interface DeleteDialogProps {
+  selection: Selection;
+  onClose: (deleted: boolean) => void;
+}
+
+export function DeleteDialog({ selection, onClose }: DeleteDialogProps) {
+  const preview = useOperation('erasure.preview', selection, { live: false });
+  const begin = useCommand('erasure.begin', { showsError: true });
+  const error = begin.error ?? preview.error;
+  const { amount, noun } = subjectOf(selection);
+
+  function run() {
+    begin.mutate(selection, {
+      onSuccess({ deletion }) {
+        offerUndo(`Deleted ${count(amount, noun)}`, deletion);
+        onClose(true);
+      },
+    });
+  }
+
+  return (
+    <Dialog
+      title={amount === 1 ? `Delete this ${noun}?` : `Delete ${count(amount, noun)}?`}
+      // Closing while it runs would lose the chance to undo.
+      onClose={() => begin.isPending || onClose(false)}
+      action={{
+        label: 'Delete for good',
+        danger: true,
+        run,
+        isPending: begin.isPending,
+        isDisabled: !preview.data,
+      }}
+    >
+      {preview.data && <Affected {...preview.data} />}
+      <p>
+        {amount === 1 ? 'It is' : 'They are'} erased from this computer, its scheduled backups and your synced
+        devices, and never imported again. You have {UNDO_SECONDS} seconds to undo.
+      </p>
+      {preview.data && <Consequences {...preview.data} />}
+      <OutOfReach chats={preview.data?.affected.map(({ id }) => id)} notes={selection.notes} />
+      {error && <Banner tone="danger">Nothing was deleted. {error.message}</Banner>}
+    </Dialog>
+  );
+}
+
+function subjectOf({ chats = [], notes = [], messages = [] }: Selection) {
+  if (chats.length > 0) return { amount: chats.length, noun: 'chat' };
+  return notes.length > 0
+    ? { amount: notes.length, noun: 'note' }
+    : { amount: messages.length, noun: 'message' };
+}
+
+let withdrawUndo = () => {};
+
+/** Only the latest deletion can be undone. */
+function offerUndo(text: string, deletion: string): void {
+  withdrawUndo();
+  withdrawUndo = toast(text, {
+    durationMs: UNDO_SECONDS * 1000,
+    action: { label: 'Undo', run: () => perform('erasure.undo', { deletion }) },
+  });
+}
+
+function Affected({ affected, affectedCount, chats }: ErasurePreview) {
+  if (chats === 0 && affectedCount <= 1) return null;
+  const listed = affected.slice(0, CHATS_LISTED);
+  return (
+    <div className={styles.chats}>
+      {chats === 0 && <div className="muted">This reaches {count(affectedCount, 'chat')}:</div>}
+      {listed.map(({ id, source, title }) => (
+        <div key={id} className={styles.chat}>
+          <SourceIcon source={source} />
+          <span className="truncate">{title}</span>
+        </div>
+      ))}
+      {affectedCount > listed.length && (
+        <div className="muted">and {count(affectedCount - listed.length, 'more chat')}</div>
+      )}
+    </div>
+  );
+}
+
+function Consequences({ spared, answers, titles }: ErasurePreview) {
+  const lines = [
+    spared > 0 &&
+      `Kept, because another chat holds ${spared === 1 ? 'it' : 'them'} too: ${count(spared, 'message')}.`,
+    answers > 0 && `Also erased: ${count(answers, 'answer')} of the assistant that drew on this.`,
+    titles > 0 && `Also erased: ${count(titles, 'title')} that may have been made from this.`,
+  ].filter((line) => line !== false);
+  return lines.map((line) => <p key={line}>{line}</p>);
+}

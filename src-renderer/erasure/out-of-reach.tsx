@@ -1,0 +1,52 @@
+import { FolderOpen } from 'lucide-react';
+import { isPhone } from '../client/client.ts';
+import { perform, useOperation } from '../client/operations.ts';
+import { Button } from '../ui/button.tsx';
+import styles from './erasure.module.css';
+
+const FILES_OFFERED = 3;
+
+interface OutOfReachProps {
+  /** Those whose files can be shown. */
+  chats?: string[] | undefined;
+  notes?: string[] | undefined;
+}
+
+export function OutOfReach({ chats = [], notes = [] }: OutOfReachProps) {
+  return (
+    <section className={styles.reach} aria-label="What Afterword cannot reach">
+      <h3>What Afterword cannot reach</h3>
+      <ul>
+        <li>The agent’s own file, which Afterword never changes</li>
+        <li>Text that was already sent to a model</li>
+        <li>Exports, and backups copied elsewhere</li>
+        <li>A storage provider’s trash, or a device that never syncs again</li>
+      </ul>
+      {!isPhone && chats.slice(0, FILES_OFFERED).map((chat) => <ChatFiles key={chat} chat={chat} />)}
+      {!isPhone && notes.slice(0, FILES_OFFERED).map((note) => <NoteFile key={note} note={note} />)}
+    </section>
+  );
+}
+
+function ChatFiles({ chat }: { chat: string }) {
+  const { data = [] } = useOperation('import.sources', { chat }, { live: false });
+  return data.slice(0, FILES_OFFERED).map((path) => <AgentFile key={path} path={path} />);
+}
+
+function NoteFile({ note }: { note: string }) {
+  const file = useOperation('notes.get', { note }, { live: false }).data?.file;
+  return file && <AgentFile path={file} />;
+}
+
+function AgentFile({ path }: { path: string }) {
+  return (
+    <div className={styles.file}>
+      <Button size="small" icon={FolderOpen} onPress={() => void perform('desktop.showFile', { path })}>
+        Show the agent’s own file
+      </Button>
+      <span className="truncate" title={path}>
+        {path.split(/[\\/]/).at(-1)}
+      </span>
+    </div>
+  );
+}
