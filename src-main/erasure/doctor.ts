@@ -1,5 +1,6 @@
-import { SKIP_REASONS } from '#shared/api/import.ts';
-import type { AgentHealth, SkipReason } from '#shared/api/import.ts';
+import { SKIP_REASONS } from '#shared/import-labels.ts';
+import type { SkipReason } from '#shared/import-labels.ts';
+import type { AgentHealth } from '#shared/api/import.ts';
 import { KEY_HOMES } from '#shared/api/security.ts';
 import { messageOf } from '#shared/errors.ts';
 import { AGENT_NAMES } from '#shared/model.ts';
