@@ -1,6 +1,6 @@
 /** Why the workspace is read-only, and what to do about it. */
 export interface StorageFault {
-  kind: 'full' | 'unwritable' | 'damaged' | 'keyless' | 'newer' | 'stopped';
+  kind: 'full' | 'unwritable' | 'frozen' | 'damaged' | 'keyless' | 'newer' | 'stopped';
   cause: string;
   remedy: string;
 }

@@ -1,3 +1,4 @@
+import { nextPosition } from '../chats/arrival.ts';
 import type { ChatFacts, RawMessage } from '../chats/arrival.ts';
 import { storeArrivals } from '../chats/store.ts';
 import { isErased } from '../erasure/tombstones.ts';
@@ -9,8 +10,6 @@ import { storedMessage } from '../replica/messages.ts';
 import type { WriteDb } from '../workspace/database.ts';
 import { editField } from '../workspace/revisions.ts';
 import type { ArchivedChat } from './archive-file.ts';
-
-const nextPosition = (previous: number, at: number) => Math.max(previous + 1, at * 1000);
 
 /** Adds what the workspace lacks. An archive does not say how old it is, so what is here is never changed. */
 export function mergeArchive(db: WriteDb, chats: readonly ArchivedChat[]): void {

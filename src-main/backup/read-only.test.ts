@@ -88,7 +88,7 @@ test.runIf(canMount)('a disk that cannot be written is named as the cause', asyn
   using disk = await smallDisk(computer);
   await addChats(computer, archivedChat('a', ['one', 'two']));
   disk.remount('ro');
-  expect(await computer.json(['status'])).toMatchObject({ state: 'read-only', kind: 'unwritable' });
+  expect(await computer.json(['status'])).toMatchObject({ state: 'read-only', kind: 'frozen' });
   expect(await computer.attempt(deletion)).toMatchObject(refused('cannot be written'));
   expect(await textsOf(computer)).toEqual({ a: ['one', 'two'] });
   disk.remount('rw');

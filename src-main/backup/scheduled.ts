@@ -5,7 +5,7 @@ import { AfterwordError, messageOf } from '#shared/errors.ts';
 import { lastErasureRevision } from '../erasure/events.ts';
 import type { Writer } from '../host/feature.ts';
 import { KeySlots } from '../security/key-slots.ts';
-import { nextRevision } from '../workspace/revisions.ts';
+import { currentRevision, nextRevision } from '../workspace/revisions.ts';
 import { deviceId, setting } from '../workspace/settings.ts';
 import { explained } from '../workspace/storage-faults.ts';
 import { backupName, backupsIn, defaultBackupFolder, removeUnfinished } from './backup-folder.ts';
@@ -14,7 +14,6 @@ import { settledRecords } from './settled.ts';
 
 const schedule = setting<Schedule>('backup-schedule', { every: 'day', keep: 3, folder: null });
 const lastKeyChange = setting('backup-key-change', 0);
-const currentRevision = setting('revision', 0).read;
 
 const DAY_MS = 86_400_000;
 const INTERVAL_MS = { day: DAY_MS, week: 7 * DAY_MS, never: Infinity };

@@ -2,16 +2,17 @@ import { typed } from '#shared/api/rpc.ts';
 import type { StorageFault } from '#shared/storage-fault.ts';
 import type { Remote } from '../threads/link.ts';
 import { openForWriting } from '../workspace/database.ts';
-import { hasRoom } from '../workspace/disk-space.ts';
+import type { WriteDb } from '../workspace/database.ts';
+import { diskFault } from '../workspace/disk.ts';
 import { migrate } from '../workspace/migrate.ts';
-import { FAULTS, refusal, storageFault } from '../workspace/storage-faults.ts';
+import { explained, FAULTS, refusal, storageFault } from '../workspace/storage-faults.ts';
 import type { Writer } from './feature.ts';
 import { ImportPauses } from './import-pauses.ts';
 import type { HostMethods, ThreadData } from './workspace.ts';
 
 /** Opens and migrates the database, and gives features their way to change it. */
 export function openWriter({ paths, key, halted }: ThreadData, host: Remote<HostMethods>): Writer {
-  const db = openForWriting(paths.database, key);
+  const db = openDatabase(paths.database, key);
   const announce = () => void host('announce');
   let fault: StorageFault | undefined;
 
@@ -24,7 +25,8 @@ export function openWriter({ paths, key, halted }: ThreadData, host: Remote<Host
 
   try {
     migrate(db);
-    if (!hasRoom(paths.root)) throw refusal(FAULTS.full);
+    const foreseen = diskFault(paths);
+    if (foreseen) throw refusal(foreseen);
   } catch (error) {
     turnReadOnly(error);
   }
@@ -48,4 +50,12 @@ export function openWriter({ paths, key, halted }: ThreadData, host: Remote<Host
       }
     },
   };
+}
+
+function openDatabase(file: string, key: Uint8Array): WriteDb {
+  try {
+    return openForWriting(file, key);
+  } catch (error) {
+    throw explained(error);
+  }
 }

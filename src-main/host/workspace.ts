@@ -4,7 +4,7 @@ import { AfterwordError, codeOf } from '#shared/errors.ts';
 import type { StorageFault } from '#shared/storage-fault.ts';
 import { startThread } from '../threads/link.ts';
 import type { ThreadHandle } from '../threads/link.ts';
-import { adjustReserve, hasRoom } from '../workspace/disk-space.ts';
+import { adjustReserve, hasRoom } from '../workspace/disk.ts';
 import { logFailure } from '../workspace/log.ts';
 import type { WorkspacePaths } from '../workspace/paths.ts';
 import { isSealed, setSeal } from '../workspace/seal.ts';
@@ -120,7 +120,7 @@ export class Workspace {
   /** Opens a read-only workspace afresh, in case the cause has passed. */
   retry(): Promise<void> {
     return this.inTurn(async () => {
-      if (this.#fault && this.#key) await this.open(this.#key);
+      if (this.#key && this.#fault && this.#fault.kind !== 'frozen') await this.open(this.#key);
     });
   }
 

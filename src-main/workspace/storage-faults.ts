@@ -9,6 +9,12 @@ export const FAULTS = {
     cause: 'The workspace cannot be written.',
     remedy: "Check the disk and the folder's permissions, then try again.",
   },
+  // A host that starts in such a folder has no socket, so it must never begin to write.
+  frozen: {
+    kind: 'frozen',
+    cause: "The workspace's folder cannot be written.",
+    remedy: "Check the disk and the folder's permissions, then restart Afterword.",
+  },
   damaged: {
     kind: 'damaged',
     cause: 'The workspace is damaged.',

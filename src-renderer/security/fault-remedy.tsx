@@ -15,7 +15,7 @@ export function askToRestore(): void {
 export function FaultRemedy({ fault, size }: { fault: StorageFault; size?: 'small' }) {
   const { mutate: retry, isPending } = useCommand('workspace.retry');
   const look = size ? { size } : ({ variant: 'primary' } as const);
-  if (fault.kind === 'newer') return null;
+  if (fault.kind === 'newer' || fault.kind === 'frozen') return null;
   return needsRestore(fault) ? (
     <Button {...look} onPress={askToRestore}>
       Restore a backup…

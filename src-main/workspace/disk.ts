@@ -1,0 +1,55 @@
+import { randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { codeOf } from '#shared/errors.ts';
+import type { StorageFault } from '#shared/storage-fault.ts';
+import type { WorkspacePaths } from './paths.ts';
+import { FAULTS } from './storage-faults.ts';
+
+const RESERVE_BYTES = 256 * 1024;
+/** Well above the reserve, so that giving that up does not look like the end of the shortage. */
+const LEAST_ROOM_BYTES = 4 * RESERVE_BYTES;
+
+export function hasRoom(folder: string): boolean {
+  const { blocks, bavail, bsize } = fs.statfsSync(folder);
+  // Some network and FUSE file systems report no size at all.
+  return blocks === 0 || bavail * bsize >= LEAST_ROOM_BYTES;
+}
+
+/** SQLite needs a little space even to read, so some is held back and given up when the disk is full. */
+export function adjustReserve(folder: string): void {
+  const reserve = path.join(folder, 'reserve');
+  try {
+    if (!hasRoom(folder)) fs.rmSync(reserve, { force: true });
+    // Random, because a file system that compresses would hold nothing back for zeros.
+    else if (!fs.existsSync(reserve)) fs.writeFileSync(reserve, randomBytes(RESERVE_BYTES), { mode: 0o600 });
+  } catch {
+    // Opening the database meets the same trouble, and reports it.
+  }
+}
+
+// better-sqlite3 reads this once, when the process opens its first database.
+process.env.SQLITE_USE_URI = '1';
+
+/** In a folder that it cannot write to, SQLite opens a database with no log only if told that it cannot change. */
+export function sqliteAddress(file: string): string {
+  const isFrozen = !isWritable(path.dirname(file)) && !fs.existsSync(`${file}-wal`);
+  return isFrozen ? `${pathToFileURL(file).href}?immutable=1` : file;
+}
+
+/** What would make the first write fail, so that it can be said before one is tried. */
+export function diskFault({ root, database }: WorkspacePaths): StorageFault | undefined {
+  if (!isWritable(root)) return FAULTS.frozen;
+  if (!isWritable(database)) return FAULTS.unwritable;
+  return hasRoom(root) ? undefined : FAULTS.full;
+}
+
+function isWritable(file: string): boolean {
+  try {
+    fs.accessSync(file, fs.constants.W_OK);
+    return true;
+  } catch (error) {
+    return codeOf(error) === 'ENOENT';
+  }
+}
