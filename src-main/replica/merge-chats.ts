@@ -4,7 +4,7 @@ import { isErased } from '../erasure/tombstones.ts';
 import type { Cleaner } from '../redaction/clean.ts';
 import type { WriteDb } from '../workspace/database.ts';
 import { nextRevision } from '../workspace/revisions.ts';
-import { laterContent, laterPlace, storedMessage, versionOf, wording } from './messages.ts';
+import { hasOnlyGrown, laterContent, laterPlace, storedMessage, versionOf, wording } from './messages.ts';
 import type { Content, Place } from './messages.ts';
 import type { ChatRecord, MessageRecord } from './records.ts';
 import { amend, insertStamped, mergeStamped } from './stamped.ts';
@@ -83,9 +83,8 @@ export class ChatMerge {
     const content = stored ? laterContent(stored.content, offered) : offered;
     const place = stored?.place ? laterPlace(stored.place, arrived) : arrived;
 
-    const hasOnlyGrown = offered === arrived && (content.steps?.length ?? 0) > (arrived.steps?.length ?? 0);
     const isReworded = content !== arrived && wording(content) !== wording(arrived);
-    this.outdated ||= (isReworded && !hasOnlyGrown) || place.position !== arrived.position;
+    this.outdated ||= (isReworded && !hasOnlyGrown(arrived, content)) || place.position !== arrived.position;
     if (content === stored?.content && place === stored.place) return undefined;
 
     this.#waiting.add(arrived.id);

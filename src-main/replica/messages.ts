@@ -27,15 +27,16 @@ const CONTENT = `id, role, at, text, steps, secrets,
 const PLACE = `position, undone,
   (SELECT version FROM entry_versions AS v WHERE (v.chat, v.message) = (entries.chat, entries.message)) AS placeVersion`;
 
-function toContent({ id, role, at, text, steps, secrets, version }: ContentRow): Content {
+function toContent({ id, role, at, text, secrets, version, ...row }: ContentRow): Content {
+  const steps = row.steps === null ? undefined : (JSON.parse(row.steps) as ToolStep[]);
   return {
     id,
     role,
     at,
     text,
-    steps: steps === null ? undefined : (JSON.parse(steps) as ToolStep[]),
+    steps,
     secrets: secrets === null ? undefined : (JSON.parse(secrets) as string[]),
-    version: version ?? undefined,
+    version: version !== null && version > versionOf({ steps }) ? version : undefined,
   };
 }
 
@@ -71,7 +72,7 @@ export function storedMessage(db: ReadDb, chat: number, id: string) {
 const VERSIONS_PER_STEP = 1000;
 
 /** A tool line that has grown further is later, however often each device saw it change on the way. */
-export function versionOf({ version = 0, steps = [] }: Content): number {
+export function versionOf({ version = 0, steps = [] }: Pick<Content, 'version' | 'steps'>): number {
   return Math.max(version, steps.length * VERSIONS_PER_STEP);
 }
 
@@ -88,4 +89,13 @@ export function laterContent(a: Content, b: Content): Content {
 export function laterPlace(a: Place, b: Place): Place {
   const rank = (it: Place) => [it.placeVersion ?? 0, it.undone ? 1 : 0, it.position];
   return compare(rank(a), rank(b)) >= 0 ? a : b;
+}
+
+/** Such a tool line holds all that it held before. */
+export function hasOnlyGrown({ steps: before }: Content, { steps: after = [] }: Content): boolean {
+  return (
+    !!before &&
+    before.length < after.length &&
+    before.every(({ detail }, index) => detail === after[index]?.detail)
+  );
 }

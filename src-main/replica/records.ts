@@ -6,7 +6,6 @@ import { AGENT_IDS } from '#shared/model.ts';
 /** Goes up with any change that an older release would refuse. Files that hold records state it. */
 export const RECORD_FORMAT = 1;
 
-const Id = z.string().min(1).max(1000);
 const Text = z.string();
 const Flag = z.literal([0, 1]);
 const Source = z.enum([...AGENT_IDS, 'assistant']);
@@ -17,13 +16,13 @@ const Version = z.int().positive().optional();
 /** Columns that merge one by one, with the stamps of those that were edited. */
 function stamped<Fields extends z.ZodRawShape>(shape: Fields) {
   const fields = z.strictObject(shape);
-  return { id: Id, fields, stamps: z.partialRecord(fields.keyof(), z.tuple([z.int(), Text])) };
+  return { id: Text, fields, stamps: z.partialRecord(fields.keyof(), z.tuple([z.int(), Text])) };
 }
 
 const Tombstone = z.strictObject({
   type: z.literal('tombstone'),
   kind: z.enum(['message', 'chat', 'title', 'note']),
-  id: Id,
+  id: Text,
 });
 
 const Hex256 = z.string().regex(/^[0-9a-f]{64}$/);
@@ -41,7 +40,14 @@ const Rule = z.strictObject({
 /** Tables that need nothing but `id`, `stamps`, `revision` and these columns. An entry here makes one travel. */
 export const ROW_TABLES = {
   projects: { name: Text, private: Flag, removed: Flag },
-  devices: { name: Text, recipient: Text, membership: Text.nullable(), confirmed: Text, seen_at: Time },
+  devices: {
+    name: Text,
+    recipient: Text,
+    membership: Text.nullable(),
+    confirmed: Text,
+    unreadable: Text,
+    seen_at: Time,
+  },
 } satisfies Record<string, z.ZodRawShape>;
 
 export type RowTable = keyof typeof ROW_TABLES;
@@ -55,11 +61,11 @@ const Note = z.strictObject({
   name: Text,
   text: Text,
   updatedAt: Time,
-  ...stamped({ device_id: Text, folder: Text.nullable(), project_id: Id.nullable() }),
+  ...stamped({ device_id: Text, folder: Text.nullable(), project_id: Text.nullable() }),
 });
 
 const Message = z.strictObject({
-  id: Id,
+  id: Text,
   role: z.enum(['user', 'assistant', 'tools']),
   at: Time,
   text: Text,
@@ -77,7 +83,7 @@ const Message = z.strictObject({
 
 const CHAT_FIELDS = {
   device_id: Text,
-  parent_id: Id.nullable(),
+  parent_id: Text.nullable(),
   folder: Text.nullable(),
   branch: Text.nullable(),
   model: Text.nullable(),
@@ -85,7 +91,7 @@ const CHAT_FIELDS = {
   prompts_only: Flag,
   agent_title: Text.nullable(),
   chosen_title: Text.nullable(),
-  project_id: Id.nullable(),
+  project_id: Text.nullable(),
   pinned: Flag,
   archived: Flag,
 };

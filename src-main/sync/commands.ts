@@ -1,3 +1,203 @@
+import path from 'node:path';
 import type { Command } from 'commander';
+import type { Device, Place, SyncStatus } from '#shared/api/sync.ts';
+import { AfterwordError } from '#shared/errors.ts';
+import { erasureNotice, isBucket } from '#shared/sync-text.ts';
+import { count } from '#shared/text.ts';
+import { call } from '../cli/core.ts';
+import { confirm, readSecret, report, tell } from '../cli/terminal.ts';
 
-export function syncCommands(_program: Command): void {}
+interface Options {
+  json?: boolean;
+  yes?: boolean;
+  name?: string;
+  clear?: boolean;
+  force?: boolean;
+}
+
+const LOCATION = 'a folder, or s3://bucket/prefix with the AWS_* variables set';
+const NAME = ['--name <name>', 'what to call this computer (default: its host name)'] as const;
+const JSON_OPTION = ['--json', 'print JSON'] as const;
+const NO_ACCOUNT = 'No account. Run `afterword sync create LOCATION` or `afterword sync join LOCATION`.';
+const PROGRESS_MS = 1000;
+
+export function syncCommands(program: Command): void {
+  const sync = program.command('sync').description('keep chats in step with your other computers');
+
+  sync
+    .command('now', { isDefault: true })
+    .description('sync now (the default)')
+    .option(...JSON_OPTION)
+    .action(async (options: Options) => {
+      const status = await syncNow();
+      await report(options, status, describeStatus);
+      failIfRejected(status);
+    });
+
+  sync
+    .command('create')
+    .description('create an account, and print its recovery key')
+    .argument('<location>', LOCATION)
+    .option(...NAME)
+    .option(...JSON_OPTION)
+    .action(async (location: string, options: Options) => {
+      await showKey(options, await call('sync.create', { ...placeOf(location), deviceName: options.name }));
+      await syncNow();
+    });
+
+  sync
+    .command('join')
+    .description('sign in to an account with its recovery key')
+    .argument('<location>', LOCATION)
+    .option(...NAME)
+    .option(...JSON_OPTION)
+    .action(async (location: string, options: Options) => {
+      const place = placeOf(location);
+      await call('sync.join', {
+        ...place,
+        recoveryKey: await readSecret('Recovery key'),
+        deviceName: options.name,
+      });
+      const status = await syncNow();
+      await report(options, status, describeStatus);
+      failIfRejected(status);
+    });
+
+  sync
+    .command('status')
+    .description('say how sync stands')
+    .option(...JSON_OPTION)
+    .action(async (options: Options) =>
+      report(options, await call('sync.status'), (status) => (status ? describeStatus(status) : NO_ACCOUNT)),
+    );
+
+  sync
+    .command('key')
+    .description("print the account's recovery key")
+    .option(...JSON_OPTION)
+    .action(async (options: Options) => showKey(options, await call('sync.recoveryKey')));
+
+  sync
+    .command('reconnect')
+    .description('use new credentials, or the place that the store has moved to')
+    .argument('<location>', LOCATION)
+    .action(async (location: string) => {
+      await call('sync.reconnect', placeOf(location));
+      await syncNow();
+    });
+
+  sync
+    .command('sign-out')
+    .description('stop syncing this computer; other devices keep everything')
+    .option('--clear', "also remove this computer's chats and notes")
+    .option('--force', 'go ahead even if a last sync fails')
+    .option('--yes', 'do not ask')
+    .action(async (options: Options) => {
+      await confirm(
+        options,
+        options.clear ? 'Sign out, and clear all chats from this computer?' : 'Sign out?',
+      );
+      await call('sync.signOut', { clear: options.clear, force: options.force });
+    });
+
+  deviceCommands(sync.command('devices').description("list, name and remove the account's computers"));
+}
+
+function deviceCommands(devices: Command): void {
+  devices
+    .command('list', { isDefault: true })
+    .description('list them (the default)')
+    .option(...JSON_OPTION)
+    .action(async (options: Options) => {
+      const members = (await call('sync.devices')).filter(({ isMember }) => isMember);
+      await report(options, members, () => members.map(deviceLine).join('\n') || NO_ACCOUNT);
+    });
+
+  devices
+    .command('rename')
+    .description('name a computer, given by its id or its name')
+    .arguments('<device> <name>')
+    .action((device: string, name: string) => call('sync.renameDevice', { device, name }));
+
+  devices
+    .command('remove')
+    .description('remove a computer, change the keys, and print the new recovery key')
+    .argument('<device>', 'its id or its name')
+    .option('--yes', 'do not ask')
+    .option(...JSON_OPTION)
+    .action(async (device: string, options: Options) => {
+      await confirm(options, `Remove ${device}? The present recovery key will stop working.`);
+      await showKey(options, await call('sync.removeDevice', { device }));
+      await syncNow();
+    });
+}
+
+/** Read here and not in the host, which may have been started long ago with other variables. */
+function placeOf(location: string): Place {
+  if (!isBucket(location)) {
+    return {
+      location:
+        location.trim() === '' || /^(~|\w\w+:\/\/)/.test(location) ? location : path.resolve(location),
+    };
+  }
+  const { env } = process;
+  if (!env.AWS_ACCESS_KEY_ID || !env.AWS_SECRET_ACCESS_KEY) {
+    throw new AfterwordError(
+      'invalid-input',
+      'Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and AWS_ENDPOINT_URL or AWS_REGION.',
+    );
+  }
+  const s3 = {
+    accessKeyId: env.AWS_ACCESS_KEY_ID,
+    secretAccessKey: env.AWS_SECRET_ACCESS_KEY,
+    sessionToken: env.AWS_SESSION_TOKEN,
+    endpoint: env.AWS_ENDPOINT_URL_S3 || env.AWS_ENDPOINT_URL,
+    region: env.AWS_REGION || env.AWS_DEFAULT_REGION,
+  };
+  return { location, s3 };
+}
+
+async function syncNow(): Promise<SyncStatus> {
+  const timer = process.stderr.isTTY ? setInterval(() => void showProgress(), PROGRESS_MS) : undefined;
+  try {
+    return await call('sync.run');
+  } finally {
+    clearInterval(timer);
+    if (timer) process.stderr.clearLine(0);
+  }
+}
+
+async function showProgress(): Promise<void> {
+  const progress = (await call('sync.status').catch(() => null))?.progress;
+  if (progress) process.stderr.write(`${progress.doing} ${Math.round(progress.fraction * 100)}%    \r`);
+}
+
+function failIfRejected({ rejected }: SyncStatus): void {
+  if (rejected.length === 0) return;
+  throw new AfterwordError('damaged', `${count(rejected.length, 'object')} in the store could not be read.`);
+}
+
+async function showKey(options: Options, result: { recoveryKey: string }): Promise<void> {
+  await report(options, result, ({ recoveryKey }) => recoveryKey);
+  tell('Keep this recovery key safe. It signs in other computers, and nothing else opens the store.');
+}
+
+function describeStatus(status: SyncStatus): string {
+  const { location, syncedAt, paused, hasUnsent, devices, rejected, warnings } = status;
+  return [
+    `Account: ${location} (${count(devices.length, 'device')})`,
+    syncedAt ? `Last synced: ${syncedAt}` : 'Not synced yet.',
+    paused && `Paused: ${paused.message}`,
+    hasUnsent && 'There are changes to send.',
+    erasureNotice(devices),
+    ...rejected.map(({ name, reason }) => `Rejected ${name}: ${reason}`),
+    ...warnings,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function deviceLine({ id, name, isThis, seenAt, hasConfirmed }: Device): string {
+  const note = isThis ? 'this computer' : `last seen ${seenAt.slice(0, 10)}`;
+  return `${id}  ${name}  (${note}${hasConfirmed ? '' : '; has yet to confirm erasures'})`;
+}

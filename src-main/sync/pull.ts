@@ -1,0 +1,120 @@
+import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { AfterwordError, codeOf } from '#shared/errors.ts';
+import { scrub } from '../erasure/scrub.ts';
+import { mergeRecords } from '../replica/merge.ts';
+import { partOf, recordsOf } from '../replica/read.ts';
+import { parseRecord } from '../replica/records.ts';
+import type { ReplicaRecord } from '../replica/records.ts';
+import type { WriteDb } from '../workspace/database.ts';
+import { requireAccount } from './account.ts';
+import { forgetPiece, PATIENCE_MS, piecesIn, recordPiece, setState } from './ledger.ts';
+import type { PieceState } from './ledger.ts';
+import { kindOf, unseal } from './objects.ts';
+import { collectChanges, dequeue, passOverChanges, queuedPart } from './outbox.ts';
+import { allFinished, inGroups } from './session.ts';
+import type { Session } from './session.ts';
+
+const FIRST_RETRY_MS = 2_000;
+
+type Fetched = { path: string; lines: string[] } | { path: string; problem: AfterwordError };
+
+/** Merges the listed pieces that are new to this computer, erasures first. */
+export async function pull(session: Session, listing: string[]): Promise<void> {
+  const { db } = session;
+  await noteComingsAndGoings(session, new Set(listing));
+  const settled = "SELECT path FROM sync_pieces WHERE state != 'rejected' OR retry_at > ?";
+  const known = new Set(db.column<string>(settled, Date.now()));
+  const fresh = (kind: string) => listing.filter((path) => !known.has(path) && kindOf(path) === kind);
+  const erasures = fresh('erasures');
+  const groups = inGroups([...erasures, ...fresh('chats')]);
+
+  const fetchGroup = (paths: string[] = []) => allFinished(paths.map((path) => fetchPiece(session, path)));
+  let arrived = await fetchGroup(groups[0]);
+  for (const index of groups.keys()) {
+    session.report({ doing: 'receiving', fraction: index / groups.length });
+    const next = fetchGroup(groups[index + 1]);
+    await allFinished<unknown>([applyAll(session, arrived), next]);
+    arrived = await next;
+  }
+  if (erasures.length > 0) await scrub(db);
+}
+
+async function noteComingsAndGoings({ db, change }: Session, listed: Set<string>): Promise<void> {
+  const unlisted = (state: PieceState) => piecesIn(db, state).filter((path) => !listed.has(path));
+  const gone = unlisted('live');
+  const moot = unlisted('rejected');
+  const back = piecesIn(db, 'missing').filter((path) => listed.has(path));
+  if (gone.length + moot.length + back.length === 0) return;
+  await change(() => {
+    for (const path of gone) setState(db, path, 'missing');
+    for (const path of moot) forgetPiece(db, path);
+    for (const path of back) setState(db, path, 'live');
+  });
+}
+
+/** Undefined if it has been replaced since it was listed. */
+async function fetchPiece({ db, store }: Session, path: string): Promise<Fetched | undefined> {
+  try {
+    const bytes = await store.get(path);
+    return bytes && { path, lines: await unseal(requireAccount(db).key, path, bytes) };
+  } catch (error) {
+    if (codeOf(error) !== 'damaged' && codeOf(error) !== 'newer-format') throw error;
+    return { path, problem: error as AfterwordError };
+  }
+}
+
+/** Import is held only here, when the network has done its part. */
+function applyAll({ db, change, importPauses }: Session, pieces: (Fetched | undefined)[]): Promise<void> {
+  return importPauses.during('sync applies changes', async () => {
+    for (const piece of pieces) {
+      if (piece) await change(() => ('lines' in piece ? apply(db, piece) : reject(db, piece)));
+      await letOthersRun();
+    }
+  });
+}
+
+function apply(db: WriteDb, { path, lines }: { path: string; lines: string[] }): void {
+  let records: ReplicaRecord[];
+  try {
+    records = lines.map((line) => parseRecord(JSON.parse(line)));
+  } catch {
+    // Not `damaged`, which asks for the piece to be written again: its author would write the same.
+    return reject(db, {
+      path,
+      problem: new AfterwordError('failed', 'It holds a record that is not valid.'),
+    });
+  }
+  collectChanges(db);
+  const { outdated } = mergeRecords(db, records);
+  // An erasure can take more with it here than it did at its origin, and that has to travel too.
+  if (kindOf(path) === 'erasures') collectChanges(db);
+  else passOverChanges(db);
+
+  const characters = lines.reduce((sum, line) => sum + line.length, 0);
+  recordPiece(db, { path, state: 'live', parts: records.map(partOf), characters, outdated });
+  for (const record of records) dequeueIfSame(db, record);
+}
+
+/** Keeps a computer that signs in with chats which the store already has from sending them all again. */
+function dequeueIfSame(db: WriteDb, arrived: ReplicaRecord): void {
+  const part = queuedPart(db, partOf(arrived));
+  if (!part) return;
+  const [own, more] = recordsOf(db, part);
+  if (own && !more && isDeepStrictEqual(JSON.parse(JSON.stringify(own)), arrived)) dequeue(db, part);
+}
+
+/** Each wait is as long as all before it. */
+function reject(db: WriteDb, { path, problem }: { path: string; problem: AfterwordError }): void {
+  db.run(
+    `INSERT INTO sync_pieces (path, state, since, retry_at, problem) VALUES (:path, 'rejected', :now, :now + :first, :problem)
+     ON CONFLICT DO UPDATE SET problem = :problem, retry_at = :now + min(:first + abs(:now - since), :longest)`,
+    {
+      path,
+      now: Date.now(),
+      first: FIRST_RETRY_MS,
+      longest: PATIENCE_MS,
+      problem: JSON.stringify({ code: problem.code, reason: problem.message }),
+    },
+  );
+}
