@@ -7,6 +7,10 @@ export function splitNote(text: string): { description?: string; originSessionId
   return {
     description: field('description'),
     originSessionId: field('originSessionId'),
-    body: text.slice(whole.length).trim(),
+    // Codex opens its summary with the version of its format.
+    body: text
+      .slice(whole.length)
+      .replace(/^v\d+\n/, '')
+      .trim(),
   };
 }

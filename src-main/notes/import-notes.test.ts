@@ -12,6 +12,7 @@ import { erase } from '../erasure/erase.ts';
 import { ImportPauses } from '../host/import-pauses.ts';
 import { excludeFolder, includeFolder, linkFolder, relinkFolder } from '../projects/folders.ts';
 import { currentCleaner } from '../redaction/clean.ts';
+import { editField } from '../workspace/revisions.ts';
 import { importNotes } from './import-notes.ts';
 import { allNotes, noteProblems, noteSummaries } from './rows.ts';
 import { storeNote } from './store.ts';
@@ -157,6 +158,15 @@ test('a note with no folder is kept, and placed once the folder is known', async
   expect(await my.scan()).toMatchObject([{ folder: null }]);
   linkFolder(my.db, '/gone/tide', 'Tide');
   expect(await my.scan()).toMatchObject([{ folder: '/gone/tide', project: 'Tide' }]);
+});
+
+test('a new note joins the one that the user placed', async () => {
+  using my = library();
+  my.remember('/gone/tide', 'Retry twice.', 'first.md');
+  const [{ id }] = await my.scan();
+  editField(my.db, 'notes', id, 'folder', '/work/tide');
+  my.remember('/gone/tide', 'Whole cents.', 'second.md');
+  expect(await my.scan()).toMatchObject([{ folder: '/work/tide' }, { folder: '/work/tide' }]);
 });
 
 test('relinking a moved folder brings its notes along, those still without a folder too', async () => {

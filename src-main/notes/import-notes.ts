@@ -80,11 +80,11 @@ async function importFile(context: Context, file: FoundFile): Promise<void> {
 
   const { text, problem } = await readMemoryFile(file);
   const candidates = scope !== null && findFolders ? await findFolders(scope, text) : [];
-  const folder = candidates.length === 1 ? candidates[0] : undefined;
+  const folder = candidates.length === 1 ? candidates[0] : folderChosenFor(db, scope);
   if (isRead && known.problem === problem && !folder) return;
 
   await importPauses.lifted();
-  if ([known?.folder, ...candidates].some((each) => isExcluded(db, each))) return;
+  if ([known?.folder, folder, ...candidates].some((each) => isExcluded(db, each))) return;
   const cleaner = currentCleaner(db);
   // A file is empty for a moment while it is rewritten, and a note outlives its file anyway.
   const cleanText = text.trim() && cleaner.text(text);
@@ -108,6 +108,16 @@ async function importFile(context: Context, file: FoundFile): Promise<void> {
       problem,
     );
   });
+}
+
+/** Once the user has said where an agent's notes belong, later ones beside them go there too. */
+function folderChosenFor(db: ReadDb, scope: string | null): string | undefined {
+  if (scope === null) return undefined;
+  return db.value(
+    `SELECT folder FROM note_files JOIN notes ON notes.id = note_id
+     WHERE scope = ? AND folder NOT NULL AND stamps -> '$.folder' NOT NULL`,
+    scope,
+  );
 }
 
 function keepText(

@@ -40,8 +40,8 @@ function plainStart(markdown: string): string {
     .slice(0, 4 * PREVIEW_CHARACTERS)
     .replace(/^ *(?:#+|[-*>]) +|\*\*|`/gm, '')
     .replace(/\[([^\]]*)\]\([^)]*\)/g, '$1')
-    .replace(/\s+/g, ' ')
-    .trim();
+    .trim()
+    .replace(/\s+/g, (space) => (space.includes('\n') ? ' · ' : ' '));
 }
 
 export function noteDetails(db: ReadDb, id: string): NoteDetails {

@@ -58,7 +58,10 @@ export function projectCommands(program: Command): void {
     .command('include')
     .description('import from an excluded folder again')
     .argument('<folder>', 'the folder', fullPath)
-    .action((folder: string) => call('folders.include', { folder }));
+    .action(async (folder: string) => {
+      await call('folders.include', { folder });
+      tell('Run `afterword import` to bring in the sessions that were skipped.');
+    });
 }
 
 function fullPath(folder: string): string {

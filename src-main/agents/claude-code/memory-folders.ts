@@ -4,7 +4,11 @@ import { splitNote } from '#shared/note-text.ts';
 import type { FolderFinder, FolderHints } from '../../notes/memory-source.ts';
 import { ancestry, folderKey } from '../../projects/folder-paths.ts';
 import { repositoryRoot } from '../../projects/placement.ts';
+import { asString } from '../reading/json.ts';
+import type { JsonObject } from '../reading/json.ts';
+import { readSideFile } from '../reading/records.ts';
 import { LONGEST_KEY, projectKey } from './project-key.ts';
+import { promptLog } from './prompt-log.ts';
 
 interface Evidence {
   foldersByKey: Map<string, string[]>;
@@ -35,7 +39,7 @@ function memoryFolders(sessionFolder: string): string[] {
 }
 
 async function gatherEvidence(root: string, hints: FolderHints): Promise<Evidence> {
-  const folderOfSession = await loggedSessions(root).catch(() => new Map<string, string>());
+  const folderOfSession = await loggedSessions(root);
   const recorded = new Set([...(await knownProjects(root)), ...folderOfSession.values(), ...hints.folders()]);
   const folders = new Set([...recorded].flatMap(memoryFolders));
   // The agent spells one Windows folder with either slash.
@@ -56,19 +60,11 @@ async function knownProjects(root: string): Promise<string[]> {
   return (await Promise.all(lists)).flat();
 }
 
-/** The prompt log outlives the transcripts. A missing log or a damaged line only means less to go on. */
+/** The prompt log outlives the transcripts. */
 async function loggedSessions(root: string): Promise<Map<string, string>> {
-  const folders = new Map<string, string>();
-  const log = await fs.open(path.join(root, 'history.jsonl'));
-  for await (const line of log.readLines()) {
-    try {
-      const { project, sessionId } = JSON.parse(line.trim()) as { project?: unknown; sessionId?: string };
-      if (typeof project === 'string') folders.set(sessionId ?? project, project);
-    } catch {
-      continue;
-    }
-  }
-  return folders;
+  const entry = ({ project, sessionId }: JsonObject) =>
+    typeof project === 'string' ? ([asString(sessionId) ?? project, project] as const) : undefined;
+  return new Map(await readSideFile({ address: promptLog.address, entry }, [root]).catch(() => []));
 }
 
 /** Enters only folders whose own key begins this one, so it reads a handful of directories. */

@@ -1,0 +1,117 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Page } from '@playwright/test';
+import { expect, seriousAxeFindings, test } from './support/app.ts';
+
+const DAY_MS = 24 * 3_600_000;
+
+async function openSettings(page: Page, section: string) {
+  await page.getByRole('button', { name: 'Settings', exact: true }).click();
+  await page.getByRole('navigation', { name: 'Settings' }).getByText(section, { exact: true }).click();
+}
+
+test('the first launch names the agents found, and one click brings their chats', async ({
+  computer,
+  launch,
+}) => {
+  computer.claudeSession().turn('Why does the upload stall?', 'The queue is full.');
+  const { page } = await launch();
+  await expect(page.getByText('1 session found')).toBeVisible();
+  await expect(page.getByText('Not found on this computer')).toBeVisible();
+  await expect(page.getByText('the key is in a file')).toBeVisible();
+  expect(await seriousAxeFindings(page)).toEqual([]);
+
+  await page.getByRole('button', { name: 'Import my sessions' }).click();
+  await expect(page.getByText('Why does the upload stall?').first()).toBeVisible();
+});
+
+test('windows are counted first, widening imports the rest and switching off deletes nothing', async ({
+  computer,
+  launch,
+}) => {
+  const longAgo = new Date(Date.now() - 60 * DAY_MS);
+  const old = computer.claudeSession({ at: longAgo.getTime() }).turn('An old question', 'An old answer');
+  fs.utimesSync(old.file, longAgo, longAgo);
+  computer.claudeSession().turn('A recent question', 'A recent answer');
+  const titles = async () => (await computer.call('chats.list')).map(({ title }) => title);
+  const { page } = await launch();
+  await openSettings(page, 'Agents');
+
+  const claude = page.getByRole('region', { name: 'Claude Code' });
+  const [month, everything] = [/last 30 days/, /Every saved/].map((name) =>
+    claude.getByRole('radio', { name }),
+  );
+  await expect(everything).toBeChecked();
+  await expect(everything).toHaveAccessibleDescription('2 saved sessions');
+  await expect(month).toHaveAccessibleDescription('1 saved session');
+  await expect(page.getByRole('region', { name: 'Codex' })).toContainText('Not found on this computer');
+
+  await month.press('Space');
+  await expect(month).toBeChecked();
+  const importing = claude.getByRole('switch', { name: 'Import from Claude Code' });
+  await importing.press('Space');
+  await expect.poll(titles).toEqual(['A recent question']);
+  await expect(page.getByRole('region', { name: 'Import health' })).toContainText(
+    'outside the chosen window (1)',
+  );
+  expect(await seriousAxeFindings(page)).toEqual([]);
+
+  await everything.press('Space');
+  await expect.poll(titles).toHaveLength(2);
+  await page.getByRole('button', { name: 'Check all sessions again' }).click();
+  await expect(page.getByText('nothing was missing')).toBeVisible();
+  await importing.press('Space');
+  await expect(importing).not.toBeChecked();
+  expect(await titles()).toHaveLength(2);
+});
+
+test('a second profile is imported into the project for sessions', async ({ computer, launch }) => {
+  computer.claudeSession().turn('From the other profile', 'Noted.');
+  const profile = path.join(computer.home, 'work-profile');
+  fs.renameSync(path.join(computer.home, '.claude'), profile);
+  const { page } = await launch();
+  await openSettings(page, 'Agents');
+  const claude = page.getByRole('region', { name: 'Claude Code' });
+
+  await claude.getByRole('button', { name: 'Project for sessions' }).click();
+  await page.getByRole('option', { name: 'New project…' }).click();
+  await page.getByLabel('Name').fill('Inbox');
+  await page.keyboard.press('Enter');
+  await expect(claude.getByRole('button', { name: 'Project for sessions' })).toHaveText('Inbox');
+
+  await claude.getByRole('button', { name: 'Add a folder' }).click();
+  const folder = page.getByRole('textbox', { name: 'Folder' });
+  await folder.fill(`${profile}-typo`);
+  await folder.press('Enter');
+  await expect(page.getByRole('dialog')).toContainText('There is no folder');
+  await folder.fill(profile);
+  await folder.press('Enter');
+  await claude.getByRole('switch', { name: 'Import from Claude Code' }).press('Space');
+  await expect.poll(() => computer.call('chats.list')).toMatchObject([{ project: 'Inbox' }]);
+});
+
+test('a suggested link files chats, and an excluded folder can be erased', async ({ computer, launch }) => {
+  computer.claudeSession({ cwd: '/work/halyard' }).turn('Raise the retry count', 'Done.');
+  computer.claudeSession({ cwd: '/work/client' }).turn('Read the contract', 'Done.');
+  await computer.importAll();
+  const { page } = await launch();
+  await openSettings(page, 'Folders');
+
+  await expect(page.getByRole('region', { name: 'Suggested links' })).toContainText('/work/client');
+  expect(await seriousAxeFindings(page)).toEqual([]);
+
+  await page.getByRole('button', { name: 'Link /work/halyard' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Link', exact: true }).click();
+  await expect(page.getByRole('region', { name: 'Linked folders' })).toContainText('/work/halyard · 1 chat');
+
+  await page.getByRole('button', { name: 'Actions for /work/client' }).click();
+  await page.getByRole('menuitem', { name: 'Exclude from import…' }).click();
+  await page.getByRole('button', { name: 'Exclude', exact: true }).click();
+  await page.getByRole('button', { name: 'Erase for good' }).click();
+  await expect(page.getByText('Erased 1 chat')).toBeVisible();
+
+  computer.claudeSession({ cwd: '/work/client/legal' }).turn('Read the annex', 'Done.');
+  computer.claudeSession({ cwd: '/work/halyard/src' }).turn('Lower it again', 'Done.');
+  await computer.run(['import']);
+  expect(await computer.call('chats.list')).toMatchObject([{ project: 'halyard' }, { project: 'halyard' }]);
+});
