@@ -7,7 +7,7 @@ export function chatAsMarkdown(chat: Chat): string {
   return [`# ${plain(chat.title)}`, plain(facts.filter(Boolean).join(' · ')), ...messages].join('\n\n');
 }
 
-function messageAsMarkdown({ role, text, steps = [], undone }: Message, source: Source): string {
+export function messageAsMarkdown({ role, text, steps = [], undone }: Message, source: Source): string {
   const mark = undone ? ' (undone)' : '';
   if (role !== 'tools') return `## ${role === 'user' ? 'You' : SOURCE_NAMES[source]}${mark}\n\n${text}`;
   const details = steps.map(({ kind, detail }) => `${kind === 'command' ? '$' : kind} ${detail}`);

@@ -52,9 +52,16 @@ export function facets(db: ReadDb): ChatFacets {
   const byProject = Map.groupBy(groups, ({ projectId }) => projectId);
   const latestIn = (id: string) => Math.max(0, ...(byProject.get(id) ?? []).map(({ latest }) => latest));
   const projects = db
-    .all<{ id: string; name: string }>('SELECT id, name FROM projects WHERE NOT removed ORDER BY name')
+    .all<{ id: string; name: string; private: number }>(
+      'SELECT id, name, private FROM projects WHERE NOT removed ORDER BY name',
+    )
     .sort((a, b) => latestIn(b.id) - latestIn(a.id))
-    .map((project) => ({ ...project, chats: chatsIn(byProject.get(project.id)) }));
+    .map(({ id, name, private: isPrivate }) => ({
+      id,
+      name,
+      isPrivate: isPrivate === 1,
+      chats: chatsIn(byProject.get(id)),
+    }));
   return {
     all: chatsIn(groups),
     pinned: countChats(db, { shelf: 'pinned' }),

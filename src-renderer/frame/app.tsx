@@ -10,12 +10,12 @@ const LockScreen = lazyComponent(() => import('../security/lock-screen.tsx'), 'L
 
 export function App() {
   const host = useOperation('host.state');
-  const state = host.data?.state;
+  const isClosed = host.data?.state === 'locked' || (host.data?.state === 'read-only' && !host.data.readable);
   const [wasOpen, setWasOpen] = useState(false);
-  if (state && state !== 'locked' && !wasOpen) setWasOpen(true);
+  if (host.data && !isClosed && !wasOpen) setWasOpen(true);
 
   // Starting afresh is the one way to be sure that no cache, store or draft still holds chat text.
-  const mustForget = wasOpen && state === 'locked';
+  const mustForget = wasOpen && host.data?.state === 'locked';
   useEffect(() => {
     if (mustForget) location.reload();
   }, [mustForget]);
@@ -24,7 +24,7 @@ export function App() {
   if (host.isError) return <ErrorState error={host.error} retry={host.refetch} />;
   return (
     <Boundary>
-      {state === 'locked' ? <LockScreen /> : state && <Frame />}
+      {isClosed ? <LockScreen /> : host.data && <Frame />}
       <OverlayHost />
     </Boundary>
   );

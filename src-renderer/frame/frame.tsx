@@ -1,5 +1,5 @@
 import { Menu, Search } from 'lucide-react';
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import { ChatList } from '../chats/chat-list.tsx';
 import { isPhone } from '../client/client.ts';
 import { useOperation } from '../client/operations.ts';
@@ -9,6 +9,7 @@ import { lazyComponent } from '../ui/lazy.ts';
 import { navigate, usePlace } from './navigation.ts';
 import type { Screen } from './navigation.ts';
 import { Sidebar } from './sidebar.tsx';
+import { Palette, useWindowActions } from './window-actions.tsx';
 import styles from './frame.module.css';
 
 const Reader = lazyComponent(() => import('../reader/reader.tsx'), 'Reader');
@@ -21,6 +22,8 @@ const MemoryScreen = lazyComponent(() => import('../notes/memory-screen.tsx'), '
 const SecretsScreen = lazyComponent(() => import('../secrets/secrets-screen.tsx'), 'SecretsScreen');
 const SecurityBanner = lazyComponent(() => import('../security/security-banner.tsx'), 'SecurityBanner');
 
+const PRELOAD_DELAY_MS = 200;
+
 export function Frame() {
   const place = usePlace();
   const { screen, reading } = place;
@@ -30,6 +33,13 @@ export function Frame() {
   const isEmpty = facets !== undefined && facets.all + facets.archived + facets.unattended === 0;
   const showsWelcome = screen.name === 'chats' && isEmpty && !isPhone;
   const showsHome = screen.name === 'chats' && !showsWelcome && !reading;
+
+  useWindowActions();
+  const hasStarted = facets !== undefined;
+  useEffect(() => {
+    // Once the list is up, so that the first chat and the first search open at once.
+    if (hasStarted) setTimeout(() => Reader.preload().then(Palette.preload), PRELOAD_DELAY_MS);
+  }, [hasStarted]);
 
   return (
     <div className={styles.frame} data-drawer={drawerOpenAt === place} data-reading={Boolean(reading)}>

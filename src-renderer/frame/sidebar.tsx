@@ -4,6 +4,7 @@ import {
   CircleDashed,
   Ellipsis,
   Folder,
+  FolderLock,
   House,
   KeyRound,
   Pin,
@@ -68,13 +69,14 @@ export function Sidebar() {
         {facets && facets.sources.length > 0 && <Agents sources={facets.sources} />}
         {facets && <Projects {...facets} />}
       </div>
-      {!isPhone && (
-        <div className={styles.foot}>
-          <ImportStatus />
-
-          <Destination to={{ name: 'settings', section: 'general' }} icon={<Settings />} label="Settings" />
-        </div>
-      )}
+      <div className={styles.foot}>
+        {!isPhone && <ImportStatus />}
+        <Destination
+          to={{ name: 'settings', section: isPhone ? 'agents' : 'general' }}
+          icon={<Settings />}
+          label="Settings"
+        />
+      </div>
     </nav>
   );
 }
@@ -125,13 +127,18 @@ function Projects({ projects, withoutProject }: ChatFacets) {
   );
 }
 
-function Project({ id, name, chats }: ChatFacets['projects'][number]) {
+function Project({ id, name, chats, isPrivate }: ChatFacets['projects'][number]) {
   const label = `Actions for ${name}`;
   async function showMenu(anchor: OpenMenu['anchor']) {
     openMenu({ label, anchor, groups: await (await projectActions()).projectActions({ id, name }) });
   }
   const destination = (
-    <Destination to={chatsIn({ projectId: id })} icon={<Folder />} label={name} count={chats} />
+    <Destination
+      to={chatsIn({ projectId: id })}
+      icon={isPrivate ? <FolderLock role="img" aria-label="Private" /> : <Folder />}
+      label={name}
+      count={chats}
+    />
   );
   if (isPhone) return destination;
   return (

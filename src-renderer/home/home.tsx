@@ -1,6 +1,82 @@
-import type { ChatFilter } from '#shared/api/chats.ts';
+import { Folder, FolderOpen } from 'lucide-react';
+import type { ChatFilter, RecentWork } from '#shared/api/chats.ts';
+import { count } from '#shared/text.ts';
+import { LiveDot } from '../chats/live.tsx';
+import { useOperation } from '../client/operations.ts';
+import { navigate, openChat } from '../frame/navigation.ts';
 import { Page } from '../ui/layout.tsx';
+import { SourceIcon } from '../ui/marks.tsx';
+import { Loaded } from '../ui/states.tsx';
+import { RelativeTime } from '../ui/time.tsx';
+import { Calendar } from './calendar.tsx';
+import styles from './home.module.css';
 
-export function Home(_: { filter: ChatFilter }) {
-  return <Page title="Home">{null}</Page>;
+/** Beside the list while no chat is open. */
+export function Home({ filter }: { filter: ChatFilter }) {
+  const { day, ...anyDay } = filter;
+  const overview = useOperation('chats.overview', { filter: anyDay }, { keepPrevious: true });
+  const chooseDay = (chosen: string) =>
+    navigate(
+      { name: 'chats', filter: chosen === day ? anyDay : { ...anyDay, day: chosen } },
+      { replace: true },
+    );
+  return (
+    <Page title="Overview" fill>
+      <Loaded query={overview}>
+        {({ days, recent }) => (
+          <div className={styles.home}>
+            <section aria-label="Activity">
+              <div className={styles.heading}>
+                <h2>Activity</h2>
+                <span>{count(Object.keys(days).length, 'active day')} in the last year</span>
+              </div>
+              <Calendar days={days} chosen={day} onChoose={chooseDay} />
+            </section>
+            {recent.length > 0 && (
+              <section aria-label="Recent work">
+                <div className={styles.heading}>
+                  <h2>Recent work</h2>
+                </div>
+                <div className={styles.cards}>
+                  {recent.map((work) => (
+                    <WorkCard key={work.name} {...work} />
+                  ))}
+                </div>
+              </section>
+            )}
+          </div>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function WorkCard({ name, projectId, chats }: RecentWork) {
+  return (
+    <div className={styles.card}>
+      <h3>
+        {projectId ? <Folder /> : <FolderOpen />}
+        {projectId ? (
+          <button className="truncate" onClick={() => navigate({ name: 'chats', filter: { projectId } })}>
+            {name}
+          </button>
+        ) : (
+          <span className="truncate">{name}</span>
+        )}
+      </h3>
+      {chats.map((chat) => (
+        <button
+          key={chat.id}
+          className={styles.chat}
+          title={chat.title}
+          onClick={() => openChat({ chat: chat.id })}
+        >
+          <SourceIcon source={chat.source} />
+          <span className="truncate">{chat.title}</span>
+          <LiveDot chat={chat} />
+          <RelativeTime at={chat.updatedAt} />
+        </button>
+      ))}
+    </div>
+  );
 }

@@ -1,15 +1,32 @@
+import { MessageSquareOff } from 'lucide-react';
+import { codeOf } from '#shared/errors.ts';
 import { useOperation } from '../client/operations.ts';
+import { closeChat } from '../frame/navigation.ts';
 import type { Reading } from '../frame/navigation.ts';
-import { Page } from '../ui/layout.tsx';
-import { Markdown } from '../ui/markdown.tsx';
+import { Button } from '../ui/button.tsx';
+import { EmptyState, Loaded } from '../ui/states.tsx';
+import { ChatView } from './chat-view.tsx';
 
 export function Reader({ reading }: { reading: Reading }) {
-  const chat = useOperation('chats.get', { chat: reading.chat }).data;
+  const opened = useOperation(
+    'chats.open',
+    { chat: reading.chat, message: reading.message },
+    { keepPrevious: true },
+  );
+  if (codeOf(opened.error) === 'not-found') {
+    return (
+      <EmptyState
+        icon={MessageSquareOff}
+        title="This chat is not here"
+        action={<Button onPress={() => closeChat()}>Close</Button>}
+      >
+        It was deleted, or has not reached this computer yet.
+      </EmptyState>
+    );
+  }
   return (
-    <Page title={chat?.title}>
-      {chat?.messages.map(({ id, text }) => (
-        <Markdown key={id} text={text} />
-      ))}
-    </Page>
+    <Loaded query={opened}>
+      {(data) => <ChatView {...data} reading={opened.isPlaceholderData ? undefined : reading} />}
+    </Loaded>
   );
 }

@@ -14,6 +14,7 @@ import type { ComponentType } from 'react';
 import { AgentSettings } from '../agents/agent-settings.tsx';
 import { AssistantSettings } from '../assistant/assistant-settings.tsx';
 import { BackupSettings } from '../backup/backup-settings.tsx';
+import { isPhone } from '../client/client.ts';
 import { openSettings, SETTINGS_TITLES } from '../frame/navigation.ts';
 import type { SettingsSection } from '../frame/navigation.ts';
 import { PhoneSettings } from '../phone/phone-settings.tsx';
@@ -39,13 +40,16 @@ const SECTIONS: Record<SettingsSection, { Icon: LucideIcon; Content: ComponentTy
   phone: { Icon: Smartphone, Content: PhoneSettings },
 };
 
-export function Settings({ section }: { section: SettingsSection }) {
+const OFFERED = (isPhone ? ['agents'] : Object.keys(SECTIONS)) as SettingsSection[];
+
+export function Settings({ section: wanted }: { section: SettingsSection }) {
+  const section = OFFERED.includes(wanted) ? wanted : 'agents';
   const { Content } = SECTIONS[section];
   return (
     <div className={styles.settings}>
       <nav className={styles.sections} aria-label="Settings">
         <strong>Settings</strong>
-        {(Object.keys(SECTIONS) as SettingsSection[]).map((name) => {
+        {OFFERED.map((name) => {
           const { Icon } = SECTIONS[name];
           return (
             <NavItem

@@ -3,14 +3,18 @@ import { Image } from 'lucide-react';
 import { memo } from 'react';
 import type { ReactNode } from 'react';
 import ReactMarkdown from 'react-markdown';
-import type { Components } from 'react-markdown';
+import type { Components, Options } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { CodeBlock } from './code-block.tsx';
 import styles from './markdown.module.css';
 
-const plugins = [[remarkGfm, { singleTilde: false }]] satisfies Parameters<
-  typeof ReactMarkdown
->[0]['remarkPlugins'];
+/** Markdown would drop or swallow text in these constructs, so they are left as typed. */
+function keepLiteral(this: { data(): { micromarkExtensions?: object[] | undefined } }): void {
+  const constructs = ['htmlFlow', 'htmlText', 'definition', 'gfmFootnoteDefinition'];
+  (this.data().micromarkExtensions ??= []).push({ disable: { null: constructs } });
+}
+
+const plugins: Options['remarkPlugins'] = [[remarkGfm, { singleTilde: false }], keepLiteral];
 
 const elements: Components = {
   a: ({ href, children }) => <Link href={href}>{children}</Link>,

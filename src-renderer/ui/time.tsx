@@ -39,3 +39,11 @@ export function RelativeTime({ at, className }: { at: Moment; className?: string
     </time>
   );
 }
+
+let periodFormat: Intl.DateTimeFormat | undefined;
+
+/** "Jan 2, 2027, 9:05 – 11:40 AM". */
+export function formatPeriod(start: Moment, end: Moment): string {
+  periodFormat ??= new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  return periodFormat.formatRange(new Date(start), new Date(end));
+}

@@ -32,7 +32,7 @@ export interface ChatFacets {
   withoutProject: number;
   sources: { source: Source; chats: number }[];
   /** The most recently active first. */
-  projects: { id: string; name: string; chats: number }[];
+  projects: { id: string; name: string; isPrivate: boolean; chats: number }[];
 }
 
 export interface RecentWork {

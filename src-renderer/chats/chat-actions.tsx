@@ -1,0 +1,99 @@
+import {
+  Archive,
+  ArchiveRestore,
+  Copy,
+  Download,
+  FolderInput,
+  Link,
+  Pencil,
+  Pin,
+  PinOff,
+  Sparkles,
+  Trash2,
+} from 'lucide-react';
+import { linkTo } from '#shared/links.ts';
+import type { ChatSummary } from '#shared/model.ts';
+import { count } from '#shared/text.ts';
+import { chatAsMarkdown } from '#shared/transcript.ts';
+import { call, isPhone } from '../client/client.ts';
+import { perform } from '../client/operations.ts';
+import { closeChat, navigate, usePlace } from '../frame/navigation.ts';
+import { SHORTCUTS } from '../frame/shortcuts.ts';
+import { lazyComponent } from '../ui/lazy.ts';
+import { openDialog } from '../ui/overlays.ts';
+import type { Action } from '../ui/overlays.ts';
+import { copyText, toast, toastError } from '../ui/toast.ts';
+
+const RenameDialog = lazyComponent(() => import('./rename-dialog.tsx'), 'RenameDialog');
+const MoveDialog = lazyComponent(() => import('./move-dialog.tsx'), 'MoveDialog');
+
+/** What can be done to one chat or to many. `onDone` hears when they may have left the list. */
+export function organisingActions(
+  chats: string[],
+  { pinned, archived }: Pick<ChatSummary, 'pinned' | 'archived'>,
+  onDone = () => {},
+) {
+  async function setArchived() {
+    if (!(await perform('chats.mark', { chats, mark: 'archived', on: !archived }))) return;
+    onDone();
+    toast(`${count(chats.length, 'chat')} ${archived ? 'taken out of the archive' : 'archived'}`, {
+      action: { label: 'Undo', run: () => perform('chats.mark', { chats, mark: 'archived', on: archived }) },
+    });
+  }
+  async function remove() {
+    if (!(await (await import('../erasure/ask.tsx')).askToDelete({ chats }))) return;
+    onDone();
+    if (chats.includes(usePlace.getState().reading?.chat ?? '')) closeChat({ replace: true });
+  }
+  return {
+    pin: {
+      ...SHORTCUTS.pin,
+      ...(pinned ? { label: 'Unpin', icon: PinOff } : { icon: Pin }),
+      run: () => perform('chats.mark', { chats, mark: 'pinned', on: !pinned }).then(onDone),
+    },
+    archive: {
+      ...SHORTCUTS.archive,
+      ...(archived ? { label: 'Unarchive', icon: ArchiveRestore } : { icon: Archive }),
+      run: setArchived,
+    },
+    move: {
+      ...SHORTCUTS.move,
+      icon: FolderInput,
+      run: () => openDialog((close) => <MoveDialog chats={chats} onClose={close} onMoved={onDone} />),
+    },
+    export: {
+      label: 'Export…',
+      icon: Download,
+      run: async () => (await import('../backup/export-chats.tsx')).askToExport(chats),
+    },
+    delete: { ...SHORTCUTS.delete, icon: Trash2, danger: true, run: remove },
+  } satisfies Record<string, Action>;
+}
+
+export function chatMenu(chat: ChatSummary): Action[][] {
+  const ask = {
+    label: 'Ask about this chat',
+    icon: Sparkles,
+    run: () => navigate({ name: 'ask', scope: { kind: 'chat', chatId: chat.id } }),
+  };
+  if (isPhone) return [[ask]];
+
+  const organise = organisingActions([chat.id], chat);
+  const rename = {
+    ...SHORTCUTS.rename,
+    icon: Pencil,
+    run: () => openDialog((close) => <RenameDialog chat={chat} onClose={close} />),
+  };
+  const copy = {
+    label: 'Copy as Markdown',
+    icon: Copy,
+    run: () =>
+      call('chats.get', { chat: chat.id }).then((whole) => copyText(chatAsMarkdown(whole)), toastError),
+  };
+  const copyLink = { label: 'Copy link', icon: Link, run: () => copyText(linkTo(chat.id), 'Link copied') };
+  return [
+    [rename, organise.move, organise.pin, organise.archive],
+    [ask, copy, copyLink, organise.export],
+    [organise.delete],
+  ];
+}

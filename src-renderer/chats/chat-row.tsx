@@ -1,0 +1,36 @@
+import { Bot, Check, GitFork, Pin } from 'lucide-react';
+import { memo } from 'react';
+import { SOURCE_NAMES } from '#shared/model.ts';
+import type { ChatSummary } from '#shared/model.ts';
+import { folderName } from '#shared/transcript.ts';
+import { SourceIcon } from '../ui/marks.tsx';
+import { RelativeTime } from '../ui/time.tsx';
+import { LiveDot } from './live.tsx';
+import styles from './chat-row.module.css';
+
+export const ChatRow = memo(function ChatRow({ chat }: { chat: ChatSummary }) {
+  const place = chat.project ?? folderName(chat.folder);
+  return (
+    <div className={styles.row}>
+      <span className={styles.sign} data-selects>
+        <SourceIcon source={chat.source} />
+        <span className={styles.box}>
+          <Check />
+        </span>
+      </span>
+      <span className={styles.title} dir="auto">
+        {chat.title}
+      </span>
+      <span className={styles.facts}>
+        <span className="truncate">{[place, SOURCE_NAMES[chat.source]].filter(Boolean).join(' · ')}</span>
+        {chat.parentId && <GitFork role="img" aria-label="Continues another chat" />}
+        {chat.unattended && <Bot role="img" aria-label="Unattended run" />}
+        {chat.pinned && <Pin role="img" aria-label="Pinned" />}
+        <span className={styles.age}>
+          <LiveDot chat={chat} />
+          <RelativeTime at={chat.updatedAt} />
+        </span>
+      </span>
+    </div>
+  );
+});

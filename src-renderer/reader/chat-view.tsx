@@ -1,0 +1,113 @@
+import { ListTree, MessagesSquare, TextSearch, X } from 'lucide-react';
+import { useMemo, useRef, useState } from 'react';
+import type { Output } from '#shared/api/index.ts';
+import { chatMenu } from '../chats/chat-actions.tsx';
+import { isLive } from '../chats/live.tsx';
+import { useActions } from '../frame/actions.ts';
+import { closeChat } from '../frame/navigation.ts';
+import type { Reading } from '../frame/navigation.ts';
+import { SHORTCUTS } from '../frame/shortcuts.ts';
+import { Banner } from '../ui/banner.tsx';
+import { FindBar } from './find-bar.tsx';
+import { Header } from './header.tsx';
+import { Outline } from './outline.tsx';
+import { promptsOf } from './rows.ts';
+import { Transcript } from './transcript.tsx';
+import { toggleBrief, toggleOutline, useView } from './view.ts';
+import type { Target } from './view.ts';
+import styles from './reader.module.css';
+
+/** Where each chat was left since the window opened. */
+const leftAt = new Map<string, number>();
+
+type ChatViewProps = Output<'chats.open'> & {
+  /** Missing while `messageKey` still answers an earlier one. */
+  reading: Reading | undefined;
+};
+
+export function ChatView({ chat, parent, children, layout, messageKey, reading }: ChatViewProps) {
+  const { brief, showsOutline } = useView();
+  const prompts = useMemo(() => promptsOf(layout), [layout]);
+  const [currentPrompt, setCurrentPrompt] = useState<number>();
+  const [findText, setFindText] = useState<string>();
+  const findField = useRef<HTMLInputElement>(null);
+
+  const [target, setTarget] = useState<Target | undefined>(() => {
+    const key = leftAt.get(chat.id) ?? (isLive(chat, Date.now()) ? prompts.at(-1) : undefined);
+    return key === undefined ? undefined : { key };
+  });
+  const [followed, setFollowed] = useState<Reading>();
+  if (reading && reading !== followed) {
+    setFollowed(reading);
+    if (messageKey !== null) setTarget({ key: messageKey, occurrence: 0, reveals: true });
+  }
+  const hasLostMessage = reading?.message !== undefined && messageKey === null && !target?.reveals;
+
+  function noteTop(key: number) {
+    leftAt.set(chat.id, key);
+    setCurrentPrompt(layout.keys[layout.roles.lastIndexOf('u', layout.keys.indexOf(key))]);
+  }
+
+  function goToPrompt(key: number | undefined) {
+    if (key === undefined) return;
+    setTarget({ key });
+    setCurrentPrompt(key);
+  }
+
+  function openFind() {
+    setFindText((text) => text ?? '');
+    findField.current?.select();
+  }
+
+  function closeFind() {
+    setFindText(undefined);
+    document.getElementById('transcript')?.focus();
+  }
+
+  function close() {
+    closeChat();
+    document.getElementById('chat-list')?.focus();
+  }
+
+  const promptIndex = currentPrompt === undefined ? -1 : prompts.indexOf(currentPrompt);
+  useActions('chat', () => [
+    { ...SHORTCUTS.find, icon: TextSearch, run: openFind },
+    { ...SHORTCUTS.outline, icon: ListTree, run: toggleOutline },
+    {
+      ...SHORTCUTS.brief,
+      ...(brief && { label: 'Show everything' }),
+      icon: MessagesSquare,
+      run: toggleBrief,
+    },
+    { ...SHORTCUTS.nextPrompt, run: () => goToPrompt(prompts[promptIndex + 1]) },
+    { ...SHORTCUTS.previousPrompt, run: () => goToPrompt(prompts[Math.max(0, promptIndex - 1)]) },
+    ...chatMenu(chat).flat(),
+    findText === undefined
+      ? { ...SHORTCUTS.close, icon: X, run: close }
+      : { label: 'Close find', keys: 'Escape', run: closeFind },
+  ]);
+
+  const marked = useMemo(() => (findText ? [findText] : (followed?.highlight ?? [])), [findText, followed]);
+  return (
+    <section className={styles.reader} aria-label="Chat">
+      <Header chat={chat} parent={parent} forks={children} onFind={openFind} onClose={close} />
+      {hasLostMessage && <Banner flush>The message that you followed is no longer in this chat.</Banner>}
+      {findText !== undefined && (
+        <FindBar
+          ref={findField}
+          chat={chat.id}
+          text={findText}
+          onTextChange={setFindText}
+          onMatch={setTarget}
+          onClose={closeFind}
+        />
+      )}
+      <div className={styles.body}>
+        <Transcript chat={chat} layout={layout} target={target} marked={marked} onTopChange={noteTop} />
+        {showsOutline && (
+          <Outline chat={chat.id} prompts={prompts} current={promptIndex} onChoose={goToPrompt} />
+        )}
+      </div>
+    </section>
+  );
+}

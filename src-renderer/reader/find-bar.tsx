@@ -1,0 +1,83 @@
+import { ChevronDown, ChevronUp, TextSearch, X } from 'lucide-react';
+import { useEffect, useEffectEvent, useMemo, useState } from 'react';
+import type { KeyboardEvent, Ref } from 'react';
+import { useOperation } from '../client/operations.ts';
+import { IconButton } from '../ui/button.tsx';
+import type { Target } from './view.ts';
+import styles from './reader.module.css';
+
+interface FindBarProps {
+  chat: string;
+  text: string;
+  onTextChange: (text: string) => void;
+  onMatch: (target: Target) => void;
+  onClose: () => void;
+  ref: Ref<HTMLInputElement>;
+}
+
+export function FindBar({ chat, text, onTextChange, onMatch, onClose, ref }: FindBarProps) {
+  // A long chat takes a while to search, so keys typed meanwhile wait for the answer and then go as one.
+  const [sought, setSought] = useState(text);
+  const { data, isFetching, isPlaceholderData } = useOperation(
+    'chats.find',
+    { chat, text: sought },
+    { enabled: sought !== '', keepPrevious: true },
+  );
+  if (sought !== text && !isFetching) setSought(text);
+
+  const counts = sought === '' ? undefined : data;
+  const total = useMemo(() => counts?.reduce((sum, { count }) => sum + count, 0), [counts]);
+  const [position, setPosition] = useState({ sought, index: 0 });
+  const index = position.sought === sought ? position.index : 0;
+
+  function goTo(wanted: number) {
+    if (!counts || !total) return;
+    let occurrence = (wanted + total) % total;
+    setPosition({ sought, index: occurrence });
+    for (const { key, count } of counts) {
+      if (occurrence < count) return onMatch({ key, occurrence, reveals: true });
+      occurrence -= count;
+    }
+  }
+
+  const answered = counts && !isPlaceholderData ? sought : undefined;
+  const goToFirst = useEffectEvent(() => goTo(0));
+  useEffect(() => {
+    if (answered) goToFirst();
+  }, [answered]);
+
+  function onKeyDown({ key, shiftKey, nativeEvent }: KeyboardEvent) {
+    if (nativeEvent.isComposing) return;
+    if (key === 'Enter') goTo(index + (shiftKey ? -1 : 1));
+    if (key === 'Escape') onClose();
+  }
+
+  return (
+    <div className={styles.find} role="search">
+      <TextSearch className="muted" />
+      <input
+        ref={ref}
+        autoFocus
+        aria-label="Find in chat"
+        placeholder="Find in chat"
+        maxLength={1000}
+        spellCheck={false}
+        value={text}
+        onChange={({ target }) => onTextChange(target.value)}
+        onKeyDown={onKeyDown}
+      />
+      <output>
+        {total === 0 && 'No matches'}
+        {total ? `${Math.min(index + 1, total).toLocaleString()} of ${total.toLocaleString()}` : null}
+      </output>
+      <IconButton
+        icon={ChevronUp}
+        label="Previous match"
+        isDisabled={!total}
+        onPress={() => goTo(index - 1)}
+      />
+      <IconButton icon={ChevronDown} label="Next match" isDisabled={!total} onPress={() => goTo(index + 1)} />
+      <IconButton icon={X} label="Close find" onPress={onClose} />
+    </div>
+  );
+}

@@ -1,0 +1,61 @@
+import { useLayoutEffect } from 'react';
+import type { RefObject } from 'react';
+import { occurrencesOf } from '#shared/occurrences.ts';
+import type { Target } from './view.ts';
+
+const MOST_MARKS_IN_A_MESSAGE = 2000;
+
+/** Marks texts in the messages on screen. The browser paints the ranges, so React's elements stay as they are. */
+export function useMarks(
+  container: RefObject<HTMLElement | null>,
+  texts: string[],
+  target: Target | undefined,
+): void {
+  useLayoutEffect(() => {
+    const root = container.current;
+    if (!root || texts.length === 0 || !('highlights' in CSS)) return;
+    const paint = () => {
+      const all = new Highlight();
+      for (const text of root.querySelectorAll('[data-text]'))
+        rangesIn(text, texts).forEach((range) => all.add(range));
+      const current = target && markAt(root, texts, target);
+      CSS.highlights.set('found', all).set('current', current ? new Highlight(current) : new Highlight());
+    };
+    const observer = new MutationObserver(paint);
+    observer.observe(root, { subtree: true, childList: true, characterData: true });
+    paint();
+    return () => {
+      observer.disconnect();
+      CSS.highlights.clear();
+    };
+  }, [container, texts, target]);
+}
+
+/** Matches are counted in the source, where Markdown may hide some, so the last one shown stands in for those. */
+export function markAt(root: Element, texts: string[], { key, occurrence }: Target): Range | undefined {
+  const text = root.querySelector(`[data-key="${key}"] [data-text]`);
+  if (!text || occurrence === undefined || texts.length === 0) return undefined;
+  const ranges = rangesIn(text, texts);
+  return ranges[occurrence] ?? ranges.at(-1);
+}
+
+/** A match may run across elements, as in highlighted code. */
+function rangesIn(element: Element, texts: string[]): Range[] {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  let nodeStart = 0;
+  let nodeEnd = 0;
+  function locate(offset: number, isEnd: boolean): [Node, number] {
+    while ((isEnd ? nodeEnd < offset : nodeEnd <= offset) && walker.nextNode()) {
+      nodeStart = nodeEnd;
+      nodeEnd += (walker.currentNode as Text).length;
+    }
+    return [walker.currentNode, offset - nodeStart];
+  }
+  const matches = [...element.textContent.matchAll(occurrencesOf(texts))].slice(0, MOST_MARKS_IN_A_MESSAGE);
+  return matches.map(({ 0: match, index }) => {
+    const range = new Range();
+    range.setStart(...locate(index, false));
+    range.setEnd(...locate(index + match.length, true));
+    return range;
+  });
+}

@@ -1,0 +1,34 @@
+import { ChevronRight, Eye, Pencil, Terminal, Wrench } from 'lucide-react';
+import type { FoldableProps } from './message-text.tsx';
+import styles from './message.module.css';
+
+const STEPS = {
+  command: { Icon: Terminal, verb: 'Ran' },
+  edit: { Icon: Pencil, verb: 'Edited' },
+  read: { Icon: Eye, verb: 'Read' },
+  other: { Icon: Wrench, verb: 'Used' },
+};
+
+export function ToolLine({ message: { text, steps = [] }, isOpen, onToggle }: FoldableProps) {
+  return (
+    <>
+      <button className={styles.fold} aria-expanded={isOpen} disabled={steps.length === 0} onClick={onToggle}>
+        <ChevronRight className={styles.chevron} />
+        <span className={isOpen ? undefined : 'truncate'}>{text}</span>
+      </button>
+      {isOpen && steps.length > 0 && (
+        <ol className={styles.steps} data-text>
+          {steps.map(({ kind, detail }, index) => {
+            const { Icon, verb } = STEPS[kind];
+            return (
+              <li key={index}>
+                <Icon role="img" aria-label={verb} />
+                <code>{`${detail}\n`}</code>
+              </li>
+            );
+          })}
+        </ol>
+      )}
+    </>
+  );
+}
