@@ -1,15 +1,16 @@
-import type { Element, ElementContent } from 'hast';
+import type { Element, Text } from 'hast';
 import { Image } from 'lucide-react';
 import { memo } from 'react';
 import type { ReactNode } from 'react';
 import ReactMarkdown from 'react-markdown';
 import type { Components, Options } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
+import type { Processor } from 'unified';
 import { CodeBlock } from './code-block.tsx';
 import styles from './markdown.module.css';
 
 /** Markdown would drop or swallow text in these constructs, so they are left as typed. */
-function keepLiteral(this: { data(): { micromarkExtensions?: object[] | undefined } }): void {
+function keepLiteral(this: Processor): void {
   const constructs = ['htmlFlow', 'htmlText', 'definition', 'gfmFootnoteDefinition'];
   (this.data().micromarkExtensions ??= []).push({ disable: { null: constructs } });
 }
@@ -26,8 +27,9 @@ const elements: Components = {
   ),
   pre: ({ node }) => {
     const code = node?.children[0] as Element;
+const text = (code.children[0] as Text | undefined)?.value ?? '';
     const language = /language-(\S+)/.exec(String(code.properties.className))?.[1];
-    return <CodeBlock code={textOf(code).replace(/\n$/, '')} language={language} />;
+    return <CodeBlock code={text.replace(/\n$/, '')} language={language} />;
   },
   table: ({ children }) => (
     <div className={styles.table} tabIndex={0}>
@@ -62,8 +64,4 @@ export function Link({ href = '', children }: { href?: string | undefined; child
   ) : (
     <span title={href}>{children}</span>
   );
-}
-
-function textOf(node: ElementContent): string {
-  return node.type === 'element' ? node.children.map(textOf).join('') : node.value;
 }
