@@ -12,6 +12,7 @@ import { plainQuery } from './query.ts';
 import type { Query } from './query.ts';
 import { Scores } from './ranking.ts';
 import type { Candidate } from './ranking.ts';
+import { IndexReader } from './reading.ts';
 import { Field, spokenBy } from './scope.ts';
 import type { Scope } from './scope.ts';
 import { stepClauses } from './steps.ts';
@@ -22,7 +23,6 @@ interface Options {
   scope: Scope;
   order: Order;
   now: Date;
-  forgiving: boolean;
 }
 
 /** A passage this much weaker than its chat's best is not counted as another match. */
@@ -31,12 +31,12 @@ const WEAKEST_PASSAGE = 0.4;
 const WEAKEST_BY_DATE = 0.45;
 
 /** Every chat and note that answers a query, in order. Nothing here reads their text. */
-export function findCandidates(db: ReadDb, typed: Query, { scope, order, now, forgiving }: Options) {
-  const { query, periods } = withDate(typed, now, forgiving);
+export function findCandidates(db: ReadDb, typed: Query, { scope, order, now }: Options) {
+  const { query, periods } = withDate(typed, now);
   const { filters } = query;
   const layout = layoutOf(db);
   const field = new Field(db, layout, scope, filters);
-  const lookup = lookUp(db, layout, query, forgiving);
+  const lookup = lookUp(new IndexReader(db, layout), query);
   const words = lookup.clauses.map((clause) => ({
     ...clause,
     postings: spokenBy(clause.postings, filters.from),
@@ -52,7 +52,7 @@ export function findCandidates(db: ReadDb, typed: Query, { scope, order, now, fo
   }
   const onlyNarrows = !hasWords && steps.length === 0 && Object.keys(filters).length > 0;
   const passes = requirements(db, field, query, lookup, [...words, ...steps]);
-  const matching = (onlyNarrows ? everyDocument(field) : scores.total(periods)).filter(passes);
+  const matching = (onlyNarrows ? everyDocument(field) : scores.candidates(periods)).filter(passes);
   const distinct = withoutSharedMessages(matching, field, scores);
   const ordered = hasWords ? inOrder(distinct, order) : distinct.sort(newestFirst);
 
@@ -68,14 +68,14 @@ export function findCandidates(db: ReadDb, typed: Query, { scope, order, now, fo
 }
 
 /** A date in a question favours the chats of that date. "What did I do yesterday?" asks for nothing else. */
-function withDate(query: Query, now: Date, mayNarrow: boolean) {
+function withDate(query: Query, now: Date) {
   const date = namedDate(query.prose, now);
   const [period] = date?.periods ?? [];
   if (!date || !period) return { query, periods: [] };
   const rest = plainQuery(
     query.prose.replace(date.text, ' ').replace(/\b(?:work(?:ed|ing)?|happened)\b/gi, ''),
   ).pieces;
-  if (!mayNarrow || rest.length < 2 || !rest.every(isFiller)) return { query, periods: date.periods };
+  if (!query.isTyped || rest.length < 2 || !rest.every(isFiller)) return { query, periods: date.periods };
   const filters = { after: period.start, before: period.end, ...query.filters };
   return { query: { ...query, pieces: [], filters }, periods: [] };
 }
@@ -111,9 +111,9 @@ function withoutSharedMessages(candidates: Candidate[], { layout }: Field, score
   const best = (slots: number[]) => slots.reduce((most, slot) => Math.max(most, scores.ofPassage(slot)), 0);
   return candidates.sort(bestFirst).flatMap((candidate) => {
     const { document, score, slots } = candidate;
-    if (document.kind === 'note') return [candidate];
-    const own = slots.filter((slot) => !layout.isShared(slot) || !taken.has(layout.keyAt(slot)));
-    for (const slot of own) if (layout.isShared(slot)) taken.add(layout.keyAt(slot));
+    if (!document.mayShare) return [candidate];
+    const own = slots.filter((slot) => !taken.has(layout.keyAt(slot)));
+    for (const slot of own) taken.add(layout.keyAt(slot));
     if (own.length === slots.length) return [candidate];
     return own.length > 0 ? [{ document, slots: own, score: (score * best(own)) / best(slots) }] : [];
   });
@@ -145,7 +145,7 @@ function bestSlots(slots: number[], scores: Scores): number[] {
 function openingKeys(db: ReadDb, field: Field, document: Document, from: SearchFilters['from']): number[] {
   for (let slot = document.firstSlot; slot < document.firstSlot + document.length; slot++) {
     const key = field.layout.keyAt(slot);
-    if (!field.hasSlot(slot, document)) continue;
+    if (field.hides(slot, document)) continue;
     if (!from || db.value('SELECT role FROM messages WHERE key = ?', key) === from) return [key];
   }
   return [];

@@ -1,9 +1,9 @@
 import { stemmer } from 'stemmer';
-import { FILLER, IRREGULAR_FORMS } from './english.ts';
+import { FILLER, IRREGULAR_FORMS, VAGUE } from './english.ts';
 import type { Pattern } from './matcher.ts';
 import { anyOf, quote } from './postings.ts';
 import type { Postings } from './postings.ts';
-import type { Phrase, Query } from './query.ts';
+import type { Phrase } from './query.ts';
 import { partsOf, UNSPACED } from './terms.ts';
 
 /** One thing that a query asks for. Its first phrase is what was typed. */
@@ -21,13 +21,12 @@ export interface FoundClause extends Clause {
   postings: Postings;
   /** Its weight times its rarity. */
   importance: number;
+  /** So common that only its postings beside rarer words were read. */
+  isPartial?: boolean;
 }
 
-const WEIGHTS = { pair: 0.3, wholeQuery: 0.5 };
+const WEIGHTS = { vagueWord: 0.3, pair: 0.3, wholeQuery: 0.5 };
 const MOST_WORDS = 64;
-const MOST_PAIRS = 12;
-/** With more pieces than this, a query is a sentence, and not a few chosen words. */
-export const FEW_PIECES = 4;
 
 const IS_UNSPACED = new RegExp(`^[${UNSPACED}]$`, 'u');
 const FORMS_BY_STEM = new Map(
@@ -45,18 +44,22 @@ export function wordClauses(pieces: readonly Phrase[]): Clause[] {
   const distinct = new Map((telling.length > 0 ? telling : all).map((piece) => [stemsOf(piece), piece]));
   const kept = [...distinct.values()];
   kept.splice(MOST_WORDS / 2, Math.max(0, kept.length - MOST_WORDS));
-  return kept.map((piece) => clauseOf(spellingsOf(piece)));
+  return kept.map((piece) =>
+    clauseOf(spellingsOf(piece), 'word', VAGUE.has(piece.join(' ').toLowerCase()) ? WEIGHTS.vagueWord : 1),
+  );
 }
 
-/** Clauses that favour passages where the words stand together as they do in the query. */
-export function nearnessClauses({ pieces }: Query, words: readonly Clause[]): Clause[] {
-  const typed = words.map(({ phrases: [phrase = []] }) => phrase);
-  const pairs = typed.slice(1, MOST_PAIRS + 1).map((second, index) => ({
-    ...clauseOf([], 'bonus', WEIGHTS.pair),
-    expression: `NEAR(${quote(typed[index] ?? [])} ${quote(second)}, 1)`,
-  }));
-  const isShortPhrase = pieces.length > 1 && pieces.length <= FEW_PIECES + 2;
-  return isShortPhrase ? [...pairs, clauseOf([pieces.flat()], 'bonus', WEIGHTS.wholeQuery)] : pairs;
+export function pairClause(first: Clause, second: Clause): Clause {
+  const expression = `NEAR(${quote(typedPhrase(first))} ${quote(typedPhrase(second))}, 0)`;
+  return { phrases: [], expression, role: 'bonus', weight: WEIGHTS.pair };
+}
+
+export function wholeQueryClause(pieces: readonly Phrase[]): Clause {
+  return clauseOf([pieces.flat()], 'bonus', WEIGHTS.wholeQuery);
+}
+
+export function typedPhrase({ phrases }: Clause): Phrase {
+  return phrases[0] ?? [];
 }
 
 export function isFiller(piece: Phrase): boolean {

@@ -10,6 +10,8 @@ export interface Document {
   length: number;
   startedAt: number;
   updatedAt: number;
+  /** Another chat has held one of its messages. */
+  mayShare: boolean;
 }
 
 type DocumentRow = Pick<Document, 'key' | 'startedAt' | 'updatedAt'>;
@@ -69,11 +71,6 @@ export class Layout {
     return ((this.#entryAt[slot] ?? 0) & 1) === 1;
   }
 
-  /** False only if no other chat holds the message. */
-  isShared(slot: number): boolean {
-    return this.#copyOf[slot] !== NO_SLOT || this.#latestSlot[this.keyAt(slot)] !== slot;
-  }
-
   /** Visits each place of an indexed message or note. Forks give a message several. */
   eachSlot(rowId: number, visit: (slot: number, document: Document) => void): void {
     const key = keyOf(rowId);
@@ -102,11 +99,22 @@ export class Layout {
 
   #place(kind: Document['kind'], { key, startedAt, updatedAt }: DocumentRow, entries: number[]): void {
     this.#drop(kind, key);
-    const document = { kind, key, startedAt, updatedAt, firstSlot: this.slotCount, length: entries.length };
+    const document = {
+      kind,
+      key,
+      startedAt,
+      updatedAt,
+      firstSlot: this.slotCount,
+      length: entries.length,
+      mayShare: false,
+    };
     this.documents[kind].set(key, document);
     this.messageCount += entries.length;
     for (const entry of entries) {
-      this.#append(document, entry, kind === 'chat' ? this.#claimNextSlot(entry >>> 1) : NO_SLOT);
+      const copy = kind === 'chat' ? this.#claimNextSlot(entry >>> 1) : NO_SLOT;
+      const fork = this.#documentAt[copy];
+      if (fork) fork.mayShare = document.mayShare = true;
+      this.#append(document, entry, copy);
     }
     this.#append(undefined, 0, NO_SLOT);
   }

@@ -1,12 +1,9 @@
-import type { ReadDb } from '../workspace/database.ts';
-import { clauseOf, FEW_PIECES, nearnessClauses, wordClauses } from './clauses.ts';
-import type { Clause, FoundClause } from './clauses.ts';
-import type { Layout } from './layout.ts';
-import { byParts, byPrefix, byRespelling, byStemOfOtherScript } from './loose-matches.ts';
-import { readPostings } from './postings.ts';
-import type { Postings } from './postings.ts';
-import type { Query } from './query.ts';
-import { keyOf } from './row-id.ts';
+import { clauseOf, isFiller, pairClause, typedPhrase, wholeQueryClause, wordClauses } from './clauses.ts';
+import type { FoundClause } from './clauses.ts';
+import { byFamily, byParts, byPrefix, byRespelling } from './loose-matches.ts';
+import { intersect } from './postings.ts';
+import type { Phrase, Query } from './query.ts';
+import type { IndexReader } from './reading.ts';
 import { titleMatches } from './titles.ts';
 
 /** What the index has for a query. */
@@ -17,90 +14,85 @@ export interface Lookup {
   respelled: string[];
 }
 
-/** Common words say little and cost much. Past this many postings, the rest of them are left out. */
-const POSTINGS_BUDGET = 150_000;
-/** Enough postings to tell how common a word is. */
-const SAMPLE = 200;
-const MOST_WORDS_RANKED = 30;
-const PREFIX_WEIGHT = 0.4;
+/** With more pieces than this, a query is a sentence, and not a few chosen words. */
+const FEW_PIECES = 4;
+const MOST_PAIRS = 12;
+/** A word this common gains nothing from the longer words that start with it. */
+const COMMON_POSTINGS = 2_000;
 
-export function rarity(matching: number, all: number): number {
-  return Math.log(1 + (Math.max(0, all - matching) + 0.5) / (matching + 0.5));
-}
-
-/** `forgiving` is for what a person types: it completes and respells words. */
-export function lookUp(db: ReadDb, layout: Layout, query: Query, forgiving: boolean): Lookup {
-  const found = (clause: Clause, postings = readPostings(db, clause.expression)): FoundClause => ({
-    ...clause,
-    postings,
-    importance: clause.weight * rarity(postings.length, layout.messageCount),
-  });
-  const isSentence = query.pieces.length > FEW_PIECES;
-  const asked = wordClauses(query.pieces);
-  const read = readRarestFirst(db, layout, asked);
-  const words = asked.flatMap((clause) => (read.has(clause) ? [found(clause, read.get(clause))] : []));
-  const present = words.filter(({ postings }) => postings.length > 0);
-  const bonuses = nearnessClauses(query, present).map((clause) => found(clause));
-
-  const last = words.at(-1);
-  const isUnfinished = (word: Clause) =>
-    query.unfinished && word === last && word.phrases[0]?.at(-1) === query.pieces.at(-1)?.at(-1);
-  const loosened = words.flatMap((word): FoundClause[] => {
-    const isPresent = word.postings.length > 0;
-    const completes =
-      forgiving && (isSentence ? isUnfinished(word) && !isPresent : isUnfinished(word) || !isPresent);
-    const longer = (completes ? byPrefix(db, word, isPresent) : undefined) ?? byStemOfOtherScript(db, word);
-    if (isPresent) {
-      return longer
-        ? [word, found({ ...longer, role: 'bonus', weight: PREFIX_WEIGHT }, longer.postings)]
-        : [word];
-    }
-    if (longer?.postings.length) return [found(longer, longer.postings)];
-    const parts = byParts(word, isSentence).map((part) => found(part));
-    return parts.some(({ postings }) => postings.length > 0) ? parts : [{ ...word, prefix: longer?.prefix }];
-  });
-
-  // A sentence may misquote a name. Anywhere else, quotes mean that the phrase must be there.
-  const quoted = query.quoted.flatMap((phrase) => {
-    const clause = found({ ...clauseOf([phrase]), required: true });
-    const isMisquoted = isSentence && clause.postings.length === 0;
-    return isMisquoted ? wordClauses(phrase.map((word) => [word])).map((word) => found(word)) : [clause];
-  });
-
-  const clauses = [...quoted, ...loosened, ...bonuses];
-  const titles = titleMatches(db, clauses);
+export function lookUp(index: IndexReader, query: Query): Lookup {
+  const words = index.readWords(wordClauses(query.pieces), Object.keys(query.filters).length > 0);
+  const clauses = [
+    ...query.quoted.flatMap((phrase) => quoted(index, query, phrase)),
+    ...words.flatMap((word) => loosened(index, query, word)),
+    ...nearness(index, query, words),
+  ];
+  const titles = titleMatches(index.db, clauses);
   const inTitles = new Set([...titles.values()].flat());
-  const isMissing = (clause: FoundClause) => clause.postings.length === 0 && !inTitles.has(clause);
+  const missing = clauses.filter(
+    (clause) => clause.role === 'word' && !isPresent(clause) && !inTitles.has(clause),
+  );
+
   const respelled: string[] = [];
-  if (forgiving && (!isSentence || clauses.every(isMissing))) {
-    for (const word of loosened
-      .filter((clause) => clause.role === 'word' && isMissing(clause))
-      .slice(0, FEW_PIECES)) {
-      const near = byRespelling(db, word);
-      if (!near) continue;
-      clauses[clauses.indexOf(word)] = found(near);
-      respelled.push(word.phrases[0]?.join(' ') ?? '');
-    }
+  for (const word of query.isTyped ? missing.slice(0, isSentence(query) ? 1 : FEW_PIECES) : []) {
+    const near = word.required ? undefined : byRespelling(index.db, word);
+    if (!near) continue;
+    clauses[clauses.indexOf(word)] = index.read(near);
+    respelled.push(typedPhrase(word).join(' '));
   }
   return { clauses, titles, respelled };
 }
 
-function readRarestFirst(db: ReadDb, layout: Layout, clauses: readonly Clause[]): Map<Clause, Postings> {
-  const sampled = clauses.map((clause) => {
-    const sample = readPostings(db, clause.expression, SAMPLE);
-    const span = keyOf(sample.at(-1) ?? 0) - keyOf(sample[0] ?? 0) + 1;
-    const expected = sample.length < SAMPLE ? sample.length : (SAMPLE * layout.messageCount) / span;
-    return { clause, sample, expected };
-  });
-  const read = new Map<Clause, Postings>();
-  let spent = 0;
-  let ranked = 0;
-  for (const { clause, sample } of sampled.sort((a, b) => a.expected - b.expected)) {
-    if (ranked === MOST_WORDS_RANKED || (ranked > 1 && spent > POSTINGS_BUDGET)) break;
-    const postings = sample.length < SAMPLE ? sample : readPostings(db, clause.expression);
-    read.set(clause, postings);
-    spent += postings.length;
-    if (postings.length > 0) ranked++;
+/** A sentence may misquote a name. Anywhere else, quotes mean that the phrase must be there. */
+function quoted(index: IndexReader, query: Query, phrase: Phrase): FoundClause[] {
+  const clause = index.read({ ...clauseOf([phrase]), required: true });
+  if (isPresent(clause) || !isSentence(query)) return [clause];
+  return index.readWords(wordClauses(phrase.map((word) => [word])), false);
+}
+
+/** A word as it was typed counts most. The longer words that it may stand for count too, or instead. */
+function loosened(index: IndexReader, query: Query, word: FoundClause): FoundClause[] {
+  if (word.isPartial || word.postings.length > COMMON_POSTINGS) return [word];
+  const isUnfinished = query.unfinished && typedPhrase(word).at(-1) === query.pieces.at(-1)?.at(-1);
+  const completes = isSentence(query) ? isUnfinished && !isPresent(word) : isUnfinished || !isPresent(word);
+  const longer = query.isTyped ? (completes ? byPrefix : byFamily)(index, word) : undefined;
+
+  if (longer && longer.postings.length > word.postings.length) {
+    return isPresent(word) ? [halved(word), { ...halved(longer), role: 'bonus' }] : [longer];
   }
-  return read;
+  if (isPresent(word)) return [word];
+  const parts = index.readWords(byParts(word, isSentence(query)), false);
+  // Even a prefix that no message has may be in a title.
+  return parts.some(isPresent) ? parts : [longer ?? word];
+}
+
+/** Favours passages where the words stand together as they do in the query. */
+function nearness(index: IndexReader, { pieces }: Query, words: readonly FoundClause[]): FoundClause[] {
+  const telling = words.filter((word) => isPresent(word) && !isFiller(typedPhrase(word)));
+  const pairs = telling.slice(0, MOST_PAIRS).flatMap((first, position) => {
+    const second = telling[position + 1];
+    return second && mayAdjoin(first, second) ? [pairClause(first, second)] : [];
+  });
+  const isShortPhrase = pieces.length > 1 && pieces.length <= FEW_PIECES + 2;
+  const mayOccurWhole =
+    isShortPhrase && telling.every((word) => intersect(word.postings, telling[0]?.postings ?? []));
+  return [...pairs, ...(mayOccurWhole ? [wholeQueryClause(pieces)] : [])].map((clause) => index.read(clause));
+}
+
+/** Pairs with a path, or of two very common words, cost more to find than they tell. */
+function mayAdjoin(first: FoundClause, second: FoundClause): boolean {
+  const isPath = typedPhrase(first).length > 2 || typedPhrase(second).length > 2;
+  return !isPath && !(first.isPartial && second.isPartial) && intersect(first.postings, second.postings);
+}
+
+function halved(clause: FoundClause): FoundClause {
+  return { ...clause, weight: clause.weight / 2, importance: clause.importance / 2 };
+}
+
+function isPresent({ postings, isPartial = false }: FoundClause): boolean {
+  return postings.length > 0 || isPartial;
+}
+
+function isSentence({ pieces }: Query): boolean {
+  return pieces.length > FEW_PIECES;
 }

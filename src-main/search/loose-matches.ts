@@ -1,56 +1,66 @@
 import { stemmer } from 'stemmer';
 import type { ReadDb } from '../workspace/database.ts';
-import { clauseOf, wordClauses } from './clauses.ts';
-import type { Clause } from './clauses.ts';
+import { clauseOf, typedPhrase, wordClauses } from './clauses.ts';
+import type { Clause, FoundClause } from './clauses.ts';
 import { completionsOf } from './english.ts';
 import { anyOf, knownStems, quote, readPostings, readPrefixPostings, union } from './postings.ts';
-import type { Postings } from './postings.ts';
+import type { IndexReader } from './reading.ts';
 import { partsOf } from './terms.ts';
 
 // Ways to find what was meant, where what was typed finds too little.
 
-type Widened = Clause & { postings: Postings };
-
+const SHORTEST_ROOT = 5;
 const LETTERS = 'abcdefghijklmnopqrstuvwxyz';
 const RESPELLABLE = /^[\p{L}\p{M}]{4,24}$/u;
 /** Languages that inflect by endings, and that the stemmer does not know. */
 const INFLECTED =
   /^([\p{sc=Cyrillic}\p{sc=Greek}]{4,}?)(?:[аяоеиыую]?(?:ми|го|му|ть|ет|ит|[мхв])|[аеиоуыьюяіαεηιουω]{0,2}σ?)$/u;
 
-/** Words that start with the clause's last. Undefined where that would be too many to mean anything. */
-export function byPrefix(db: ReadDb, clause: Clause, isAWord: boolean): Widened | undefined {
-  const [typed = []] = clause.phrases;
+/** With the words that start with the clause's last. Undefined where those are too many to mean anything. */
+export function byPrefix(index: IndexReader, clause: FoundClause): FoundClause | undefined {
+  const typed = typedPhrase(clause);
   const start = typed.slice(0, -1);
-  const prefix = typed.at(-1)?.toLowerCase() ?? '';
-  if (isAWord && (prefix.length < 3 || /\d$/.test(prefix))) return undefined;
-  if (prefix.length < 2 && start.length === 0) return undefined;
+  const last = typed.at(-1)?.toLowerCase() ?? '';
+  const isAWord = clause.postings.length > 0;
+  if (isAWord ? last.length < 3 || /\d$/.test(last) : last.length < 2 && start.length === 0) return undefined;
 
-  const completed = completionsOf(prefix).map((word) => [...start, word]);
-  const lists = [
-    start.length > 0 ? readPostings(db, `${quote(typed)}*`) : readPrefixPostings(db, prefix),
-    completed.length > 0 ? readPostings(db, anyOf(completed)) : [],
-  ];
-  const phrases = [typed, ...completed, ...(start.length > 0 && !isAWord ? [start] : [])];
-  return { ...clause, phrases, prefix: prefix.length > 1 ? prefix : undefined, postings: union(lists) };
+  const prefix = INFLECTED.exec(last)?.[1] ?? last;
+  const completed = completionsOf(last).map((word) => [...start, word]);
+  const postings = union([
+    clause.postings,
+    start.length > 0 ? readPostings(index.db, `${quote(typed)}*`) : readPrefixPostings(index.db, prefix),
+    completed.length > 0 ? readPostings(index.db, anyOf(completed)) : [],
+  ]);
+  return index.found(
+    { ...clause, phrases: [...clause.phrases, ...completed], prefix: [...start, prefix] },
+    postings,
+  );
 }
 
-/** `миграция` also finds `миграцию`. */
-export function byStemOfOtherScript(db: ReadDb, clause: Clause): Widened | undefined {
-  const prefix = INFLECTED.exec(clause.phrases[0]?.join(' ') ?? '')?.[1];
-  return prefix ? { ...clause, prefix, postings: readPrefixPostings(db, prefix) } : undefined;
+/** With the words of the same root: `injury` also finds `injured`, and `миграция` finds `миграцию`. */
+export function byFamily(index: IndexReader, clause: FoundClause): FoundClause | undefined {
+  const [word = '', another] = typedPhrase(clause);
+  const root = INFLECTED.exec(word)?.[1] ?? stemmer(word).replace(/i$/, '');
+  if (another || root.length < SHORTEST_ROOT || /\d/.test(root)) return undefined;
+  return index.found(
+    { ...clause, prefix: [root] },
+    union([clause.postings, readPrefixPostings(index.db, root)]),
+  );
 }
 
 /** The parts of a path or an identifier: each on its own in a sentence, and otherwise all close together. */
-export function byParts({ phrases: [typed = []] }: Clause, isSentence: boolean): Clause[] {
-  const parts = typed.flatMap(partsOf).map((part) => [part]);
+export function byParts(clause: Clause, isSentence: boolean): Clause[] {
+  const parts = typedPhrase(clause)
+    .flatMap(partsOf)
+    .map((part) => [part]);
   if (parts.length < 2 || parts.length > 8) return [];
   if (isSentence) return wordClauses(parts).map((part) => ({ ...part, weight: 1 / Math.sqrt(parts.length) }));
   return [{ ...clauseOf(parts), expression: `NEAR(${parts.map(quote).join(' ')}, ${parts.length + 2})` }];
 }
 
 /** The words of the index that are one slip of the finger away. */
-export function byRespelling(db: ReadDb, { phrases: [typed = []] }: Clause): Clause | undefined {
-  const word = typed.join(' ').toLowerCase();
+export function byRespelling(db: ReadDb, clause: Clause): Clause | undefined {
+  const word = typedPhrase(clause).join(' ').toLowerCase();
   if (!RESPELLABLE.test(word)) return undefined;
   const byStem = new Map(slipsOf(word).map((slip) => [stemmer(slip), slip]));
   const known = knownStems(db, [...byStem.keys()].sort());

@@ -5,8 +5,8 @@ import { partsOf, UNSPACED, wordsOf } from './terms.ts';
 /** The ways in which one thing that a query asks for may be written. */
 export interface Pattern {
   phrases: Phrase[];
-  /** Any word that starts like this, in lower case. */
-  prefix?: string;
+  /** A phrase whose last word, in lower case, may go on. */
+  prefix?: Phrase;
 }
 
 export interface Occurrence<Of> {
@@ -31,11 +31,12 @@ const MAY_HAVE_PARTS = /.[A-Z]/;
 export function createMatcher<Of extends Pattern>(
   patterns: readonly Of[],
 ): (text: string) => Occurrence<Of>[] {
-  const wanted = patterns.flatMap((of) =>
-    of.phrases.map((phrase) => ({ of, stems: phrase.map((word) => stemmer(word)) })),
-  );
+  const stemsOf = (phrase: Phrase) => phrase.map((word) => stemmer(word));
+  const wanted = patterns.flatMap((of) => of.phrases.map((phrase) => ({ of, stems: stemsOf(phrase) })));
   const byFirstStem = Map.groupBy(wanted, ({ stems }) => stems[0]);
-  const prefixed = patterns.filter(({ prefix }) => prefix);
+  const prefixed = patterns.flatMap((of) =>
+    of.prefix ? [{ of, stems: stemsOf(of.prefix.slice(0, -1)), last: of.prefix.at(-1) ?? '' }] : [],
+  );
   // Stemming is slow. It changes only the end of a word, so most words can be passed over by their start.
   const starts = new Set(wanted.flatMap(({ stems }) => stems.map((stem) => stem.slice(0, 2))));
   const stemsByWord = new Map<string, string>();
@@ -50,14 +51,19 @@ export function createMatcher<Of extends Pattern>(
   function occurrencesIn(tokens: Token[]): Occurrence<Of>[] {
     const found: Occurrence<Of>[] = [];
     const words = tokens.map(({ word }) => word.toLowerCase());
-    for (const [index, { start, end }] of tokens.entries()) {
+    const hasStems = (index: number, stems: string[]) =>
+      stems.every((stem, offset) => stem === stemOf(words[index + offset]));
+    const add = (of: Of, first: number, last: number) =>
+      found.push({ of, start: tokens[first]?.start ?? 0, end: tokens[last]?.end ?? 0 });
+
+    for (let index = 0; index < words.length; index++) {
       for (const { of, stems } of byFirstStem.get(stemOf(words[index])) ?? []) {
-        if (stems.every((stem, offset) => stem === stemOf(words[index + offset]))) {
-          found.push({ of, start, end: tokens[index + stems.length - 1]?.end ?? end });
-        }
+        if (hasStems(index, stems)) add(of, index, index + stems.length - 1);
       }
-      for (const of of prefixed)
-        if (words[index]?.startsWith(of.prefix ?? '')) found.push({ of, start, end });
+      for (const { of, stems, last } of prefixed) {
+        if (words[index + stems.length]?.startsWith(last) && hasStems(index, stems))
+          add(of, index, index + stems.length);
+      }
     }
     return found;
   }

@@ -22,7 +22,12 @@ export function readPostings(db: ReadDb, expression: string, limit = -1): Postin
   );
 }
 
-const MOST_PREFIX_OCCURRENCES = 100_000;
+export function readNewestPostings(db: ReadDb, expression: string, limit: number): Postings {
+  const sql = 'SELECT rowid AS n FROM search_index WHERE search_index MATCH ? ORDER BY rowid DESC LIMIT ?';
+  return numbers(db, sql, expression, limit).reverse();
+}
+
+const MOST_PREFIX_OCCURRENCES = 400_000;
 const AFTER_ALL_TERMS = '\u{10ffff}';
 
 /** Goes by the list of terms, because MATCH would stem the prefix: `res*` would find all of `re*`. */
@@ -38,8 +43,18 @@ export function readPrefixPostings(db: ReadDb, prefix: string): Postings {
 }
 
 export function union(lists: readonly number[][]): Postings {
-  const sorted = Float64Array.from(lists.flat()).sort();
-  return Array.from(sorted.filter((rowId, index) => rowId !== sorted[index - 1]));
+  const sorted = new Float64Array(([] as number[]).concat(...lists)).sort();
+  const distinct: Postings = [];
+  for (const rowId of sorted) if (rowId !== distinct.at(-1)) distinct.push(rowId);
+  return distinct;
+}
+
+export function intersect(a: Postings, b: Postings): boolean {
+  let next = 0;
+  return a.some((rowId) => {
+    while ((b[next] ?? Infinity) < rowId) next++;
+    return b[next] === rowId;
+  });
 }
 
 /** Those of the stems that the index holds. */

@@ -11,6 +11,8 @@ export interface Query {
   quoted: Phrase[];
   excluded: Phrase[];
   filters: SearchFilters;
+  /** A person typed it as a search, so its words may be completed and respelled. */
+  isTyped: boolean;
   /** The last piece may still be being typed. */
   unfinished: boolean;
   /** The pieces as they were typed. */
@@ -29,7 +31,7 @@ const EXCLUSION = /^-\p{L}(?:\S{2,}|(?<![a-z])\S*)$/iu;
 
 /** Reads quotes, exclusions and filters. Whatever is not clearly one of those is text to find. */
 export function parseQuery(typed: string, now: Date): Query {
-  const query: Query = { pieces: [], quoted: [], excluded: [], filters: {}, unfinished: false, prose: '' };
+  const query: Query = { ...plainQuery(''), isTyped: true };
   const text = shortened(typed);
   for (const { 0: token, index, groups: { minus, name, inQuotes } = {} } of text.matchAll(TOKEN)) {
     const filter = typedFilter(name ? `${minus}${name}:${inQuotes}` : token, now);
@@ -49,7 +51,15 @@ export function parseQuery(typed: string, now: Date): Query {
 /** For text that was not written as a query, such as a prompt: nothing in it is syntax. */
 export function plainQuery(text: string): Query {
   const prose = shortened(text);
-  return { pieces: piecesOf(prose), quoted: [], excluded: [], filters: {}, unfinished: false, prose };
+  return {
+    pieces: piecesOf(prose),
+    quoted: [],
+    excluded: [],
+    filters: {},
+    isTyped: false,
+    unfinished: false,
+    prose,
+  };
 }
 
 export function phraseOf(text: string): Phrase {

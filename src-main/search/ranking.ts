@@ -2,14 +2,14 @@ import type { FoundClause } from './clauses.ts';
 import { DAY_MS } from './dates.ts';
 import type { Period } from './dates.ts';
 import type { Document } from './layout.ts';
-import { rarity } from './lookup.ts';
+import { rarity } from './reading.ts';
 import { charactersOf, kindOf } from './row-id.ts';
 import type { Field } from './scope.ts';
 
 /** BM25 at three scales: how soon repeats stop counting, how much length dilutes, and the share of the score. */
-const MESSAGE = { saturation: 1.2, dilution: 0.4, share: 1 };
+const MESSAGE = { saturation: 1.2, dilution: 0.4, share: 1, runnerUpShare: 0.3 };
 const WINDOW = { saturation: 1.2, share: 1 };
-const CHAT = { saturation: 1.2, dilution: 0.75, share: 1 };
+const CHAT = { saturation: 1.2, dilution: 0.75, share: 1.5 };
 const USUAL_CHARACTERS = 250;
 const TITLE_SHARE = 1.5;
 /** What was said ranks above what was run, and what stands above what was undone. */
@@ -25,10 +25,18 @@ export interface Candidate {
   slots: number[];
 }
 
+interface Tally extends Candidate {
+  /** A chat outside the field is counted all the same, so that a word is as rare in any scope. */
+  isInField: boolean;
+  isMatch: boolean;
+  /** Those with the clause that is being added. */
+  messages: number;
+}
+
 /** Adds up a query's clauses for each message, each window of three messages, and each chat. */
 export class Scores {
   readonly #field: Field;
-  readonly #candidates = new Map<Document, Candidate>();
+  readonly #tallies = new Map<Document, Tally>();
   readonly #message: Float32Array;
   /** By the slot in the middle. */
   readonly #window: Float32Array;
@@ -42,20 +50,23 @@ export class Scores {
     this.#inWindow = new Float32Array(slots);
   }
 
-  add({ postings, importance, weight }: FoundClause): void {
-    const field = this.#field;
-    const { layout } = field;
-    const inWindow = this.#inWindow;
+  add({ postings, importance, weight, isPartial }: FoundClause): void {
+    const { layout } = this.#field;
+    const [message, window, inWindow] = [this.#message, this.#window, this.#inWindow];
     const windows: number[] = [];
-    const inChat = new Map<Document, number>();
+    const chats: Tally[] = [];
+    let tally: Tally | undefined;
     let frequency = 0;
 
     const visit = (slot: number, document: Document) => {
-      inChat.set(document, (inChat.get(document) ?? 0) + 1);
-      if (!field.hasSlot(slot, document)) return;
+      // Postings come chat by chat, for the most part.
+      if (tally?.document !== document) tally = this.#tallyOf(document);
+      if (tally.messages++ === 0) chats.push(tally);
+      if (!tally.isInField || this.#field.hides(slot, document)) return;
       const counted = layout.isUndone(slot) ? frequency * UNDONE_WEIGHT : frequency;
-      if (!this.#message[slot]) this.#candidate(document).slots.push(slot);
-      addTo(this.#message, slot, importance * saturated(counted, MESSAGE.saturation));
+      if (!message[slot]) tally.slots.push(slot);
+      tally.isMatch = true;
+      addTo(message, slot, importance * saturated(counted, MESSAGE.saturation));
       for (let middle = slot - 1; middle <= slot + 1; middle++) {
         if (!inWindow[middle]) windows.push(middle);
         addTo(inWindow, middle, counted);
@@ -68,21 +79,22 @@ export class Scores {
     }
 
     for (const middle of windows) {
-      addTo(this.#window, middle, importance * saturated(inWindow[middle] ?? 0, WINDOW.saturation));
+      addTo(window, middle, importance * saturated(inWindow[middle] ?? 0, WINDOW.saturation));
       inWindow[middle] = 0;
     }
-    const chatImportance = CHAT.share * weight * rarity(inChat.size, layout.documentCount);
+    const chatImportance = isPartial ? 0 : CHAT.share * weight * rarity(chats.length, layout.documentCount);
     const usualLength = layout.messageCount / layout.documentCount;
-    for (const [document, messages] of inChat) {
-      const candidate = this.#candidates.get(document);
-      const density = messages / diluted(document.length / usualLength, CHAT.dilution);
-      if (candidate) candidate.score += chatImportance * saturated(density, CHAT.saturation);
+    for (const chat of chats) {
+      const density = chat.messages / diluted(chat.document.length / usualLength, CHAT.dilution);
+      chat.score += chatImportance * saturated(density, CHAT.saturation);
+      chat.messages = 0;
     }
   }
 
   addTitle(document: Document, clauses: readonly FoundClause[]): void {
-    if (!this.#field.hasDocument(document)) return;
-    for (const { importance } of clauses) this.#candidate(document).score += TITLE_SHARE * importance;
+    const tally = this.#tallyOf(document);
+    tally.isMatch ||= tally.isInField;
+    for (const { importance } of clauses) tally.score += TITLE_SHARE * importance;
   }
 
   /** How good a message is as its chat's passage. */
@@ -90,30 +102,36 @@ export class Scores {
     return (this.#message[slot] ?? 0) + 0.25 * (this.#window[slot] ?? 0);
   }
 
-  /** Call it once, when all clauses are in. */
-  total(periods: readonly Period[]): Candidate[] {
-    const candidates = [...this.#candidates.values()];
-    for (const candidate of candidates) {
-      const { document, slots } = candidate;
-      let message = 0;
-      let window = 0;
-      for (const slot of slots) {
-        message = Math.max(message, this.#message[slot] ?? 0);
-        for (let middle = slot - 1; middle <= slot + 1; middle++) {
-          if (this.#field.layout.documentAt(middle)) window = Math.max(window, this.#window[middle] ?? 0);
-        }
-      }
-      candidate.score += MESSAGE.share * message + WINDOW.share * window;
-      candidate.score *=
-        1 + DATE.boost * Math.max(0, ...periods.map((period) => closeness(document, period)));
-    }
-    return candidates;
+  candidates(periods: readonly Period[]): Candidate[] {
+    const matches = [...this.#tallies.values()].filter(({ isMatch }) => isMatch);
+    return matches.map(({ document, slots, score }) => {
+      const nearDate = Math.max(0, ...periods.map((period) => closeness(document, period)));
+      return { document, slots, score: (score + this.#ofBestPassages(slots)) * (1 + DATE.boost * nearDate) };
+    });
   }
 
-  #candidate(document: Document): Candidate {
-    let candidate = this.#candidates.get(document);
-    if (!candidate) this.#candidates.set(document, (candidate = { document, score: 0, slots: [] }));
-    return candidate;
+  #ofBestPassages(slots: readonly number[]): number {
+    const { layout } = this.#field;
+    let [best, runnerUp, window] = [0, 0, 0];
+    for (const slot of slots) {
+      const score = this.#message[slot] ?? 0;
+      runnerUp = Math.max(runnerUp, Math.min(best, score));
+      best = Math.max(best, score);
+      for (let middle = slot - 1; middle <= slot + 1; middle++) {
+        if (layout.documentAt(middle)) window = Math.max(window, this.#window[middle] ?? 0);
+      }
+    }
+    return MESSAGE.share * best + MESSAGE.runnerUpShare * runnerUp + WINDOW.share * window;
+  }
+
+  #tallyOf(document: Document): Tally {
+    let tally = this.#tallies.get(document);
+    if (!tally) {
+      const isInField = this.#field.hasDocument(document);
+      tally = { document, score: 0, slots: [], isInField, isMatch: false, messages: 0 };
+      this.#tallies.set(document, tally);
+    }
+    return tally;
   }
 }
 

@@ -6,7 +6,8 @@ import type { Role } from '#shared/model.ts';
 export type Kind = Role | 'note';
 
 const KINDS: readonly Kind[] = ['user', 'assistant', 'tools', 'note'];
-const SIZES = 32;
+const SIZE_BITS = 5;
+const SIZES = 1 << SIZE_BITS;
 const PER_KEY = KINDS.length * SIZES;
 /** Each size is about 1.4 times the one before. */
 const LENGTHS = Array.from({ length: SIZES }, (_, size) => 2 ** (size / 2 + 2));
@@ -21,9 +22,9 @@ export function keyOf(rowId: number): number {
 }
 
 export function kindOf(rowId: number): Kind {
-  return KINDS[Math.floor((rowId % PER_KEY) / SIZES)] ?? 'note';
+  return KINDS[(rowId >> SIZE_BITS) & (KINDS.length - 1)] ?? 'note';
 }
 
 export function charactersOf(rowId: number): number {
-  return LENGTHS[rowId % SIZES] ?? 0;
+  return LENGTHS[rowId & (SIZES - 1)] ?? 0;
 }

@@ -42,20 +42,18 @@ export class Field {
     return this.#documents[kind]?.has(key) ?? true;
   }
 
-  hasSlot(slot: number, document: Document): boolean {
-    if (!this.hasDocument(document)) return false;
-    if (this.#withoutUndone && this.layout.isUndone(slot)) return false;
+  /** Whether a message is left out although its chat is in. */
+  hides(slot: number, { kind }: Document): boolean {
+    if (this.#withoutUndone && this.layout.isUndone(slot)) return true;
     return (
-      document.kind === 'note' ||
-      this.#hiddenMessages.size === 0 ||
-      !this.#hiddenMessages.has(this.layout.keyAt(slot))
+      this.#hiddenMessages.size > 0 && kind === 'chat' && this.#hiddenMessages.has(this.layout.keyAt(slot))
     );
   }
 
-  /** The documents that have any of the postings inside the field. */
+  /** The documents that have any of the postings in a message that is not hidden. */
   documentsWith(postings: Postings): Set<Document> {
     const documents = new Set<Document>();
-    const add = (slot: number, document: Document) => this.hasSlot(slot, document) && documents.add(document);
+    const add = (slot: number, document: Document) => !this.hides(slot, document) && documents.add(document);
     for (const rowId of postings) this.layout.eachSlot(rowId, add);
     return documents;
   }

@@ -42,6 +42,9 @@ export interface Findings {
   respelled: string[];
 }
 
+/** The plus keeps SQLite from walking through the whole chat. */
+const ONE_ENTRY = 'WHERE message = ? AND +chat = ?';
+
 /** The one search, for the window, the command line, recall and the assistant. Call it inside a transaction. */
 export function search(db: ReadDb, request: SearchRequest): Findings {
   const { plain = false, scope = {}, order = 'relevance', now = new Date() } = request;
@@ -53,7 +56,6 @@ export function search(db: ReadDb, request: SearchRequest): Findings {
     scope,
     order,
     now,
-    forgiving: !plain,
   });
   const maker = passageMaker(clauses, steps, snippetLength);
   const found = ranked.slice(0, limit).flatMap(({ document, score, bestKeys }): Found[] => {
@@ -64,7 +66,7 @@ export function search(db: ReadDb, request: SearchRequest): Findings {
     const keys = bestKeys();
     const [best, ...others] = keys
       .slice(0, passages)
-      .flatMap((key) => selectMessages(db, 'WHERE message = ? AND chat = ?', key, document.key))
+      .flatMap((key) => selectMessages(db, ONE_ENTRY, key, document.key))
       .map(maker.ofMessage);
     if (!best) return [];
     return [

@@ -29,7 +29,7 @@ const SPECIAL_LETTER = new RegExp(`[${Object.keys(PLAIN_LETTERS).join('')}]`, 'g
  * Prepares text for the index and for queries alike. ASCII passes through untouched: FTS5's own tokenizer
  * splits, lowers and stems it faster than we could, and keeps whole whatever else it is given.
  */
-function fold(text: string): string {
+export function fold(text: string): string {
   return text.replace(NOT_ASCII, (run) =>
     run
       .normalize('NFKD')

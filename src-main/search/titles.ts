@@ -1,9 +1,13 @@
 import { stemmer } from 'stemmer';
 import type { ReadDb } from '../workspace/database.ts';
+import { typedPhrase } from './clauses.ts';
 import type { FoundClause } from './clauses.ts';
 import { createMatcher } from './matcher.ts';
+import { fold } from './terms.ts';
 
 const MOST_CLAUSES = 6;
+const ALL_TITLES =
+  "SELECT group_concat(key || ' ' || coalesce(chosen_title, agent_title), char(0)) FROM chats";
 
 /**
  * The chats whose given title has some of the clauses. Titles are few and short, so they are read and not indexed,
@@ -16,17 +20,14 @@ export function titleMatches(db: ReadDb, clauses: readonly FoundClause[]): Map<n
     .slice(0, MOST_CLAUSES);
   if (rarest.length === 0) return new Map();
   // The last letter of a stem may not be the word's: "deploy" has the stem "deploi".
-  const likes = rarest.map(({ phrases }) => `%${stemmer(phrases[0]?.[0] ?? '').replace(/(?<=.)[ie]$/, '')}%`);
-  const rows = db.all<{ key: number; title: string }>(
-    `SELECT key, title FROM (SELECT key, coalesce(chosen_title, agent_title) AS title FROM chats)
-     WHERE ${likes.map(() => 'title LIKE ?').join(' OR ')} OR length(title) < octet_length(title)`,
-    ...likes,
-  );
+  const roots = rarest.map((clause) => stemmer(typedPhrase(clause)[0] ?? '').replace(/(?<=.)[ie]$/, ''));
+  const mayMatch = new RegExp(roots.join('|'), 'i');
   const find = createMatcher(rarest);
   const matches = new Map<number, FoundClause[]>();
-  for (const { key, title } of rows) {
-    const found = new Set(find(title).map(({ of }) => of));
-    if (found.size > 0) matches.set(key, [...found]);
+  for (const line of db.value<string | null>(ALL_TITLES)?.split('\0') ?? []) {
+    if (!mayMatch.test(fold(line))) continue;
+    const found = new Set(find(line.slice(line.indexOf(' '))).map(({ of }) => of));
+    if (found.size > 0) matches.set(Number.parseInt(line), [...found]);
   }
   return matches;
 }
