@@ -1,9 +1,8 @@
 import type { Arrival } from '../chats/arrival.ts';
 import type { ReadDb, WriteDb } from '../workspace/database.ts';
-import { nextRevision } from '../workspace/revisions.ts';
 import { FORGOTTEN } from './forget-rules.ts';
 import { echoes, searchableText } from './titles.ts';
-import { isErased, writeTombstones } from './tombstones.ts';
+import { hasTombstone, isErased, writePendingTombstones, writeTombstones } from './tombstones.ts';
 
 /** Arrivals that met a deletion which may yet be undone. Their sources will not offer them again. */
 export const heldBack = new WeakMap<WriteDb, Arrival[]>();
@@ -15,6 +14,8 @@ export function admit(db: WriteDb, arrival: Arrival): Arrival | undefined {
     heldBack.get(db)?.push(arrival);
     return undefined;
   }
+  // The prompt log has the prompts of an emptied chat under other ids.
+  if (chat.promptsOnly && isThinned(db, chat.id) && !isStored(db, chat.id)) return undefined;
   const erased = new Set(erasedAmong(db, arrival));
   if (erased.size > 0) noteLoss(db, arrival, erased);
   const messages = erased.size > 0 ? arrival.messages.filter(({ id }) => !erased.has(id)) : arrival.messages;
@@ -30,17 +31,21 @@ function erasedAmong(db: ReadDb, { messages }: Arrival): string[] {
 
 function noteLoss(db: WriteDb, arrival: Arrival, erased: Set<string>): void {
   const { chat, messages } = arrival;
-  const waiting = heldBack.get(db);
-  waiting?.push(arrival);
-  const lost = messages.filter(({ id }) => erased.has(id));
-  const isNew = !isStored(db, chat.id);
-  const opening = messages.find(({ role }) => role === 'user');
+  heldBack.get(db)?.push(arrival);
   markThinned(db, chat.id);
+  if (isStored(db, chat.id)) return;
+
+  // A fork or a copy, whose title may have been made from what it lacks.
+  const lost = messages.filter(({ id }) => erased.has(id));
+  const opening = messages.find(({ role }) => role === 'user');
   if (
-    isNew &&
-    ((opening && erased.has(opening.id)) || echoes(chat.agentTitle ?? '', lost.map(searchableText)))
+    !lost.some((message) => message === opening) &&
+    !echoes(chat.agentTitle ?? '', lost.map(searchableText))
   )
-    dropAgentTitle(db, chat.id);
+    return;
+  const title = { kind: 'title', id: chat.id } as const;
+  if (lost.some(({ id }) => hasTombstone(db, { kind: 'message', id }))) writeTombstones(db, [title]);
+  else writePendingTombstones(db, [title]);
 }
 
 /** The agent still knows what was erased, so the titles that it writes afterwards are refused unseen. */
@@ -58,15 +63,6 @@ function isThinned(db: ReadDb, chatId: string): boolean {
 
 export function markThinned(db: WriteDb, chatId: string): void {
   db.run('INSERT OR IGNORE INTO thinned_chats VALUES (?)', chatId);
-}
-
-export function dropAgentTitle(db: WriteDb, chatId: string): void {
-  writeTombstones(db, [{ kind: 'title', id: chatId }]);
-  db.run(
-    'UPDATE chats SET agent_title = NULL, revision = ? WHERE id = ? AND agent_title NOT NULL',
-    nextRevision(db),
-    chatId,
-  );
 }
 
 /** Whether the agent's own file may hold text that the user has erased from this chat, or removed everywhere. */

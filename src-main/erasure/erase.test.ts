@@ -86,6 +86,14 @@ test('a chat goes with its last message, and returns with new turns only', () =>
   expect(textsOf(db, chat)).toEqual(['And now this']);
 });
 
+test('the prompt log cannot bring back the prompts of an emptied chat', () => {
+  using db = testDatabase();
+  addFork(db, 'one', OPENING);
+  erase(db, { messages: ['a', 'b'] });
+  addFork(db, 'one', { logged: OPENING.a }, { promptsOnly: true });
+  expect(everyChat(db)).toEqual([]);
+});
+
 test('an erased note leaves no trace and is not read in again', async () => {
   using db = testDatabase();
   addNote(db, 'note', 'Deploy with wombatnougat');

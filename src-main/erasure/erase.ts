@@ -2,7 +2,7 @@ import { refreshChat } from '../chats/store.ts';
 import { unindexMessages, unindexNote } from '../search/message-index.ts';
 import type { WriteDb } from '../workspace/database.ts';
 import { editField, nextRevision } from '../workspace/revisions.ts';
-import { dropAgentTitle, markThinned } from './admit.ts';
+import { markThinned } from './admit.ts';
 import { planErasure } from './plan.ts';
 import type { Plan, Targets } from './plan.ts';
 import { AMONG } from './stored-messages.ts';
@@ -24,7 +24,12 @@ export function applyTombstones(db: WriteDb, tombstones: readonly Tombstone[]): 
   if (fresh.length === 0) return;
   const ids = (of: TombstoneKind) => fresh.filter(({ kind }) => kind === of).map(({ id }) => id);
   erase(db, { messages: ids('message'), chats: ids('chat'), notes: ids('note') });
-  for (const chat of ids('title')) dropAgentTitle(db, chat);
+  writeTombstones(db, fresh);
+  db.run(
+    `UPDATE chats SET agent_title = NULL, revision = ? WHERE agent_title NOT NULL AND id ${AMONG}`,
+    nextRevision(db),
+    JSON.stringify(ids('title')),
+  );
 }
 
 /** Ties a stored answer to the messages and notes that it drew on, so that it goes when any of them does. */

@@ -27,3 +27,9 @@ export function writeTombstones(db: WriteDb, tombstones: readonly Tombstone[]): 
   for (const { kind, id } of fresh)
     db.run('INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?)', kind, id, revision);
 }
+
+/** They keep arrivals out like any other, and do not travel yet. */
+export function writePendingTombstones(db: WriteDb, tombstones: readonly Tombstone[]): void {
+  for (const { kind, id } of tombstones)
+    db.run('INSERT OR IGNORE INTO pending_tombstones VALUES (?, ?)', kind, id);
+}

@@ -9,7 +9,7 @@ import { removeRows } from './erase.ts';
 import { planErasure } from './plan.ts';
 import type { Plan, Targets } from './plan.ts';
 import { AMONG } from './stored-messages.ts';
-import { writeTombstones } from './tombstones.ts';
+import { writePendingTombstones, writeTombstones } from './tombstones.ts';
 import type { Tombstone } from './tombstones.ts';
 
 // The rows go at once, so no query can show them and no crash can bring them back. Only memory holds a copy.
@@ -31,8 +31,7 @@ export function beginErasure(db: WriteDb, targets: Targets): Undo {
     thinnedBefore: db.column<string>('SELECT id FROM thinned_chats'),
   };
   removeRows(db, plan);
-  for (const { kind, id } of plan.tombstones)
-    db.run('INSERT OR IGNORE INTO pending_tombstones VALUES (?, ?)', kind, id);
+  writePendingTombstones(db, plan.tombstones);
   for (const { id } of plan.thinned) markThinned(db, id);
   return undo;
 }

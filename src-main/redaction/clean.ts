@@ -35,9 +35,9 @@ export function cleanerWith(forget: (text: string) => string): Cleaner {
   return {
     text: (text) => remove(text),
     title: (text) => clip(firstLine(remove(text)), LIMITS.titleCharacters),
-    message(raw) {
+    message({ omitted = 0, ...raw }) {
       const secrets = [...(raw.secrets ?? [])];
-      const text = shorten(remove(raw.text, secrets));
+      const text = shorten(remove(raw.text, secrets), omitted);
       const steps = raw.steps
         ?.slice(0, LIMITS.stepsPerMessage)
         .map(({ kind, detail }) => ({ kind, detail: clip(remove(detail, secrets), LIMITS.stepCharacters) }));
@@ -53,9 +53,10 @@ export function currentCleaner(db: ReadDb): Cleaner {
 const IMAGE_NOTE = /\s\[\d+ images? attached\]$/;
 const ROOM_FOR_NOTES = 100;
 
-function shorten(text: string): string {
-  if (text.length <= LIMITS.messageCharacters) return text;
+function shorten(text: string, omitted: number): string {
+  if (text.length <= LIMITS.messageCharacters && omitted === 0) return text;
   const images = IMAGE_NOTE.exec(text.slice(-ROOM_FOR_NOTES))?.[0] ?? '';
-  const kept = beginning(text, LIMITS.messageCharacters - ROOM_FOR_NOTES);
-  return `${kept}\n\n[${count(text.length - kept.length - images.length, 'more character')} left out]${images}`;
+  const length = text.length - images.length;
+  const kept = beginning(text, Math.min(length, LIMITS.messageCharacters - ROOM_FOR_NOTES));
+  return `${kept}\n\n[${count(length - kept.length + omitted, 'more character')} left out]${images}`;
 }

@@ -13,6 +13,7 @@ interface OutOfReachProps {
 }
 
 export function OutOfReach({ chats = [], notes = [] }: OutOfReachProps) {
+  const { data: backups } = useOperation('backup.status', {}, { enabled: !isPhone, live: false });
   return (
     <section className={styles.reach} aria-label="What Afterword cannot reach">
       <h3>What Afterword cannot reach</h3>
@@ -21,6 +22,9 @@ export function OutOfReach({ chats = [], notes = [] }: OutOfReachProps) {
         <li>Text that was already sent to a model</li>
         <li>Exports, and backups copied elsewhere</li>
         <li>A storage provider’s trash, or a device that never syncs again</li>
+        {backups?.leftovers.map((path) => (
+          <li key={path}>What was set aside in {path}</li>
+        ))}
       </ul>
       {!isPhone && chats.slice(0, FILES_OFFERED).map((chat) => <ChatFiles key={chat} chat={chat} />)}
       {!isPhone && notes.slice(0, FILES_OFFERED).map((note) => <NoteFile key={note} note={note} />)}
