@@ -1,0 +1,9 @@
+import type { Sharing } from '../sharing.ts';
+import { promptIn } from './prompts.ts';
+
+export const claudeSharing: Sharing = {
+  rootVariable: 'CLAUDE_CONFIG_DIR',
+  typedPrompt: (content) => promptIn({ message: { content } })?.text ?? '',
+  sessionOfCall: (_meta, env) => env.CLAUDE_CODE_SESSION_ID,
+  editor: async () => (await import('./settings-editor.ts')).claudeEditor,
+};

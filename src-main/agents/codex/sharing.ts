@@ -1,0 +1,9 @@
+import type { Sharing } from '../sharing.ts';
+import { unwrapPrompt } from './wrappers.ts';
+
+export const codexSharing: Sharing = {
+  rootVariable: 'CODEX_HOME',
+  typedPrompt: unwrapPrompt,
+  sessionOfCall: (meta) => meta.threadId,
+  editor: async () => (await import('./settings-editor.ts')).codexEditor,
+};

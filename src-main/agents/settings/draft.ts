@@ -1,0 +1,99 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { AfterwordError, codeOf, messageOf } from '#shared/errors.ts';
+
+/**
+ * How the empty things that we filled looked before: null for a file or folder that did not exist, else the text
+ * of a blank file, list or object. It lets removal restore the very bytes without keeping a copy of any setting.
+ */
+export type Blanks = Record<string, string | null>;
+
+interface Versions {
+  /** Null when there is no file. */
+  before: string | null;
+  after: string | null;
+}
+
+/** Edits to an agent's settings files, held back until all of them are known to be possible. */
+export class Draft {
+  readonly blanks: Blanks;
+  readonly #files = new Map<string, Versions>();
+
+  constructor(blanks: Blanks = {}) {
+    this.blanks = { ...blanks };
+  }
+
+  /** Empty for a missing file. */
+  read(file: string): string {
+    return this.#versions(file).after ?? '';
+  }
+
+  /** Given no text, puts back the blank or missing file that was there at first. */
+  write(file: string, text: string): void {
+    const versions = this.#versions(file);
+    if (text === '') return void (versions.after = this.blanks[file] ?? null);
+    if (!versions.before?.trim()) this.blanks[file] = versions.before;
+    if (!fs.existsSync(path.dirname(file))) this.blanks[path.dirname(file)] = null;
+    versions.after = text;
+  }
+
+  get changes(): Array<Versions & { file: string }> {
+    return [...this.#files]
+      .map(([file, versions]) => ({ file, ...versions }))
+      .filter(({ before, after }) => before !== after);
+  }
+
+  /** Replacing a file needs no right to write to it, but a read-only one is not meant to change. */
+  checkWritable(): void {
+    for (const { file, before } of this.changes) {
+      if (before !== null) attempt('change', file, () => fs.accessSync(file, fs.constants.W_OK));
+    }
+  }
+
+  save(): void {
+    for (const { file, before, after } of this.changes) {
+      attempt('change', file, () => {
+        if (after === null) return this.#remove(file);
+        fs.mkdirSync(path.dirname(file), { recursive: true });
+        writeFileAtomic.sync(file, after, before === null ? { mode: 0o600 } : {});
+      });
+    }
+  }
+
+  #remove(file: string): void {
+    fs.rmSync(file);
+    const folder = path.dirname(file);
+    if (this.blanks[folder] === null && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
+  }
+
+  #versions(file: string): Versions {
+    let versions = this.#files.get(file);
+    if (!versions) {
+      const text = attempt('read', file, () => readText(file));
+      this.#files.set(file, (versions = { before: text, after: text }));
+    }
+    return versions;
+  }
+}
+
+export function cannotEdit(file: string, cause: string): AfterwordError {
+  return new AfterwordError('conflict', `${file} ${cause}. Nothing was changed.`);
+}
+
+function readText(file: string): string | null {
+  try {
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(fs.readFileSync(file));
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return null;
+    throw error;
+  }
+}
+
+function attempt<Result>(verb: string, file: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw new AfterwordError('failed', `Cannot ${verb} ${file}: ${messageOf(error)}`);
+  }
+}

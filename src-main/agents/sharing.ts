@@ -1,0 +1,39 @@
+import type { Machine } from '../workspace/paths.ts';
+import type { Draft } from './settings/draft.ts';
+
+/** What an agent provides so that it can use the shared memory. */
+export interface Sharing {
+  /** The environment variable that moves the agent's folder. */
+  rootVariable: string;
+  /** What the person typed, of a prompt as a hook gets it. Empty if the agent wrote it itself. */
+  typedPrompt(prompt: string): string;
+  /** The session that an MCP call belongs to, from the call's `_meta` and the server's environment. */
+  sessionOfCall(meta: Record<string, unknown>, env: NodeJS.ProcessEnv): unknown;
+  /** Loaded on demand, for the parsers that it needs. */
+  editor(): Promise<SettingsEditor>;
+}
+
+export type CommandLine = [file: string, ...args: string[]];
+
+/** Where the agent is, and what it is to run. */
+export interface Installation {
+  machine: Machine;
+  root: string;
+  hook: CommandLine;
+  mcp: CommandLine;
+}
+
+/** Something that only the user can put right, in the agent. */
+export interface Obstacle {
+  kind: 'unapproved' | 'switched-off';
+  /** A sentence that says what to do. */
+  step: string;
+}
+
+export interface SettingsEditor {
+  /** Changes nothing if our entries are there already. */
+  connect(draft: Draft, installation: Installation): void;
+  disconnect(draft: Draft, installation: Installation): void;
+  /** Why the agent would not run our entries, though it has them. */
+  obstacle(draft: Draft, installation: Installation): Obstacle | undefined;
+}
