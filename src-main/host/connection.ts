@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { HostRole } from '#shared/api/host.ts';
 import { rpcClient, typed } from '#shared/api/rpc.ts';
-import type { Invoke, RpcResponse } from '#shared/api/rpc.ts';
+import type { Invoke, RpcRequest, RpcResponse } from '#shared/api/rpc.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { workspacePaths } from '../workspace/paths.ts';
 import { startBackgroundHost } from './background.ts';
@@ -10,6 +10,8 @@ import { post } from './socket-client.ts';
 
 const RETRY_MS = 20;
 const LONGEST_WAIT_MS = 60_000;
+
+class NoHost extends Error {}
 
 type LocalCaller = 'window' | 'cli' | 'agent';
 
@@ -33,8 +35,22 @@ export class Connection {
     this.#role = role;
   }
 
-  readonly invoke: Invoke = (name, input) =>
-    this.#host?.running ? this.#host.invokeAs(this.#caller)(name, input) : this.#remote(name, input);
+  readonly invoke: Invoke = async (name, input) => {
+    for (const deadline = Date.now() + LONGEST_WAIT_MS; Date.now() < deadline && !this.#closed;) {
+      if (this.host) return this.host.invokeAs(this.#caller)(name, input);
+      try {
+        return await this.#remote(name, input);
+      } catch (error) {
+        if (!(error instanceof NoHost)) throw error;
+      }
+      await this.#tryToHost();
+      if (!this.host) await sleep(RETRY_MS);
+    }
+    throw new AfterwordError(
+      'unavailable',
+      `Another Afterword process holds ${this.#paths.root} and does not answer.`,
+    );
+  };
 
   readonly call = typed(this.invoke);
 
@@ -65,24 +81,10 @@ export class Connection {
     await (leaving ? this.#host.stopped : this.#host.stop());
   }
 
-  async #send(request: { method: string }): Promise<RpcResponse> {
-    const body = JSON.stringify(request);
-    for (
-      const deadline = Date.now() + LONGEST_WAIT_MS;
-      Date.now() < deadline && !this.#closed;
-      await sleep(RETRY_MS)
-    ) {
-      const answer = (await this.#post(body)) ?? (await this.#tryToHost().then(() => this.#post(body)));
-      if (answer !== undefined) return JSON.parse(answer) as RpcResponse;
-    }
-    throw new AfterwordError(
-      'unavailable',
-      `Another Afterword process holds ${this.#paths.root} and does not answer.`,
-    );
-  }
-
-  #post(body: string): Promise<string | undefined> {
-    return post(this.#paths.socket, `/rpc/${this.#caller}`, body);
+  async #send(request: RpcRequest): Promise<RpcResponse> {
+    const answer = await post(this.#paths.socket, `/rpc/${this.#caller}`, JSON.stringify(request));
+    if (answer === undefined) throw new NoHost();
+    return JSON.parse(answer) as RpcResponse;
   }
 
   #tryToHost(): Promise<void> {

@@ -2,7 +2,7 @@ import type { HostRole, hostOperations } from '#shared/api/host.ts';
 import type { Caller } from '#shared/api/operation.ts';
 import { rpcServer } from '#shared/api/rpc.ts';
 import type { Invoke } from '#shared/api/rpc.ts';
-import { AfterwordError } from '#shared/errors.ts';
+import { AfterwordError, codeOf } from '#shared/errors.ts';
 import { backupHost } from '../backup/host.ts';
 import { refreshLauncher } from '../launcher/launcher.ts';
 import { phoneHost } from '../phone/host.ts';
@@ -88,7 +88,7 @@ export async function tryToHost(
   let closeSocket: () => Promise<void>;
   try {
     await security.openUnattended(ticket);
-    closeSocket = await listen(paths.socket, routes);
+    closeSocket = await listen(paths.socket, routes).catch(withoutSocket);
   } catch (error) {
     await workspace.close();
     releaseLock();
@@ -116,4 +116,10 @@ export async function tryToHost(
       return stopped;
     },
   };
+}
+
+/** On a disk that cannot be written no other process can be served, but this one can still read and say why. */
+function withoutSocket(error: unknown): () => Promise<void> {
+  if (!['EROFS', 'EACCES', 'EPERM', 'ENOSPC'].includes(codeOf(error) ?? '')) throw error;
+  return async () => {};
 }

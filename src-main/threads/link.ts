@@ -2,7 +2,7 @@ import path from 'node:path';
 import { parentPort, Worker } from 'node:worker_threads';
 import type { MessagePort, WorkerOptions } from 'node:worker_threads';
 import { JSONRPCClient, JSONRPCServerAndClient } from 'json-rpc-2.0';
-import { request, rpcServer } from '#shared/api/rpc.ts';
+import { rpcClient, rpcServer } from '#shared/api/rpc.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { logFailure } from '../workspace/log.ts';
 
@@ -59,8 +59,5 @@ function link<Theirs extends Methods<Theirs>>(port: Worker | MessagePort, ours: 
     client,
   );
   port.on('message', (payload) => void peer.receiveAndSend(payload));
-  return {
-    client,
-    call: ((method: string, input: unknown) => request(client, method, input)) as Remote<Theirs>,
-  };
+  return { client, call: rpcClient((request) => client.requestAdvanced(request)) as Remote<Theirs> };
 }

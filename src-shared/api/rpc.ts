@@ -1,8 +1,7 @@
 import {
   createJSONRPCErrorResponse,
   createJSONRPCSuccessResponse,
-  JSONRPCClient,
-  JSONRPCErrorException,
+  createJSONRPCRequest,
   JSONRPCServer,
 } from 'json-rpc-2.0';
 import type { JSONRPCRequest, JSONRPCResponse } from 'json-rpc-2.0';
@@ -33,23 +32,17 @@ export function rpcServer(invoke: Invoke): JSONRPCServer {
   return server;
 }
 
-/** Sends one request, and throws a failure as the `AfterwordError` that it was at the other end. */
-export async function request(client: JSONRPCClient, method: string, input: unknown): Promise<unknown> {
-  try {
-    return await client.request(method, input);
-  } catch (error) {
-    if (!(error instanceof JSONRPCErrorException)) throw error;
-    const data = error.data as { code: ErrorCode } | undefined;
-    throw new AfterwordError(data?.code ?? 'unavailable', error.message);
-  }
+/** The result in a response, or its failure as the `AfterwordError` that it was at the other end. */
+function resultOf({ result, error }: RpcResponse): unknown {
+  if (!error) return result;
+  const data = error.data as { code: ErrorCode } | undefined;
+  throw new AfterwordError(data?.code ?? 'unavailable', error.message);
 }
 
-/** The calling end, for a transport that answers each request with its response. */
-export function rpcClient(send: (request: RpcRequest) => Promise<RpcResponse>): Invoke {
-  const client: JSONRPCClient = new JSONRPCClient(async (payload: RpcRequest) =>
-    client.receive(await send(payload)),
-  );
-  return (method, input) => request(client, method, input);
+/** The calling end of any transport that can answer a request with its response. */
+export function rpcClient(send: (request: RpcRequest) => PromiseLike<RpcResponse>): Invoke {
+  let id = 0;
+  return async (method, input) => resultOf(await send(createJSONRPCRequest(++id, method, input)));
 }
 
 export function typed(invoke: Invoke): Call {
