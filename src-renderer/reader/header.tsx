@@ -30,7 +30,7 @@ import styles from './header.module.css';
 
 const VIEWS = [
   { value: 'everything', label: 'Everything' },
-  { value: 'brief', label: 'Prompts and answers' },
+  { value: 'brief', label: 'Answers' },
 ] as const;
 
 interface HeaderProps {

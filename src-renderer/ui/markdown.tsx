@@ -5,14 +5,14 @@ import type { ReactNode } from 'react';
 import ReactMarkdown from 'react-markdown';
 import type { Components, Options } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
-import type { Processor } from 'unified';
 import { CodeBlock } from './code-block.tsx';
 import styles from './markdown.module.css';
 
 /** Markdown would drop or swallow text in these constructs, so they are left as typed. */
-function keepLiteral(this: Processor): void {
+function keepLiteral(this: { data(): object }): void {
   const constructs = ['htmlFlow', 'htmlText', 'definition', 'gfmFootnoteDefinition'];
-  (this.data().micromarkExtensions ??= []).push({ disable: { null: constructs } });
+  const settings: { micromarkExtensions?: object[] } = this.data();
+  (settings.micromarkExtensions ??= []).push({ disable: { null: constructs } });
 }
 
 const plugins: Options['remarkPlugins'] = [[remarkGfm, { singleTilde: false }], keepLiteral];
