@@ -33,7 +33,8 @@ function ComputerSettings() {
         <>
           {isReadOnly && (
             <Banner tone="danger">
-              <strong>Sessions are not being imported.</strong> {host.cause} {host.remedy}
+              <strong>Sessions are not being imported.</strong> The workspace is read-only. Import catches up
+              once that is mended.
             </Banner>
           )}
           <Section

@@ -1,18 +1,18 @@
-import { ChevronLeft, Copy, FolderInput, FolderSearch, Trash2 } from 'lucide-react';
+import { ChevronLeft, Copy, Eraser, FolderInput, FolderSearch, Trash2 } from 'lucide-react';
 import { createContext, use } from 'react';
-import type { ReactNode } from 'react';
+import type { MouseEvent, ReactNode } from 'react';
 import type { NoteDetails, NoteSummary } from '#shared/api/notes.ts';
 import { SOURCE_NAMES } from '#shared/model.ts';
 import { splitNote } from '#shared/note-text.ts';
 import { isPhone } from '../client/client.ts';
 import { perform, useOperation } from '../client/operations.ts';
-import { askToDelete } from '../erasure/ask.tsx';
+import { askToDelete, askToForget } from '../erasure/ask.tsx';
 import { navigate } from '../frame/navigation.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
 import { Link, Markdown } from '../ui/markdown.tsx';
 import { Badge, SourceIcon } from '../ui/marks.tsx';
-import { openDialog } from '../ui/overlays.ts';
+import { openDialog, openMenu } from '../ui/overlays.ts';
 import { Loaded } from '../ui/states.tsx';
 import { formatDateTime } from '../ui/time.tsx';
 import { copyText } from '../ui/toast.ts';
@@ -29,7 +29,7 @@ export function NoteView({ summary, notes }: { summary: NoteSummary; notes: Note
   );
   const place = () => openDialog((close) => <PlaceDialog note={summary} siblings={siblings} close={close} />);
   return (
-    <article className={styles.note} aria-label={summary.name} tabIndex={0}>
+    <article className={styles.note} aria-label={summary.name} tabIndex={0} onContextMenu={showSelectionMenu}>
       <Loaded query={useOperation('notes.get', { note: summary.id })}>
         {(note) => (
           <div className={styles.column}>
@@ -54,6 +54,17 @@ export function NoteView({ summary, notes }: { summary: NoteSummary; notes: Note
       </Loaded>
     </article>
   );
+}
+
+function showSelectionMenu(event: MouseEvent): void {
+  const selected = getSelection()?.toString().trim();
+  if (!selected || isPhone) return;
+  event.preventDefault();
+  const actions = [
+    { label: 'Copy', icon: Copy, run: () => copyText(selected) },
+    { label: 'Remove everywhere…', icon: Eraser, danger: true, run: () => askToForget(selected) },
+  ];
+  openMenu({ label: 'Selected text', groups: [actions], anchor: { x: event.clientX, y: event.clientY } });
 }
 
 function NoteHeader({ note, place }: { note: NoteDetails; place: () => void }) {

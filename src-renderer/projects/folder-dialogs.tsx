@@ -3,6 +3,7 @@ import type { FolderContents } from '#shared/api/projects.ts';
 import { describeContents } from '#shared/folder-contents.ts';
 import { count } from '#shared/text.ts';
 import { call } from '../client/client.ts';
+import { OutOfReach } from '../erasure/out-of-reach.tsx';
 import { Checkbox } from '../ui/choices.tsx';
 import { openDialog } from '../ui/overlays.ts';
 import { toast, toastError } from '../ui/toast.ts';
@@ -108,6 +109,7 @@ export function EraseDialog({ folder, contents, close }: FolderDialogProps & { c
         Afterword still holds what it imported from <code>{folder}</code>. Erasing cannot be undone, and
         including the folder again brings nothing back.
       </p>
+      <OutOfReach />
     </CommandDialog>
   );
 }
