@@ -136,6 +136,14 @@ test("another device's tombstones have the same effect before an import as after
   }
 });
 
+test('a chat deleted elsewhere takes nothing from a fork that arrives later', () => {
+  using db = testDatabase();
+  const parent = addFork(db, 'parent', OPENING);
+  applyTombstones(db, [{ kind: 'chat', id: parent }]);
+  expect(indexed(db, 'vault')).toBe(0);
+  expect(textsOf(db, addFork(db, 'fork', OPENING))).toEqual(Object.values(OPENING));
+});
+
 test('listeners hear of an erasure, and not of its repetition', async () => {
   using db = testDatabase();
   addChat(db, 's', ['One', 'Two']);

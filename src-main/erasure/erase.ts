@@ -11,7 +11,10 @@ import type { Tombstone, TombstoneKind } from './tombstones.ts';
 
 /** Erases for good, inside the caller's transaction. Await `scrub` after it before reporting it as done. */
 export function erase(db: WriteDb, targets: Targets): Plan {
-  const plan = planErasure(db, targets);
+  return carryOut(db, planErasure(db, targets));
+}
+
+function carryOut(db: WriteDb, plan: Plan): Plan {
   removeRows(db, plan);
   writeTombstones(db, plan.tombstones);
   for (const { id } of plan.thinned) markThinned(db, id);
@@ -23,7 +26,10 @@ export function applyTombstones(db: WriteDb, tombstones: readonly Tombstone[]): 
   const fresh = tombstones.filter((tombstone) => !hasTombstone(db, tombstone));
   if (fresh.length === 0) return;
   const ids = (of: TombstoneKind) => fresh.filter(({ kind }) => kind === of).map(({ id }) => id);
-  erase(db, { messages: ids('message'), chats: ids('chat'), notes: ids('note') });
+  carryOut(
+    db,
+    planErasure(db, { messages: ids('message'), chats: ids('chat'), notes: ids('note') }, 'elsewhere'),
+  );
   writeTombstones(db, fresh);
   db.run(
     `UPDATE chats SET agent_title = NULL, revision = ? WHERE agent_title NOT NULL AND id ${AMONG}`,

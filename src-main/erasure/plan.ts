@@ -3,6 +3,7 @@ import type { ReadDb } from '../workspace/database.ts';
 import { AMONG, messagesByKey } from './stored-messages.ts';
 import type { StoredMessage } from './stored-messages.ts';
 import { echoes, quotes, searchableText } from './titles.ts';
+import { isErased } from './tombstones.ts';
 import type { Tombstone, TombstoneKind } from './tombstones.ts';
 
 /** What to erase, by id. */
@@ -38,15 +39,20 @@ export interface Plan {
 
 const CHAT_ROWS = 'SELECT key, id, agent_title AS agentTitle, chosen_title AS chosenTitle FROM chats';
 
-export function planErasure(db: ReadDb, { messages = [], chats = [], notes = [] }: Targets): Plan {
+/**
+ * A device that deleted a chat `elsewhere` has named the messages that go with it. The rest leave with no tombstone,
+ * as they may belong to a fork that has yet to arrive.
+ */
+export function planErasure(db: ReadDb, targets: Targets, decided: 'here' | 'elsewhere' = 'here'): Plan {
+  const { messages = [], chats = [], notes = [] } = targets;
   const chatRows = db.all<ChatRow>(`${CHAT_ROWS} WHERE id ${AMONG}`, JSON.stringify(chats));
   const chatKeys = chatRows.map((chat) => chat.key);
-  const direct = new Set([...messages, ...heldOnlyBy(db, chatKeys)]);
-  const ids = [...new Set([...direct, ...answersFrom(db, [...direct, ...notes])])];
-  const stored = messagesByKey(
-    db,
-    db.column(`SELECT key FROM messages WHERE id ${AMONG}`, JSON.stringify(ids)),
-  );
+  const unheld = heldOnlyBy(db, chatKeys);
+  const direct = new Set([...messages, ...(decided === 'here' ? unheld : [])]);
+  const answers = answersFrom(db, [...direct, ...notes]).filter((id) => !direct.has(id));
+  const ids = [...direct, ...answers];
+  const leaving = JSON.stringify([...ids, ...unheld]);
+  const stored = messagesByKey(db, db.column(`SELECT key FROM messages WHERE id ${AMONG}`, leaving));
   const thinned = thinnedChats(db, stored, new Set(chatKeys));
   const named = (kind: TombstoneKind, all: readonly string[]) => all.map((id) => ({ kind, id }));
   return {
@@ -54,7 +60,7 @@ export function planErasure(db: ReadDb, { messages = [], chats = [], notes = [] 
     chats: chatRows,
     notes: [...notes],
     thinned,
-    answers: stored.filter(({ id }) => !direct.has(id)).length,
+    answers: answers.filter((id) => !isErased(db, 'message', id)).length,
     tombstones: [
       ...named('message', ids),
       ...named('chat', chats),

@@ -27,7 +27,7 @@ const elements: Components = {
   ),
   pre: ({ node }) => {
     const code = node?.children[0] as Element;
-const text = (code.children[0] as Text | undefined)?.value ?? '';
+    const text = (code.children[0] as Text | undefined)?.value ?? '';
     const language = /language-(\S+)/.exec(String(code.properties.className))?.[1];
     return <CodeBlock code={text.replace(/\n$/, '')} language={language} />;
   },
