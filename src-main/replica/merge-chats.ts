@@ -1,5 +1,6 @@
+import { STAND_IN } from '../chats/arrival.ts';
 import type { Arrival, CleanMessage } from '../chats/arrival.ts';
-import { refreshChat, storeArrivals } from '../chats/store.ts';
+import { dropStandIns, refreshChat, storeArrivals } from '../chats/store.ts';
 import { isErased } from '../erasure/tombstones.ts';
 import type { Cleaner } from '../redaction/clean.ts';
 import type { WriteDb } from '../workspace/database.ts';
@@ -9,6 +10,7 @@ import type { Content, Place } from './messages.ts';
 import type { ChatRecord, MessageRecord } from './records.ts';
 import { amend, insertStamped, mergeStamped } from './stamped.ts';
 import type { Stamped } from './stamped.ts';
+import { isOutgrown } from './stand-ins.ts';
 
 const TITLES = ['agent_title', 'chosen_title'] as const;
 
@@ -30,13 +32,17 @@ export class ChatMerge {
 
   add(record: ChatRecord): void {
     const db = this.#db;
-    const kept = isErased(db, 'chat', record.id)
-      ? []
-      : record.messages.filter(({ id }) => !isErased(db, 'message', id));
+    const known = storedChat(db, record.id);
+    const kept = admissible(db, record, known);
     this.outdated ||= kept.length < record.messages.length;
-    const known = chatKey(db, record.id);
-    if (known === undefined && kept.length === 0) return;
-    const chat = this.#mergeRow(record, known);
+    // Only a chat that has messages exists, and only messages show that a transcript has been found.
+    const isFound = known?.promptsOnly === 1 && record.fields.prompts_only === 0;
+    if (kept.length === 0 && (!known || isFound || isErased(db, 'chat', record.id))) return;
+    const chat = this.#mergeRow(record, known?.key);
+    if (isFound) {
+      this.flush();
+      dropStandIns(db, chat);
+    }
     // A message is compared with what is stored, so an earlier copy of it has to be stored first.
     if (kept.some(({ id }) => this.#waiting.has(id))) this.flush();
     const messages = kept.flatMap((message) => this.#mergeMessage(chat, message) ?? []);
@@ -68,7 +74,7 @@ export class ChatMerge {
       fields = mergeStamped(db, 'chats', row);
     }
     this.outdated ||= TITLES.some((field) => ![null, fields[field]].includes(record.fields[field]));
-    return known ?? (chatKey(db, record.id) as number);
+    return known ?? (storedChat(db, record.id) as StoredChat).key;
   }
 
   /** What to store, if anything. */
@@ -97,8 +103,22 @@ export class ChatMerge {
   }
 }
 
-function chatKey(db: WriteDb, id: string): number | undefined {
-  return db.value<number>('SELECT key FROM chats WHERE id = ?', id);
+interface StoredChat {
+  key: number;
+  promptsOnly: number;
+}
+
+function storedChat(db: WriteDb, id: string): StoredChat | undefined {
+  return db.get<StoredChat>('SELECT key, prompts_only AS promptsOnly FROM chats WHERE id = ?', id);
+}
+
+/** The messages that are neither erased, nor stand-ins for what has since been found. */
+function admissible(db: WriteDb, { id, fields, messages }: ChatRecord, known?: StoredChat): MessageRecord[] {
+  if (isErased(db, 'chat', id)) return [];
+  const hasOriginals = (fields.prompts_only === 1 && known?.promptsOnly === 0) || isOutgrown(db, id);
+  return messages.filter(
+    ({ id }) => !isErased(db, 'message', id) && !(hasOriginals && id.startsWith(STAND_IN)),
+  );
 }
 
 /** Sets what `storeArrivals` leaves alone, and replaces the versions that triggers gave as if to changes made here. */

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { addChat, testDatabase } from '#testing/database.ts';
+import { STAND_IN } from '../chats/arrival.ts';
+import type { ChatFacts } from '../chats/arrival.ts';
 import { wholeChat, findChat } from '../chats/rows.ts';
 import { storeArrivals } from '../chats/store.ts';
 import { erase } from '../erasure/erase.ts';
@@ -12,6 +14,7 @@ import { editField } from '../workspace/revisions.ts';
 import { mergeRecords } from './merge.ts';
 import { recordsOf } from './read.ts';
 import { parseRecord } from './records.ts';
+import { markOutgrown } from './stand-ins.ts';
 import { recordsIn, send, snapshot } from './testing/snapshot.ts';
 
 const read = (db: WriteDb, id: string) => wholeChat(db, findChat(db, id).key);
@@ -38,6 +41,11 @@ function storeToolLine(db: WriteDb, commands: number, more = {}) {
   };
   const chat = { id: 'c', source: 'codex' as const, sessionId: 's' };
   storeArrivals(db, [{ chat, messages: [currentCleaner(db).message({ ...raw, ...more })] }]);
+}
+
+function storeStandIn(db: WriteDb, chat: ChatFacts) {
+  const raw = { id: `${STAND_IN}1`, position: 0, role: 'user' as const, at: 1, text: 'Hello' };
+  storeArrivals(db, [{ chat, messages: [currentCleaner(db).message(raw)] }]);
 }
 
 test('chats, projects, notes and edits arrive whole, and a second time changes nothing', () => {
@@ -148,6 +156,37 @@ test('erasures and rules beat a copy that arrives later', () => {
   exchange(a, b);
   expect(texts(b, id)).toEqual(['Hello', 'The word is [secret removed]', 'Thanks']);
   expect(b.value('SELECT count(*) FROM chats')).toBe(1);
+});
+
+test('rescued prompts give way to the transcript, whichever arrives first', () => {
+  using a = testDatabase();
+  using b = testDatabase();
+  const id = addChat(a, 'one', ['Hello', 'Hi']);
+  storeStandIn(b, { id, source: 'claude-code', sessionId: 'one', promptsOnly: true });
+  const rescued = recordsIn(b);
+  send(a, b);
+  expect(mergeRecords(a, rescued).outdated).toBe(true);
+  for (const db of [a, b]) expect(read(db, id)).toMatchObject({ promptsOnly: false, messageCount: 2 });
+});
+
+test('a copy that has given way to its original goes on every device', () => {
+  using a = testDatabase();
+  using b = testDatabase();
+  storeStandIn(b, { id: 'copy', source: 'codex', sessionId: 'copy' });
+  markOutgrown(a, 'copy');
+  exchange(b, a);
+  expect(b.value('SELECT count(*) FROM chats')).toBe(0);
+});
+
+test('a deleted chat does not take along the history of a fork that arrives later', () => {
+  using a = testDatabase();
+  using b = testDatabase();
+  const parent = addChat(a, 'one', ['Shared']);
+  send(a, b);
+  addChat(a, 'one', ['Shared', 'Forked'], { id: 'fork' });
+  erase(a, { chats: [parent] });
+  exchange(a, b);
+  expect(texts(a, 'fork')).toEqual(['Shared', 'Forked']);
 });
 
 test('a record of another shape is refused without quoting it', () => {

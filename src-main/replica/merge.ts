@@ -7,6 +7,7 @@ import type { WriteDb } from '../workspace/database.ts';
 import { ChatMerge } from './merge-chats.ts';
 import type { NoteRecord, ReplicaRecord } from './records.ts';
 import { mergeStamped } from './stamped.ts';
+import { shedStandIns } from './stand-ins.ts';
 
 export interface Merged {
   /** The records held text that has since been erased, cleaned or replaced, so their file should go. */
@@ -38,6 +39,7 @@ export function mergeRecords(db: WriteDb, records: readonly ReplicaRecord[]): Me
     else if ('fields' in record) mergeStamped(db, record.type, record);
   }
   chats.flush();
+  for (const { type, id } of records) if (type === 'outgrown_chats') shedStandIns(db, id);
   return { outdated: outdated || chats.outdated };
 }
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { SHORTEST_FORGOTTEN } from '#shared/api/erasure.ts';
+import { SHORTEST_FORGOTTEN } from '#shared/erasure.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { AGENT_IDS } from '#shared/model.ts';
 
@@ -39,6 +39,7 @@ const Rule = z.strictObject({
 
 /** Tables that need nothing but `id`, `stamps`, `revision` and these columns. An entry here makes one travel. */
 export const ROW_TABLES = {
+  outgrown_chats: {},
   projects: { name: Text, private: Flag, removed: Flag },
   devices: {
     name: Text,

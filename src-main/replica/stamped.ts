@@ -22,7 +22,10 @@ export function compare(a: readonly (string | number)[], b: readonly (string | n
 }
 
 export function readStamped(db: ReadDb, table: string, columns: string[], id: string): Stamped | undefined {
-  const row = db.get<{ stamps: string }>(`SELECT stamps, ${columns.join()} FROM ${table} WHERE id = ?`, id);
+  const row = db.get<{ stamps: string }>(
+    `SELECT ${['stamps', ...columns].join()} FROM ${table} WHERE id = ?`,
+    id,
+  );
   if (!row) return undefined;
   const { stamps, ...fields } = row;
   return { id, fields, stamps: JSON.parse(stamps) as Stamped['stamps'] };

@@ -67,6 +67,13 @@ const OUTDATING = `
 export default `
   ${VERSIONS}
 
+  -- Chats whose stand-in messages have given way to the originals.
+  CREATE TABLE outgrown_chats (
+    id TEXT PRIMARY KEY,
+    stamps TEXT NOT NULL DEFAULT '{}',
+    revision INTEGER NOT NULL
+  ) STRICT, WITHOUT ROWID;
+
   CREATE TABLE devices (
     id TEXT PRIMARY KEY,
     name TEXT NOT NULL,

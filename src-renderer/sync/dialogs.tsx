@@ -1,0 +1,163 @@
+import { Copy } from 'lucide-react';
+import { useState } from 'react';
+import type { Device, SyncStatus } from '#shared/api/sync.ts';
+import { codeOf } from '#shared/errors.ts';
+import { useCommand } from '../client/operations.ts';
+import { CommandDialog } from '../projects/command-dialog.tsx';
+import { Banner } from '../ui/banner.tsx';
+import { Button } from '../ui/button.tsx';
+import { RadioGroup } from '../ui/choices.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { openDialog } from '../ui/overlays.ts';
+import { TextField } from '../ui/text-field.tsx';
+import { copyText } from '../ui/toast.ts';
+import { usePlaceFields } from './place-fields.tsx';
+import styles from './sync.module.css';
+
+interface Closable {
+  close: () => void;
+}
+
+export function showRecoveryKey({ recoveryKey }: { recoveryKey: string }): void {
+  openDialog((close) => (
+    <Dialog title="Your account’s recovery key" closeLabel="Done" isDismissable={false} onClose={close}>
+      <p>
+        It signs in your other computers, and nothing else opens the store. Keep it in a password manager: if
+        you lose it and all your computers, nobody can bring the chats back.
+      </p>
+      <code className={styles.key}>{recoveryKey}</code>
+      <div>
+        <Button icon={Copy} onPress={() => copyText(recoveryKey)}>
+          Copy
+        </Button>
+      </div>
+    </Dialog>
+  ));
+}
+
+export function CreateDialog({ close }: Closable) {
+  const { place, fields } = usePlaceFields();
+  return (
+    <CommandDialog
+      title="Create an account"
+      label="Create"
+      command="sync.create"
+      input={place}
+      onDone={showRecoveryKey}
+      close={close}
+    >
+      <p>Choose where to keep it. Everything is encrypted before it leaves this computer.</p>
+      {fields}
+    </CommandDialog>
+  );
+}
+
+export function SignInDialog({ present, close }: Closable & { present?: SyncStatus }) {
+  const { place, fields } = usePlaceFields(present);
+  const [recoveryKey, setRecoveryKey] = useState('');
+  const input = place && recoveryKey.trim() !== '' && { ...place, recoveryKey };
+  return (
+    <CommandDialog title="Sign in" label="Sign in" command="sync.join" input={input} close={close}>
+      <p>The chats on this computer join those in the account.</p>
+      {fields}
+      <TextField
+        label="Recovery key"
+        description="A computer that is signed in shows it under Settings → Account."
+        placeholder="AGE-SECRET-KEY-1…"
+        type="password"
+        mono
+        value={recoveryKey}
+        onChange={setRecoveryKey}
+      />
+    </CommandDialog>
+  );
+}
+
+export function ReconnectDialog({ present, close }: Closable & { present: SyncStatus }) {
+  const { place, fields } = usePlaceFields(present);
+  return (
+    <CommandDialog title="Reconnect" label="Reconnect" command="sync.reconnect" input={place} close={close}>
+      <p>Give new credentials, or the place to which you have moved the account’s files.</p>
+      {fields}
+    </CommandDialog>
+  );
+}
+
+export function RenameDialog({ device, close }: Closable & { device: Device }) {
+  const [name, setName] = useState(device.name);
+  const input = name.trim() !== '' && { device: device.id, name };
+  return (
+    <CommandDialog
+      title="Name this device"
+      label="Save"
+      command="sync.renameDevice"
+      input={input}
+      close={close}
+    >
+      <TextField label="Name" autoFocus maxLength={60} value={name} onChange={setName} />
+    </CommandDialog>
+  );
+}
+
+export function RemoveDialog({ device, close }: Closable & { device: Device }) {
+  return (
+    <CommandDialog
+      title={`Remove ${device.name}?`}
+      label="Remove and change keys"
+      danger
+      command="sync.removeDevice"
+      input={{ device: device.id }}
+      onDone={showRecoveryKey}
+      close={close}
+    >
+      <p>
+        The account gets a new recovery key, and the present one stops working. Your other devices pick up the
+        change by themselves.
+      </p>
+      <p>
+        {device.name} keeps the chats that it already has, and can read nothing new. If it was lost, also take
+        away its access to the folder or bucket.
+      </p>
+    </CommandDialog>
+  );
+}
+
+const LOCAL_CHATS = [
+  { value: 'keep', label: 'Keep them', description: 'They stay readable here, and no longer sync.' },
+  {
+    value: 'clear',
+    label: 'Clear them',
+    description: 'Signing in again brings them back. Backups keep their copies.',
+  },
+] as const;
+
+export function SignOutDialog({ close }: Closable) {
+  const [chats, setChats] = useState<'keep' | 'clear'>('keep');
+  const { mutate, reset, isPending, error } = useCommand('sync.signOut', { showsError: true });
+  const clear = chats === 'clear';
+  const force = codeOf(error) === 'conflict';
+  const run = () => mutate({ clear, force }, { onSuccess: close });
+  function choose(choice: typeof chats) {
+    setChats(choice);
+    reset();
+  }
+  return (
+    <Dialog
+      title="Sign out?"
+      onClose={close}
+      action={{ label: force ? 'Sign out anyway' : 'Sign out', danger: clear || force, run, isPending }}
+    >
+      <p>
+        Nothing is deleted from the account or from your other devices. You need the recovery key to sign in
+        again.
+      </p>
+      <RadioGroup
+        label="Chats and notes on this computer"
+        options={LOCAL_CHATS}
+        value={chats}
+        onChange={choose}
+      />
+      {error && <Banner tone="danger">{error.message}</Banner>}
+    </Dialog>
+  );
+}
