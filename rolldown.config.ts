@@ -4,6 +4,8 @@ import type { RolldownOptions } from 'rolldown';
 const common = {
   platform: 'node',
   external: ['electron', 'better-sqlite3', '@napi-rs/keyring'],
+  // Its main file is UMD, whose requires a bundler cannot follow.
+  resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
 } satisfies RolldownOptions;
 
 /** Each entry is bundled alone, so that a thread or a command loads few files and only its own code. */

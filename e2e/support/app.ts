@@ -9,11 +9,11 @@ import { projectRoot } from './scratch.ts';
 export { expect } from '@playwright/test';
 
 /** Starts the built app in real Electron. Use it with `await using`, or through the `launch` fixture. */
-export async function launchApp(computer: Computer, { args = [] as string[] } = {}) {
+export async function launchApp(computer: Computer, { args = [] as string[], entry = projectRoot } = {}) {
   const { DISPLAY = '', XAUTHORITY = '' } = process.env;
   const app = await _electron.launch({
     executablePath: electronExecutable(),
-    args: [projectRoot, ...(isRoot ? ['--no-sandbox'] : []), ...args],
+    args: [entry, ...(isRoot ? ['--no-sandbox'] : []), ...args],
     env: { ...computer.env, DISPLAY, XAUTHORITY },
     colorScheme: null,
   });

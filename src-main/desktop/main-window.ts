@@ -38,7 +38,7 @@ export class MainWindow {
       minHeight: 420,
       title: 'Afterword',
       icon: iconFile('window.png'),
-      backgroundColor: nativeTheme.shouldUseDarkColors ? '#1a1917' : '#fbfaf8',
+      backgroundColor: nativeTheme.shouldUseDarkColors ? '#1b1b1d' : '#ffffff',
       webPreferences: {
         session: this.#session,
         preload: path.join(import.meta.dirname, 'preload.cjs'),
