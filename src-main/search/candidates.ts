@@ -64,7 +64,7 @@ export function findCandidates(db: ReadDb, typed: Query, { scope, order, now }: 
         ? bestSlots(slots, scores).map((slot) => layout.keyAt(slot))
         : openingKeys(db, field, document, filters.from),
   }));
-  return { ranked, steps, clauses: [...lookup.clauses, ...steps], respelled: lookup.respelled };
+  return { ranked, steps, clauses: [...lookup.clauses, ...steps], respelled: lookup.respelled, filters };
 }
 
 /** A date in a question favours the chats of that date. "What did I do yesterday?" asks for nothing else. */

@@ -9,8 +9,8 @@ export function searchReader({ db }: Reader): Feature<typeof searchOperations, '
   return {
     handlers: {
       'search.find'(request) {
-        const { found, total, respelled } = search(db, request);
-        return { hits: found.map((each) => hitOf(each)), total, respelled };
+        const { found, ...rest } = search(db, request);
+        return { hits: found.map((each) => hitOf(each)), ...rest };
       },
       'search.passages'({ chat, limit, ...question }) {
         const { found } = search(db, {

@@ -1,5 +1,5 @@
 import type { Note } from '#shared/api/notes.ts';
-import type { SearchFilters } from '#shared/api/search.ts';
+import type { SearchFilters, SearchResults } from '#shared/api/search.ts';
 import type { ChatSummary } from '#shared/model.ts';
 import { chatSummary, selectMessages } from '../chats/rows.ts';
 import { selectNotes } from '../notes/rows.ts';
@@ -36,11 +36,7 @@ export type Found = ({ chat: ChatSummary; note?: never } | { note: Note; chat?: 
   passages: [FoundPassage, ...FoundPassage[]];
 };
 
-export interface Findings {
-  found: Found[];
-  total: number;
-  respelled: string[];
-}
+export type Findings = Omit<SearchResults, 'hits'> & { found: Found[] };
 
 /** The plus keeps SQLite from walking through the whole chat. */
 const ONE_ENTRY = 'WHERE message = ? AND +chat = ?';
@@ -52,7 +48,7 @@ export function search(db: ReadDb, request: SearchRequest): Findings {
   const query = plain ? plainQuery(request.query) : parseQuery(request.query, now);
   query.filters = { ...request.filters, ...query.filters };
 
-  const { ranked, clauses, steps, respelled } = findCandidates(db, query, {
+  const { ranked, clauses, steps, respelled, filters } = findCandidates(db, query, {
     scope,
     order,
     now,
@@ -73,5 +69,5 @@ export function search(db: ReadDb, request: SearchRequest): Findings {
       { chat: chatSummary(db, document.key), score, matches: keys.length, passages: [best, ...others] },
     ];
   });
-  return { found, total: ranked.length, respelled };
+  return { found, total: ranked.length, respelled, filters };
 }

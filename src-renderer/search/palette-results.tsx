@@ -1,6 +1,48 @@
+import { Pencil, Search } from 'lucide-react';
+import type { Hit } from '#shared/api/search.ts';
+import { count } from '#shared/text.ts';
+import { useOperation } from '../client/operations.ts';
+import { navigate } from '../frame/navigation.ts';
 import type { PaletteItem } from '../frame/palette-item.ts';
+import { RelativeTime } from '../ui/time.tsx';
+import { editorsQuery } from './filter-terms.ts';
+import { Highlighted, HitIcon, openHit } from './hits.tsx';
+
+const SHOWN = 6;
 
 /** What the palette lists for the typed text, after its commands. */
-export function usePaletteResults(_query: string): { items: PaletteItem[]; isSettled: boolean } {
-  return { items: [], isSettled: true };
+export function usePaletteResults(query: string): { items: PaletteItem[]; isSettled: boolean } {
+  const results = useOperation(
+    'search.find',
+    { query, limit: SHOWN },
+    { enabled: query !== '', keepPrevious: true },
+  );
+  const { hits = [], total = 0 } = results.data ?? {};
+  const items = hits.map(itemOf);
+  const editors = editorsQuery(query);
+  if (total > 0 && editors) {
+    const run = () => navigate({ name: 'search', query: editors });
+    items.push({ id: 'editors', icon: <Pencil />, label: `Chats that edited ${query}`, run });
+  }
+  if (total > 0) {
+    const run = () => navigate({ name: 'search', query });
+    items.push({ id: 'all', icon: <Search />, label: 'Show in Search', aside: count(total, 'result'), run });
+  }
+  return { items, isSettled: !results.isPending && !results.isPlaceholderData };
+}
+
+function itemOf(hit: Hit): PaletteItem {
+  return {
+    id: hit.chatId,
+    icon: <HitIcon hit={hit} />,
+    label: hit.title,
+    aside: (
+      <>
+        {hit.project && `${hit.project} · `}
+        <RelativeTime at={hit.at} />
+      </>
+    ),
+    detail: <Highlighted snippet={hit.snippet} highlights={hit.highlights} lead={36} />,
+    run: () => openHit(hit, hit),
+  };
 }

@@ -39,6 +39,8 @@ export interface SearchResults {
   total: number;
   /** Typed words that occur nowhere, for which near spellings were searched. */
   respelled: string[];
+  /** Those that were applied, whether given or typed. */
+  filters: SearchFilters;
 }
 
 const Value = z.string().min(1).max(1_000);
