@@ -36,7 +36,8 @@ export function findCandidates(db: ReadDb, typed: Query, { scope, order, now }: 
   const { filters } = query;
   const layout = layoutOf(db);
   const field = new Field(db, layout, scope, filters);
-  const lookup = lookUp(new IndexReader(db, layout), query);
+  const isFiltered = Object.keys(filters).length > 0;
+  const lookup = lookUp(new IndexReader(db, layout, isFiltered), query);
   const words = lookup.clauses.map((clause) => ({
     ...clause,
     postings: spokenBy(clause.postings, filters.from),
@@ -50,7 +51,7 @@ export function findCandidates(db: ReadDb, typed: Query, { scope, order, now }: 
     const document = layout.documents.chat.get(key);
     if (document) scores.addTitle(document, clauses);
   }
-  const onlyNarrows = !hasWords && steps.length === 0 && Object.keys(filters).length > 0;
+  const onlyNarrows = !hasWords && steps.length === 0 && isFiltered;
   const passes = requirements(db, field, query, lookup, [...words, ...steps]);
   const matching = (onlyNarrows ? everyDocument(field) : scores.candidates(periods)).filter(passes);
   const distinct = withoutSharedMessages(matching, field, scores);

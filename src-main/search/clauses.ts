@@ -27,6 +27,7 @@ export interface FoundClause extends Clause {
 
 const WEIGHTS = { vagueWord: 0.3, pair: 0.3, wholeQuery: 0.5 };
 const MOST_WORDS = 64;
+const LONGEST_UNSPACED_WORD = 4;
 
 const IS_UNSPACED = new RegExp(`^[${UNSPACED}]$`, 'u');
 const FORMS_BY_STEM = new Map(
@@ -39,7 +40,9 @@ export function clauseOf(phrases: Phrase[], role: Clause['role'] = 'word', weigh
 
 /** A clause for each word, path or identifier that says what the query is about, in the order typed. */
 export function wordClauses(pieces: readonly Phrase[]): Clause[] {
-  const all = pieces.flatMap(splitUnspaced);
+  const all = pieces.flatMap((piece) =>
+    piece.length > LONGEST_UNSPACED_WORD ? splitUnspaced(piece) : [piece],
+  );
   const telling = all.filter((piece) => !isFiller(piece));
   const distinct = new Map((telling.length > 0 ? telling : all).map((piece) => [stemsOf(piece), piece]));
   const kept = [...distinct.values()];
@@ -78,7 +81,7 @@ function spellingsOf(piece: Phrase): Phrase[] {
 }
 
 /** Without spaces to go by, each two characters in a row may be a word. */
-function splitUnspaced(piece: Phrase): Phrase[] {
+export function splitUnspaced(piece: Phrase): Phrase[] {
   if (!piece.some((word) => IS_UNSPACED.test(word))) return [piece];
   const isUnspaced = (index: number) => IS_UNSPACED.test(piece[index] ?? '');
   return piece.flatMap((word, index) => {

@@ -45,6 +45,7 @@ export class Layout {
   readonly #copyOf = [NO_SLOT];
   #latestSlot = new Int32Array(0);
   #revision = -1;
+  #snapshot: string | undefined;
 
   get slotCount(): number {
     return this.#entryAt.length;
@@ -82,6 +83,15 @@ export class Layout {
   }
 
   refresh(db: ReadDb): void {
+    // The first counts what other connections have committed, and the second what this one has changed.
+    const snapshot = db.value<string>(
+      "SELECT data_version || ' ' || total_changes() FROM pragma_data_version",
+    );
+    if (snapshot !== this.#snapshot) this.#readChanges(db);
+    this.#snapshot = snapshot;
+  }
+
+  #readChanges(db: ReadDb): void {
     const changed = (columns: string) =>
       db.all<DocumentRow & { revision: number }>(
         `SELECT key, revision, updated_at AS updatedAt, ${columns} WHERE revision > ?`,

@@ -1,6 +1,6 @@
 import { clauseOf, isFiller, pairClause, typedPhrase, wholeQueryClause, wordClauses } from './clauses.ts';
 import type { FoundClause } from './clauses.ts';
-import { byFamily, byParts, byPrefix, byRespelling } from './loose-matches.ts';
+import { byFamily, byLooseParts, byNearParts, byPrefix, byRespelling } from './loose-matches.ts';
 import { intersect } from './postings.ts';
 import type { Phrase, Query } from './query.ts';
 import type { IndexReader } from './reading.ts';
@@ -21,10 +21,12 @@ const MOST_PAIRS = 12;
 const COMMON_POSTINGS = 2_000;
 
 export function lookUp(index: IndexReader, query: Query): Lookup {
-  const words = index.readWords(wordClauses(query.pieces), Object.keys(query.filters).length > 0);
+  const words = index.readWords(wordClauses(query.pieces));
+  const unknown = words.filter((word) => !isPresent(word));
   const clauses = [
     ...query.quoted.flatMap((phrase) => quoted(index, query, phrase)),
     ...words.flatMap((word) => loosened(index, query, word)),
+    ...(isSentence(query) ? byLooseParts(index, unknown, words) : []),
     ...nearness(index, query, words),
   ];
   const titles = titleMatches(index.db, clauses);
@@ -47,7 +49,7 @@ export function lookUp(index: IndexReader, query: Query): Lookup {
 function quoted(index: IndexReader, query: Query, phrase: Phrase): FoundClause[] {
   const clause = index.read({ ...clauseOf([phrase]), required: true });
   if (isPresent(clause) || !isSentence(query)) return [clause];
-  return index.readWords(wordClauses(phrase.map((word) => [word])), false);
+  return index.readWords(wordClauses(phrase.map((word) => [word])));
 }
 
 /** A word as it was typed counts most. The longer words that it may stand for count too, or instead. */
@@ -61,9 +63,9 @@ function loosened(index: IndexReader, query: Query, word: FoundClause): FoundCla
     return isPresent(word) ? [halved(word), { ...halved(longer), role: 'bonus' }] : [longer];
   }
   if (isPresent(word)) return [word];
-  const parts = index.readWords(byParts(word, isSentence(query)), false);
+  const parts = isSentence(query) ? undefined : byNearParts(index, word);
   // Even a prefix that no message has may be in a title.
-  return parts.some(isPresent) ? parts : [longer ?? word];
+  return [parts && isPresent(parts) ? parts : (longer ?? word)];
 }
 
 /** Favours passages where the words stand together as they do in the query. */
@@ -73,7 +75,7 @@ function nearness(index: IndexReader, { pieces }: Query, words: readonly FoundCl
     const second = telling[position + 1];
     return second && mayAdjoin(first, second) ? [pairClause(first, second)] : [];
   });
-  const isShortPhrase = pieces.length > 1 && pieces.length <= FEW_PIECES + 2;
+  const isShortPhrase = Math.max(pieces.length, words.length) > 1 && pieces.length <= FEW_PIECES + 2;
   const mayOccurWhole =
     isShortPhrase && telling.every((word) => intersect(word.postings, telling[0]?.postings ?? []));
   return [...pairs, ...(mayOccurWhole ? [wholeQueryClause(pieces)] : [])].map((clause) => index.read(clause));

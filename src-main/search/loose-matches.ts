@@ -1,15 +1,18 @@
 import { stemmer } from 'stemmer';
 import type { ReadDb } from '../workspace/database.ts';
-import { clauseOf, typedPhrase, wordClauses } from './clauses.ts';
+import { clauseOf, isFiller, splitUnspaced, typedPhrase, wordClauses } from './clauses.ts';
 import type { Clause, FoundClause } from './clauses.ts';
 import { completionsOf } from './english.ts';
 import { anyOf, knownStems, quote, readPostings, readPrefixPostings, union } from './postings.ts';
+import type { Phrase } from './query.ts';
 import type { IndexReader } from './reading.ts';
 import { partsOf } from './terms.ts';
 
 // Ways to find what was meant, where what was typed finds too little.
 
 const SHORTEST_ROOT = 5;
+const MOST_PARTS = 12;
+const PART_WEIGHT = 0.7;
 const LETTERS = 'abcdefghijklmnopqrstuvwxyz';
 const RESPELLABLE = /^[\p{L}\p{M}]{4,24}$/u;
 /** Languages that inflect by endings, and that the stemmer does not know. */
@@ -48,14 +51,34 @@ export function byFamily(index: IndexReader, clause: FoundClause): FoundClause |
   );
 }
 
-/** The parts of a path or an identifier: each on its own in a sentence, and otherwise all close together. */
-export function byParts(clause: Clause, isSentence: boolean): Clause[] {
-  const parts = typedPhrase(clause)
-    .flatMap(partsOf)
-    .map((part) => [part]);
-  if (parts.length < 2 || parts.length > 8) return [];
-  if (isSentence) return wordClauses(parts).map((part) => ({ ...part, weight: 1 / Math.sqrt(parts.length) }));
-  return [{ ...clauseOf(parts), expression: `NEAR(${parts.map(quote).join(' ')}, ${parts.length + 2})` }];
+/** The parts of a path or an identifier, close together in any order. */
+export function byNearParts(index: IndexReader, clause: Clause): FoundClause | undefined {
+  const parts = partsOfClause(clause);
+  if (parts.length === 0) return undefined;
+  return index.read({
+    ...clauseOf(parts),
+    expression: `NEAR(${parts.map(quote).join(' ')}, ${parts.length + 2})`,
+  });
+}
+
+/** In a sentence, the parts of all paths and identifiers that occur nowhere count as lesser words of their own. */
+export function byLooseParts(
+  index: IndexReader,
+  missing: readonly Clause[],
+  all: readonly Clause[],
+): FoundClause[] {
+  const asked = new Set(all.map(({ expression }) => expression.toLowerCase()));
+  const parts = wordClauses(missing.flatMap(partsOfClause).filter((part) => !isFiller(part)))
+    .filter(({ expression }) => !asked.has(expression.toLowerCase()))
+    .slice(0, MOST_PARTS);
+  return index.readWords(parts.map((part) => ({ ...part, weight: PART_WEIGHT })));
+}
+
+function partsOfClause(clause: Clause): Phrase[] {
+  const typed = typedPhrase(clause);
+  const pairs = splitUnspaced(typed);
+  const parts = pairs[0] === typed ? typed.flatMap(partsOf).map((part) => [part]) : pairs;
+  return parts.length > 1 ? parts : [];
 }
 
 /** The words of the index that are one slip of the finger away. */

@@ -1,6 +1,6 @@
 import { stemmer } from 'stemmer';
 import type { Phrase } from './query.ts';
-import { partsOf, UNSPACED, wordsOf } from './terms.ts';
+import { partsOf, SIGNED_NAME, UNSPACED, wordsOf } from './terms.ts';
 
 /** The ways in which one thing that a query asks for may be written. */
 export interface Pattern {
@@ -22,8 +22,12 @@ interface Token {
 }
 
 const ALONE = String.raw`[${UNSPACED}\p{Extended_Pictographic}]`;
-const WORD = new RegExp(String.raw`${ALONE}|[[\p{L}\p{N}\p{M}\u00ad\u200c\u200d]--${ALONE}]+`, 'gv');
-const ASCII_WORD = /[a-z\d]+/gi;
+const WORD = new RegExp(
+  String.raw`${SIGNED_NAME}|${ALONE}|[[\p{L}\p{N}\p{M}\u00ad\u200c\u200d]--${ALONE}]+`,
+  'gv',
+);
+const ASCII_WORD = new RegExp(String.raw`${SIGNED_NAME}|[A-Za-z\d]+`, 'g');
+const IS_PLAIN = /^[a-z\d]+$/i;
 const NOT_ASCII = /[^\0-\x7f]/;
 const MAY_HAVE_PARTS = /.[A-Z]/;
 
@@ -77,10 +81,10 @@ export function createMatcher<Of extends Pattern>(
 
 function tokensOf(text: string): Token[] {
   const tokens: Token[] = [];
-  const isAscii = !NOT_ASCII.test(text);
-  for (const { 0: written, index: start } of text.matchAll(isAscii ? ASCII_WORD : WORD)) {
+
+  for (const { 0: written, index: start } of text.matchAll(NOT_ASCII.test(text) ? WORD : ASCII_WORD)) {
     const end = start + written.length;
-    if (isAscii || !NOT_ASCII.test(written)) tokens.push({ word: written, start, end });
+    if (IS_PLAIN.test(written)) tokens.push({ word: written, start, end });
     else for (const word of wordsOf(written)) tokens.push({ word, start, end });
   }
   return tokens;

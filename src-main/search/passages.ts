@@ -4,7 +4,7 @@ import type { Message, ToolStep } from '#shared/model.ts';
 import { splitNote } from '#shared/note-text.ts';
 import type { FoundClause } from './clauses.ts';
 import { createMatcher } from './matcher.ts';
-import { asOneLine, snippetOf } from './snippets.ts';
+import { asOneLine, merged, snippetOf } from './snippets.ts';
 import type { StepClause } from './steps.ts';
 
 export interface FoundPassage extends Passage {
@@ -31,8 +31,7 @@ export function passageMaker(clauses: readonly FoundClause[], steps: readonly St
   const words = clauses.filter(({ role }) => role === 'word');
   const wholeStrength = strengthOf(words);
 
-  function passage(text: string, shown: string) {
-    const line = asOneLine(shown);
+  function passage(text: string, line: string) {
     const occurrences = find(line);
     const present = new Set(occurrences.map(({ of }) => of));
     const matched = words.filter((word) => present.has(word));
@@ -52,10 +51,16 @@ export function passageMaker(clauses: readonly FoundClause[], steps: readonly St
   function shownOf({ text, steps: all = [] }: Message): string {
     const accepted = all.filter((step) => steps.length === 0 || steps.some((clause) => clause.accepts(step)));
     const lines = new Set(accepted.map(({ kind, detail }) => STEP_LEADS[kind] + detail));
-    return [...lines].filter((line) => find(line).length > 0).join(' · ') || text;
+    return (
+      [...lines]
+        .filter((line) => find(line).length > 0)
+        .join(' · ')
+        .replace(/\s+/g, ' ') || asOneLine(text)
+    );
   }
 
   return {
+    highlightsIn: (title: string) => merged(find(title).map(({ start, end }) => [start, end])),
     ofMessage(message: Message): FoundPassage {
       const { id, role, at, undone, text } = message;
       return { messageId: id, role, at, ...(undone && { undone }), ...passage(text, shownOf(message)) };
@@ -66,7 +71,7 @@ export function passageMaker(clauses: readonly FoundClause[], steps: readonly St
         messageId: id,
         role: 'note',
         at: updatedAt,
-        ...passage(text, `${description ?? ''}\n${body}`),
+        ...passage(text, asOneLine(`${description}\n${body}`)),
       };
     },
   };

@@ -25,7 +25,7 @@ export function searchReader({ db }: Reader): Feature<typeof searchOperations, '
   };
 }
 
-export function hitOf({ chat, note, matches, passages }: Found, passage = passages[0]): Hit {
+export function hitOf({ chat, note, matches, titleHighlights, passages }: Found, passage = passages[0]): Hit {
   const { id, source, project, folder } = chat ?? note;
   return {
     chatId: id,
@@ -36,6 +36,7 @@ export function hitOf({ chat, note, matches, passages }: Found, passage = passag
     project,
     folder,
     matches,
+    titleHighlights,
   };
 }
 

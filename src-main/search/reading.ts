@@ -6,27 +6,43 @@ import { readNewestPostings, readPostings } from './postings.ts';
 import type { Postings } from './postings.ts';
 import { keyOf } from './row-id.ts';
 
-/** Common words say little and cost much. Past this many postings, they are read only beside rarer ones. */
-const POSTINGS_BUDGET = 40_000;
+/**
+ * Common words say little and cost much. Past this many postings, or this share of all messages if that is more,
+ * they are read only beside rarer ones.
+ */
+const BUDGET = { postings: 10_000, share: 1 / 16 };
 /** Enough postings to tell a common word from one that a few chats were about. */
 const SAMPLE = 1_000;
 const MOST_WORDS_FOUND = 30;
 /** Nobody needs every message that says "the". */
 const MOST_FILLER_POSTINGS = 10_000;
 
+interface Sampled {
+  word: Clause;
+  sample: Postings;
+  /** How many postings it has in all, by the look of the sample. */
+  expected: number;
+}
+
 /** The inverse document frequency of BM25. */
 export function rarity(matching: number, all: number): number {
   return Math.log(1 + (Math.max(0, all - matching) + 0.5) / (matching + 0.5));
 }
 
-/** Reads clauses from the index, on one snapshot. */
+/** Reads the clauses of one query from the index. */
 export class IndexReader {
   readonly db: ReadDb;
   readonly #messageCount: number;
+  readonly #isFiltered: boolean;
+  /** The words read so far that occur at all. */
+  readonly #present: FoundClause[] = [];
+  #budget: number;
 
-  constructor(db: ReadDb, { messageCount }: Layout) {
+  constructor(db: ReadDb, { messageCount }: Layout, isFiltered: boolean) {
     this.db = db;
     this.#messageCount = messageCount;
+    this.#isFiltered = isFiltered;
+    this.#budget = Math.max(BUDGET.postings, BUDGET.share * messageCount);
   }
 
   read(clause: Clause): FoundClause {
@@ -38,41 +54,38 @@ export class IndexReader {
   }
 
   /** Reads words rarest first, so that the work is bounded, and returns them in their own order. */
-  readWords(words: readonly Clause[], isFiltered: boolean): FoundClause[] {
-    const sampled = words.map((word) => this.#sample(word)).sort((a, b) => a.expected - b.expected);
+  readWords(words: readonly Clause[]): FoundClause[] {
     const results = new Map<Clause, FoundClause>();
-    const present: FoundClause[] = [];
-    let spent = 0;
-    for (const { word, sample, expected } of sampled) {
-      if (present.length === MOST_WORDS_FOUND) break;
-      let result: FoundClause;
-      if (sample.length < SAMPLE) {
-        result = this.found(word, sample);
-      } else if (isFiller(typedPhrase(word)) && !isFiltered) {
-        const newest = readNewestPostings(this.db, word.expression, MOST_FILLER_POSTINGS);
-        result = this.found(word, newest, expected);
-      } else if (present.length > 0 && spent + expected > POSTINGS_BUDGET) {
-        result = this.#readBeside(word, expected, present);
-      } else {
-        result = this.read(word);
-      }
-      results.set(word, result);
-      spent += result.postings.length;
-      if (sample.length > 0) present.push(result);
+    for (const sampled of words.map((word) => this.#sample(word)).sort((a, b) => a.expected - b.expected)) {
+      if (this.#present.length === MOST_WORDS_FOUND) break;
+      const result = this.#readSampled(sampled);
+      results.set(sampled.word, result);
+      this.#budget -= result.postings.length;
+      if (sampled.sample.length > 0) this.#present.push(result);
     }
     return words.flatMap((word) => results.get(word) ?? []);
   }
 
-  #sample(word: Clause) {
+  #readSampled({ word, sample, expected }: Sampled): FoundClause {
+    if (sample.length < SAMPLE) return this.found(word, sample);
+    if (isFiller(typedPhrase(word)) && !this.#isFiltered) {
+      return this.found(word, readNewestPostings(this.db, word.expression, MOST_FILLER_POSTINGS), expected);
+    }
+    return this.#present.length > 0 && expected > this.#budget
+      ? this.#readBeside(word, expected)
+      : this.read(word);
+  }
+
+  #sample(word: Clause): Sampled {
     const sample = readPostings(this.db, word.expression, SAMPLE);
     const messagesPassed = Math.max(SAMPLE, keyOf(sample.at(-1) ?? 0));
     const expected = sample.length < SAMPLE ? sample.length : (SAMPLE * this.#messageCount) / messagesPassed;
     return { word, sample, expected };
   }
 
-  #readBeside(word: Clause, expected: number, rarer: readonly FoundClause[]): FoundClause {
+  #readBeside(word: Clause, expected: number): FoundClause {
     // FTS5 skips through a long list only as fast as the other side of an AND lets it.
-    const guides = rarer.filter(
+    const guides = this.#present.filter(
       ({ postings }, index) => index === 0 || (index < 3 && postings.length < 2_000),
     );
     const beside = guides.map(({ expression }) => expression).join(' OR ');

@@ -55,6 +55,7 @@ test.for([
   ['edited:./src/app.ts', 'edits'],
   ['edited:/work/shop/src/app.ts', 'edits'],
   ['edited:/work/other/src/app.ts', ''],
+  ['edited:app', 'edits runs'],
   ['edited:src/', 'edits runs'],
   ['ran:"npm test"', 'runs'],
   ['ran:readme', ''],

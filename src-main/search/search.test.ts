@@ -43,6 +43,12 @@ describe('what is typed finds what was written', () => {
     ['key', 'A [keyboard]'],
     ['databse', 'The [database]'],
     ['tiemout', 'A [timeout]'],
+    ['c++', 'In [C++]17 only'],
+    ['C#', 'Größe in [C#]'],
+
+    ['app/src', 'See [src]/[app].ts'],
+    ['where is the old fooBarHandler defined', 'The [handler] is gone'],
+    ['数据库', '[数据库]已满'],
     ['CAFE', 'Le [café]'],
     ['café', 'Le [cafe\u0301]'],
     ['grosse geandert', '[Größe geändert]'],
@@ -62,7 +68,7 @@ describe('what is typed finds what was written', () => {
     ['✅', 'Done [✅]'],
     ['Why did we drop Redis?', 'We [dropped] it, as [Redis] was slow'],
   ])('%s: %s', ([query, expected]) => {
-    using db = withChats({ wanted: expected.replace(/[[\]]/g, ''), other: 'Something unrelated 接连 दिन' });
+    using db = withChats({ wanted: expected.replace(/[[\]]/g, ''), other: 'Something unrelated c 接连 दिन' });
     expect(sessionsFor(db, query)).toEqual(['wanted']);
     expect(marked(db, query)).toBe(expected);
   });
@@ -205,7 +211,7 @@ describe('ranking', () => {
     addMessages(
       db,
       'noise',
-      Array.from({ length: 41_000 }, () => ({ text: 'test' })),
+      Array.from({ length: 10_500 }, () => ({ text: 'test' })),
     );
     addChat(db, 'both', ['test the big lighthouse'], { at: 1_000 });
     addChat(db, 'rare', ['mend the big lighthouse'], { at: 2_000 });

@@ -1,5 +1,5 @@
 import type { Note } from '#shared/api/notes.ts';
-import type { SearchFilters, SearchResults } from '#shared/api/search.ts';
+import type { Range, SearchFilters, SearchResults } from '#shared/api/search.ts';
 import type { ChatSummary } from '#shared/model.ts';
 import { chatSummary, selectMessages } from '../chats/rows.ts';
 import { selectNotes } from '../notes/rows.ts';
@@ -32,6 +32,8 @@ export type Found = ({ chat: ChatSummary; note?: never } | { note: Note; chat?: 
   score: number;
   /** How many of its messages match well. */
   matches: number;
+  /** In the chat's title, or the note's name. */
+  titleHighlights: Range[];
   /** Best first. A message that forks share is among those of one chat only. */
   passages: [FoundPassage, ...FoundPassage[]];
 };
@@ -57,7 +59,13 @@ export function search(db: ReadDb, request: SearchRequest): Findings {
   const found = ranked.slice(0, limit).flatMap(({ document, score, bestKeys }): Found[] => {
     if (document.kind === 'note') {
       const notes = selectNotes(db, 'WHERE key = ?', document.key);
-      return notes.map((note) => ({ note, score, matches: 1, passages: [maker.ofNote(note)] }));
+      return notes.map((note) => ({
+        note,
+        score,
+        matches: 1,
+        titleHighlights: maker.highlightsIn(note.name),
+        passages: [maker.ofNote(note)],
+      }));
     }
     const keys = bestKeys();
     const [best, ...others] = keys
@@ -65,9 +73,9 @@ export function search(db: ReadDb, request: SearchRequest): Findings {
       .flatMap((key) => selectMessages(db, ONE_ENTRY, key, document.key))
       .map(maker.ofMessage);
     if (!best) return [];
-    return [
-      { chat: chatSummary(db, document.key), score, matches: keys.length, passages: [best, ...others] },
-    ];
+    const chat = chatSummary(db, document.key);
+    const titleHighlights = maker.highlightsIn(chat.title);
+    return [{ chat, score, matches: keys.length, titleHighlights, passages: [best, ...others] }];
   });
   return { found, total: ranked.length, respelled, filters };
 }

@@ -9,7 +9,9 @@ const LONGEST_WORD = 24;
 /** A text as one line, without the marks of Markdown that only get in the way there. */
 export function asOneLine(text: string): string {
   return text
-    .replace(/^(?:```\w*$|#{1,6} )/gm, '')
+    .replace(/^(?:```\w*$|#{1,6} |\|[-:| ]+$)/gm, '')
+    .replace(/^\|(.*)\|$/gm, (_, cells: string) => cells.replaceAll('|', '·'))
+    .replace(/`([^`\n]{1,200})`/g, '$1')
     .replace(/\*\*(\w[^*\n]{0,200})\*\*/g, '$1')
     .replace(/\s{2,}|[^\S ]/g, ' ')
     .trim();
@@ -61,7 +63,7 @@ function endOfWord(line: string, offset: number, atLeast: number): number {
   return end >= Math.max(atLeast, offset - LONGEST_WORD) ? end : offset;
 }
 
-function merged(ranges: Range[]): Range[] {
+export function merged(ranges: Range[]): Range[] {
   const result: Range[] = [];
   for (const [start, end] of ranges) {
     const previous = result.at(-1);

@@ -24,25 +24,31 @@ function commandClause(db: ReadDb, command: string): StepClause {
   return { ...inColumns(db, command, ['command']), accepts: ({ kind }) => kind === 'command' };
 }
 
-/** The index cannot tell `app.ts` from `my-app.ts`, so each run that it names is checked. */
 function fileClause(db: ReadDb, file: string, kinds: Array<ToolStep['kind']>): StepClause {
   const wanted = comparable(file);
-  const isWanted = ({ kind, detail }: ToolStep, folder: string) =>
-    kinds.includes(kind) &&
-    comparable(ABSOLUTE.test(detail) ? detail : `${folder}/${detail}`).includes(wanted);
-  const clause = inColumns(db, wanted.split('/').at(-2) ?? '', kinds);
-  const postings = clause.postings.filter((rowId) =>
-    db
-      .all<{ steps: string; folder: string | null }>(
-        `SELECT steps, folder FROM messages JOIN entries ON message = messages.key JOIN chats ON chats.key = chat
-         WHERE messages.key = ?`,
-        keyOf(rowId),
-      )
-      .some(({ steps, folder }) =>
-        (JSON.parse(steps) as ToolStep[]).some((step) => isWanted(step, folder ?? '')),
-      ),
+  const accepts = ({ kind }: ToolStep) => kinds.includes(kind);
+  const clause = { ...inColumns(db, wanted.split('/').at(-2) ?? '', kinds), accepts };
+  // One word may be any part of a path. For more, the index cannot tell `app.ts` from `my-app.ts`.
+  if (phraseOf(file).length < 2) return clause;
+  const touches = (rowId: number) =>
+    runsOf(db, keyOf(rowId)).some(({ steps, folder }) =>
+      steps.some((step) => accepts(step) && pathOf(step, folder).includes(wanted)),
+    );
+  return { ...clause, postings: clause.postings.filter(touches) };
+}
+
+/** A run of tools, once for each chat that holds it. */
+function runsOf(db: ReadDb, key: number): Array<{ steps: ToolStep[]; folder: string }> {
+  const rows = db.all<{ steps: string; folder: string | null }>(
+    `SELECT steps, folder FROM messages JOIN entries ON message = messages.key JOIN chats ON chats.key = chat
+     WHERE messages.key = ?`,
+    key,
   );
-  return { ...clause, postings, accepts: ({ kind }) => kinds.includes(kind) };
+  return rows.map(({ steps, folder }) => ({ steps: JSON.parse(steps) as ToolStep[], folder: folder ?? '' }));
+}
+
+function pathOf({ detail }: ToolStep, folder: string): string {
+  return comparable(ABSOLUTE.test(detail) ? detail : `${folder}/${detail}`);
 }
 
 const ABSOLUTE = /^(?:[a-z]:)?[\\/]/i;

@@ -6,6 +6,10 @@ export const TERMS_VERSION = 1;
 /** Scripts that put no spaces between words, or join particles to them. Each character is a term. */
 export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 
+/** Names that their signs alone tell from a letter. */
+export const SIGNED_NAME = String.raw`\b(?:[cC]\+\+|[cCfF]#)`;
+const SIGNED_NAMES = new RegExp(SIGNED_NAME, 'g');
+
 const NOT_ASCII = /[^\0-\x7f]+/g;
 /** Accents, Hebrew and Arabic vowel points, and invisible joiners. The vowel signs of Indic scripts are letters. */
 const IGNORED =
@@ -26,11 +30,15 @@ const PLAIN_LETTERS: Record<string, string> = {
 const SPECIAL_LETTER = new RegExp(`[${Object.keys(PLAIN_LETTERS).join('')}]`, 'g');
 
 /**
- * Prepares text for the index and for queries alike. ASCII passes through untouched: FTS5's own tokenizer
+ * Prepares text for the index and for queries alike. ASCII passes through almost untouched: FTS5's own tokenizer
  * splits, lowers and stems it faster than we could, and keeps whole whatever else it is given.
  */
 export function fold(text: string): string {
-  return text.replace(NOT_ASCII, (run) =>
+  const named = text.replace(
+    SIGNED_NAMES,
+    (name) => `${name.charAt(0)}${name.endsWith('#') ? 'sharp' : 'pp'} `,
+  );
+  return named.replace(NOT_ASCII, (run) =>
     run
       .normalize('NFKD')
       .replace(IGNORED, '')

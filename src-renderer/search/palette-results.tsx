@@ -42,7 +42,7 @@ function itemOf(hit: Hit): PaletteItem {
         <RelativeTime at={hit.at} />
       </>
     ),
-    detail: <Highlighted snippet={hit.snippet} highlights={hit.highlights} lead={36} />,
+    detail: <Highlighted snippet={hit.snippet} highlights={hit.highlights} lead={80} />,
     run: () => openHit(hit, hit),
   };
 }

@@ -92,7 +92,7 @@ const HitRow = memo(function HitRow({ hit }: { hit: Hit }) {
       <HitIcon hit={hit} />
       <div className={styles.heading}>
         <span className="truncate" dir="auto">
-          {hit.title}
+          <Highlighted snippet={hit.title} highlights={hit.titleHighlights} />
         </span>
         <RelativeTime at={hit.at} className={styles.facts} />
       </div>

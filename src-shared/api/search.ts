@@ -26,6 +26,7 @@ export interface Hit extends Passage {
   chatId: string;
   sessionId: string | null;
   title: string;
+  titleHighlights: Range[];
   source: Source;
   project: string | null;
   folder: string | null;
