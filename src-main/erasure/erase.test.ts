@@ -4,6 +4,7 @@ import { editField } from '../workspace/revisions.ts';
 import { hasErasures } from './admit.ts';
 import { applyTombstones, erase, recordSources } from './erase.ts';
 import { lastErasureRevision, onErased } from './events.ts';
+import { targetsOf } from './selection.ts';
 import { addFork, addNote, chatOf, everyChat, indexed, textsOf } from './testing/chats.ts';
 import { traces } from './testing/traces.ts';
 import type { Tombstone } from './tombstones.ts';
@@ -142,6 +143,15 @@ test('a chat deleted elsewhere takes nothing from a fork that arrives later', ()
   applyTombstones(db, [{ kind: 'chat', id: parent }]);
   expect(indexed(db, 'vault')).toBe(0);
   expect(textsOf(db, addFork(db, 'fork', OPENING))).toEqual(Object.values(OPENING));
+});
+
+test('a phone may delete one message and nothing else', () => {
+  using db = testDatabase();
+  const chat = addFork(db, 'one', OPENING);
+  const one = { messages: ['a'], chats: [], notes: [] };
+  expect(targetsOf(db, one, 'phone')).toEqual(one);
+  for (const more of [{ messages: ['a', 'b'] }, { chats: [chat] }, { notes: ['note'] }])
+    expect(() => targetsOf(db, { ...one, ...more }, 'phone')).toThrow('one message at a time');
 });
 
 test('listeners hear of an erasure, and not of its repetition', async () => {

@@ -1,3 +1,4 @@
+/* oxlint-disable typescript/no-non-null-assertion -- Hot loops over typed arrays, always within bounds. */
 import { createHmac } from 'node:crypto';
 import { SHORTEST_FORGOTTEN } from '#shared/erasure.ts';
 import { SECRET_MARK } from '#shared/model.ts';

@@ -13,7 +13,7 @@ const sweepers = new WeakMap<WriteDb, SlackSweeper>();
 
 /** Called once for each connection that erases: sweeping opens pages, which takes the key. */
 export function prepareScrubbing(db: WriteDb, key: Uint8Array): void {
-  sweepers.set(db, new SlackSweeper(db.connection.name, key));
+  sweepers.set(db, new SlackSweeper(db, key));
 }
 
 /** Resolves once all that was erased has left the disk. Until then, old pages stay in the log and in the file. */
@@ -25,10 +25,7 @@ export async function scrub(db: WriteDb): Promise<void> {
   while (!isDone()) {
     if (!truncateLog(db)) await waitForReaders(deadline);
     else if (swept) scrubbedRevision.write(db, revision);
-    else {
-      sweepers.get(db)?.sweep();
-      swept = true;
-    }
+    else swept = sweepers.get(db)?.sweep() ?? true;
   }
 }
 

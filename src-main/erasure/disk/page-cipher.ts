@@ -1,3 +1,4 @@
+/* oxlint-disable typescript/no-non-null-assertion -- Hot loops over typed arrays, always within bounds. */
 import { randomFillSync } from 'node:crypto';
 import { poly1305 } from '@noble/ciphers/_poly1305.js';
 

@@ -41,8 +41,12 @@ function* records(file: string, from: number, size: number): Generator<Buffer> {
   );
   for (let position = from, read = buffer.length; read === buffer.length; position += read) {
     read = fs.readSync(descriptor, buffer, 0, buffer.length, position);
-    for (let slot = 0; (slot + 1) * size <= read; slot++) yield slots[slot]!;
+    yield* slots.slice(0, Math.floor(read / size));
   }
+}
+
+export function isLogEmpty(database: string): boolean {
+  return fs.statSync(`${database}-wal`).size === 0;
 }
 
 /**

@@ -1,9 +1,11 @@
+import type { ReadDb } from '../../workspace/database.ts';
 import { CONTENT_BYTES, PageCipher } from './page-cipher.ts';
-import { commitToLog, filePages } from './page-files.ts';
+import { commitToLog, filePages, isLogEmpty } from './page-files.ts';
 import type { Page } from './page-files.ts';
 
-/** By a page's first byte. Interior pages of tables hold only row numbers; the others are not b-tree pages. */
-const HEADER_BYTES: Record<number, number | undefined> = { 0x02: 12, 0x0a: 8, 0x0d: 8 };
+/** A page's first byte. Interior pages of tables hold only row numbers. */
+const TABLE_LEAF = 0x0d;
+const INDEX_INTERIOR = 0x02;
 const ZEROS = Buffer.alloc(CONTENT_BYTES);
 
 /**
@@ -11,33 +13,50 @@ const ZEROS = Buffer.alloc(CONTENT_BYTES);
  * `secure_delete` never looks. One erased message in a few hundred would survive there.
  */
 export class SlackSweeper {
-  readonly #database: string;
+  readonly #db: ReadDb;
   readonly #cipher: PageCipher;
   readonly #plain = Buffer.alloc(CONTENT_BYTES);
   /** By page number. Every write of a page changes its nonce, so one with a known nonce is known to be clean. */
   readonly #cleanNonces: number[] = [];
 
-  constructor(database: string, key: Uint8Array) {
-    this.#database = database;
+  constructor(db: ReadDb, key: Uint8Array) {
+    this.#db = db;
     this.#cipher = new PageCipher(key);
   }
 
-  /** Rewrites the pages that have anything in their slack. The log must be empty. */
-  sweep(): void {
+  /** Rewrites the pages that may have text in their slack. Says false, and does nothing, unless the log is empty. */
+  sweep(): boolean {
+    const { connection } = this.#db;
+    const whileNobodyWrites = connection.transaction(() => {
+      if (!isLogEmpty(connection.name)) return false;
+      const pages = this.#cleanedPages(connection.name);
+      if (pages.length > 0) commitToLog(connection.name, pages);
+      return true;
+    });
+    return whileNobodyWrites.immediate();
+  }
+
+  #cleanedPages(file: string): Page[] {
+    // All other indexes, and the tables that are stored as indexes, have ids and numbers for keys, and no chat text.
+    const termPages = new Set(
+      this.#db.column<number>(
+        "SELECT pageno FROM dbstat WHERE name = 'search_index_idx' AND pagetype != 'overflow'",
+      ),
+    );
     const cleaned: Page[] = [];
-    for (const { number, bytes } of filePages(this.#database)) {
+    for (const { number, bytes } of filePages(file)) {
       if (this.#cleanNonces[number] === nonceOf(bytes)) continue;
-      const clean = this.#cleaned(bytes, number);
+      const clean = this.#cleaned(bytes, number, termPages.has(number));
       if (clean) cleaned.push({ number, bytes: clean });
       this.#cleanNonces[number] = nonceOf(clean ?? bytes);
     }
-    if (cleaned.length > 0) commitToLog(this.#database, cleaned);
+    return cleaned;
   }
 
-  #cleaned(page: Buffer, number: number): Buffer | undefined {
+  #cleaned(page: Buffer, number: number, holdsTerms: boolean): Buffer | undefined {
     const cipher = this.#cipher;
     cipher.select(page, number);
-    const slack = this.#usedSlack(page);
+    const slack = this.#usedSlack(page, holdsTerms);
     // Sealing a damaged page would hide the damage.
     if (!slack || !cipher.isAuthentic(page)) return undefined;
     const copy = Buffer.from(page);
@@ -48,13 +67,13 @@ export class SlackSweeper {
   }
 
   /** Decrypts no more than the header and the slack. */
-  #usedSlack(page: Buffer): [start: number, end: number] | undefined {
+  #usedSlack(page: Buffer, holdsTerms: boolean): [start: number, end: number] | undefined {
     const plain = this.#plain;
-    for (let at = 0; at < 8; at++) plain[at] = page[at]!;
+    page.copy(plain, 0, 0, 8);
     this.#cipher.toggle(plain, 0, 8);
-    const header = HEADER_BYTES[plain[0]!];
-    if (header === undefined) return undefined;
-    const start = header + 2 * plain.readUInt16BE(3);
+    const [type] = plain;
+    if (type !== TABLE_LEAF && !holdsTerms) return undefined;
+    const start = (type === INDEX_INTERIOR ? 12 : 8) + 2 * plain.readUInt16BE(3);
     const end = Math.min(plain.readUInt16BE(5), CONTENT_BYTES);
     if (start >= end) return undefined;
     page.copy(plain, start, start, end);
