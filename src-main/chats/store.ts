@@ -42,18 +42,7 @@ function storeArrival(batch: Batch, arrival: Arrival): void {
   updateFacts(batch, chat);
 
   let changes = 0;
-  for (const message of messages) {
-    changes += db.run(
-      `INSERT INTO entries VALUES (?, ?, ?, ?, ?)
-       ON CONFLICT (message, chat) DO UPDATE SET position = excluded.position, undone = excluded.undone, revision = excluded.revision
-       WHERE position != excluded.position OR undone != excluded.undone`,
-      key,
-      message.position,
-      storeMessage(batch, message),
-      message.undone ? 1 : 0,
-      revision,
-    ).changes;
-  }
+  for (const message of messages) changes += storeMessage(batch, key, message);
   if (changes > 0) refreshChat(db, key, revision);
 }
 
@@ -92,37 +81,79 @@ function updateFacts({ db, revision }: Batch, chat: ChatFacts): void {
   );
 }
 
-function storeMessage({ db, revision, unindexed }: Batch, message: CleanMessage): number {
-  const { id, role, at, text } = message;
+/** Gives the number of entries that changed. */
+function storeMessage(batch: Batch, chat: number, message: CleanMessage): number {
+  const { db, revision } = batch;
+  const { id, position, role, at, text } = message;
+  const undone = message.undone ? 1 : 0;
   const steps = message.steps ? JSON.stringify(message.steps) : null;
   const secrets = message.secrets?.length ? JSON.stringify(message.secrets) : null;
+  // Nearly every message is new, and these two plain inserts cost half of a lookup and an upsert.
+  const added = db.run(
+    'INSERT OR IGNORE INTO messages VALUES (NULL, ?, ?, ?, ?, ?, ?)',
+    id,
+    role,
+    at,
+    secrets,
+    text,
+    steps,
+  );
+  if (added.changes > 0) {
+    const key = Number(added.lastInsertRowid);
+    batch.unindexed.set(key, message);
+    return db.run(
+      'INSERT OR IGNORE INTO entries VALUES (?, ?, ?, ?, ?)',
+      chat,
+      position,
+      key,
+      undone,
+      revision,
+    ).changes;
+  }
+  return db.run(
+    `INSERT INTO entries VALUES (?, ?, ?, ?, ?)
+     ON CONFLICT (message, chat) DO UPDATE SET position = excluded.position, undone = excluded.undone, revision = excluded.revision
+     WHERE position != excluded.position OR undone != excluded.undone`,
+    chat,
+    position,
+    updateMessage(batch, message, { steps, secrets }),
+    undone,
+    revision,
+  ).changes;
+}
+
+/** A run of tool work grows while its turn is open, and better rules remove more. Gives the message's key. */
+function updateMessage(
+  { db, revision, unindexed }: Batch,
+  message: CleanMessage,
+  { steps, secrets }: Record<'steps' | 'secrets', string | null>,
+): number {
   const stored = db.get<{ key: number; text: string; steps: string | null }>(
     'SELECT key, text, steps FROM messages WHERE id = ?',
-    id,
+    message.id,
   );
-  if (!stored) {
-    const key = Number(
-      db.run('INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?, ?)', id, role, at, secrets, text, steps)
-        .lastInsertRowid,
-    );
-    unindexed.set(key, message);
-    return key;
-  }
-
-  // A run of tool work grows while its turn is open, and better rules remove more.
+  if (!stored) throw new Error('A message could not be stored.');
   const { key } = stored;
-  if (stored.text !== text || stored.steps !== steps) {
-    if (!unindexed.has(key)) unindexMessages(db, [key]);
-    unindexed.set(key, message);
-    db.run('UPDATE messages SET secrets = ?, text = ?, steps = ? WHERE key = ?', secrets, text, steps, key);
-    for (const chat of db.column<number>(
-      'UPDATE entries SET revision = ? WHERE message = ? RETURNING chat',
-      revision,
-      key,
-    )) {
-      refreshChat(db, chat, revision);
-    }
-  }
+  if (stored.text === message.text && stored.steps === steps) return key;
+  // A fork, or an older copy of a file, can end in the middle of a run that is here in full.
+  if (stored.steps && message.steps && message.steps.length < (JSON.parse(stored.steps) as unknown[]).length)
+    return key;
+
+  if (!unindexed.has(key)) unindexMessages(db, [key]);
+  unindexed.set(key, message);
+  db.run(
+    'UPDATE messages SET secrets = ?, text = ?, steps = ? WHERE key = ?',
+    secrets,
+    message.text,
+    steps,
+    key,
+  );
+  const chats = db.column<number>(
+    'UPDATE entries SET revision = ? WHERE message = ? RETURNING chat',
+    revision,
+    key,
+  );
+  for (const chat of chats) refreshChat(db, chat, revision);
   return key;
 }
 

@@ -50,9 +50,9 @@ export function commitPieces(db: WriteDb, pieces: Piece[], scopes: Scopes): void
   flush();
 }
 
-/** Migration drops the turns that were rolled back. So all is marked undone, and what is still there comes again. */
-function rewriteMarks({ dialect }: Piece, before: Source | undefined): Piece['marks'] {
-  const wasRewritten = dialect === 'paginated' && before?.dialect && before.dialect !== dialect;
+/** A rewrite drops the turns that were rolled back. So all is marked undone, and what is still there comes again. */
+function rewriteMarks({ generation }: Piece, before: Source | undefined): Piece['marks'] {
+  const wasRewritten = before?.generation && generation > before.generation;
   return wasRewritten ? [{ from: 0, to: Number.MAX_SAFE_INTEGER, undone: true }] : [];
 }
 
@@ -77,7 +77,7 @@ function outcomeOf(db: ReadDb, piece: Piece, { messages }: Arrival, before: Sour
 }
 
 function afterReading(
-  { session, chat, dialect, cursor, ending }: Piece,
+  { session, chat, generation, cursor, ending }: Piece,
   outcome: Outcome,
   before: Source | undefined,
 ): Source {
@@ -91,7 +91,7 @@ function afterReading(
     folder: chat.folder ?? null,
     activeAt: Math.max(ending?.activeAt ?? 0, before?.activeAt ?? 0),
     readAt: Date.now(),
-    dialect: dialect ?? before?.dialect ?? null,
+    generation: generation || (before?.generation ?? 0),
     awaits: null,
     unknownRecords: ending?.unknownRecords ?? 0,
     problems: ending?.problems.length ? JSON.stringify(ending.problems) : null,

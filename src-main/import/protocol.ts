@@ -31,8 +31,8 @@ export interface Piece extends Arrival {
   session: Session;
   marks: UndoneMark[];
   inherits?: Inheritance;
-  /** Set on the first piece of a reading that began at the start. */
-  dialect?: string;
+  /** See `Transcript`. 0 when this piece does not tell. */
+  generation: number;
   cursor?: Cursor;
   /** Set on the last piece. */
   ending?: Ending;
@@ -82,6 +82,7 @@ export function emptyPiece(session: Session, ending?: Partial<Ending>): Piece {
     chat: { id: chatIdOf(source, sessionId), source, sessionId },
     messages: [],
     marks: [],
+    generation: 0,
     ending: ending && { activeAt: 0, titlesOthers: false, unknownRecords: 0, problems: [], ...ending },
   };
 }

@@ -24,7 +24,7 @@ export interface SourceState {
 
 export interface Source extends SourceState {
   readAt: number;
-  dialect: string | null;
+  generation: number;
   awaits: string | null;
   unknownRecords: number;
   problems: string | null;
@@ -35,7 +35,7 @@ const STATE = 'files, parser, outcome, due_at AS dueAt, failures, folder, active
 
 export function sourceOf(db: ReadDb, { agent, id }: Pick<Session, 'agent' | 'id'>): Source | undefined {
   return db.get<Source>(
-    `SELECT ${STATE}, read_at AS readAt, dialect, awaits, unknown_records AS unknownRecords, problems, cursor
+    `SELECT ${STATE}, read_at AS readAt, generation, awaits, unknown_records AS unknownRecords, problems, cursor
      FROM sources WHERE agent = ? AND session_id = ?`,
     agent,
     id,
@@ -54,7 +54,7 @@ export function sourceStates(db: ReadDb, agent: AgentId): Map<string, SourceStat
 export function saveSource(db: WriteDb, { agent, id }: Session, source: Source): void {
   db.run(
     `INSERT OR REPLACE INTO sources VALUES (:agent, :id, :files, :parser, :outcome, :dueAt, :failures, :folder,
-       :activeAt, :readAt, :dialect, :awaits, :unknownRecords, :problems, :cursor)`,
+       :activeAt, :readAt, :generation, :awaits, :unknownRecords, :problems, :cursor)`,
     { agent, id, ...source },
   );
 }

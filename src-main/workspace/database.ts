@@ -70,6 +70,9 @@ export function openForWriting(file: string, key: Uint8Array): WriteDb {
   const connection = connect(file, key);
   connection.pragma('journal_mode = WAL');
   connection.pragma('synchronous = NORMAL');
+  // A checkpoint decrypts and encrypts each page again. Waiting for 64 MB does that once for pages that keep changing.
+  connection.pragma('wal_autocheckpoint = 16000');
+  connection.pragma('journal_size_limit = 4000000');
   connection.pragma('secure_delete = ON');
   connection.pragma('foreign_keys = ON');
   return new WriteDb(connection);

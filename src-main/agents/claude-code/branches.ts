@@ -40,6 +40,11 @@ export class Branches {
     return this.#recent.has(uuid) || this.#older.has(uuid);
   }
 
+  /** A second copy of a file repeats the records of the first. */
+  repeats({ uuid, parent }: Link): boolean {
+    return parent !== this.tip && this.has(uuid);
+  }
+
   /** `nextPosition` is the least that a message of this record can have. */
   add({ uuid, parent }: Link, isPrompt: boolean, nextPosition: number): void {
     const stem = parent === this.tip ? this.#current : this.#branchOf(parent);

@@ -39,7 +39,7 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
   }
 
   opensTurn(record: ClaudeRecord): boolean {
-    return record.kind === 'prompt' && !record.midTurn && !this.#branches.has(record.uuid);
+    return record.kind === 'prompt' && !record.midTurn && !this.#branches.repeats(record);
   }
 
   take(record: ClaudeRecord): void {
@@ -75,7 +75,7 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
 
   #takeChained(record: ChainRecord): void {
     const transcript = this.#transcript;
-    if (this.#branches.has(record.uuid)) return; // A second copy of the file repeats it.
+    if (this.#branches.repeats(record)) return;
     this.#branches.add(record, record.kind === 'prompt', transcript.position + 1);
     if (record.fields) this.#noteFacts(record.fields);
     if (this.#summaries.size > 0) this.#title(this.#summaries.get(record.uuid), TITLE_RANK.summary);

@@ -1,10 +1,10 @@
 import type { ToolStep } from '#shared/model.ts';
 import { asList, asObject, asString, asTime } from '../reading/json.ts';
 import type { JsonObject } from '../reading/json.ts';
-import type { Line } from '../reading/lines.ts';
 import type { RecordFormat } from '../reading/records.ts';
 import { contentOf, isInterruption, promptIn } from './prompts.ts';
 import type { Prompt } from './prompts.ts';
+import { BOOKKEEPING, isNarration, skim } from './skim.ts';
 
 /** A record's place in the tree. The parent is null for a root, and undefined when it is not known. */
 export interface Link {
@@ -35,9 +35,6 @@ export type ClaudeRecord =
 const IGNORED: ClaudeRecord = { kind: 'ignored' };
 const OTHER: Meaning = { kind: 'other' };
 
-const BOOKKEEPING =
-  'api-request[a-z-]*|file-history-[a-z]+|last-prompt|call-started|declined-call|tools-used|cost-state|mode|' +
-  'permission-mode|agent-name|atis-latch';
 const IS_BOOKKEEPING = new RegExp(`^(?:${BOOKKEEPING})$`);
 
 export const claudeFormat: RecordFormat<ClaudeRecord> = {
@@ -50,48 +47,12 @@ export const claudeFormat: RecordFormat<ClaudeRecord> = {
   classify,
 };
 
-// Quotes inside strings are escaped, so no content can imitate these.
-const SKIPPED_HEAD = new RegExp(
-  `^\\{(?:"type":"(?:${BOOKKEEPING})"|"parentUuid":(?:null|"([^"]+)"),"isSidechain":(?:true|(false),[^{]*(?:` +
-    '"message":\\{"role":"user","content":\\[\\{"(tool_use_id":|type":"tool_result")|' +
-    '"attachment":\\{"type":"(?!queued_command"))))',
-);
-const HEAD_BYTES = 320;
-const RESULT_UUID = Buffer.from('}]},"uuid":"');
-const ATTACHMENT_UUID = Buffer.from('},"type":"attachment","uuid":"');
-const UUID_LENGTH = 36;
-const QUOTE = 0x22;
-const LONGEST_ERROR_BYTES = 16_000;
-
-function skim(line: Line): ClaudeRecord | undefined {
-  const head = SKIPPED_HEAD.exec(line.peek(0, HEAD_BYTES));
-  if (!head || endsLikeTitle(line)) return undefined;
-  const [, parent = null, inChain, result] = head;
-  if (!inChain) return IGNORED;
-  // The result of a failed call puts its type first.
-  if (result?.startsWith('type') && line.length < LONGEST_ERROR_BYTES) return undefined;
-
-  const before = result ? RESULT_UUID : ATTACHMENT_UUID;
-  const found = line.indexOf(before);
-  const start = found + before.length;
-  if (found === -1 || line.byteAt(start + UUID_LENGTH) !== QUOTE)
-    return line.overflowed ? IGNORED : undefined;
-  return { kind: 'other', uuid: line.peek(start, UUID_LENGTH), parent };
-}
-
-/** A title that is glued to a skipped line shows by its last field. */
-function endsLikeTitle(line: Line): boolean {
-  const key = '"sessionId":"';
-  const start = line.length - key.length - UUID_LENGTH - 2;
-  return line.byteAt(start) === QUOTE && line.peek(start, key.length) === key;
-}
-
 function classify(record: JsonObject): ClaudeRecord {
   if (record.isSidechain === true) return IGNORED;
   const link = linkOf(record);
   const meaning = link && meaningOf(record);
   if (!link || !meaning) return classifyBookkeeping(record, link);
-  return { uuid: link.uuid, parent: link.parent, at: asTime(record.timestamp), fields: record, ...meaning };
+  return { ...meaning, uuid: link.uuid, parent: link.parent, at: asTime(record.timestamp), fields: record };
 }
 
 function linkOf({
@@ -177,10 +138,9 @@ function replyIn({ content, model, stop_reason: stopReason }: JsonObject): Meani
   const ending = endsInText && isLast ? 'yes' : endsInText && !stopReason ? 'unknown' : 'no';
   // API errors, and the filler that follows a killed session.
   if (model === '<synthetic>') return ending === 'no' ? OTHER : { kind: 'turn-end' };
-  return { kind: 'reply', blocks: parts.flatMap(blockIn), model: asString(model), ending };
+  const blocks = parts.flatMap(blockIn);
+  return blocks.length > 0 ? { kind: 'reply', blocks, model: asString(model), ending } : OTHER;
 }
-
-const NARRATION_MARK = Buffer.from('\x42\x09narration', 'latin1');
 
 function blockIn(block: JsonObject): Block[] {
   if (block.type === 'text') return [{ text: asString(block.text) ?? '' }];
@@ -188,11 +148,8 @@ function blockIn(block: JsonObject): Block[] {
     return [
       { step: stepOf(asString(block.name) ?? 'a tool', asObject(block.input)), callId: asString(block.id) },
     ];
-  // Recent models return their remarks between tool calls as thinking, marked inside the signature.
   const thought = block.type === 'thinking' ? asString(block.thinking) : undefined;
-  const isNarration =
-    thought && Buffer.from(asString(block.signature) ?? '', 'base64').includes(NARRATION_MARK);
-  return isNarration ? [{ text: thought }] : [];
+  return thought && isNarration(asString(block.signature) ?? '') ? [{ text: thought }] : [];
 }
 
 const STEP_KINDS = new Map<string, ToolStep['kind']>([

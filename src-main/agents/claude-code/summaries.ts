@@ -4,8 +4,8 @@ import { bytesAt } from '../reading/chunks.ts';
 import { recordsIn, visitLines } from '../reading/records.ts';
 import { claudeFormat } from './records.ts';
 
-const SUMMARY_OPENING = '{"type":"summary"';
-const VERSION = /"version":"(\d+)\.(\d+)\.(\d+)/;
+const SUMMARY = /"type": ?"summary"/;
+const VERSION = /"version": ?"(\d+)\.(\d+)\.(\d+)/;
 const TAIL_BYTES = 8192;
 
 /** Until early in 2.1, a session's title was a `summary` record, often written to a later session's file. */
@@ -24,7 +24,7 @@ export async function summariesIn(folder: string): Promise<Map<string, string>> 
     const file = path.join(folder, name);
     if (!name.endsWith('.jsonl') || !fs.existsSync(file) || !fs.statSync(file).isFile()) continue;
     await visitLines(file, (line) => {
-      if (!line.peek(0, SUMMARY_OPENING.length + 3).includes(SUMMARY_OPENING)) return;
+      if (!SUMMARY.test(line.peek(0, 32))) return;
       for (const record of recordsIn(line, claudeFormat, losses))
         if (record.kind === 'summary') summaries.set(record.leaf, record.title);
     }).catch(() => {}); // An unreadable file is reported when its own turn comes.

@@ -62,6 +62,7 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
   }
 
   opensTurn(record: CodexRecord): boolean {
+    if (this.#isFragment(record)) return false;
     if (record.kind === 'turn-start') return !(this.#awaitsLedger && record.turnId.startsWith(COPIED_TURN));
     return record.kind === 'header' || (record.kind === 'prompt' && !this.#state.turn.running);
   }
@@ -73,6 +74,7 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
 
   take(record: CodexRecord): void {
     const transcript = this.#transcript;
+    if (this.#isFragment(record)) return;
     switch (record.kind) {
       case 'header':
         return this.#takeHeader(record);
@@ -109,6 +111,11 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
     }
   }
 
+  /** The payload of a torn record can pass for a record of the bare dialect. */
+  #isFragment({ bare, kind }: CodexRecord): boolean {
+    return bare === true && kind !== 'unknown' && (this.#state.dialect ?? 'bare') !== 'bare';
+  }
+
   #takeHeader({ header, at }: RecordOf<'header'>): void {
     const transcript = this.#transcript;
     const state = this.#state;
@@ -119,7 +126,8 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
     if (isOwn && this.#sawOwnHeader) return this.#revert(header);
     if (state.dialect && !isOwn) return;
 
-    transcript.dialect = state.dialect = header.dialect;
+    state.dialect = header.dialect;
+    transcript.generation = header.dialect === 'paginated' ? 2 : 1;
     transcript.isSubagent = header.isSubagent;
     state.startedAt = at;
     this.#sawOwnHeader = isOwn;

@@ -34,7 +34,7 @@ type Meaning =
   | { kind: 'unknown'; looksLikeConversation: boolean }
   | { kind: 'ignored' };
 
-export type CodexRecord = Meaning & { at?: number; ordinal?: number };
+export type CodexRecord = Meaning & { at?: number; ordinal?: number; bare?: boolean };
 
 const IGNORED: Meaning = { kind: 'ignored' };
 const MODEL_REPLY: Meaning = { kind: 'model-reply' };
@@ -74,9 +74,9 @@ function skim(line: Line): CodexRecord | undefined {
 }
 
 function classify(record: JsonObject): CodexRecord {
-  const meaning =
-    'payload' in record ? meaningOf(record.type, asObject(record.payload)) : meaningOfBare(record);
-  return { at: asTime(record.timestamp), ordinal: asNumber(record.ordinal), ...meaning };
+  const bare = !('payload' in record);
+  const meaning = bare ? meaningOfBare(record) : meaningOf(record.type, asObject(record.payload));
+  return { ...meaning, at: asTime(record.timestamp), ordinal: asNumber(record.ordinal), bare };
 }
 
 function meaningOf(type: unknown, payload: JsonObject): Meaning {

@@ -42,9 +42,7 @@ export class Line {
   }
 
   indexOf(needle: Buffer, from = 0): number {
-    // The search runs on past the line's end, so short lines take a view that stops it.
     const start = this.#start;
-    if (this.length < 1024) return this.#bytes.subarray(start, this.#end).indexOf(needle, from);
     const found = this.#bytes.indexOf(needle, start + from);
     return found === -1 || found >= this.#end ? -1 : found - start;
   }
@@ -87,12 +85,14 @@ export class LineSplitter {
 
   /** Visits a last line that has no newline. */
   finish(): void {
-    if (!this.#unfinished) return;
-    const { bytes, overflowed } = this.#unfinished;
+    const gathered = this.#unfinished;
+    if (!gathered) return;
+    const { bytes, overflowed } = gathered;
     const line = new Line(bytes, 0, bytes.length, this.offset);
     line.hasNul = bytes.includes(0);
     line.overflowed = overflowed;
     this.#unfinished = undefined;
     this.#visit(line);
+    gathered.release();
   }
 }

@@ -41,9 +41,12 @@ const BACKSLASH = 0x5c;
 const LETTER_U = 0x75;
 const AFTER_A_STRING = new Set(Buffer.from(':,]} \t\r'));
 
+// Most chunks end inside a line, so a new buffer for each would keep the garbage collector busy.
+const spareBuffers: Buffer[] = [];
+
 /** Gathers a line that spans chunks. Past a few megabytes it cuts long JSON strings as they go by. */
 export class LongLine {
-  #bytes = Buffer.allocUnsafe(1024);
+  #bytes = spareBuffers.pop() ?? Buffer.allocUnsafeSlow(1024);
   #length = 0;
   #cutting = false;
   #inString = false;
@@ -61,6 +64,10 @@ export class LongLine {
     return this.#bytes.subarray(0, this.#length);
   }
 
+  release(): void {
+    if (!this.#cutting) spareBuffers.push(this.#bytes);
+  }
+
   add(more: Buffer): void {
     if (!this.#cutting && this.#length + more.length > WHOLE_LINE_BYTES) {
       const sofar = Buffer.from(this.bytes);
@@ -70,7 +77,7 @@ export class LongLine {
     }
     this.overflowed ||= this.#length > RECORD_LIMIT_BYTES;
     if (this.overflowed) return;
-    this.#reserve(more.length * 2 + 64);
+    this.#reserve(this.#cutting ? more.length * 2 + 64 : more.length);
     if (this.#cutting) this.#addCutting(more);
     else this.#length += more.copy(this.#bytes, this.#length);
   }
@@ -78,7 +85,7 @@ export class LongLine {
   #reserve(room: number): void {
     if (this.#length + room <= this.#bytes.length) return;
     const kept = this.bytes;
-    this.#bytes = Buffer.allocUnsafe(Math.max(this.#length + room, this.#bytes.length * 2));
+    this.#bytes = Buffer.allocUnsafeSlow(Math.max(this.#length + room, this.#bytes.length * 2));
     kept.copy(this.#bytes);
   }
 

@@ -37,8 +37,8 @@ export class Transcript {
   readonly facts: SessionFacts = {};
   inherits: Inheritance | undefined;
   isSubagent = false;
-  /** Names the way the file is written. When an agent rewrites it in another, what it dropped was undone. */
-  dialect: string | undefined;
+  /** Rises when the agent rewrites the session in a newer format, which drops the turns that were undone. */
+  generation = 0;
   /** Whether it holds titles of other sessions in its folder. */
   titlesOthers = false;
   unknownRecords: number;

@@ -3,17 +3,22 @@ import { agents } from '../../agents/registry.ts';
 import type { ForgetRules } from '../../erasure/forget-rules.ts';
 import { createCleaner } from '../../redaction/clean.ts';
 import type { Job, Piece } from '../protocol.ts';
-import { PIECE_CHARACTERS, readSession } from './read-session.ts';
+import { readSession } from './read-session.ts';
 import type { RawPiece } from './read-session.ts';
+import { Resumer } from './resume.ts';
 
-// The first chats are shown soon, even when the files hold little but tool output.
-const LONGEST_BATCH_MS = 250;
+// Batches grow: the first chats are shown at once, and later ones share the cost of a transaction.
+const FIRST_BATCH_MS = 30;
+const LONGEST_BATCH_MS = 400;
+const MOST_CHARACTERS = 2_500_000;
 
 /** A parser thread's work. It reads only when asked for more, so it never runs far ahead of the writer. */
 export class JobList {
   readonly #jobs: Job[] = [];
   readonly #openers = new Map<string, SessionOpener>();
+  readonly #resumer = new Resumer();
   #current: AsyncIterator<RawPiece> | undefined;
+  #batchMs = FIRST_BATCH_MS;
   #lastBatch: Promise<Piece[]> = Promise.resolve([]);
 
   read(jobs: Job[], rules: ForgetRules): Promise<Piece[]> {
@@ -23,9 +28,10 @@ export class JobList {
 
   async #nextBatch(rules: ForgetRules): Promise<Piece[]> {
     const cleaner = createCleaner(rules);
-    const deadline = performance.now() + LONGEST_BATCH_MS;
+    const deadline = performance.now() + this.#batchMs;
+    this.#batchMs = Math.min(LONGEST_BATCH_MS, this.#batchMs * 1.6);
     const batch: Piece[] = [];
-    for (let characters = 0; characters < PIECE_CHARACTERS && performance.now() < deadline;) {
+    for (let characters = 0; characters < MOST_CHARACTERS && performance.now() < deadline;) {
       const piece = await this.#nextPiece();
       if (!piece) break;
       const { agentTitle } = piece.chat;
@@ -43,7 +49,7 @@ export class JobList {
 
   async #nextPiece(): Promise<RawPiece | undefined> {
     const job = this.#current ? undefined : this.#jobs.shift();
-    if (job) this.#current = readSession(job, this.#openerFor(job));
+    if (job) this.#current = readSession(job, this.#openerFor(job), this.#resumer);
     const piece = (await this.#current?.next())?.value as RawPiece | undefined;
     if (!piece || piece.ending) this.#current = undefined;
     return piece;

@@ -9,13 +9,13 @@ import { SessionReading } from '../../agents/reading/session-reading.ts';
 import type { RawMessage } from '../../chats/arrival.ts';
 import { emptyPiece } from '../protocol.ts';
 import type { Ending, Job, Piece } from '../protocol.ts';
-import { cursorOf, keepReading, resumeReading } from './resume.ts';
+import { cursorOf } from './resume.ts';
+import type { Resumer } from './resume.ts';
 
 /** A piece before it is cleaned. */
 export type RawPiece = Omit<Piece, 'messages'> & { messages: RawMessage[] };
 
-/** Enough text to make a transaction worth its cost, and little enough to keep it short. */
-export const PIECE_CHARACTERS = 1_000_000;
+const PIECE_CHARACTERS = 200_000;
 
 /** How long a file must be silent before its open turn is imported. */
 const SILENCE_MS = { unfinished: 10 * 60_000, unmarked: 5_000 };
@@ -24,12 +24,16 @@ const SILENCE_MS = { unfinished: 10 * 60_000, unmarked: 5_000 };
 const MOST_OPEN_MESSAGES = 5_000;
 
 /** What is new in a session, in pieces. The last has an `ending`, even if the session cannot be read. */
-export async function* readSession(job: Job, open: SessionOpener): AsyncGenerator<RawPiece> {
+export async function* readSession(
+  job: Job,
+  open: SessionOpener,
+  resumer: Resumer,
+): AsyncGenerator<RawPiece> {
   try {
     const plan = await open(job.session);
     const activeAt = job.since > 0 ? await activityUpTo(job.since, plan) : job.since;
     if (activeAt < job.since) yield emptyPiece(job.session, { skipped: 'window', activeAt });
-    else yield* readPlanned(job, plan);
+    else yield* readPlanned(job, plan, resumer);
   } catch (error) {
     // A file that has just been moved or compressed is found again under its new name.
     const problems = isGone(error) ? [] : [unreadable(job.session.files.at(-1)?.path ?? '', error)];
@@ -47,29 +51,27 @@ async function activityUpTo(since: number, plan: SessionPlan): Promise<number> {
   return reading.transcript.isSubagent ? since : reading.transcript.activeAt;
 }
 
-async function* readPlanned(job: Job, plan: SessionPlan): AsyncGenerator<RawPiece> {
-  const resumed = resumeReading(job, plan);
+async function* readPlanned(job: Job, plan: SessionPlan, resumer: Resumer): AsyncGenerator<RawPiece> {
+  const resumed = resumer.resume(job, plan);
   try {
-    if (resumed) return yield* piecesOf(job, resumed, false);
+    if (resumed) return yield* piecesOf(job, resumed, resumer);
   } catch (error) {
     if (!(error instanceof NeedsWholeSession)) throw error;
   }
-  yield* piecesOf(job, new SessionReading(plan), true);
+  yield* piecesOf(job, new SessionReading(plan), resumer);
 }
 
-async function* piecesOf(job: Job, reading: SessionReading, fromStart: boolean): AsyncGenerator<RawPiece> {
+async function* piecesOf(job: Job, reading: SessionReading, resumer: Resumer): AsyncGenerator<RawPiece> {
   const { transcript } = reading;
-  let isFirst = fromStart;
   function handOver(includeOpenTurn: boolean, ending?: Ending): RawPiece {
     const piece = {
       ...emptyPiece(job.session),
       ...reading.handOver(includeOpenTurn),
-      dialect: isFirst ? transcript.dialect : undefined,
+      generation: transcript.generation,
       cursor: cursorOf(reading),
       ending,
     };
     Object.assign(piece.chat, transcript.facts);
-    isFirst = false;
     return piece;
   }
 
@@ -82,7 +84,7 @@ async function* piecesOf(job: Job, reading: SessionReading, fromStart: boolean):
   const isPast = (silence: number) => Date.now() >= silentSince + silence;
   const isAbandoned = isPast(SILENCE_MS.unfinished);
   if (isAbandoned) reading.takeUnfinishedLine();
-  else keepReading(job, reading);
+  else resumer.keep(job, reading);
 
   const silence = reading.mayHaveEnded ? SILENCE_MS.unmarked : SILENCE_MS.unfinished;
   const isOver = isPast(silence);

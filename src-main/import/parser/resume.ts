@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import type { SessionPlan } from '../../agents/agent.ts';
+import type { SessionFile, SessionPlan } from '../../agents/agent.ts';
 import { bytesAt, isCompressed } from '../../agents/reading/chunks.ts';
 import { SessionReading } from '../../agents/reading/session-reading.ts';
 import { keyOf } from '../protocol.ts';
@@ -24,37 +24,44 @@ interface Kept {
   checksum: number;
 }
 
-// A long turn is appended to many times. Its reading is kept, so that each time only the new bytes are read.
 const MOST_KEPT = 8;
-const kept = new Map<string, Kept>();
 
-export function keepReading({ session }: Job, reading: SessionReading): void {
-  if (!reading.part || isCompressed(reading.part.path)) return;
-  const checksum = checksumBefore(reading.part.path, reading.offset);
-  kept.set(keyOf(session), { reading, files: JSON.stringify(session.files), checksum });
-  const [oldest] = kept.keys();
-  if (oldest && kept.size > MOST_KEPT) kept.delete(oldest);
+/** Picks readings up where they stopped: from memory if it can, so that a long open turn is not read again and again. */
+export class Resumer {
+  readonly #kept = new Map<string, Kept>();
+
+  keep({ session }: Job, reading: SessionReading): void {
+    if (!reading.part || isCompressed(reading.part.path)) return;
+    const checksum = checksumBefore(reading.part.path, reading.offset);
+    this.#kept.set(keyOf(session), { reading, files: JSON.stringify(session.files), checksum });
+    const [oldest] = this.#kept.keys();
+    if (oldest && this.#kept.size > MOST_KEPT) this.#kept.delete(oldest);
+  }
+
+  /** Undefined unless the session has only been appended to since it was last read. */
+  resume({ session, previous }: Job, plan: SessionPlan): SessionReading | undefined {
+    const kept = this.#kept.get(keyOf(session));
+    this.#kept.delete(keyOf(session));
+    const last = plan.parts.at(-1)?.path;
+    if (!previous || !last || isCompressed(last) || !onlyGrew(previous.files, session.files, last))
+      return undefined;
+
+    if (kept?.files === JSON.stringify(previous.files) && kept.reading.part?.path === last)
+      return kept.checksum === checksumBefore(last, kept.reading.offset) ? kept.reading : undefined;
+    const { cursor } = previous;
+    return cursor && cursor.checksum === checksumBefore(last, cursor.offset)
+      ? new SessionReading(plan, cursor)
+      : undefined;
+  }
 }
 
-/** A reading that goes on from the last one, if the session has only been appended to since. */
-export function resumeReading({ session, previous }: Job, plan: SessionPlan): SessionReading | undefined {
-  const inMemory = kept.get(keyOf(session));
-  kept.delete(keyOf(session));
-  const last = plan.parts.at(-1)?.path;
-  if (!previous || !last || isCompressed(last) || previous.files.length !== session.files.length)
-    return undefined;
-
-  const onlyGrew = session.files.every((file, index) => {
-    const before = previous.files[index];
-    if (file.inode !== before?.inode) return false;
-    return file.size === before.size
-      ? file.modifiedAt === before.modifiedAt
-      : file.path === last && file.size > before.size;
-  });
-  if (!onlyGrew) return undefined;
-  if (inMemory?.files === JSON.stringify(previous.files) && inMemory.reading.part?.path === last)
-    return inMemory.checksum === checksumBefore(last, inMemory.reading.offset) ? inMemory.reading : undefined;
-  const { cursor } = previous;
-  const isIntact = cursor && cursor.checksum === checksumBefore(last, cursor.offset);
-  return isIntact ? new SessionReading(plan, cursor) : undefined;
+function onlyGrew(before: SessionFile[], now: SessionFile[], last: string): boolean {
+  return (
+    before.length === now.length &&
+    now.every(({ path, inode, size, modifiedAt }, index) => {
+      const old = before[index];
+      if (inode !== old?.inode) return false;
+      return size === old.size ? modifiedAt === old.modifiedAt : path === last && size > old.size;
+    })
+  );
 }

@@ -11,7 +11,7 @@ export default `
     folder TEXT,
     active_at INTEGER NOT NULL,
     read_at INTEGER NOT NULL,
-    dialect TEXT,
+    generation INTEGER NOT NULL, -- Of the agent's format
     awaits TEXT, -- The chat whose messages it inherits, until that is here
     unknown_records INTEGER NOT NULL,
     problems TEXT, -- JSON: ImportProblem[]

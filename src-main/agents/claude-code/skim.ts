@@ -1,0 +1,69 @@
+import type { Line } from '../reading/lines.ts';
+
+/** The kinds of record that say nothing about the conversation, as a pattern. */
+export const BOOKKEEPING =
+  'api-request[a-z-]*|file-history-[a-z]+|last-prompt|call-started|declined-call|tools-used|cost-state|mode|' +
+  'permission-mode|agent-name|atis-latch';
+
+/** Recent models return their remarks between tool calls as thinking, marked inside the signature. */
+export function isNarration(signature: string): boolean {
+  return Buffer.from(signature, 'base64').includes(NARRATION_MARK);
+}
+
+const NARRATION_MARK = Buffer.from('\x42\x09narration', 'latin1');
+
+type Skimmed = { kind: 'ignored' } | { kind: 'other'; uuid: string; parent: string | null };
+const IGNORED: Skimmed = { kind: 'ignored' };
+
+// Quotes inside strings are escaped, so no content can imitate these.
+const HEAD = new RegExp(
+  `^\\{(?:"type":"(?:${BOOKKEEPING})"|"parentUuid":(?:null|"([^"]+)"),"isSidechain":(?:true|false,[^{]*\\{(?:` +
+    '"role":"user","content":\\[\\{"(tool_use_id":|type":"tool_result")|' +
+    '(?<="attachment":\\{)("type":"(?!queued_command"))|' +
+    '[^{]*"content":\\[\\{"type":"(thinking)")))',
+);
+const HEAD_BYTES = 360;
+const BEFORE_UUID = {
+  result: Buffer.from('}]},"uuid":"'),
+  attachment: Buffer.from('},"type":"attachment","uuid":"'),
+  reply: Buffer.from('"type":"assistant","uuid":"'),
+};
+const UUID_LENGTH = 36;
+const QUOTE = 0x22;
+const LONGEST_ERROR_BYTES = 16_000;
+
+/** Most of a file is tool output, injected context and reasoning. Of those, only the place in the tree is needed. */
+export function skim(line: Line): Skimmed | undefined {
+  const head = HEAD.exec(line.peek(0, HEAD_BYTES));
+  if (!head || endsLikeTitle(line)) return undefined;
+  const [, parent = null, result, attachment, thinking] = head;
+  if (!result && !attachment && !thinking) return IGNORED;
+  // The result of a failed call puts its type first.
+  if (result?.startsWith('type') && line.length < LONGEST_ERROR_BYTES) return undefined;
+  const from = thinking ? endOfPlainThinking(line) : 0;
+  if (from === -1) return undefined;
+
+  const before = BEFORE_UUID[result ? 'result' : attachment ? 'attachment' : 'reply'];
+  const found = line.indexOf(before, from);
+  const start = found + before.length;
+  if (found === -1 || line.byteAt(start + UUID_LENGTH) !== QUOTE)
+    return line.overflowed ? IGNORED : undefined;
+  return { kind: 'other', uuid: line.peek(start, UUID_LENGTH), parent };
+}
+
+const SIGNATURE = Buffer.from('","signature":"');
+const END_OF_BLOCK = Buffer.from('"');
+
+/** -1 if it is narration, or other blocks follow it. */
+function endOfPlainThinking(line: Line): number {
+  const start = line.indexOf(SIGNATURE) + SIGNATURE.length;
+  const end = start < SIGNATURE.length ? -1 : line.indexOf(END_OF_BLOCK, start);
+  return end !== -1 && line.peek(end, 3) === '"}]' && !isNarration(line.peek(start, end - start)) ? end : -1;
+}
+
+/** A title that is glued to a skipped line shows by its last field. */
+function endsLikeTitle(line: Line): boolean {
+  const key = '"sessionId":"';
+  const start = line.length - key.length - UUID_LENGTH - 2;
+  return line.byteAt(start) === QUOTE && line.peek(start, key.length) === key;
+}

@@ -1,0 +1,147 @@
+import fs from 'node:fs';
+import * as fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { Bench, HOUR, recorded, recording } from './testing/bench.ts';
+
+const MB = 1024 * 1024;
+
+describe('damage', () => {
+  test.each(['tools_multi_turn', 'version_2_0', 'tools-direct', 'v0.130-everything', 'v0.25-bare'])(
+    'in %s, a torn line loses that record and no other',
+    async (scenario) => {
+      const sample = recording(scenario);
+      const lines = recorded(sample.agent, sample.files[0]!).toString().split('\n');
+      const textsWith = async (content: string) => {
+        using bench = await new Bench().add(sample, () => content).import();
+        return {
+          texts: bench.texts(sample.agent, sample.sessionId),
+          problems: bench.health(sample.agent).problems,
+        };
+      };
+      const tear = fc.record({
+        index: fc.integer({ min: 1, max: lines.length - 3 }),
+        kept: fc.integer({ min: 5, max: 95 }),
+        then: fc.constantFrom('', '\0'.repeat(300), '\n'),
+      });
+      const property = fc.asyncProperty(tear, async ({ index, kept, then }) => {
+        const line = lines[index]!;
+        const torn = line.slice(0, (line.length * kept) / 100) + then + lines[index + 1];
+        const damaged = await textsWith(lines.toSpliced(index, 2, torn).join('\n'));
+        expect(damaged.texts).toEqual((await textsWith(lines.toSpliced(index, 1).join('\n'))).texts);
+      });
+      await fc.assert(property, { seed: 3, numRuns: Number(process.env.PROPERTY_RUNS ?? 15) });
+    },
+  );
+
+  test('what was lost is counted and named', async () => {
+    using bench = new Bench();
+    const session = bench.claudeSession().turn('One', 'A');
+    fs.appendFileSync(session.file, '{"parentUuid":"x","type":"us');
+    session.turn('Two', 'B').append([{ type: 'new-bookkeeping' }]);
+    await bench.import();
+    expect(bench.texts('claude-code', session.id)).toEqual(['One', 'A', 'Two', 'B']);
+    expect(bench.health('claude-code')).toMatchObject({
+      unknownRecords: 1,
+      problems: [{ path: session.file, kind: 'damaged', cause: expect.stringContaining('1 damaged record') }],
+    });
+  });
+
+  test('a conversation that yields nothing is reported as a possible new format', async () => {
+    using bench = new Bench();
+    bench.codexThread().event('human_said', { text: 'Hello' });
+    bench.add(recording('named-but-empty')).add(recording('shell-command-only'));
+    await bench.import();
+    expect(bench.health('codex')).toMatchObject({
+      skipped: { empty: 3 },
+      problems: [{ kind: 'new-format' }],
+    });
+  });
+
+  test('a broken archive and a link loop stop nothing else, and the archive is not tried again at once', async () => {
+    const compressed = recording('compressed');
+    using bench = new Bench().add(compressed, () => 'not zstd').add(recording('steer'));
+    fs.symlinkSync('..', `${bench.roots.codex}/sessions/2027/up`);
+    fs.symlinkSync('self', `${bench.roots.codex}/sessions/self`);
+    await (await bench.import()).import();
+    expect(bench.health('codex')).toMatchObject({
+      found: 2,
+      imported: 1,
+      problems: [
+        { cause: expect.stringContaining('link') },
+        { kind: 'unreadable', path: expect.stringMatching(/zst$/) },
+      ],
+    });
+    expect(bench.db.value('SELECT max(failures) FROM sources')).toBe(1);
+
+    await bench.add(compressed).import('retry');
+    expect(bench.health('codex')).toMatchObject({
+      imported: 2,
+      problems: [{ cause: expect.stringContaining('link') }],
+    });
+  });
+});
+
+describe('size', () => {
+  const image = (megabytes: number) => ({ type: 'image', source: { data: 'A'.repeat(megabytes * MB) } });
+  const ask = (content: unknown) => ({ type: 'user', message: { role: 'user', content } });
+
+  test('the text around images is kept, however large they are', async () => {
+    using bench = new Bench();
+    const session = bench.claudeSession();
+    const content = [
+      { type: 'text', text: 'Before' },
+      image(40),
+      image(40),
+      { type: 'text', text: 'after "é"' },
+    ];
+    session.append([session.record(ask(content))]).turn('Next', 'Done');
+    await bench.import();
+    expect(bench.texts('claude-code', session.id)).toEqual([
+      'Before\nafter "é"\n\n[2 images attached]',
+      'Next',
+      'Done',
+    ]);
+    expect(bench.health('claude-code').problems).toEqual([]);
+  });
+
+  test('a huge prompt keeps its beginning and says exactly how much is left out', async () => {
+    using bench = new Bench();
+    const huge = 'Größe "😀"\n\u0001 '.repeat(MB / 2);
+    const thread = bench.codexThread().turn(huge, 'Read it');
+    const [text] = (await bench.import()).texts('codex', thread.id)!;
+    const [, kept, leftOut] = /^([^]*)\n\n\[([\d,]+) more characters left out\]$/.exec(text!)!;
+    expect(huge.startsWith(kept!)).toBe(true);
+    expect(kept!.length + Number(leftOut!.replaceAll(',', ''))).toBe(huge.length);
+  });
+
+  test('a record glued to a torn image is salvaged', async () => {
+    using bench = new Bench();
+    const session = bench.claudeSession().turn('One', 'A');
+    fs.appendFileSync(session.file, JSON.stringify(session.record(ask([image(10)]))).slice(0, 9 * MB));
+    session.turn('Two', 'B');
+    expect((await bench.import()).texts('claude-code', session.id)).toEqual(['One', 'A', 'Two', 'B']);
+  });
+
+  test('a record past the limit is skipped and reported', async () => {
+    using bench = new Bench();
+    const session = bench.claudeSession().turn('One', 'A');
+    const blocks = Array.from({ length: 70 * 256 }, () => ({ type: 'text', text: 'x'.repeat(4096) }));
+    session.append([session.record(ask(blocks))]).turn('Two', 'B');
+    await bench.import();
+    expect(bench.texts('claude-code', session.id)).toEqual(['One', 'A', 'Two', 'B']);
+    expect(bench.health('claude-code').problems).toMatchObject([
+      { kind: 'too-large', cause: expect.stringContaining('64 MB') },
+    ]);
+  });
+
+  test('a rewind to the start of a session that came in many pieces undoes all of them', async () => {
+    using bench = new Bench();
+    const session = bench.claudeSession({ at: Date.now() - 2 * HOUR });
+    for (let turn = 0; turn < 300; turn++) session.turn(`Step ${turn}`, 'Passed. '.repeat(400));
+    session.append([{ ...session.record(ask('Start over')), parentUuid: null }]).turn('Go', 'Gone');
+    const live = (await bench.import())
+      .chat('claude-code', session.id)!
+      .messages.filter(({ undone }) => !undone);
+    expect(live.map(({ text }) => text)).toEqual(['Start over', 'Go', 'Gone']);
+  });
+});
