@@ -3,6 +3,7 @@ import type { MemorySource } from '../notes/memory-source.ts';
 import type { Machine } from '../workspace/paths.ts';
 import type { RecordFormat } from './reading/records.ts';
 import type { Transcript } from './reading/transcript.ts';
+import type { Sharing } from './sharing.ts';
 
 /** All that Afterword knows about one agent. An address is a path under a root, with forward slashes. */
 export interface Agent {
@@ -26,6 +27,7 @@ export interface Agent {
   /** For an agent whose log of prompts outlives its sessions. */
   promptLog?: SideFile<LoggedPrompt>;
   memory: MemorySource;
+  sharing: Sharing;
 }
 
 /** A folder laid out as the agent lays out its own. */

@@ -1,5 +1,6 @@
 import Sqlite from 'better-sqlite3';
 import { AfterwordError, codeOf } from '#shared/errors.ts';
+import { sqliteAddress } from './disk.ts';
 
 type Connection = InstanceType<typeof Sqlite>;
 
@@ -79,7 +80,7 @@ export function openForWriting(file: string, key: Uint8Array): WriteDb {
 }
 
 function connect(file: string, key: Uint8Array): Connection {
-  const connection = new Sqlite(file, { timeout: 10_000 });
+  const connection = new Sqlite(sqliteAddress(file), { timeout: 10_000 });
   try {
     // Plain SQLite ignores both pragmas without a word, and would store everything in the clear.
     if (connection.pragma("cipher = 'chacha20'", { simple: true }) !== 'chacha20') {

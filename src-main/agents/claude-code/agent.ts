@@ -6,6 +6,7 @@ import { ClaudeReader } from './reader.ts';
 import type { ClaudeState } from './reader.ts';
 import { claudeFormat } from './records.ts';
 import type { ClaudeRecord } from './records.ts';
+import { claudeSharing } from './sharing.ts';
 import { mayBeTitledElsewhere, summariesIn } from './summaries.ts';
 
 export const claudeCode: Agent = {
@@ -18,6 +19,7 @@ export const claudeCode: Agent = {
   openSessions,
   promptLog,
   memory: claudeMemory,
+  sharing: claudeSharing,
 };
 
 function openSessions(): SessionOpener {

@@ -10,6 +10,7 @@ import type { CodexState } from './reader.ts';
 import { codexFormat } from './records.ts';
 import type { CodexRecord } from './records.ts';
 import { basesOf, byRollout, idsInName, ownRollouts } from './rollouts.ts';
+import { codexSharing } from './sharing.ts';
 
 export const codex: Agent = {
   id: 'codex',
@@ -29,6 +30,7 @@ export const codex: Agent = {
         : undefined,
   },
   memory: codexMemory,
+  sharing: codexSharing,
 };
 
 function openSessions(roots: string[]): SessionOpener {

@@ -44,6 +44,8 @@ export default `
   ) STRICT;
   CREATE INDEX chats_by_activity ON chats (updated_at);
   CREATE INDEX chats_by_revision ON chats (revision);
+  CREATE INDEX chats_as_listed ON chats (archived, pinned, updated_at, started_at, project_id, source, unattended);
+  CREATE INDEX chats_by_parent ON chats (parent_id) WHERE parent_id IS NOT NULL;
 
   -- One row for each message, however many chats hold it.
   CREATE TABLE messages (
@@ -55,6 +57,7 @@ export default `
     text TEXT NOT NULL,
     steps TEXT -- JSON: ToolStep[]
   ) STRICT;
+  CREATE INDEX message_roles ON messages (key, role); -- Lays out a long chat without reading its text.
 
   -- A message's place in a chat.
   CREATE TABLE entries (
