@@ -5,8 +5,9 @@ import { isErased } from '../erasure/tombstones.ts';
 import { isExcluded, projectForFolder } from '../projects/placement.ts';
 import type { ReadDb, WriteDb } from '../workspace/database.ts';
 import { nextRevision } from '../workspace/revisions.ts';
-import { canInherit, withInherited } from './inheritance.ts';
+import { inherit } from './inheritance.ts';
 import type { Piece } from './protocol.ts';
+import { carryOverDeletions } from './rescue.ts';
 import type { Scopes } from './settings.ts';
 import { saveSource, sourceOf } from './sources.ts';
 import type { Outcome, Source } from './sources.ts';
@@ -16,38 +17,44 @@ const LONGEST_RETRY_MS = 30 * 60_000;
 
 /** Stores pieces, and how far their sessions have been read, inside one transaction. */
 export function commitPieces(db: WriteDb, pieces: Piece[], scopes: Scopes): void {
-  let arrivals: Arrival[] = [];
-  const flush = () => (storeArrivals(db, arrivals), (arrivals = []));
-
+  const arrivals: Arrival[] = [];
   for (const piece of pieces) {
     const scope = scopes[piece.session.agent];
     if (!scope) continue; // Switched off meanwhile.
     const before = sourceOf(db, piece.session);
-    if (piece.ending?.failed) {
-      saveSource(db, piece.session, afterFailure(piece, before));
-      continue;
-    }
-    const { chat, inherits } = piece;
-    const excluded = isExcluded(db, chat.folder);
-    const marks = [...rewriteMarks(piece, before), ...piece.marks];
-    // Both work on what is stored, so the pieces before this one must be.
-    if (marks.length > 0 || inherits) flush();
-    const inheriting = inherits && !excluded && canInherit(db, inherits) ? inherits : undefined;
-
-    const projectId = projectForFolder(db, chat.folder, scope.projectId);
-    let arrival: Arrival = { chat: { ...chat, projectId }, messages: excluded ? [] : piece.messages };
-    if (inheriting) arrival = withInherited(db, arrival, inheriting);
-    if (arrival.messages.length > 0) arrival.chat.promptsOnly = false;
-    if (!excluded) {
-      for (const mark of marks) markUndone(db, chat.id, mark);
-      arrivals.push(arrival);
-    }
-
-    const outcome = excluded ? 'excluded' : outcomeOf(db, piece, arrival, before);
-    const awaits = inherits ? (inheriting || excluded ? null : inherits.chatId) : (before?.awaits ?? null);
-    saveSource(db, piece.session, { ...afterReading(piece, outcome, before), awaits });
+    saveSource(db, piece.session, takePiece(db, piece, { before, projectId: scope.projectId, arrivals }));
   }
-  flush();
+  storeArrivals(db, arrivals);
+}
+
+interface Surroundings {
+  before: Source | undefined;
+  projectId: string | null;
+  /** Not stored yet. */
+  arrivals: Arrival[];
+}
+
+function takePiece(db: WriteDb, piece: Piece, { before, projectId, arrivals }: Surroundings): Source {
+  const { chat, messages, inherits } = piece;
+  if (piece.ending?.failed) return afterFailure(piece, before);
+  if (isExcluded(db, chat.folder)) return afterReading(piece, 'excluded', before);
+
+  const marks = [...rewriteMarks(piece, before), ...piece.marks];
+  // Both work on what is stored, so the pieces before this one must be.
+  if (marks.length > 0 || inherits) storeArrivals(db, arrivals.splice(0));
+  for (const mark of marks) markUndone(db, chat.id, mark);
+  carryOverDeletions(db, piece);
+
+  const promptsOnly = messages.length > 0 ? false : undefined;
+  const own = {
+    chat: { ...chat, promptsOnly, projectId: projectForFolder(db, chat.folder, projectId) },
+    messages,
+  };
+  const { arrival, awaits } = inherits
+    ? inherit(db, own, inherits)
+    : { arrival: own, awaits: before?.awaits ?? null };
+  arrivals.push(arrival);
+  return { ...afterReading(piece, outcomeOf(db, piece, arrival, before), before), awaits };
 }
 
 /** A rewrite drops the turns that were rolled back. So all is marked undone, and what is still there comes again. */

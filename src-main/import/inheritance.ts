@@ -1,26 +1,42 @@
 import type { Inheritance } from '../agents/reading/transcript.ts';
 import { nextPosition, STAND_IN } from '../chats/arrival.ts';
 import type { Arrival, CleanMessage } from '../chats/arrival.ts';
-import { dropStandIns, refreshChat } from '../chats/store.ts';
+import { hasErasures, markThinned } from '../erasure/admit.ts';
 import { erase } from '../erasure/erase.ts';
 import { hasTombstone } from '../erasure/tombstones.ts';
+import { isOutgrown, markOutgrown, shedStandIns } from '../replica/stand-ins.ts';
 import { messageTerms } from '../search/terms.ts';
 import type { ReadDb, WriteDb } from '../workspace/database.ts';
-import { nextRevision } from '../workspace/revisions.ts';
 
 /** SQL: whether the chat with this id has all been read, or has been deleted for good. */
 export const isSettled = (id: string) => `(
   EXISTS (SELECT 1 FROM tombstones WHERE kind = 'chat' AND tombstones.id = ${id}) OR
+  EXISTS (SELECT 1 FROM thinned_chats WHERE thinned_chats.id = ${id} AND ${id} NOT IN (SELECT id FROM chats)) OR
   EXISTS (SELECT 1 FROM chats WHERE chats.id = ${id} AND NOT prompts_only AND NOT EXISTS (
     SELECT 1 FROM sources AS own WHERE own.agent = chats.source AND own.session_id = chats.session_id AND own.due_at = 0)))`;
 
-export function canInherit(db: ReadDb, { chatId }: Inheritance): boolean {
+function canInherit(db: ReadDb, { chatId }: Inheritance): boolean {
   return db.value(`SELECT ${isSettled(':chatId')}`, { chatId }) === 1;
 }
 
+const isStandIn = ({ id }: CleanMessage) => id.startsWith(STAND_IN);
+
+/** The arrival as it is to be stored, and the chat that it has still to inherit from. */
+export function inherit(
+  db: WriteDb,
+  arrival: Arrival,
+  inheritance: Inheritance,
+): { arrival: Arrival; awaits: string | null } {
+  if (canInherit(db, inheritance)) return { arrival: withInherited(db, arrival, inheritance), awaits: null };
+  // Another device may have had the original, and then its messages are on their way.
+  const messages = isOutgrown(db, arrival.chat.id)
+    ? arrival.messages.filter((message) => !isStandIn(message))
+    : arrival.messages;
+  return { arrival: { ...arrival, messages }, awaits: inheritance.chatId };
+}
+
 /** Puts the messages of the chat that it inherits from into an arrival, in place of its stand-ins. */
-export function withInherited(db: WriteDb, arrival: Arrival, { chatId, until }: Inheritance): Arrival {
-  const isStandIn = ({ id }: CleanMessage) => id.startsWith(STAND_IN);
+function withInherited(db: WriteDb, arrival: Arrival, { chatId, until }: Inheritance): Arrival {
   const own = arrival.messages.filter((message) => !isStandIn(message));
   const originals = messagesOf(db, chatId);
   const matches = matchInOrder(arrival.messages.filter(isStandIn), originals);
@@ -29,11 +45,11 @@ export function withInherited(db: WriteDb, arrival: Arrival, { chatId, until }: 
   const deleted = matches.filter(({ standIn }) => hasTombstone(db, { kind: 'message', id: standIn.id }));
   if (deleted.length > 0) erase(db, { messages: deleted.map(({ original }) => original.id) });
 
-  const key = db.value<number>('SELECT key FROM chats WHERE id = ?', arrival.chat.id);
-  if (key !== undefined && dropStandIns(db, key) > 0) {
-    refreshChat(db, key, nextRevision(db));
-    if (own.length === 0) db.run('DELETE FROM chats WHERE key = ? AND message_count = 0', key);
+  if (own.length < arrival.messages.length) {
+    markOutgrown(db, arrival.chat.id);
+    shedStandIns(db, arrival.chat.id);
   }
+  if (hasErasures(db, chatId)) markThinned(db, arrival.chat.id);
   // A copy with nothing of its own adds nothing.
   if (own.length === 0 && !db.value('SELECT 1 FROM chats WHERE id = ?', arrival.chat.id))
     return { ...arrival, messages: [] };

@@ -1,14 +1,15 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { AgentId } from '#shared/model.ts';
-import { chatIdOf } from '../chats/arrival.ts';
+import { chatIdOf, STAND_IN, timeOfPosition } from '../chats/arrival.ts';
 import { storeArrivals } from '../chats/store.ts';
+import { erase } from '../erasure/erase.ts';
 import { isErased } from '../erasure/tombstones.ts';
 import type { Writer } from '../host/feature.ts';
 import { isExcluded, projectForFolder } from '../projects/placement.ts';
 import { currentCleaner } from '../redaction/clean.ts';
-import type { ReadDb } from '../workspace/database.ts';
+import type { ReadDb, WriteDb } from '../workspace/database.ts';
 import type { ParserHandle } from './parser-handle.ts';
-import type { SweptSession } from './protocol.ts';
+import type { Piece, SweptSession } from './protocol.ts';
 import type { Scope } from './settings.ts';
 
 /** The swept sessions that were never imported whole, and that the user has not deleted. */
@@ -50,4 +51,24 @@ export async function rescueSwept(
       }));
     if (arrivals.length > 0) write(() => storeArrivals(db, arrivals));
   }
+}
+
+// The log and the transcript each take their own time stamp.
+const SAME_MOMENT_MS = 2_000;
+
+/** A prompt that the user deleted from a rescued chat stays deleted if the transcript turns up after all. */
+export function carryOverDeletions(db: WriteDb, { session, messages }: Piece): void {
+  const prefix = `${STAND_IN}${session.id}:`;
+  const deletedAt = db
+    .column<string>(
+      "SELECT id FROM tombstones WHERE kind = 'message' AND id > :prefix AND id < :prefix || ':'",
+      { prefix },
+    )
+    .map((id) => timeOfPosition(Number(id.slice(prefix.length))));
+  const originals = deletedAt.flatMap((at) => {
+    const distance = (message: { at: number }) => Math.abs(message.at - at);
+    const near = messages.filter((message) => message.role === 'user' && distance(message) <= SAME_MOMENT_MS);
+    return near.sort((a, b) => distance(a) - distance(b)).slice(0, 1);
+  });
+  if (originals.length > 0) erase(db, { messages: originals.map(({ id }) => id) });
 }

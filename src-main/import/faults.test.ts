@@ -1,0 +1,90 @@
+import { spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { Computer } from '#testing/computer.ts';
+
+const SESSIONS = 12;
+const TURNS = 250;
+
+/** Several batches' worth, with sessions that span batches. */
+async function withLongHistory(computer: Computer) {
+  for (let index = 0; index < SESSIONS; index++) {
+    const session = computer.claudeSession();
+    for (let turn = 0; turn < TURNS; turn++)
+      session.turn(`Step ${turn}`, `Step ${turn} of ${index} passed. `.repeat(60));
+  }
+  await computer.run(['agents', 'enable', 'claude-code']);
+}
+
+async function expectAllOnce(computer: Computer) {
+  const prompts = (await computer.chats()).map(({ messages }) =>
+    messages
+      .filter(({ role }: { role: string }) => role === 'user')
+      .map(({ text }: { text: string }) => text),
+  );
+  expect(prompts).toEqual(Array(SESSIONS).fill(Array.from({ length: TURNS }, (_, turn) => `Step ${turn}`)));
+  expect(await computer.json(['status'])).toMatchObject({
+    state: 'unlocked',
+    messages: SESSIONS * TURNS * 2,
+  });
+  expect(await computer.json(['search', '"249 of 7"'])).toHaveLength(1);
+}
+
+test('kill -9 in the middle of an import loses nothing and repeats nothing', async () => {
+  await using computer = new Computer();
+  await withLongHistory(computer);
+  const written = () => fs.statSync(`${computer.paths.database}-wal`, { throwIfNoEntry: false })?.size ?? 0;
+  for (let round = 0; round < 4; round++) {
+    const killAt = written() + 400_000 * (round + 1);
+    const child = computer.start(['import']);
+    const exited = once(child, 'exit');
+    while (child.exitCode === null && written() < killAt) await sleep(2);
+    child.kill('SIGKILL');
+    await exited;
+  }
+  await computer.run(['import']);
+  await expectAllOnce(computer);
+});
+
+test.skipIf(process.platform === 'win32')(
+  'a disk that fills stops the import, and the next one finishes it',
+  async () => {
+    await using computer = new Computer();
+    await withLongHistory(computer);
+    const { command } = computer;
+    computer.command = ['sh', '-c', 'ulimit -f 4000 && exec "$0" "$@"', ...command];
+    expect(await computer.attempt(['import'])).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/disk/i),
+    });
+    computer.command = command;
+    await computer.run(['import']);
+    await expectAllOnce(computer);
+  },
+);
+
+// Root reads everything, unless it gives that up.
+const AS_ANYONE =
+  process.getuid?.() === 0 ? ['setpriv', '--bounding-set=-dac_override,-dac_read_search'] : [];
+const canBeRefused = process.platform !== 'win32' && spawnSync('env', [...AS_ANYONE, 'true']).status === 0;
+
+test.runIf(canBeRefused)(
+  'an unreadable file is listed with its cause, and imported once it can be read',
+  async () => {
+    await using computer = new Computer();
+    computer.command.unshift(...AS_ANYONE);
+    const [locked] = ['Locked', 'Open'].map((prompt) => computer.claudeSession().turn(prompt, 'Yes'));
+    fs.chmodSync(locked!.file, 0);
+    await computer.run(['agents', 'enable', 'claude-code']);
+    expect(await computer.attempt(['import'])).toMatchObject({
+      status: 0,
+      stderr: `${locked!.file}: Afterword has no permission to read it.\n`,
+    });
+    expect(await computer.chats()).toMatchObject([{ title: 'Open' }]);
+
+    fs.chmodSync(locked!.file, 0o600);
+    expect(await computer.json(['import'])).toMatchObject({ newChats: 1, problems: [] });
+  },
+);

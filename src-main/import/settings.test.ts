@@ -1,0 +1,150 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { Computer } from '#testing/computer.ts';
+import { ClaudeSession, toLines } from '#testing/sessions.ts';
+import { CodexThread, HOUR } from './testing/bench.ts';
+
+const daysAgo = (days: number) => Date.now() - days * 24 * HOUR;
+
+async function titlesAfter(computer: Computer, ...enable: string[]) {
+  if (enable.length > 0) await computer.run(['agents', 'enable', 'claude-code', ...enable]);
+  await computer.run(['import']);
+  return (await computer.chats()).map(({ title }): string => title).sort();
+}
+
+describe('settings', () => {
+  test('nothing is imported until an agent is on, and a dry run changes nothing', async () => {
+    await using computer = new Computer();
+    const session = computer.claudeSession().turn('One', 'A');
+    expect(await titlesAfter(computer)).toEqual([]);
+    await computer.run(['agents', 'enable', 'claude-code']);
+    expect(await computer.run(['import', '--dry-run'])).toBe(`${session.file}\n1 session would be read.\n`);
+    expect(await computer.chats()).toEqual([]);
+  });
+
+  test('each window says what it covers, goes by last activity, and deletes nothing when narrowed', async () => {
+    await using computer = new Computer();
+    const aged = (title: string, days: number) => {
+      const session = computer.claudeSession({ at: daysAgo(days) }).turn(title, 'A');
+      fs.utimesSync(session.file, new Date(daysAgo(days)), new Date(daysAgo(days)));
+      return session;
+    };
+    const [continued, opened] = [
+      aged('Continued', 90),
+      aged('Only opened', 60),
+      aged('Old', 45),
+      aged('Recent', 3),
+    ];
+    new CodexThread(computer.home).turn('Own', 'A');
+    new CodexThread(computer.home, { source: { subagent: 'review' } }).turn('Helper', 'A');
+    expect(await computer.json(['agents'])).toMatchObject([
+      { id: 'claude-code', enabled: false, window: 'all', counts: { windows: { now: 0, '30d': 1, all: 4 } } },
+      { id: 'codex', counts: { windows: { all: 1 } } },
+    ]);
+
+    expect(await titlesAfter(computer, '--window', 'now')).toEqual([]);
+    opened!.append([{ type: 'last-prompt' }]);
+    const turn = [
+      { type: 'user', message: { content: 'More' } },
+      { type: 'system', subtype: 'turn_duration' },
+    ];
+    continued!.append(turn.map((fields) => ({ ...continued!.record(fields), timestamp: new Date() })));
+    expect(await titlesAfter(computer)).toEqual(['Continued']);
+    expect(await titlesAfter(computer, '--window', '30d')).toEqual(['Continued', 'Recent']);
+    expect(await titlesAfter(computer, '--window', 'all')).toHaveLength(4);
+    expect(await titlesAfter(computer, '--window', 'now')).toHaveLength(4);
+  });
+
+  test("the agents' own variables and added folders are honoured", async () => {
+    await using computer = new Computer();
+    const profile = (name: string) => path.join(computer.home, name);
+    computer.env.CLAUDE_CONFIG_DIR = profile('moved/.claude');
+    for (const name of ['.', 'moved', 'second']) new ClaudeSession(profile(name)).turn(name, 'A');
+    expect(await titlesAfter(computer, '--window', 'all')).toEqual(['moved']);
+    expect(await computer.attempt(['agents', 'add-folder', 'claude-code', 'nowhere'])).toMatchObject({
+      status: 1,
+    });
+    await computer.run(['agents', 'add-folder', 'claude-code', 'second/.claude']);
+    expect(await titlesAfter(computer)).toEqual(['moved', 'second']);
+  });
+
+  test('a linked folder decides the project, then the project for sessions, and only once', async () => {
+    await using computer = new Computer();
+    const linked = path.join(computer.home, 'linked');
+    fs.mkdirSync(linked);
+    computer.claudeSession({ cwd: linked }).turn('In a linked folder', 'A');
+    const elsewhere = computer.claudeSession().turn('Elsewhere', 'A');
+    await computer.run(['link', linked, 'Halyard']);
+    await titlesAfter(computer, '--project', 'Inbox');
+    elsewhere.turn('More', 'B');
+    await titlesAfter(computer, '--no-project');
+    const projects = Object.fromEntries(
+      (await computer.chats()).map(({ title, project }) => [title, project]),
+    );
+    expect(projects).toEqual({ 'In a linked folder': 'Halyard', Elsewhere: 'Inbox' });
+  });
+
+  test('a text that is removed while a session is open stays out of its later turns', async () => {
+    await using computer = new Computer();
+    const session = computer.claudeSession().turn('One', 'A');
+    await computer.run(['agents', 'enable', 'claude-code']);
+    await computer.serve();
+    session.append([session.record({ type: 'user', message: { content: 'Ship Bluebird' } })]);
+    await computer.run(['import']);
+    await computer.run(['forget', '--yes'], { input: 'Bluebird' });
+    session.turn('Two', 'B');
+    await computer.run(['import']);
+    const [chat] = await computer.chats();
+    expect(chat.messages).toHaveLength(5);
+    expect(JSON.stringify(chat)).not.toContain('Bluebird');
+  });
+});
+
+describe('rescue', () => {
+  function log(computer: Computer, sessionId: string, at: number, ...inputs: string[]) {
+    const pastedContents = { 1: { content: 'pasted' } };
+    const entries = inputs.map((display, index) => ({
+      display,
+      pastedContents,
+      timestamp: at + index * 2000,
+      project: '/work',
+      sessionId,
+    }));
+    fs.mkdirSync(path.join(computer.home, '.claude'), { recursive: true });
+    fs.appendFileSync(path.join(computer.home, '.claude/history.jsonl'), toLines(entries));
+  }
+
+  test('is off until asked for, keeps to the window, and leaves whole chats alone', async () => {
+    await using computer = new Computer();
+    const kept = computer.claudeSession().turn('Whole', 'A');
+    log(computer, kept.id, daysAgo(1), 'Whole');
+    log(computer, randomUUID(), daysAgo(20), '/model', 'Swept [Pasted text #1 +4 lines]', '!ls', 'Again');
+    log(computer, randomUUID(), daysAgo(50), 'Long ago');
+    expect(await titlesAfter(computer, '--window', '30d')).toEqual(['Whole']);
+    fs.rmSync(kept.file);
+    expect((await computer.json(['agents']))[0].counts.rescuable).toEqual({ now: 0, '30d': 1, all: 2 });
+
+    await titlesAfter(computer, '--rescue');
+    expect((await computer.chats()).sort((a, b) => a.title.localeCompare(b.title))).toMatchObject([
+      { promptsOnly: true, folder: '/work', messages: [{ text: 'Swept pasted' }, { text: 'Again' }] },
+      { promptsOnly: false, messages: [{ text: 'Whole' }, { text: 'A' }] },
+    ]);
+  });
+
+  test('gives way to the transcript if that turns up, without bringing back a deleted prompt', async () => {
+    await using computer = new Computer();
+    const at = daysAgo(2);
+    const session = computer.claudeSession({ at });
+    log(computer, session.id, at + 1004, 'One', 'Regretted');
+    await titlesAfter(computer, '--rescue');
+    await computer.run(['delete', '--message', (await computer.chats())[0].messages[1].id, '--yes']);
+
+    session.turn('One', 'A').turn('Regretted', 'B');
+    await computer.run(['import']);
+    expect(await computer.chats()).toMatchObject([
+      { promptsOnly: false, messages: [{ text: 'One' }, { text: 'A' }, { text: 'B' }] },
+    ]);
+  });
+});
