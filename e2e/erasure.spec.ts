@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import type { Page } from '@playwright/test';
-import { expect, photograph, seriousAxeFindings, test } from './support/app.ts';
+import { expect, seriousAxeFindings, test } from './support/app.ts';
 import type { Computer } from './support/computer.ts';
 
 const WORD = 'quokkamarzipan';
@@ -30,7 +30,10 @@ async function askToDeleteMessage(page: Page, text: string) {
 const isFound = async (computer: Computer, input: string) =>
   (await computer.attempt(['doctor', '--find'], { input })).status === 1;
 
-test('a message can be deleted, brought back, and is erased for good by quitting', async ({ computer, launch }) => {
+test('a message can be deleted, brought back, and is erased for good by quitting', async ({
+  computer,
+  launch,
+}) => {
   const session = await importVaultChat(computer);
   const { app, page, close } = await launch();
   await app.evaluate(({ shell }) => {
@@ -40,11 +43,10 @@ test('a message can be deleted, brought back, and is erased for good by quitting
   const hits = () => computer.json(['search', 'staging']);
 
   const dialog = await askToDeleteMessage(page, 'staging');
-  await expect(dialog).toContainText('already sent to a model');
+  await expect(dialog).toContainText(/as on staging.*already sent to a model/);
   await dialog.getByRole('button', { name: 'Show the agent’s own file' }).click();
   await expect.poll(() => app.evaluate(() => process.env.SHOWN)).toBe(session.file);
   expect(await seriousAxeFindings(page)).toEqual([]);
-  await photograph(page, '/tmp/er/delete');
   await dialog.getByRole('button', { name: 'Delete for good' }).click();
   await expect(page.getByRole('article')).toHaveCount(3);
 
@@ -61,7 +63,10 @@ test('a message can be deleted, brought back, and is erased for good by quitting
   expect(await isFound(computer, 'as on staging')).toBe(false);
 });
 
-test('selected text is shown everywhere it occurs, then removed now and later', async ({ computer, launch }) => {
+test('selected text is shown everywhere it occurs, then removed now and later', async ({
+  computer,
+  launch,
+}) => {
   const session = await importVaultChat(computer);
   const { page } = await launch();
   await openVaultChat(page);
@@ -74,7 +79,6 @@ test('selected text is shown everywhere it occurs, then removed now and later', 
     'as on staging',
   ]);
   expect(await seriousAxeFindings(page)).toEqual([]);
-  await photograph(page, '/tmp/er/forget');
   await dialog.getByRole('button', { name: 'Remove for good' }).click();
   await expect(page.getByRole('article').last()).toContainText('opened with [secret removed]');
 
@@ -87,7 +91,9 @@ test('selected text is shown everywhere it occurs, then removed now and later', 
 test('the Secrets screen lists what to rotate, and remembers the ticks', async ({ computer, launch }) => {
   const tail = 'x7Kq2Lm9Zt4Rw8Yb3Nc6Vd1Fg5Hj0PsAe2Ui';
   computer.claudeSession().turn('Push the release', `I used ${['ghp', tail].join('_')}.`);
-  const swept = computer.claudeSession().turn('Migrate the ledger', `See postgres://app:${tail}@db.internal/ledger`);
+  const swept = computer
+    .claudeSession()
+    .turn('Migrate the ledger', `See postgres://app:${tail}@db.internal/ledger`);
   await computer.importAll();
   fs.rmSync(swept.file);
   const { page } = await launch();
@@ -104,8 +110,6 @@ test('the Secrets screen lists what to rotate, and remembers the ticks', async (
   await page.reload();
   await page.getByRole('button', { name: 'Secrets' }).click();
   await expect(page.getByRole('heading', { name: '1 secret to rotate' })).toBeVisible();
-  await photograph(page, '/tmp/er/secrets');
   await token.getByRole('button', { name: /GitHub token/ }).click();
   await expect(page.getByRole('article').last()).toContainText('I used [secret removed]');
-  await photograph(page, '/tmp/er/secrets2');
 });

@@ -91,6 +91,14 @@ test('what shortening left of a text goes when the text is removed later', async
   expect(await traces(db, 'quokka')).toEqual([]);
 });
 
+test('a text of several lines is removed whatever its line endings', () => {
+  using db = testDatabase();
+  const chat = addChat(db, 's', ['quokka\nmarzipan', 'quokka\r\nmarzipan']);
+  expect(findOccurrences(db, 'quokka\nmarzipan').total).toBe(2);
+  forget(db, 'quokka\nmarzipan');
+  expect(textsOf(db, chat)).toEqual([SECRET_MARK, SECRET_MARK]);
+});
+
 test('a rule does not hide a credential from redaction', () => {
   const value = ['Zx9', 'Qw7', 'Lm3', 'Tr5'].join('k');
   expect(createCleaner([ruleFor('PASSWORD', KEY)]).text(`DB_PASSWORD=${value}`)).not.toContain(value);

@@ -8,16 +8,20 @@ import { recordErasure } from './events.ts';
 import { forgetter, ruleFor } from './fingerprints.ts';
 import { readForgetRules } from './forget-rules.ts';
 import type { ForgetRules } from './forget-rules.ts';
-import { findOccurrences } from './occurrences.ts';
+import { exactOccurrences, withEachLineEnding } from './occurrences.ts';
 import { messagesHolding, storedMessages } from './stored-messages.ts';
 
 /** Removes a text from all that is stored, and from all that arrives later. Says how often it occurred. */
 export function forget(db: WriteDb, text: string): number {
+  return withEachLineEnding(text).reduce((sum, form) => sum + forgetExactly(db, form), 0);
+}
+
+function forgetExactly(db: WriteDb, text: string): number {
   // Each key costs a pass over all arriving text, so devices settle on the lowest that they know.
   const key = db.value<string | null>('SELECT min(key) FROM forget_rules') ?? randomBytes(32).toString('hex');
   saveRules(db, [ruleFor(text, key)]);
   const messageKeys = messagesHolding(db, text);
-  const { total } = findOccurrences(db, text, messageKeys);
+  const { total } = exactOccurrences(db, text, messageKeys);
   const without = forgetter(readForgetRules(db));
   const cleaner = cleanerWith((content) => withoutCutRemains(without(content), text));
   removeFrom(db, cleaner, [...messageKeys, ...messagesMaybeCut(db, text)]);

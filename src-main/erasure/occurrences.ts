@@ -13,11 +13,15 @@ interface Holder {
   title: () => string;
 }
 
-export function findOccurrences(
-  db: ReadDb,
-  text: string,
-  messageKeys = messagesHolding(db, text),
-): Occurrences {
+export function findOccurrences(db: ReadDb, text: string): Occurrences {
+  const each = withEachLineEnding(text).map((form) => exactOccurrences(db, form, messagesHolding(db, form)));
+  return {
+    total: each.reduce((sum, { total }) => sum + total, 0),
+    shown: each.flatMap(({ shown }) => shown),
+  };
+}
+
+export function exactOccurrences(db: ReadDb, text: string, messageKeys: readonly number[]): Occurrences {
   const holders = [...inTitlesAndNotes(db, text), ...inMessages(db, messageKeys)].sort((a, b) => b.at - a.at);
   const shown: Occurrence[] = [];
   let total = 0;
@@ -33,6 +37,11 @@ export function findOccurrences(
     }
   }
   return { total, shown };
+}
+
+/** A selection and a file need not have the line endings of the stored text. */
+export function withEachLineEnding(text: string): string[] {
+  return [...new Set([text, text.replaceAll('\n', '\r\n')])];
 }
 
 function around(content: string, start: number, end: number): Pick<Occurrence, 'before' | 'after'> {

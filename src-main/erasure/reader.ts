@@ -1,27 +1,30 @@
 import type { erasureOperations, ErasurePreview } from '#shared/api/erasure.ts';
+import { clip } from '#shared/text.ts';
 import type { Feature, Reader } from '../host/feature.ts';
 import type { ReadDb } from '../workspace/database.ts';
 import { findOccurrences } from './occurrences.ts';
 import { planErasure, tally } from './plan.ts';
-import type { Plan } from './plan.ts';
+import type { Targets } from './plan.ts';
 import { targetsOf } from './selection.ts';
 import { AMONG } from './stored-messages.ts';
 
 const CHATS_NAMED = 20;
+const EXCERPT_CHARACTERS = 300;
 
 export function erasureReader({ db }: Reader): Feature<typeof erasureOperations, 'reader'> {
   return {
     handlers: {
-      'erasure.preview': (selection, caller) =>
-        preview(db, planErasure(db, targetsOf(db, selection, caller))),
+      'erasure.preview': (selection, caller) => preview(db, targetsOf(db, selection, caller)),
       'erasure.occurrences': ({ text }) => findOccurrences(db, text),
     },
   };
 }
 
-function preview(db: ReadDb, plan: Plan): ErasurePreview {
+function preview(db: ReadDb, targets: Targets): ErasurePreview {
+  const plan = planErasure(db, targets);
   const { chats, thinned, messages, answers } = plan;
   const keysOf = (all: { key: number }[]) => JSON.stringify(all.map(({ key }) => key));
+  const chosen = targets.messages?.length === 1 && messages.find(({ id }) => id === targets.messages?.[0]);
   const affected = [...chats, ...thinned];
   return {
     ...tally(plan),
@@ -31,6 +34,7 @@ function preview(db: ReadDb, plan: Plan): ErasurePreview {
     ),
     affectedCount: affected.length,
     answers,
+    excerpt: chosen ? clip(chosen.text, EXCERPT_CHARACTERS) : null,
     spared:
       db.value<number>(
         `SELECT count(DISTINCT message) FROM entries WHERE chat ${AMONG} AND +message NOT ${AMONG}`,

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AfterwordError } from '#shared/errors.ts';
-import type { WriteDb } from '../workspace/database.ts';
+import type { ReadDb, WriteDb } from '../workspace/database.ts';
 import { setting } from '../workspace/settings.ts';
 import { SlackSweeper } from './disk/slack.ts';
 import { lastErasureRevision } from './events.ts';
@@ -14,6 +14,10 @@ const sweepers = new WeakMap<WriteDb, SlackSweeper>();
 /** Called once for each connection that erases: sweeping opens pages, which takes the key. */
 export function prepareScrubbing(db: WriteDb, key: Uint8Array): void {
   sweepers.set(db, new SlackSweeper(db, key));
+}
+
+export function isScrubOwed(db: ReadDb): boolean {
+  return scrubbedRevision.read(db) < lastErasureRevision(db);
 }
 
 /** Resolves once all that was erased has left the disk. Until then, old pages stay in the log and in the file. */

@@ -6,7 +6,7 @@ import { erase } from './erase.ts';
 import { onErased } from './events.ts';
 import { forget } from './forget.ts';
 import { tally } from './plan.ts';
-import { prepareScrubbing, scrub } from './scrub.ts';
+import { isScrubOwed, prepareScrubbing, scrub } from './scrub.ts';
 import { targetsOf } from './selection.ts';
 import { UndoPeriod } from './undo-period.ts';
 
@@ -14,7 +14,15 @@ export function erasureWriter(writer: Writer): Feature<typeof erasureOperations,
   const { db, key, write } = writer;
   prepareScrubbing(db, key);
   const undoPeriod = new UndoPeriod(writer);
-  const scrubQuietly = () => scrub(db).catch((error: unknown) => logFailure('scrubbing', error));
+
+  async function scrubQuietly(): Promise<void> {
+    try {
+      // `write` refuses in a read-only workspace, whose files must stay as they are.
+      if (isScrubOwed(db) && write(() => true)) await scrub(db);
+    } catch (error) {
+      logFailure('scrubbing', error);
+    }
+  }
   const stopListening = onErased(db, () => void scrubQuietly());
 
   function completeWhatIsOwed(): Promise<void> {

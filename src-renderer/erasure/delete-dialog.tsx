@@ -44,10 +44,11 @@ export function DeleteDialog({ selection, onClose }: DeleteDialogProps) {
         isDisabled: !preview.data,
       }}
     >
+      {preview.data?.excerpt && <blockquote className={styles.excerpt}>{preview.data.excerpt}</blockquote>}
       {preview.data && <Affected {...preview.data} />}
       <p>
-        {amount === 1 ? 'It is' : 'They are'} erased from this computer, its scheduled backups and your synced
-        devices, and never imported again. You have {UNDO_SECONDS} seconds to undo.
+        {amount === 1 ? 'It is' : 'They are'} erased from this workspace, its scheduled backups and your
+        synced devices, and never imported again. You have {UNDO_SECONDS} seconds to undo.
       </p>
       {preview.data && <Consequences {...preview.data} />}
       <OutOfReach chats={preview.data?.affected.map(({ id }) => id)} notes={selection.notes} />

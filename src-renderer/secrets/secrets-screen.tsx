@@ -65,8 +65,8 @@ function Secrets({ all }: { all: RemovedSecret[] }) {
             Hide rotated
           </Checkbox>
           <p className="muted">
-            Afterword never kept these values, but the agent and its model saw them. Replace each one with its
-            provider, then tick it off.
+            Afterword does not keep these values, but the agent and its model saw them. Rotate each one, then
+            tick it off.
           </p>
         </header>
         <ul aria-label="Removed secrets" className={styles.list} style={{ height: rows.getTotalSize() }}>

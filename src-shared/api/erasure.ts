@@ -19,6 +19,7 @@ const Text = z
   .overwrite((text) =>
     text
       .replace(/^\uFEFF/, '')
+      .replaceAll('\r\n', '\n')
       .trim()
       .toWellFormed(),
   )
@@ -42,6 +43,8 @@ export interface ErasurePreview extends Erased {
   /** The chats that go or lose messages, the first few of them. */
   affected: { id: string; title: string; source: Source }[];
   affectedCount: number;
+  /** The beginning of the message, if one alone was chosen. */
+  excerpt: string | null;
   /** Among `messages`: answers of the assistant that drew on what is erased. */
   answers: number;
   /** Messages of the deleted chats that stay, because another chat holds them too. */

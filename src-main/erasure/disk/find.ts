@@ -7,7 +7,7 @@ import { count } from '#shared/text.ts';
 import { keyOf, kindOf } from '../../search/row-id.ts';
 import { wordsOf } from '../../search/terms.ts';
 import type { ReadDb } from '../../workspace/database.ts';
-import { findOccurrences } from '../occurrences.ts';
+import { findOccurrences, withEachLineEnding } from '../occurrences.ts';
 import { CONTENT_BYTES, PageCipher } from './page-cipher.ts';
 import { filePages, logPages } from './page-files.ts';
 import type { Page } from './page-files.ts';
@@ -16,7 +16,7 @@ const PAGES_PER_TURN = 1024;
 
 /** Looks everywhere in the workspace's folder, without trusting SQLite to show all that it keeps. */
 export async function findTraces(db: ReadDb, key: Uint8Array, text: string): Promise<Traces> {
-  const needles = spellings(text);
+  const needles = withEachLineEnding(text).flatMap(spellings);
   const database = db.connection.name;
   const traces: Traces = { pages: 0, files: 0, found: [], unreadable: [] };
   const report = (amount: number, noun: string, where: string) => {
