@@ -4,8 +4,6 @@ import { LIMITS, SECRET_MARK } from '../model.ts';
 import type { Source } from '../model.ts';
 import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
 
-export { SHORTEST_FORGOTTEN };
-
 const Ids = z.array(z.string().trim().min(1).max(500)).max(100_000).default([]);
 
 /** Messages and notes by id. A chat may also be named by the start of its id, or by the agent's session id. */
