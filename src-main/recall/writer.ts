@@ -1,6 +1,16 @@
 import type { recallOperations } from '#shared/api/recall.ts';
 import type { Feature, Writer } from '../host/feature.ts';
+import { remember } from './mcp/remember.ts';
+import { recordRecall, withhold } from './records.ts';
+import { vantageOf } from './vantage.ts';
 
-export function recallWriter(_writer: Writer): Feature<typeof recallOperations, 'writer'> {
-  return { handlers: {} };
+export function recallWriter({ paths, write }: Writer): Feature<typeof recallOperations, 'writer'> {
+  return {
+    handlers: {
+      'recall.record': ({ sessionId, at, passages }) =>
+        write((db) => recordRecall(db, sessionId, at, passages)),
+      'recall.withhold': ({ ids, withheld }) => write((db) => withhold(db, ids, withheld)),
+      'memory.remember': (input) => write((db) => remember(db, vantageOf(db, paths, input.asker), input)),
+    },
+  };
 }

@@ -41,6 +41,7 @@ const Rule = z.strictObject({
 export const ROW_TABLES = {
   outgrown_chats: {},
   projects: { name: Text, private: Flag, removed: Flag },
+  recall_marks: { withheld: Flag },
   devices: {
     name: Text,
     recipient: Text,

@@ -1,4 +1,46 @@
+import { AGENT_IDS, AGENT_NAMES } from '#shared/model.ts';
+import { useOperation } from '../client/operations.ts';
+import { Section } from '../ui/layout.tsx';
+import { SourceIcon } from '../ui/marks.tsx';
+import { Loaded } from '../ui/states.tsx';
+import { Passage } from './passage.tsx';
+import { SharedMemoryRow } from './shared-memory-row.tsx';
+
 /** Settings → Shared memory. */
 export function RecallSettings() {
-  return null;
+  return (
+    <>
+      <Section
+        title="Connected agents"
+        description="A decision made with one agent is known to the other. Recall runs on this computer and calls no model."
+      >
+        {AGENT_IDS.map((agent) => (
+          <SharedMemoryRow
+            key={agent}
+            agent={agent}
+            label={
+              <>
+                <SourceIcon source={agent} />
+                {AGENT_NAMES[agent]}
+              </>
+            }
+          />
+        ))}
+      </Section>
+      <Section
+        title="Never recalled"
+        description="These stay in your chats and notes, and no agent is given them."
+      >
+        <Loaded query={useOperation('recall.withheld')}>
+          {(passages) =>
+            passages.length > 0 ? (
+              passages.map((passage) => <Passage key={passage.lines[0]?.id} passage={passage} />)
+            ) : (
+              <p className="muted">Nothing yet. In a chat, each prompt shows what it was given.</p>
+            )
+          }
+        </Loaded>
+      </Section>
+    </>
+  );
 }

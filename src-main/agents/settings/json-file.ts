@@ -1,4 +1,4 @@
-import { findNodeAtLocation, getNodeValue, parseTree, stripComments } from 'jsonc-parser';
+import { createScanner, findNodeAtLocation, getNodeValue, parseTree } from 'jsonc-parser';
 import type { JSONPath, Node, ParseError } from 'jsonc-parser';
 import { cannotEdit } from './draft.ts';
 import type { Draft } from './draft.ts';
@@ -79,13 +79,11 @@ export class JsonFile {
 
   #withoutEntry(entry: Node): string {
     const siblings = entry.parent?.children ?? [];
-    const previous = siblings[siblings.indexOf(entry) - 1];
     const start = this.#text.slice(0, entry.offset).trimEnd().length;
-    const text = splice(this.#text, start, endOf(entry), '');
-    if (siblings.length === 1) return text;
-    const from = previous ? endOf(previous) : start;
-    const comma = from + stripComments(text.slice(from), ' ').indexOf(',');
-    return splice(text, comma, comma + 1, '');
+    const without = (text: string) => splice(text, start, endOf(entry), '');
+    if (entry !== siblings.at(-1)) return without(withoutComma(this.#text, endOf(entry)));
+    const previous = siblings.at(-2);
+    return previous ? withoutComma(without(this.#text), endOf(previous)) : without(this.#text);
   }
 
   #update(text: string): void {
@@ -136,6 +134,14 @@ export class JsonFile {
 
 function endOf({ offset, length }: Node): number {
   return offset + length;
+}
+
+/** Takes out the comma that is the next token. */
+function withoutComma(text: string, from: number): string {
+  const scanner = createScanner(text, true);
+  scanner.setPosition(from);
+  scanner.scan();
+  return splice(text, scanner.getTokenOffset(), scanner.getPosition(), '');
 }
 
 function splice(text: string, start: number, end: number, replacement: string): string {

@@ -1,0 +1,70 @@
+import type { Recollection } from '#shared/api/recall.ts';
+import { CONTEXT_CHARACTERS, fitting, framed, heading, inert, SPEAKERS } from '../frame.ts';
+import { hasBeenGiven } from '../records.ts';
+import type { Vantage } from '../vantage.ts';
+import { findCandidates } from './candidates.ts';
+import type { Candidate } from './candidates.ts';
+
+const ADVICE = 'Where passages disagree, the later date holds. The afterword `read` tool opens an id.';
+const MOST_PASSAGES = 3;
+/** Shares of the best match's score, under which a passage is only noise. */
+const WEAKEST = { beside: 0.62, later: 0.4 };
+
+/** What to add to a prompt, which is usually nothing. `unrecorded` are ids that the session has just been given. */
+export function recollect(
+  vantage: Vantage,
+  prompt: string,
+  unrecorded: readonly string[] = [],
+): Recollection {
+  const { db, asker, withheld } = vantage;
+  const allowed = findCandidates(vantage, prompt).filter(
+    ({ lines }) => !lines.some(({ id }) => withheld.has(id)),
+  );
+  // What the session has is dropped last, or asking twice would dredge up the next best.
+  const isNew = ({ id }: Candidate) => !unrecorded.includes(id) && !hasBeenGiven(db, asker.sessionId, id);
+  const parts = best(allowed)
+    .filter(isNew)
+    .map((candidate) => ({ candidate, text: describe(candidate) }));
+  const shown = fitting(ADVICE, parts, CONTEXT_CHARACTERS);
+  if (shown.length === 0) return { context: '', passages: [] };
+  return {
+    context: framed(
+      ADVICE,
+      shown.map(({ text }) => text),
+    ),
+    passages: shown.map(({ candidate }) => candidate.lines.map(({ id, start, end }) => ({ id, start, end }))),
+  };
+}
+
+const newestFirst = (a: Candidate, b: Candidate) => b.at.localeCompare(a.at);
+const hereFirst = (a: Candidate, b: Candidate) => Number(b.isHere) - Number(a.isHere);
+const strongestFirst = (a: Candidate, b: Candidate) => b.score - a.score || newestFirst(a, b);
+
+function best(candidates: Candidate[]): Candidate[] {
+  const distinct = withoutRepeats(candidates.sort(strongestFirst));
+  const top = distinct.find(({ isClear }) => isClear);
+  if (!top) return [];
+  const strong = distinct.filter(({ isClear, score }) => isClear && score >= WEAKEST.beside * top.score);
+  // A correction is often terser than what it corrects, so the last word on the subject always has a place.
+  const [last = top] = distinct
+    .filter(({ isClear, isHere }) => isClear || isHere || !top.isHere)
+    .filter(({ score }) => score >= WEAKEST.later * top.score)
+    .sort(newestFirst);
+  return [...new Set([top, last, ...strong.sort(hereFirst)])]
+    .slice(0, MOST_PASSAGES)
+    .sort((a, b) => hereFirst(a, b) || newestFirst(a, b));
+}
+
+/** One passage for each turn, and one for a prompt that was sent many times. */
+function withoutRepeats(candidates: Candidate[]): Candidate[] {
+  const byOpening = Map.groupBy(candidates, ({ lines }) => lines[0]?.id);
+  const turns = [...byOpening.values()].flatMap((same) => same.slice(0, 1));
+  const matchedText = ({ lines }: Candidate) =>
+    lines.flatMap(({ text, cues }) => (cues.length > 0 ? text : [])).join();
+  return [...Map.groupBy(turns, matchedText).values()].flatMap((same) => same.slice(0, 1));
+}
+
+function describe(candidate: Candidate): string {
+  const lines = candidate.lines.map(({ role, text }) => `${SPEAKERS[role]}: ${inert(text)}`);
+  return [heading(candidate), ...lines].join('\n');
+}

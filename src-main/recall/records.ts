@@ -1,0 +1,116 @@
+import type { Excerpt, RecalledPassage } from '#shared/api/recall.ts';
+import { selectChats, selectMessages } from '../chats/rows.ts';
+import { selectNotes } from '../notes/rows.ts';
+import type { ReadDb, WriteDb } from '../workspace/database.ts';
+import { editField, nextRevision } from '../workspace/revisions.ts';
+import { lineOf } from './lines.ts';
+import { projectName } from './vantage.ts';
+
+export function recordRecall(db: WriteDb, sessionId: string, at: number, passages: Excerpt[][]): void {
+  for (const [passage, excerpts] of passages.entries()) {
+    for (const [line, { id, start, end }] of excerpts.entries())
+      db.run(
+        'INSERT OR IGNORE INTO recalls VALUES (?, ?, ?, ?, ?, ?, ?)',
+        sessionId,
+        at,
+        passage,
+        line,
+        id,
+        start,
+        end,
+      );
+  }
+}
+
+/** The session's own chat, and the chats that it was forked or continued from. */
+const LINEAGE = `WITH RECURSIVE lineage (key, session_id, parent_id) AS (
+  SELECT key, session_id, parent_id FROM chats WHERE session_id = :sessionId
+  UNION SELECT chats.key, chats.session_id, chats.parent_id FROM chats JOIN lineage ON chats.id = lineage.parent_id)`;
+
+/** Whether a session has a message or note in its context: it was recalled there, or is part of the conversation. */
+export function hasBeenGiven(db: ReadDb, sessionId: string | undefined, id: string): boolean {
+  const sql = `${LINEAGE}
+    SELECT 1 FROM recalls WHERE source = :id AND session_id IN (SELECT session_id FROM lineage UNION SELECT :sessionId)
+    UNION ALL SELECT 1 FROM messages JOIN entries ON message = messages.key
+    WHERE id = :id AND chat IN (SELECT key FROM chats WHERE session_id = :sessionId)`;
+  return sessionId !== undefined && db.value(sql, { sessionId, id }) !== undefined;
+}
+
+function isWithheld(db: ReadDb, id: string): boolean {
+  return db.value('SELECT withheld FROM recall_marks WHERE id = ?', id) === 1;
+}
+
+export function withhold(db: WriteDb, ids: readonly string[], withheld: boolean): void {
+  for (const id of ids) {
+    db.run('INSERT OR IGNORE INTO recall_marks (id, revision) VALUES (?, ?)', id, nextRevision(db));
+    editField(db, 'recall_marks', id, 'withheld', Number(withheld));
+  }
+}
+
+const WITHHELD_CHARACTERS = 300;
+
+export function withheldPassages(db: ReadDb): RecalledPassage[] {
+  return db
+    .column<string>('SELECT id FROM recall_marks WHERE withheld ORDER BY revision DESC')
+    .flatMap((id) => passageOf(db, [{ id, start: 0, end: WITHHELD_CHARACTERS }]));
+}
+
+/** A hook and the agent's own record of the prompt come within moments of each other, in either order. */
+const SAME_PROMPT_MS = 5_000;
+
+/** A prompt has no id yet when its hook runs, so each recall goes to the prompt that is nearest in time. */
+export function givenTo(db: ReadDb, chatKey: number): Record<string, RecalledPassage[]> {
+  const recalls = db.all<Excerpt & { at: number; passage: number }>(
+    `SELECT source AS id, start, end, at, passage FROM recalls
+     WHERE session_id = (SELECT session_id FROM chats WHERE key = :chatKey)
+       AND at <= (SELECT updated_at FROM chats WHERE key = :chatKey) + ${SAME_PROMPT_MS}
+     ORDER BY at, passage, line`,
+    { chatKey },
+  );
+  if (recalls.length === 0) return {};
+  const prompts = db.all<{ id: string; at: number }>(
+    "SELECT id, at FROM entries JOIN messages ON messages.key = message WHERE chat = ? AND role = 'user'",
+    chatKey,
+  );
+  const given: Record<string, RecalledPassage[]> = {};
+  for (const [at, ofPrompt] of Map.groupBy(recalls, (recall) => recall.at)) {
+    const [nearest] = prompts.toSorted((a, b) => Math.abs(a.at - at) - Math.abs(b.at - at));
+    const passages = [...Map.groupBy(ofPrompt, ({ passage }) => passage).values()];
+    const shown = passages.flatMap((excerpts) => passageOf(db, excerpts));
+    if (nearest && shown.length > 0) (given[nearest.id] ??= []).push(...shown);
+  }
+  return given;
+}
+
+/** Read from its sources as they are now, so what has been erased since is gone from here too. */
+function passageOf(db: ReadDb, excerpts: readonly Excerpt[]): RecalledPassage[] {
+  const sources = excerpts.flatMap(({ id, start, end }) => {
+    const source = sourceOf(db, id);
+    if (!source) return [];
+    const whole = lineOf(source);
+    const text = `${start > 0 ? '…' : ''}${whole.slice(start, end)}${end < whole.length ? '…' : ''}`;
+    return [{ ...source, line: { id, role: source.role, text: text.toWellFormed() } }];
+  });
+  const last = sources.at(-1);
+  if (!last) return [];
+  const { chatId, title, at, document } = last;
+  const lines = sources.map(({ line }) => line);
+  const neverAgain = lines.some(({ id }) => isWithheld(db, id));
+  return [
+    { chatId, title, at, source: document.source, project: projectName(db, document), lines, neverAgain },
+  ];
+}
+
+function sourceOf(db: ReadDb, id: string) {
+  const [note] = selectNotes(db, 'WHERE notes.id = ?', id);
+  if (note) {
+    const { name: title, updatedAt: at, text } = note;
+    return { document: note, chatId: null, title, at, text, role: 'note' as const };
+  }
+  const [message] = selectMessages(db, 'WHERE messages.id = ? LIMIT 1', id);
+  const [chat] = selectChats(db, `WHERE key IN (${CHATS_HOLDING}) ORDER BY started_at, key`, id);
+  return message && chat && { ...message, document: chat, chatId: chat.id, title: chat.title };
+}
+
+export const CHATS_HOLDING =
+  'SELECT chat FROM entries JOIN messages ON messages.key = message WHERE messages.id = ?';

@@ -1,0 +1,119 @@
+import type { Asker } from '#shared/api/memory.ts';
+import { AfterwordError } from '#shared/errors.ts';
+import type { RecallScope } from '#shared/recall-scopes.ts';
+import { choicesFor } from '../import/settings.ts';
+import { folderKey, pathRules } from '../projects/folder-paths.ts';
+import { currentFolder, linkedProjects, projectForFolder, repositoryRoot } from '../projects/placement.ts';
+import type { Condition, Scope } from '../search/scope.ts';
+import type { ReadDb } from '../workspace/database.ts';
+import type { WorkspacePaths } from '../workspace/paths.ts';
+import { scopeOf } from './connections.ts';
+
+/** Where a chat or a note belongs. */
+export interface Place {
+  folder: string | null;
+  projectId: string | null;
+}
+
+export type Standing = 'here' | 'elsewhere' | 'hidden';
+
+const PLACE = 'json_array(folder, projects.id)';
+
+/** What one session may be shown. Every hook and every tool looks through it. */
+export class Vantage {
+  readonly db: ReadDb;
+  readonly asker: Asker;
+  /** The ids of the messages and notes that are never recalled. */
+  readonly withheld: ReadonlySet<string>;
+  readonly #scope: RecallScope;
+  readonly #repository: string;
+  readonly #isLinked: boolean;
+  readonly #projects: ReadonlySet<string | null | undefined>;
+  readonly #private: ReadonlySet<string>;
+
+  constructor(db: ReadDb, asker: Asker, scope: RecallScope) {
+    const { agent, cwd, sessionId } = asker;
+    const linked = linkedProjects(db, cwd);
+    const ofChat = db.value<string>('SELECT project_id FROM chats WHERE session_id = ?', sessionId ?? null);
+    this.db = db;
+    this.asker = asker;
+    this.withheld = new Set(db.column<string>('SELECT id FROM recall_marks WHERE withheld'));
+    this.#scope = scope;
+    this.#repository = folderKey(repositoryRoot(cwd));
+    this.#isLinked = linked.length > 0;
+    this.#projects = new Set([
+      ...linked,
+      ofChat,
+      this.#isLinked ? null : agent && choicesFor(db, agent).projectId,
+    ]);
+    this.#private = new Set(db.column<string>('SELECT id FROM projects WHERE private AND NOT removed'));
+  }
+
+  standingOf({ folder, projectId }: Place): Standing {
+    // A chat from before its folder was linked, or in a folder with several links, has no project of its own.
+    const linked = folder ? linkedProjects(this.db, folder) : [];
+    const projects = projectId ? [projectId] : linked;
+    const closed = [projectId, ...linked].filter((id) => id && this.#private.has(id));
+    if (closed.some((id) => !this.#projects.has(id))) return 'hidden';
+    if (projects.some((id) => this.#projects.has(id))) return 'here';
+    // Links can divide one repository into several projects.
+    const isOtherPart = this.#isLinked && linked.length > 0;
+    if (folder && !isOtherPart && folderKey(repositoryOf(this.db, folder)) === this.#repository)
+      return 'here';
+    return this.#scope === 'all' ? 'elsewhere' : 'hidden';
+  }
+
+  /** The project that a note made in this session gets. */
+  get ownProject(): string | null {
+    const projects = [...this.#projects].filter((id) => typeof id === 'string');
+    return (
+      projects.find((id) => this.#private.has(id)) ??
+      projectForFolder(this.db, this.asker.cwd, projects.at(-1))
+    );
+  }
+
+  get searchScope(): Scope {
+    const [chats, notes] = [this.within('chats'), this.within('notes')];
+    return { chats, notes, withoutUndone: true, withoutMessages: [...this.withheld] };
+  }
+
+  /** The chats or notes that may be shown, as conditions on that table with `projects` joined. */
+  within(table: 'chats' | 'notes', { onlyHere = false } = {}): Condition[] {
+    const always: Condition =
+      table === 'chats'
+        ? ["source != 'assistant'"] // Its answers draw on every project, private ones too.
+        : ['notes.id NOT IN (SELECT id FROM recall_marks WHERE withheld)'];
+    if (!onlyHere && this.#scope === 'all' && this.#private.size === 0) return [always];
+    const places = this.db.all<Place & { place: string }>(
+      `SELECT DISTINCT folder, projects.id AS projectId, ${PLACE} AS place
+       FROM ${table} LEFT JOIN projects ON projects.id = project_id AND NOT removed`,
+    );
+    const wanted = new Set<Standing>(onlyHere ? ['here'] : ['here', 'elsewhere']);
+    const shown = places.filter((place) => wanted.has(this.standingOf(place))).map(({ place }) => place);
+    return [always, [`${PLACE} IN (SELECT value FROM json_each(?))`, JSON.stringify(shown)]];
+  }
+}
+
+export function vantageOf(db: ReadDb, paths: WorkspacePaths, asker: Asker): Vantage {
+  const scope = scopeOf(paths, asker.agent);
+  if (!scope) throw new AfterwordError('forbidden', 'The user has disconnected this agent from Afterword.');
+  return new Vantage(db, asker, scope);
+}
+
+function repositoryOf(db: ReadDb, folder: string): string {
+  return repositoryRoot(currentFolder(db, folder));
+}
+
+/** A project's name, or else that of the repository or folder. */
+export function projectName(
+  db: ReadDb,
+  { folder, project }: { folder: string | null; project: string | null },
+): string {
+  return project ?? (folder ? pathRules(folder).basename(repositoryOf(db, folder)) : 'no project');
+}
+
+/** Conditions as the arguments that `selectChats` and `selectNotes` take. */
+export function where(conditions: Condition[], rest = ''): Condition {
+  const sql = conditions.map(([condition]) => `(${condition})`).join(' AND ');
+  return [`WHERE ${sql} ${rest}`, ...conditions.flatMap(([, ...values]) => values)];
+}
