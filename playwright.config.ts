@@ -2,6 +2,8 @@ import { defineConfig } from '@playwright/test';
 
 export default defineConfig({
   testDir: 'e2e',
+  // The nearer tsconfig maps better-sqlite3 to its types, which cannot be run.
+  tsconfig: './tsconfig.base.json',
   testMatch: '*.spec.ts',
   // The windows share one display and its keyboard focus.
   workers: 1,

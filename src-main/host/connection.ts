@@ -92,7 +92,7 @@ export class Connection {
   }
 
   async #findHost(): Promise<void> {
-    if (this.host) return;
+    if (this.host || this.#closed) return;
     if (this.#role === 'elsewhere') return startBackgroundHost();
     await this.#host?.stopped;
     const { tryToHost } = await import('./host.ts');
