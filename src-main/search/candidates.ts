@@ -30,6 +30,8 @@ const WEAKEST_PASSAGE = 0.4;
 /** By date, nothing else would keep chats that have only a common word of the query from coming first. */
 const WEAKEST_BY_DATE = 0.45;
 
+const ANY_ACTIVITY = /\b(?:work(?:ed|ing)?|happened)\b/gi;
+
 /** Every chat and note that answers a query, in order. Nothing here reads their text. */
 export function findCandidates(db: ReadDb, typed: Query, { scope, order, now }: Options) {
   const { query, periods } = withDate(typed, now);
@@ -63,9 +65,9 @@ export function findCandidates(db: ReadDb, typed: Query, { scope, order, now }: 
     bestKeys: () =>
       slots.length > 0
         ? bestSlots(slots, scores).map((slot) => layout.keyAt(slot))
-        : openingKeys(db, field, document, filters.from),
+        : anyPassageKeys(db, field, document, filters.from),
   }));
-  return { ranked, steps, clauses: [...lookup.clauses, ...steps], respelled: lookup.respelled, filters };
+  return { ranked, steps, clauses: [...lookup.clauses, ...steps], respelled: lookup.respelled };
 }
 
 /** A date in a question favours the chats of that date. "What did I do yesterday?" asks for nothing else. */
@@ -73,9 +75,7 @@ function withDate(query: Query, now: Date) {
   const date = namedDate(query.prose, now);
   const [period] = date?.periods ?? [];
   if (!date || !period) return { query, periods: [] };
-  const rest = plainQuery(
-    query.prose.replace(date.text, ' ').replace(/\b(?:work(?:ed|ing)?|happened)\b/gi, ''),
-  ).pieces;
+  const rest = plainQuery(query.prose.replace(date.text, ' ').replace(ANY_ACTIVITY, '')).pieces;
   if (!query.isTyped || rest.length < 2 || !rest.every(isFiller)) return { query, periods: date.periods };
   const filters = { after: period.start, before: period.end, ...query.filters };
   return { query: { ...query, pieces: [], filters }, periods: [] };
@@ -142,9 +142,11 @@ function bestSlots(slots: number[], scores: Scores): number[] {
   return sorted.filter((slot) => scores.ofPassage(slot) >= weakest);
 }
 
-/** For a chat found by its title or by filters alone: its first message inside the field. */
-function openingKeys(db: ReadDb, field: Field, document: Document, from: SearchFilters['from']): number[] {
-  for (let slot = document.firstSlot; slot < document.firstSlot + document.length; slot++) {
+/** For a chat found by its title or by filters alone: its first message, or its last if a fork starts the same way. */
+function anyPassageKeys(db: ReadDb, field: Field, document: Document, from: SearchFilters['from']): number[] {
+  const { firstSlot, length, mayShare } = document;
+  for (let step = 0; step < length; step++) {
+    const slot = firstSlot + (mayShare ? length - 1 - step : step);
     const key = field.layout.keyAt(slot);
     if (field.hides(slot, document)) continue;
     if (!from || db.value('SELECT role FROM messages WHERE key = ?', key) === from) return [key];

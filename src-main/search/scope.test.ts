@@ -41,6 +41,7 @@ test.for([
   ['lighthouse project:"tax office"', 'asked'],
   ['project:"Tax Office"', 'asked'],
   ['lighthouse project:nowhere', ''],
+  ['project:Shop', 'edits'],
   ['lighthouse from:me', 'asked rewound'],
   ['lighthouse from:agent', 'answered'],
   ['from:agent', 'answered'],

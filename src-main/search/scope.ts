@@ -63,10 +63,16 @@ export function spokenBy(postings: Postings, from: SearchFilters['from']): Posti
   return from ? postings.filter((rowId) => kindOf(rowId) === from) : postings;
 }
 
+/** Where there is no project, the folder's name stands for one, as it does in lists. */
+const IN_PROJECT = String.raw`coalesce(
+  projects.name = ? COLLATE NOCASE,
+  substr(replace(folder, '\', '/'), -1 - length(?)) = '/' || ? COLLATE NOCASE
+)`;
+
 function conditionsOf({ agent, project, after, before }: SearchFilters, start: string): Condition[] {
   const conditions: Condition[] = [
     ['source = ?', agent],
-    ['projects.name = ? COLLATE NOCASE', project],
+    [IN_PROJECT, project, project, project],
     ['updated_at >= ?', after],
     [`${start} < ?`, before],
   ];

@@ -49,6 +49,7 @@ describe('what is typed finds what was written', () => {
     ['app/src', 'See [src]/[app].ts'],
     ['where is the old fooBarHandler defined', 'The [handler] is gone'],
     ['数据库', '[数据库]已满'],
+    ['"halyard"', 'Use [Halyard]™ now'],
     ['CAFE', 'Le [café]'],
     ['café', 'Le [cafe\u0301]'],
     ['grosse geandert', '[Größe geändert]'],

@@ -50,7 +50,7 @@ export function search(db: ReadDb, request: SearchRequest): Findings {
   const query = plain ? plainQuery(request.query) : parseQuery(request.query, now);
   query.filters = { ...request.filters, ...query.filters };
 
-  const { ranked, clauses, steps, respelled, filters } = findCandidates(db, query, {
+  const { ranked, clauses, steps, respelled } = findCandidates(db, query, {
     scope,
     order,
     now,
@@ -77,5 +77,5 @@ export function search(db: ReadDb, request: SearchRequest): Findings {
     const titleHighlights = maker.highlightsIn(chat.title);
     return [{ chat, score, matches: keys.length, titleHighlights, passages: [best, ...others] }];
   });
-  return { found, total: ranked.length, respelled, filters };
+  return { found, total: ranked.length, respelled, filters: query.filters };
 }

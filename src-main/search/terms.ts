@@ -10,11 +10,14 @@ export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p
 export const SIGNED_NAME = String.raw`\b(?:[cC]\+\+|[cCfF]#)`;
 const SIGNED_NAMES = new RegExp(SIGNED_NAME, 'g');
 
-const NOT_ASCII = /[^\0-\x7f]+/g;
+/** Up to the next ASCII letter, so that a sentence in another script is folded in one go. */
+const BEYOND_ASCII = /[^\0-\x7f][^A-Za-z]*/g;
 /** Accents, Hebrew and Arabic vowel points, and invisible joiners. The vowel signs of Indic scripts are letters. */
 const IGNORED =
   /[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u065f\u0670]|[\ufe00-\ufe0f]|\u00ad|\u0640|\u200c|\u200d/g;
-const SEPARATOR = /[^\p{L}\p{N}\p{M}\p{Extended_Pictographic}]/gu;
+/** Set apart first, as some turn into letters: ™ would join the word before it. */
+const SYMBOL = /\p{So}/gu;
+const SEPARATOR = /[^ \p{L}\p{N}\p{M}\p{Extended_Pictographic}]/gu;
 const STANDS_ALONE = new RegExp(String.raw`[${UNSPACED}\p{Extended_Pictographic}]`, 'gu');
 /** Letters that Unicode does not take apart. */
 const PLAIN_LETTERS: Record<string, string> = {
@@ -38,12 +41,14 @@ export function fold(text: string): string {
     SIGNED_NAMES,
     (name) => `${name.charAt(0)}${name.endsWith('#') ? 'sharp' : 'pp'} `,
   );
-  return named.replace(NOT_ASCII, (run) =>
+  return named.replace(BEYOND_ASCII, (run) =>
     run
+      .replace(SYMBOL, ' $& ')
       .normalize('NFKD')
       .replace(IGNORED, '')
       .normalize('NFC')
-      .replace(NOT_ASCII, (letters) => letters.toLowerCase().replace(SEPARATOR, ' '))
+      .toLowerCase()
+      .replace(SEPARATOR, ' ')
       .replace(SPECIAL_LETTER, (letter) => PLAIN_LETTERS[letter] ?? letter)
       .replace(STANDS_ALONE, ' $& '),
   );

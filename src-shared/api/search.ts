@@ -40,7 +40,7 @@ export interface SearchResults {
   total: number;
   /** Typed words that occur nowhere, for which near spellings were searched. */
   respelled: string[];
-  /** Those that were applied, whether given or typed. */
+  /** Those that were given or typed. */
   filters: SearchFilters;
 }
 
