@@ -29,7 +29,7 @@ export class Computer {
   };
 
   /** The command under test: this checkout's, unless a test has installed another. */
-  command = [process.execPath, path.join(projectRoot, 'bin/afterword.cjs')];
+  command: [string, ...string[]] = [process.execPath, path.join(projectRoot, 'bin/afterword.cjs')];
 
   constructor() {
     fs.mkdirSync(this.home);
