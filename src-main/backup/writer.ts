@@ -36,6 +36,7 @@ export function backupWriter(writer: Writer): Feature<typeof backupOperations, '
   // A failure shows in the status, and the next look tries again.
   const refresh = () => inTurn(() => scheduled.refresh()).catch(() => {});
   const left = () => leftovers(paths, deviceId.read(db));
+  const allLeft = () => Object.values(left()).flat();
 
   /** A damaged workspace must not push out the backups that can mend it. */
   async function checkAndMake(): Promise<Output<'backup.now'>> {
@@ -97,24 +98,21 @@ export function backupWriter(writer: Writer): Feature<typeof backupOperations, '
       'restore.merge': (request) =>
         inTurn(async () => (await import('./merging.ts')).restore(writer, request, signal)),
       'backup.save': ({ file, passphrase }) => inTurn(() => saveBackup(file, passphrase)),
-      'backup.status': () => ({ ...scheduled.status, leftovers: Object.values(left()).flat() }),
+      'backup.status': () => ({ ...scheduled.status, leftovers: allLeft() }),
       'backup.configure': (change) => inTurn(() => scheduled.configure(change)),
       'backup.now': () => inTurn(checkAndMake),
       'backup.find': ({ text }) => refresh().then(() => inTurn(() => find(text))),
       async 'backup.refresh'() {
         await refresh();
         const outdated = scheduled.outdated().map(({ file }) => file);
-        return {
-          outdated: [...outdated, ...Object.values(left()).flat()],
-          problem: scheduled.status.problem,
-        };
+        return { outdated, leftovers: allLeft(), problem: scheduled.status.problem };
       },
       'backup.outdate'() {
         scheduled.outdateAll();
         timers.refresh?.refresh();
       },
       'backup.deleteLeftovers'() {
-        for (const file of Object.values(left()).flat()) fs.rmSync(file, { recursive: true, force: true });
+        for (const file of allLeft()) fs.rmSync(file, { recursive: true, force: true });
         writer.announce();
       },
     },

@@ -24,21 +24,21 @@ export function hostCommands(program: Command): void {
 
 async function readStatus() {
   // A locked or damaged workspace cannot count. The state is read last, as counting may be what finds damage.
-  const counts = Promise.all([call('chats.totals'), call('import.status')]);
-  await counts.catch(() => {});
+  const [totals, importing] = await Promise.allSettled([call('chats.totals'), call('import.status')]);
   const host = await call('host.state');
-  const [totals, importing] = await counts.catch((error: unknown) => {
-    if (host.state === 'unlocked' && codeOf(error) !== 'locked') throw error;
-    return [];
-  });
+  const valueOf = <Value>(result: PromiseSettledResult<Value>) => {
+    if (result.status === 'fulfilled') return result.value;
+    if (host.state === 'unlocked' && codeOf(result.reason) !== 'locked') throw result.reason;
+    return undefined;
+  };
   return {
     ...host,
     protection: await call('security.protection'),
     hosted: !core.host,
     workspace: workspacePaths().root,
-    chats: totals?.chats ?? null,
-    messages: totals?.messages ?? null,
-    waiting: importing?.waiting ?? null,
+    chats: valueOf(totals)?.chats ?? null,
+    messages: valueOf(totals)?.messages ?? null,
+    waiting: valueOf(importing)?.waiting ?? null,
   };
 }
 

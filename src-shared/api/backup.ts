@@ -113,7 +113,7 @@ export const backupOperations = {
   'backup.refresh': command({
     summary: 'Wait until no scheduled backup holds erased text, and name the files that still may.',
     input: z.object({}),
-    output: returns<{ outdated: string[]; problem: string | null }>(),
+    output: returns<{ outdated: string[]; leftovers: string[]; problem: string | null }>(),
     callers: OWNER,
     evenIfReadOnly: true,
   }),
