@@ -74,8 +74,8 @@ function finder(key: string, rules: ForgetRule[]): (text: string) => Span[] {
   return (text) => {
     const hashes = prefixHashes(text, base);
     const spans: Span[] = [];
-    // Skipping overlaps with the last match of the same length keeps "aaaa…" linear.
-    let resumeAt: Map<number, number> | undefined;
+    // By fingerprint. Repeats need no HMAC and overlaps are skipped, which keeps "aaaa…" quick.
+    const latest = new Map<number, { match: string; end: number }>();
     for (let start = 0; start + SHORTEST_FORGOTTEN <= text.length; start++) {
       const anchor =
         (hashes[start + SHORTEST_FORGOTTEN]! - Math.imul(hashes[start]!, anchorPower)) >>> ANCHOR_SHIFT;
@@ -84,10 +84,13 @@ function finder(key: string, rules: ForgetRule[]): (text: string) => Span[] {
         const end = start + length;
         if (end > text.length) continue;
         const fingerprint = (hashes[end]! - Math.imul(hashes[start]!, power)) >>> 0;
-        if (!fingerprints.has(fingerprint) || start < (resumeAt?.get(fingerprint) ?? 0)) continue;
-        if (!digests.has(digestOf(text.slice(start, end), key))) continue;
+        if (!fingerprints.has(fingerprint)) continue;
+        const previous = latest.get(fingerprint);
+        const match = text.slice(start, end);
+        if (previous && start < previous.end) continue;
+        if (match !== previous?.match && !digests.has(digestOf(match, key))) continue;
         spans.push([start, end]);
-        (resumeAt ??= new Map()).set(fingerprint, end);
+        latest.set(fingerprint, { match, end });
       }
     }
     return spans;
