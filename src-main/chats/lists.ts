@@ -1,11 +1,13 @@
 import type { ChatFacets, ChatFilter } from '#shared/api/chats.ts';
 import { startOfDay } from '#shared/days.ts';
+import { SOURCE_NAMES } from '#shared/model.ts';
 import type { Source } from '#shared/model.ts';
 import type { ReadDb } from '../workspace/database.ts';
 import { setting } from '../workspace/settings.ts';
 
 export const hideUnattended = setting('hide-unattended', false);
 
+const SOURCES = Object.keys(SOURCE_NAMES);
 const IN_NO_PROJECT = '(project_id IS NULL OR project_id NOT IN (SELECT id FROM projects WHERE NOT removed))';
 
 /** `FROM chats WHERE …` for a filter, with the values that it names. */
@@ -71,7 +73,7 @@ export function facets(db: ReadDb): ChatFacets {
     withoutProject: chatsIn(groups) - chatsIn(projects),
     sources: [...Map.groupBy(groups, ({ source }) => source)]
       .map(([source, ofSource]) => ({ source, chats: chatsIn(ofSource) }))
-      .sort((a, b) => b.chats - a.chats),
+      .sort((a, b) => SOURCES.indexOf(a.source) - SOURCES.indexOf(b.source)),
     projects,
   };
 }

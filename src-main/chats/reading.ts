@@ -14,7 +14,12 @@ export function openChat(db: ReadDb, key: number, messageId: string | undefined)
       chat.id,
     ),
     layout: layoutOf(db, key),
-    messageKey: db.value<number>('SELECT key FROM messages WHERE id = ?', messageId ?? null) ?? null,
+    messageKey:
+      db.value<number>(
+        'SELECT key FROM messages JOIN entries ON message = key WHERE id = ? AND chat = ?',
+        messageId ?? null,
+        key,
+      ) ?? null,
   };
 }
 

@@ -71,5 +71,8 @@ export function chatSummary(db: ReadDb, key: number): ChatSummary {
 }
 
 export function wholeChat(db: ReadDb, key: number): Chat {
-  return { ...chatSummary(db, key), messages: selectMessages(db, 'WHERE chat = ? ORDER BY position', key) };
+  return {
+    ...chatSummary(db, key),
+    messages: selectMessages(db, 'WHERE chat = ? ORDER BY position, at, messages.id', key),
+  };
 }

@@ -7,20 +7,23 @@ import type { ChatSummary } from '#shared/model.ts';
 import { call, isPhone } from '../client/client.ts';
 import { keysOf, useActions } from '../frame/actions.ts';
 import { openChat, usePlace } from '../frame/navigation.ts';
+import { focusPane, hasOnePane } from '../frame/panes.ts';
 import { SHORTCUTS } from '../frame/shortcuts.ts';
 import { ActionBar } from '../ui/action-bar.tsx';
-import { openMenu } from '../ui/overlays.ts';
+import { openMenu, useOverlays } from '../ui/overlays.ts';
 import type { OpenMenu } from '../ui/overlays.ts';
 import { toastError } from '../ui/toast.ts';
 import { useSelection } from '../ui/use-selection.ts';
 import { placed, rangeAround } from '../ui/virtual.ts';
 import { chatMenu, organisingActions } from './chat-actions.tsx';
 import { ChatRow } from './chat-row.tsx';
+import { useCursor } from './use-cursor.ts';
 import styles from './chat-list.module.css';
 
 const ROW_HEIGHT = 58;
 const FETCH_STEP = 30;
 const PAGE_OF_ROWS = 10;
+const MENU_LABEL = 'Actions for the row';
 export const FIRST_RANGE = rangeAround(null, FETCH_STEP);
 
 interface ChatRowsProps {
@@ -30,7 +33,8 @@ interface ChatRowsProps {
 }
 
 /** A list box that holds only the rows in view. */
-export function ChatRows({ filter, page: { total, offset, chats }, onRangeChange }: ChatRowsProps) {
+export function ChatRows({ filter, page, onRangeChange }: ChatRowsProps) {
+  const { total, offset, chats } = page;
   const listId = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
@@ -47,23 +51,26 @@ export function ChatRows({ filter, page: { total, offset, chats }, onRangeChange
   const selection = useSelection<string>();
   const isSelecting = selection.items.size > 0;
 
-  // The cursor follows its chat when the list is reordered, and stays in place when the chat leaves it.
-  const [mark, setMark] = useState<{ index: number; id?: string; openId?: string | undefined }>({ index: 0 });
-  const markedId = mark.openId === openId ? mark.id : (openId ?? mark.id);
-  const found = chats.findIndex(({ id }) => id === markedId);
-  const cursor = found < 0 ? Math.min(mark.index, total - 1) : offset + found;
+  const cursor = useCursor(filter, page, openId);
+  const [menuChat, setMenuChat] = useState<string>();
+  const isMenuOpen = useOverlays(({ menu }) => menu?.label === MENU_LABEL);
 
-  async function moveTo(wanted: number, then: 'open' | 'extend' | 'toggle', { replace = true } = {}) {
-    const index = Math.max(0, Math.min(wanted, total - 1));
-    const chat =
-      chats[index - offset] ?? (await call('chats.page', { filter, offset: index, limit: 1 })).chats[0];
-    if (!chat) return;
-    setMark({ index, id: chat.id, openId: then === 'open' ? chat.id : openId });
-    virtualizer.scrollToIndex(index);
-    if (then === 'open') openChat({ chat: chat.id }, { replace: replace && openId !== undefined });
-    if (then === 'toggle') selection.toggle(chat.id);
-    if (then === 'extend') selectRange(Math.min(cursor, index), Math.abs(index - cursor) + 1);
+  async function moveTo(
+    wanted: number,
+    then: 'open' | 'extend' | 'toggle' | 'rest',
+    { replace = true } = {},
+  ) {
+    const row = await cursor.moveTo(wanted);
+    if (!row) return;
+    virtualizer.scrollToIndex(row.index);
+    if (then === 'open') openChat({ chat: row.id }, { replace: replace && openId !== undefined });
+    if (then === 'toggle') selection.toggle(row.id);
+    if (then === 'extend')
+      selectRange(Math.min(cursor.index, row.index), Math.abs(row.index - cursor.index) + 1);
   }
+
+  /** Opens each chat on the way, unless it would cover the list or the user is picking some out. */
+  const walkTo = (index: number) => moveTo(index, isSelecting || hasOnePane() ? 'rest' : 'open');
 
   function selectRange(first: number, limit: number) {
     call('chats.ids', { filter, offset: first, limit: Math.min(limit, 100_000) }).then(
@@ -71,10 +78,6 @@ export function ChatRows({ filter, page: { total, offset, chats }, onRangeChange
       toastError,
     );
   }
-
-  /** The first step from the home screen opens the chat under the cursor. */
-  const step = (by: number) =>
-    moveTo(openId === undefined && mark.id === undefined ? cursor : cursor + by, 'open');
 
   const selectionActions = Object.values(
     organisingActions(
@@ -89,34 +92,32 @@ export function ChatRows({ filter, page: { total, offset, chats }, onRangeChange
       : [],
   );
   useActions('list', () => [
-    { ...SHORTCUTS.nextChat, run: () => step(1) },
-    { ...SHORTCUTS.previousChat, run: () => step(-1) },
+    { ...SHORTCUTS.nextChat, run: () => moveTo(cursor.stepFrom(1), 'open') },
+    { ...SHORTCUTS.previousChat, run: () => moveTo(cursor.stepFrom(-1), 'open') },
   ]);
 
   function showMenu(chat: ChatSummary | undefined, anchor: OpenMenu['anchor'] | null) {
     if (!chat || !anchor || isPhone) return;
     const groups = selection.items.has(chat.id) ? [selectionActions] : chatMenu(chat);
-    openMenu({ label: 'Chat actions', anchor, groups });
+    setMenuChat(chat.id);
+    openMenu({ label: MENU_LABEL, anchor, groups });
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    const showCursorMenu = () =>
-      showMenu(chats[cursor - offset], document.getElementById(`${listId}${cursor}`));
+    const showCursorMenu = () => showMenu(cursor.chat, document.getElementById(`${listId}${cursor.index}`));
     const handlers: Record<string, () => unknown> = {
-      ArrowDown: () => step(1),
-      ArrowUp: () => step(-1),
-      PageDown: () => step(PAGE_OF_ROWS),
-      PageUp: () => step(-PAGE_OF_ROWS),
-      Home: () => moveTo(0, 'open'),
-      End: () => moveTo(total, 'open'),
+      ArrowDown: () => walkTo(cursor.stepFrom(1)),
+      ArrowUp: () => walkTo(cursor.stepFrom(-1)),
+      PageDown: () => walkTo(cursor.stepFrom(PAGE_OF_ROWS)),
+      PageUp: () => walkTo(cursor.stepFrom(-PAGE_OF_ROWS)),
+      Home: () => walkTo(0),
+      End: () => walkTo(total),
       [SHORTCUTS.read.keys]: () =>
-        chats[cursor - offset]?.id === openId
-          ? document.getElementById('transcript')?.focus()
-          : moveTo(cursor, 'open'),
+        cursor.chat?.id === openId ? focusPane('transcript') : moveTo(cursor.index, 'open'),
       ...(!isPhone && {
-        [SHORTCUTS.select.keys]: () => moveTo(cursor, 'toggle'),
-        [SHORTCUTS.extend.keys]: () => moveTo(cursor + 1, 'extend'),
-        'Shift+ArrowUp': () => moveTo(cursor - 1, 'extend'),
+        [SHORTCUTS.select.keys]: () => moveTo(cursor.index, 'toggle'),
+        [SHORTCUTS.extend.keys]: () => moveTo(cursor.index + 1, 'extend'),
+        'Shift+ArrowUp': () => moveTo(cursor.index - 1, 'extend'),
         [SHORTCUTS.selectAll.keys]: () => selectRange(0, total),
         [SHORTCUTS.menu.keys]: showCursorMenu,
         ContextMenu: showCursorMenu,
@@ -143,7 +144,9 @@ export function ChatRows({ filter, page: { total, offset, chats }, onRangeChange
         tabIndex={0}
         aria-label="Chats"
         aria-multiselectable={!isPhone}
-        aria-activedescendant={rows.some(({ index }) => index === cursor) ? `${listId}${cursor}` : undefined}
+        aria-activedescendant={
+          rows.some(({ index }) => index === cursor.index) ? `${listId}${cursor.index}` : undefined
+        }
         data-selecting={isSelecting}
         className={styles.scroller}
         onKeyDown={onKeyDown}
@@ -163,7 +166,8 @@ export function ChatRows({ filter, page: { total, offset, chats }, onRangeChange
                   aria-current={chat.id === openId}
                   aria-selected={selection.items.has(chat.id)}
                   data-index={row.index}
-                  data-cursor={row.index === cursor}
+                  data-cursor={row.index === cursor.index}
+                  data-has-menu={isMenuOpen && chat.id === menuChat}
                   style={placed(row)}
                   onClick={(event) => onClick(event, row.index)}
                   onContextMenu={(event) => {

@@ -30,6 +30,7 @@ import type { Screen } from './navigation.ts';
 import styles from './sidebar.module.css';
 
 const ImportStatus = lazyComponent(() => import('../agents/import-status.tsx'), 'ImportStatus');
+const SyncLine = lazyComponent(() => import('../sync/sync-line.tsx'), 'SyncLine');
 const projectActions = () => import('../projects/project-actions.tsx');
 
 const chatsIn = (filter: ChatFilter): Screen => ({ name: 'chats', filter });
@@ -71,6 +72,7 @@ export function Sidebar() {
       </div>
       <div className={styles.foot}>
         {!isPhone && <ImportStatus />}
+        {!isPhone && <SyncLine />}
         <Destination
           to={{ name: 'settings', section: isPhone ? 'agents' : 'general' }}
           icon={<Settings />}

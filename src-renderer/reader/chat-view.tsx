@@ -1,11 +1,12 @@
 import { ListTree, MessagesSquare, TextSearch, X } from 'lucide-react';
-import { useMemo, useRef, useState } from 'react';
+import { useEffect, useMemo, useRef, useState } from 'react';
 import type { Output } from '#shared/api/index.ts';
 import { chatMenu } from '../chats/chat-actions.tsx';
 import { isLive } from '../chats/live.tsx';
 import { useActions } from '../frame/actions.ts';
 import { closeChat } from '../frame/navigation.ts';
 import type { Reading } from '../frame/navigation.ts';
+import { focusPane } from '../frame/panes.ts';
 import { SHORTCUTS } from '../frame/shortcuts.ts';
 import { Banner } from '../ui/banner.tsx';
 import { FindBar } from './find-bar.tsx';
@@ -39,9 +40,15 @@ export function ChatView({ chat, parent, children, layout, messageKey, reading }
   const [followed, setFollowed] = useState<Reading>();
   if (reading && reading !== followed) {
     setFollowed(reading);
-    if (messageKey !== null) setTarget({ key: messageKey, occurrence: 0, reveals: true });
+    if (messageKey !== null) setTarget({ key: messageKey, occurrence: 0, reveals: true, isLinked: true });
   }
-  const hasLostMessage = reading?.message !== undefined && messageKey === null && !target?.reveals;
+  // The rows change, so the turn being read has to be found again.
+  const [wasBrief, setWasBrief] = useState(brief);
+  if (brief !== wasBrief) {
+    setWasBrief(brief);
+    goToPrompt(currentPrompt);
+  }
+  const hasLostMessage = reading?.message !== undefined && messageKey === null;
 
   function noteTop(key: number) {
     leftAt.set(chat.id, key);
@@ -61,13 +68,18 @@ export function ChatView({ chat, parent, children, layout, messageKey, reading }
 
   function closeFind() {
     setFindText(undefined);
-    document.getElementById('transcript')?.focus();
+    focusPane('transcript');
   }
 
   function close() {
     closeChat();
-    document.getElementById('chat-list')?.focus();
+    focusPane('chat-list');
   }
+
+  // Opened by a link or from the palette, it takes the arrow keys. Opened from a list, it leaves them there.
+  useEffect(() => {
+    requestAnimationFrame(() => document.activeElement === document.body && focusPane('transcript'));
+  }, []);
 
   const promptIndex = currentPrompt === undefined ? -1 : prompts.indexOf(currentPrompt);
   useActions('chat', () => [
@@ -87,7 +99,10 @@ export function ChatView({ chat, parent, children, layout, messageKey, reading }
       : { label: 'Close find', keys: 'Escape', run: closeFind },
   ]);
 
-  const marked = useMemo(() => (findText ? [findText] : (followed?.highlight ?? [])), [findText, followed]);
+  const marked = useMemo(
+    () => (findText ? [findText] : (followed?.highlight?.filter(Boolean) ?? [])),
+    [findText, followed],
+  );
   return (
     <section className={styles.reader} aria-label="Chat">
       <Header chat={chat} parent={parent} forks={children} onFind={openFind} onClose={close} />

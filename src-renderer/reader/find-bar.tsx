@@ -30,25 +30,24 @@ export function FindBar({ chat, text, onTextChange, onMatch, onClose, ref }: Fin
   const [position, setPosition] = useState({ sought, index: 0 });
   const index = position.sought === sought ? position.index : 0;
 
-  function goTo(wanted: number) {
-    if (!counts || !total) return;
-    let occurrence = (wanted + total) % total;
-    setPosition({ sought, index: occurrence });
-    for (const { key, count } of counts) {
+  const step = (by: number) => total && setPosition({ sought, index: (index + by + total) % total });
+
+  // The counts change with every new turn, and that must not move the reader.
+  const isAnswered = counts !== undefined && !isPlaceholderData;
+  const showMatch = useEffectEvent(() => {
+    let occurrence = index;
+    for (const { key, count } of counts ?? []) {
       if (occurrence < count) return onMatch({ key, occurrence, reveals: true });
       occurrence -= count;
     }
-  }
-
-  const answered = counts && !isPlaceholderData ? sought : undefined;
-  const goToFirst = useEffectEvent(() => goTo(0));
+  });
   useEffect(() => {
-    if (answered) goToFirst();
-  }, [answered]);
+    if (isAnswered) showMatch();
+  }, [isAnswered, sought, position]);
 
   function onKeyDown({ key, shiftKey, nativeEvent }: KeyboardEvent) {
     if (nativeEvent.isComposing) return;
-    if (key === 'Enter') goTo(index + (shiftKey ? -1 : 1));
+    if (key === 'Enter') step(shiftKey ? -1 : 1);
     if (key === 'Escape') onClose();
   }
 
@@ -70,13 +69,8 @@ export function FindBar({ chat, text, onTextChange, onMatch, onClose, ref }: Fin
         {total === 0 && 'No matches'}
         {total ? `${Math.min(index + 1, total).toLocaleString()} of ${total.toLocaleString()}` : null}
       </output>
-      <IconButton
-        icon={ChevronUp}
-        label="Previous match"
-        isDisabled={!total}
-        onPress={() => goTo(index - 1)}
-      />
-      <IconButton icon={ChevronDown} label="Next match" isDisabled={!total} onPress={() => goTo(index + 1)} />
+      <IconButton icon={ChevronUp} label="Previous match" isDisabled={!total} onPress={() => step(-1)} />
+      <IconButton icon={ChevronDown} label="Next match" isDisabled={!total} onPress={() => step(1)} />
       <IconButton icon={X} label="Close find" onPress={onClose} />
     </div>
   );

@@ -1,10 +1,12 @@
-import { ChevronRight, Eye, Pencil, Terminal, Wrench } from 'lucide-react';
+import { ChevronRight, Eye, Pencil, Search, Terminal, Wrench } from 'lucide-react';
+import { navigate } from '../frame/navigation.ts';
+import { filterTerm } from '../search/filter-terms.ts';
 import type { FoldableProps } from './message-text.tsx';
 import styles from './message.module.css';
 
 const STEPS = {
   command: { Icon: Terminal, verb: 'Ran' },
-  edit: { Icon: Pencil, verb: 'Edited' },
+  edit: { Icon: Pencil, Search, verb: 'Edited' },
   read: { Icon: Eye, verb: 'Read' },
   other: { Icon: Wrench, verb: 'Used' },
 };
@@ -24,6 +26,14 @@ export function ToolLine({ message: { text, steps = [] }, isOpen, onToggle }: Fo
               <li key={index}>
                 <Icon role="img" aria-label={verb} />
                 <code>{`${detail}\n`}</code>
+                {(kind === 'edit' || kind === 'read') && (
+                  <button
+                    title="Chats that edited this file"
+                    onClick={() => navigate({ name: 'search', query: filterTerm('edited', detail) })}
+                  >
+                    <Search />
+                  </button>
+                )}
               </li>
             );
           })}

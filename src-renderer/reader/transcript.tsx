@@ -12,6 +12,7 @@ import { MessageRow, UndoneRow } from './message-row.tsx';
 import { rowsOf } from './rows.ts';
 import type { Row } from './rows.ts';
 import { SelectedMessages, SelectedText } from './selections.tsx';
+import { useFolds } from './use-folds.ts';
 import { useJump } from './use-jump.ts';
 import { useMessages } from './use-messages.ts';
 import { useView } from './view.ts';
@@ -33,11 +34,7 @@ interface TranscriptProps {
 /** A chat's messages. Only those in view are drawn, and only those near them are fetched. */
 export function Transcript({ chat, layout, target, marked, onTopChange }: TranscriptProps) {
   const brief = useView((view) => view.brief);
-  const [unfolded, setUnfolded] = useState<ReadonlyMap<number, boolean>>(new Map());
-  const fold = useCallback(
-    (key: number, isOpen: boolean) => setUnfolded((old) => new Map(old).set(key, isOpen)),
-    [],
-  );
+  const { unfolded, fold } = useFolds(target);
   const selection = useSelection<number>();
   const revealed = target?.reveals ? target.key : undefined;
   const rows = useMemo(
@@ -129,7 +126,7 @@ export function Transcript({ chat, layout, target, marked, onTopChange }: Transc
                       messageKey={row.key}
                       opensReply={row.opensReply}
                       isOpen={unfolded.get(row.key) ?? row.key === revealed}
-                      isPointedOut={row.key === revealed && marked.length === 0}
+                      isPointedOut={row.key === revealed && target?.isLinked === true}
                       isSelected={selection.items.size > 0 ? selection.items.has(row.key) : undefined}
                       onFold={fold}
                       onSelect={selection.toggle}

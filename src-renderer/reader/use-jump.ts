@@ -19,7 +19,6 @@ export function useJump(
   virtualizer: Virtualizer<HTMLDivElement, Element>,
   { target, index, isLoaded, marked }: Jump,
 ) {
-  /** Returns whether the target has been reached for good. */
   const jump = useEffectEvent(() => {
     const scroller = virtualizer.scrollElement;
     if (!target || !scroller || index < 0) return;

@@ -11,6 +11,8 @@ export interface Target {
   key: number;
   /** Which of the marks in it, from 0. */
   occurrence?: number;
-  /** For a hit or a link, as against a step between prompts: unfolds the message and points it out. */
+  /** Shows the message even where it would be folded or left out. */
   reveals?: boolean;
+  /** The user came here from elsewhere, so the message is pointed out. */
+  isLinked?: boolean;
 }

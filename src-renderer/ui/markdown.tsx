@@ -1,67 +1,124 @@
-import type { Element, Text } from 'hast';
 import { Image } from 'lucide-react';
-import { memo } from 'react';
-import type { ReactNode } from 'react';
-import ReactMarkdown from 'react-markdown';
-import type { Components, Options } from 'react-markdown';
-import remarkGfm from 'remark-gfm';
+import MarkdownIt from 'markdown-it';
+import type { Token } from 'markdown-it';
+import { createElement, Fragment, memo } from 'react';
+import type { ComponentType, ReactNode } from 'react';
 import { CodeBlock } from './code-block.tsx';
 import styles from './markdown.module.css';
 
-/** Markdown would drop or swallow text in these constructs, so they are left as typed. */
-function keepLiteral(this: { data(): object }): void {
-  const constructs = ['htmlFlow', 'htmlText', 'definition', 'gfmFootnoteDefinition'];
-  const settings: { micromarkExtensions?: object[] } = this.data();
-  (settings.micromarkExtensions ??= []).push({ disable: { null: constructs } });
+// A reference definition is not shown, which would lose a line such as "[error]: timeout".
+const parser = new MarkdownIt({ html: false, linkify: true }).disable('reference');
+
+interface LinkProps {
+  href?: string | undefined;
+  children?: ReactNode;
 }
-
-const plugins: Options['remarkPlugins'] = [[remarkGfm, { singleTilde: false }], keepLiteral];
-
-const elements: Components = {
-  a: ({ href, children }) => <Link href={href}>{children}</Link>,
-  img: ({ src, alt }) => (
-    <Link href={src}>
-      <Image className={styles.image} />
-      {alt || src}
-    </Link>
-  ),
-  pre: ({ node }) => {
-    const code = node?.children[0] as Element;
-    const text = (code.children[0] as Text | undefined)?.value ?? '';
-    const language = /language-(\S+)/.exec(String(code.properties.className))?.[1];
-    return <CodeBlock code={text.replace(/\n$/, '')} language={language} />;
-  },
-  table: ({ children }) => (
-    <div className={styles.table} tabIndex={0}>
-      <table>{children}</table>
-    </div>
-  ),
-  input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label="Done" />,
-};
 
 interface MarkdownProps {
   text: string;
-  /** Replaces how an element is drawn, as for citations. Pass a constant. */
-  components?: Components;
+  /** Replaces how links are drawn, as for citations. Pass a constant. */
+  components?: { a: ComponentType<LinkProps> };
 }
 
-/** Untrusted text. Tags show as text, images as links, and only web and mail addresses can be followed. */
+/** Untrusted text. It never becomes HTML: tags show as text, images as links, and only web and mail addresses can be followed. */
 export const Markdown = memo(function Markdown({ text, components }: MarkdownProps) {
-  return (
-    <div className={styles.markdown}>
-      <ReactMarkdown remarkPlugins={plugins} components={{ ...elements, ...components }}>
-        {text}
-      </ReactMarkdown>
-    </div>
+  return createElement(
+    'div',
+    { className: styles.markdown },
+    ...draw(parser.parse(text, {}), components?.a ?? Link),
   );
 });
 
-export function Link({ href = '', children }: { href?: string | undefined; children: ReactNode }) {
+export function Link({ href = '', children }: LinkProps) {
   return /^(https?|mailto):/i.test(href) ? (
     <a href={href} title={href} target="_blank" rel="noreferrer">
       {children}
     </a>
   ) : (
-    <span title={href}>{children}</span>
+    <span title={href} className={styles.localLink}>
+      {children}
+    </span>
   );
+}
+
+/** Folds the parser's flat list of opening, closing and lone tokens into elements. */
+function draw(tokens: Token[], Anchor: ComponentType<LinkProps>): ReactNode[] {
+  const enclosing: { opener: Token; siblings: ReactNode[] }[] = [];
+  let nodes: ReactNode[] = [];
+  for (const token of tokens) {
+    if (token.nesting === 1) {
+      enclosing.push({ opener: token, siblings: nodes });
+      nodes = [];
+    } else if (token.nesting === 0) {
+      if (enclosing.at(-2)?.opener.tag === 'li') nodes.push(takeTaskMark(token));
+      nodes.push(drawLone(token, Anchor));
+    } else {
+      const { opener, siblings } = enclosing.pop() as (typeof enclosing)[number];
+      siblings.push(drawAround(opener, createElement(Fragment, null, ...nodes), Anchor));
+      nodes = siblings;
+    }
+  }
+  return nodes;
+}
+
+function drawAround(opener: Token, children: ReactNode, Anchor: ComponentType<LinkProps>): ReactNode {
+  switch (opener.tag) {
+    case 'a':
+      return <Anchor href={attribute(opener, 'href')}>{children}</Anchor>;
+    case 'ol':
+      return <ol start={Number(attribute(opener, 'start') ?? 1)}>{children}</ol>;
+    case 'table':
+      return (
+        <div className={styles.table} tabIndex={0}>
+          <table>{children}</table>
+        </div>
+      );
+    case 'th':
+    case 'td':
+      return <opener.tag data-align={attribute(opener, 'style')?.split(':')[1]}>{children}</opener.tag>;
+    case 'p':
+      return opener.hidden ? children : <p dir="auto">{children}</p>;
+    default:
+      return createElement(opener.tag, null, children);
+  }
+}
+
+function drawLone(token: Token, Anchor: ComponentType<LinkProps>): ReactNode {
+  switch (token.type) {
+    case 'inline':
+      return createElement(Fragment, null, ...draw(token.children ?? [], Anchor));
+    case 'code_inline':
+      return <code>{token.content}</code>;
+    case 'fence':
+    case 'code_block':
+      return (
+        <CodeBlock code={token.content.replace(/\n$/, '')} language={/[\w+#-]+/.exec(token.info)?.[0]} />
+      );
+    case 'image':
+      return (
+        <Link href={attribute(token, 'src')}>
+          <Image className={styles.image} />
+          {token.content || attribute(token, 'src')}
+        </Link>
+      );
+    case 'softbreak':
+    case 'hardbreak':
+      return <br />;
+    case 'hr':
+      return <hr />;
+    default:
+      return token.content;
+  }
+}
+
+/** Takes a leading `[ ]` or `[x]` out of a list item's text, and returns a check box for it. */
+function takeTaskMark({ children, content }: Token): ReactNode {
+  const [first] = children ?? [];
+  if (!first || !/^\[[ xX]\] /.test(content) || first.type !== 'text') return null;
+  first.content = first.content.slice('[x]'.length);
+  return <input type="checkbox" checked={content[1] !== ' '} disabled aria-label="Done" />;
+}
+
+function attribute(token: Token, name: string): string | undefined {
+  return token.attrGet(name)?.toString();
 }

@@ -1,3 +1,4 @@
+import { clsx } from 'clsx';
 import { memo } from 'react';
 import { CodeBlock } from './code-block.tsx';
 import styles from './markdown.module.css';
@@ -10,7 +11,7 @@ export const TypedText = memo(function TypedText({ text }: { text: string }) {
   // Splitting gives prose, a language and its code in turn.
   const parts = text.split(FENCED);
   return (
-    <div className={styles.markdown}>
+    <div className={clsx(styles.markdown, styles.typed)}>
       {parts.map((part, index) => {
         if (index % 3 === 2)
           return <CodeBlock key={index} code={part} language={parts[index - 1] || undefined} />;

@@ -105,7 +105,7 @@ export const chatOperations = {
   }),
   'chats.messages': query({
     summary: "Read some of a chat's messages.",
-    input: z.object({ chat: ChatReference, keys: z.array(z.int()).max(500) }),
+    input: z.object({ chat: ChatReference, keys: z.array(z.int()).max(100_000) }),
     output: returns<Record<number, Message>>(),
     callers: OWNER_ANYWHERE,
   }),

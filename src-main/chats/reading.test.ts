@@ -1,0 +1,99 @@
+import { expect, test } from 'vitest';
+import { dayOf } from '#shared/days.ts';
+import { addChat, testDatabase } from '#testing/database.ts';
+import { ensureProject } from '../projects/projects.ts';
+import { editField } from '../workspace/revisions.ts';
+import { countChats, facets, hideUnattended, listIds } from './lists.ts';
+import { activityByDay, recentWork } from './overview.ts';
+import { findInChat, messagesByKey, openChat } from './reading.ts';
+import { findChat } from './rows.ts';
+
+const DAY = 86_400_000;
+const noon = new Date().setHours(12, 0, 0, 0);
+const listed = (db, filter = {}) => listIds(db, filter, { offset: 0, limit: 100 });
+
+test('a list has pinned chats first, then the newest, and no archived ones', () => {
+  using db = testDatabase();
+  const [oldest, archived, older, newest] = [4, 3, 2, 1].map((days) =>
+    addChat(db, `s${days}`, ['Hi'], { at: noon - days * DAY }),
+  );
+  editField(db, 'chats', oldest, 'pinned', 1);
+  editField(db, 'chats', archived, 'archived', 1);
+
+  expect(listed(db)).toEqual([oldest, newest, older]);
+  expect(listIds(db, {}, { offset: 1, limit: 1 })).toEqual([newest]);
+  expect(listed(db, { shelf: 'pinned' })).toEqual([oldest]);
+  expect(listed(db, { shelf: 'archived' })).toEqual([archived]);
+});
+
+test('each count in the sidebar is the length of the list that it leads to', () => {
+  using db = testDatabase();
+  const [kept, removed] = ['Halyard', 'Gone'].map((name) => ensureProject(db, name));
+  addChat(db, 'a', ['Hi'], { projectId: kept });
+  addChat(db, 'b', ['Hi'], { projectId: kept, source: 'codex', unattended: true });
+  addChat(db, 'c', ['Hi'], { projectId: removed, source: 'codex' });
+  addChat(db, 'd', ['Hi']);
+  editField(db, 'projects', removed, 'removed', 1);
+
+  for (const hides of [false, true]) {
+    hideUnattended.write(db, hides);
+    const { all, withoutProject, projects, sources } = facets(db);
+    expect([all, countChats(db, {})]).toEqual(hides ? [3, 3] : [4, 4]);
+    expect([withoutProject, countChats(db, { projectId: null })]).toEqual([2, 2]);
+    expect(projects).toMatchObject([{ name: 'Halyard', chats: countChats(db, { projectId: kept }) }]);
+    expect(sources).toEqual(
+      ['claude-code', 'codex'].map((source) => ({ source, chats: countChats(db, { source }) })),
+    );
+  }
+});
+
+test('a chat that runs past midnight is in the calendar, and in the list, on both days', () => {
+  using db = testDatabase();
+  const midnight = new Date(noon).setHours(0);
+  const late = addChat(db, 'late', ['Before', 'After'], { at: midnight - 1 });
+  const today = addChat(db, 'today', ['Hi', 'Hello'], { at: noon });
+  const [first, second] = [midnight - 1, midnight].map((at) => dayOf(new Date(at)));
+
+  expect(activityByDay(db, {})).toEqual({ [first]: 1, [second]: 2 });
+  expect(listed(db, { day: first })).toEqual([late]);
+  expect(listed(db, { day: second })).toEqual([today, late]);
+});
+
+test('recent work is grouped by project, and by folder where there is none', () => {
+  using db = testDatabase();
+  addChat(db, 'a', ['Old'], { at: noon - DAY, folder: '/work/api', projectId: ensureProject(db, 'Halyard') });
+  addChat(db, 'b', ['New'], { at: noon, folder: 'C:\\work\\tide\\' });
+
+  expect(recentWork(db, {}).map(({ name, chats }) => [name, chats[0].title])).toEqual([
+    ['tide', 'New'],
+    ['Halyard', 'Old'],
+  ]);
+});
+
+test("opening a chat lays it out, finds a message and names its relatives, and gives no other chat's text", () => {
+  using db = testDatabase();
+  const parent = addChat(db, 'parent', ['One', 'Two', 'Three']);
+  const fork = addChat(db, 'fork', ['Four'], { parentId: parent });
+  const [parentKey, forkKey] = [parent, fork].map((id) => findChat(db, id).key);
+
+  const { layout, messageKey, children } = openChat(db, parentKey, 'parent/1');
+  expect(layout.roles).toBe('uau');
+  expect(messageKey).toBe(layout.keys[1]);
+  expect(children).toEqual([{ id: fork, title: 'Four' }]);
+  expect(messagesByKey(db, parentKey, [messageKey])).toMatchObject({ [messageKey]: { text: 'Two' } });
+
+  expect(openChat(db, forkKey, 'parent/1')).toMatchObject({ parent: { id: parent }, messageKey: null });
+  expect(messagesByKey(db, forkKey, layout.keys)).toEqual({});
+});
+
+test.for([
+  ['größe', [2]],
+  ['a.b(', [1]],
+  ['[x', [1]],
+  ['时区', [1, 1]],
+  ['100%', []],
+])('finding %s takes it literally, in any letter case', ([text, counts]) => {
+  using db = testDatabase();
+  const chat = addChat(db, 'a', ['Größe, GRÖßE, 时区', 'a.b( aXb( [x 时区 100']);
+  expect(findInChat(db, findChat(db, chat).key, text).map(({ count }) => count)).toEqual(counts);
+});
