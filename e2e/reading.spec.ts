@@ -147,6 +147,9 @@ test('a link opens a long chat on its message, and draws only what is in view', 
   expect(await page.getByRole('article').count()).toBeLessThan(30);
   await followLink(app, linkTo(chat.id, chat.messages[200].id));
   await expect(shown(page, 'Question 100?')).toBeInViewport();
+  await messages(page).hover();
+  await page.mouse.wheel(0, 30_000);
+  await expect(messages(page)).toContainText(/Question [2-4]\d\d\?/);
   await page.getByRole('button', { name: 'Go to the end' }).click();
   await expect(shown(page, 'Answer 1499.')).toBeInViewport();
 

@@ -118,7 +118,14 @@ export function ChatView({ chat, parent, children, layout, messageKey, reading }
         />
       )}
       <div className={styles.body}>
-        <Transcript chat={chat} layout={layout} target={target} marked={marked} onTopChange={noteTop} />
+        <Transcript
+          chat={chat}
+          layout={layout}
+          target={target}
+          marked={marked}
+          onJump={setTarget}
+          onTopChange={noteTop}
+        />
         {showsOutline && (
           <Outline chat={chat.id} prompts={prompts} current={promptIndex} onChoose={goToPrompt} />
         )}

@@ -1,12 +1,12 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { ArrowDown, MessageSquareOff } from 'lucide-react';
-import { useCallback, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
+import { MessageSquareOff } from 'lucide-react';
+import { useCallback, useEffect, useEffectEvent, useMemo, useRef } from 'react';
 import type { ChatLayout } from '#shared/api/chats.ts';
 import type { ChatSummary } from '#shared/model.ts';
-import { Button, IconButton } from '../ui/button.tsx';
 import { EmptyState, ErrorState } from '../ui/states.tsx';
 import { useSelection } from '../ui/use-selection.ts';
 import { placed, rangeAround } from '../ui/virtual.ts';
+import { JumpButton } from './jump-button.tsx';
 import { useMarks } from './marks.ts';
 import { MessageRow, UndoneRow } from './message-row.tsx';
 import { rowsOf } from './rows.ts';
@@ -28,11 +28,12 @@ interface TranscriptProps {
   layout: ChatLayout;
   target: Target | undefined;
   marked: string[];
+  onJump: (target: Target) => void;
   onTopChange: (key: number) => void;
 }
 
 /** A chat's messages. Only those in view are drawn, and only those near them are fetched. */
-export function Transcript({ chat, layout, target, marked, onTopChange }: TranscriptProps) {
+export function Transcript({ chat, layout, target, marked, onJump, onTopChange }: TranscriptProps) {
   const brief = useView((view) => view.brief);
   const { unfolded, fold } = useFolds(target);
   const selection = useSelection<number>();
@@ -59,9 +60,7 @@ export function Transcript({ chat, layout, target, marked, onTopChange }: Transc
   });
   const items = virtualizer.getVirtualItems();
   const { offset, limit } = rangeAround(virtualizer.range, FETCH_STEP);
-  const wanted = virtualizer.range
-    ? rows.slice(offset, offset + limit).filter(({ kind }) => kind !== 'undone')
-    : [];
+  const wanted = virtualizer.range ? rows.slice(offset, offset + limit) : [];
   const { messages, error } = useMessages(
     chat.id,
     wanted.map(({ key }) => key),
@@ -71,7 +70,8 @@ export function Transcript({ chat, layout, target, marked, onTopChange }: Transc
   useJump(virtualizer, {
     target,
     index: targetIndex,
-    isLoaded: target !== undefined && target.key in messages,
+    isLoaded:
+      wanted.some(({ key }) => key === target?.key) && wanted.every(({ key }) => key < 0 || key in messages),
     marked,
   });
 
@@ -80,16 +80,6 @@ export function Transcript({ chat, layout, target, marked, onTopChange }: Transc
   useEffect(() => {
     if (topKey !== undefined) reportTop(Math.abs(Number(topKey)));
   }, [topKey]);
-
-  const seesEnd = (virtualizer.range?.endIndex ?? Infinity) >= rows.length - 1;
-  const [seenCount, setSeenCount] = useState(layout.keys.length);
-  if (seesEnd && seenCount !== layout.keys.length) setSeenCount(layout.keys.length);
-  const toEnd = {
-    icon: ArrowDown,
-    variant: 'default',
-    className: styles.toEnd,
-    onPress: () => virtualizer.scrollToEnd(),
-  } as const;
 
   if (error) return <ErrorState error={error} />;
   if (rows.length === 0) return <EmptyState icon={MessageSquareOff} title="No messages to show" />;
@@ -138,12 +128,12 @@ export function Transcript({ chat, layout, target, marked, onTopChange }: Transc
           })}
         </div>
       </div>
-      {!seesEnd &&
-        (layout.keys.length > seenCount ? (
-          <Button {...toEnd}>New messages</Button>
-        ) : (
-          <IconButton {...toEnd} label="Go to the end" />
-        ))}
+      <JumpButton
+        rows={rows}
+        layout={layout}
+        seesEnd={(virtualizer.range?.endIndex ?? Infinity) >= rows.length - 1}
+        onJump={onJump}
+      />
       {selection.items.size > 0 ? (
         <SelectedMessages
           chat={chat}

@@ -1,5 +1,5 @@
 import type { Virtualizer } from '@tanstack/react-virtual';
-import { useEffectEvent, useLayoutEffect } from 'react';
+import { useEffectEvent, useLayoutEffect, useRef } from 'react';
 import { markAt } from './marks.ts';
 import type { Target } from './view.ts';
 
@@ -7,7 +7,7 @@ interface Jump {
   target: Target | undefined;
   /** The target's row, or -1. */
   index: number;
-  /** Whether its text has come, and with it the true heights of the rows around it. */
+  /** Whether the text around it has come, and with it the true heights of the rows. */
   isLoaded: boolean;
   marked: string[];
 }
@@ -19,23 +19,25 @@ export function useJump(
   virtualizer: Virtualizer<HTMLDivElement, Element>,
   { target, index, isLoaded, marked }: Jump,
 ) {
+  const reached = useRef<Target>(undefined);
   const jump = useEffectEvent(() => {
     const scroller = virtualizer.scrollElement;
-    if (!target || !scroller || index < 0) return;
-    const view = scroller.getBoundingClientRect();
-    const mark = () => markAt(scroller, marked, target)?.getBoundingClientRect();
-    const isInView = (box: DOMRect) => box.top >= view.top && box.bottom <= view.bottom - MARGIN;
-    function bringMarkIntoView() {
-      const box = mark();
-      if (scroller && box && !isInView(box))
-        virtualizer.scrollToOffset(scroller.scrollTop + box.top - view.top - view.height / 3);
-    }
+    if (!target || target === reached.current || !scroller || index < 0) return;
+    if (isLoaded) reached.current = target;
+    if (target.isEnd) return virtualizer.scrollToEnd();
 
-    const shown = mark();
-    if (shown && isInView(shown)) return;
+    const view = scroller.getBoundingClientRect();
+    const markBox = () => markAt(scroller, marked, target)?.getBoundingClientRect();
+    const isInView = (box?: DOMRect) => box && box.top >= view.top && box.bottom <= view.bottom - MARGIN;
+    if (isInView(markBox())) return;
     virtualizer.scrollToIndex(index, {
       align: 'start',
-      onSettled: (reached) => reached && bringMarkIntoView(),
+      onSettled(isThere) {
+        const box = markBox();
+        if (isThere && box && !isInView(box)) {
+          virtualizer.scrollToOffset(scroller.scrollTop + box.top - view.top - view.height / 3);
+        }
+      },
     });
   });
 

@@ -15,4 +15,6 @@ export interface Target {
   reveals?: boolean;
   /** The user came here from elsewhere, so the message is pointed out. */
   isLinked?: boolean;
+  /** It is the last row, and its foot is wanted rather than its head. */
+  isEnd?: boolean;
 }
