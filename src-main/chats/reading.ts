@@ -27,7 +27,8 @@ export function openChat(db: ReadDb, key: number, messageId: string | undefined)
 function layoutOf(db: ReadDb, chat: number): ChatLayout {
   const layout = db.get<{ keys: string; roles: string | null }>(
     `SELECT json_group_array(message) AS keys, group_concat(iif(undone, upper(initial), initial), '') AS roles
-     FROM (SELECT message, undone, substr(role, 1, 1) AS initial FROM entries JOIN messages ON messages.key = message
+     FROM (SELECT message, undone, substr(role, 1, 1) AS initial
+           FROM entries JOIN messages INDEXED BY message_roles ON messages.key = message
            WHERE chat = ? ORDER BY position)`,
     chat,
   );
