@@ -81,10 +81,13 @@ async function forget(options: Options): Promise<void> {
 }
 
 async function replaceBackups(): Promise<void> {
-  const { outdated, problem } = await call('backup.refresh');
+  const { outdated, leftovers, problem } = await call('backup.refresh');
+  if (problem) tell(problem);
+  if (leftovers.length > 0)
+    tell('An old workspace that was set aside may still hold it: `afterword backups --delete-set-aside`.');
   if (outdated.length === 0) return;
   throw new AfterwordError(
     'failed',
-    `It is erased from the workspace, but these backups still hold it. ${problem ?? ''}\n${outdated.join('\n')}`,
+    `It is erased from the workspace, but these backups still hold it:\n${outdated.join('\n')}`,
   );
 }

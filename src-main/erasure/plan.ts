@@ -13,7 +13,7 @@ export interface Targets {
   notes?: readonly string[];
 }
 
-export interface ChatRow {
+interface ChatRow {
   key: number;
   id: string;
   agentTitle: string | null;
@@ -21,7 +21,7 @@ export interface ChatRow {
 }
 
 /** A chat that stays, with fewer messages. */
-export interface ThinnedChat extends ChatRow {
+interface ThinnedChat extends ChatRow {
   losesAgentTitle: boolean;
   losesChosenTitle: boolean;
 }

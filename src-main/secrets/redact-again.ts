@@ -8,7 +8,7 @@ import { setting } from '../workspace/settings.ts';
 const MESSAGES_PER_STEP = 500;
 
 /** The rules that all stored text has passed. */
-export const redactedWith = setting('redaction-version', 0);
+const redactedWith = setting('redaction-version', 0);
 const progress = setting('redaction-progress', { version: 0, afterKey: 0, altered: false });
 
 export function isRedactionOutdated(db: ReadDb): boolean {
