@@ -12,11 +12,14 @@ test('the recorded sessions of both agents arrive exactly, and are one chat wher
   const saved = `\uFEFF# My key\r\n${recoveryKey.toLowerCase()}\r\n\r\n`;
   await b.run(['sync', 'join', path.join(a.home, 'vault')], { input: saved });
 
-  const chatsOf = async (computer: Computer) => (await computer.chats()).toSorted((x, y) => x.id.localeCompare(y.id));
+  const chatsOf = async (computer: Computer) =>
+    (await computer.chats()).toSorted((x, y) => x.id.localeCompare(y.id));
   const chats = await chatsOf(a);
   expect(chats.length).toBeGreaterThan(50);
   expect(await chatsOf(b)).toEqual(chats);
-  expect(await b.json(['notes'])).toMatchObject((await a.json(['notes'])).map(({ text }: { text: string }) => ({ text })));
+  expect(await b.json(['notes'])).toMatchObject(
+    (await a.json(['notes'])).map(({ text }: { text: string }) => ({ text })),
+  );
 
   await b.withRecordings().importAll();
   for (const computer of [b, a]) await computer.run(['sync']);
@@ -33,7 +36,8 @@ test('a new turn and an erasure reach a second running computer by themselves', 
   const location = path.join(a.home, 'vault');
   const { recoveryKey } = await a.json(['sync', 'create', location, '--name', 'Desk']);
   await b.run(['sync', 'join', location, '--name', 'Laptop'], { input: recoveryKey });
-  const messages = async (computer: Computer) => (await computer.call('chats.get', { chat: session.id })).messages;
+  const messages = async (computer: Computer) =>
+    (await computer.call('chats.get', { chat: session.id })).messages;
 
   session.turn('It is quokkamarzipan', 'Noted again');
   await expect.poll(() => messages(b)).toHaveLength(4);

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { identityToRecipient } from 'age-encryption';
 import zlib from 'node:zlib';
+import { identityToRecipient } from 'age-encryption';
 import { afterEach, expect, test, vi } from 'vitest';
 import { erasureNotice } from '#shared/sync-text.ts';
 import { addChat } from '#testing/database.ts';
@@ -26,10 +26,16 @@ async function setUp() {
   const held = new DisposableStack();
   const location = path.join(held.use(scratchFolder()).path, 'vault');
   const [a, b, c] = [held.use(testDevice()), held.use(testDevice()), held.use(testDevice())];
-  const chat = addChat(a.db, 'one', ['Hello', `It is ${SECRET}`], { folder: '/work/halyard', agentTitle: 'Greetings' });
+  const chat = addChat(a.db, 'one', ['Hello', `It is ${SECRET}`], {
+    folder: '/work/halyard',
+    agentTitle: 'Greetings',
+  });
   const key = await shareAccount({ location }, a, b, c);
   const files = () =>
-    fs.globSync('**/*.*', { cwd: location }).map((name) => path.join(location, name)).toSorted();
+    fs
+      .globSync('**/*.*', { cwd: location })
+      .map((name) => path.join(location, name))
+      .toSorted();
   const opened = (using = key) => decryptAll(folderStore(location), using);
 
   /** Has A send a chat, and gives the file that holds it. */
@@ -108,21 +114,26 @@ const DAMAGE = {
   swapped: (_: Buffer, other: Buffer) => other,
 };
 
-test.each(Object.entries(DAMAGE))('an %s object is rejected, reported, and written again by its author', async (_, damage) => {
-  using setup = await setUp();
-  const { a, b, sendFromA } = setup;
-  const [file, other] = [await sendFromA('First'), await sendFromA('Second')];
-  fs.writeFileSync(file, damage(fs.readFileSync(file), fs.readFileSync(other)));
-  await syncAll(b, b);
-  expect(b.texts()).toContain('Second');
-  expect(b.texts()).not.toContain('First');
-  expect(b.engine.status().rejected).toMatchObject([{ name: expect.stringContaining(path.basename(file)) }]);
-  expect(fs.existsSync(file)).toBe(true);
+test.each(Object.entries(DAMAGE))(
+  'an %s object is rejected, reported, and written again by its author',
+  async (_, damage) => {
+    using setup = await setUp();
+    const { a, b, sendFromA } = setup;
+    const [file, other] = [await sendFromA('First'), await sendFromA('Second')];
+    fs.writeFileSync(file, damage(fs.readFileSync(file), fs.readFileSync(other)));
+    await syncAll(b, b);
+    expect(b.texts()).toContain('Second');
+    expect(b.texts()).not.toContain('First');
+    expect(b.engine.status().rejected).toMatchObject([
+      { name: expect.stringContaining(path.basename(file)) },
+    ]);
+    expect(fs.existsSync(file)).toBe(true);
 
-  await syncAll(a, b);
-  expect(b.texts()).toContain('First');
-  expect(b.engine.status().rejected).toEqual([]);
-});
+    await syncAll(a, b);
+    expect(b.texts()).toContain('First');
+    expect(b.engine.status().rejected).toEqual([]);
+  },
+);
 
 test('a piece of a newer format is reported and left alone', async () => {
   using setup = await setUp();

@@ -19,12 +19,16 @@ test('chats and erasures cross between two Syncthing folders', { timeout: 300_00
   void a.engine.keepInStep();
   await eventually(() => b.engine.join({ location: there, recoveryKey }).then(() => 'joined')).toBe('joined');
   void b.engine.keepInStep();
-  for (const device of [a, b]) await eventually(device.texts).toEqual(['From the desk', 'quokkamarzipan', 'From the train']);
+  for (const device of [a, b])
+    await eventually(device.texts).toEqual(['From the desk', 'quokkamarzipan', 'From the train']);
   expect(await decryptAll(folderStore(there), recoveryKey)).toContain('quokkamarzipan');
 
   b.write((db) => erase(db, { messages: ['a/1'] }));
   await eventually(a.texts).toEqual(['From the desk', 'From the train']);
-  await eventually(() => b.engine.status().devices.map(({ hasConfirmed }) => hasConfirmed)).toEqual([true, true]);
+  await eventually(() => b.engine.status().devices.map(({ hasConfirmed }) => hasConfirmed)).toEqual([
+    true,
+    true,
+  ]);
   for (const folder of [here, there]) {
     await eventually(() => decryptAll(folderStore(folder), recoveryKey)).not.toContain('quokkamarzipan');
   }

@@ -17,7 +17,10 @@ afterAll(() => s3?.disposeAsync());
 async function setUp(options = {}) {
   const bucket = await s3.newBucket(options);
   const proxy = await startProxy(s3.access.endpoint);
-  const place = { location: `s3://${bucket.name}/my chats & notes`, s3: { ...s3.access, endpoint: proxy.endpoint } };
+  const place = {
+    location: `s3://${bucket.name}/my chats & notes`,
+    s3: { ...s3.access, endpoint: proxy.endpoint },
+  };
   const store = s3Store(place.location, place.s3, new AbortController().signal);
   const versions = async () => (await bucket.send('GET', { query: { versions: '' } })).body.toString();
   return { proxy, place, store, versions, [Symbol.dispose]: proxy[Symbol.dispose] };
@@ -35,7 +38,11 @@ test('the commands take the bucket and its keys from their own environment, and 
   await a.serve();
 
   const { endpoint, accessKeyId, secretAccessKey } = s3.access;
-  const variables = { AWS_ENDPOINT_URL: endpoint, AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey };
+  const variables = {
+    AWS_ENDPOINT_URL: endpoint,
+    AWS_ACCESS_KEY_ID: accessKeyId,
+    AWS_SECRET_ACCESS_KEY: secretAccessKey,
+  };
   for (const { env } of [a, b]) Object.assign(env, variables);
   const { recoveryKey } = await a.json(['sync', 'create', `s3://${name}/vault/`]);
   await b.run(['sync', 'join', `s3://${name}/vault`], { input: recoveryKey });
@@ -50,7 +57,8 @@ test('the commands take the bucket and its keys from their own environment, and 
 test('a listing is followed through all its pages', async () => {
   using setup = await setUp();
   const paths = Array.from({ length: 1005 }, (_, index) => `folder/${1000 + index}`);
-  for (const group of inGroups(paths, 20)) await Promise.all(group.map((path) => setup.store.put(path, Buffer.from('x'))));
+  for (const group of inGroups(paths, 20))
+    await Promise.all(group.map((path) => setup.store.put(path, Buffer.from('x'))));
   expect(await setup.store.list('folder')).toEqual(paths);
   expect(setup.proxy.requests.filter((line) => line.includes('list-type')).length).toBeGreaterThan(1);
 });
@@ -86,8 +94,8 @@ test('an idle poll is one request, and a new turn sends only itself', async () =
   addChat(a.db, 'one', [...history, 'New line']);
   for (const { engine } of [a, b]) await engine.poll();
   expect(b.texts()).toContain('New line');
-  expect((await decryptAll(setup.store, key)).match(/Old line/g)).toHaveLength(300);
   expect(setup.proxy.requests.filter((line) => line.endsWith('.age'))).toHaveLength(2);
+  expect((await decryptAll(setup.store, key)).match(/Old line/g)).toHaveLength(300);
 });
 
 test('an erasure takes the old versions out of a versioned bucket, or says that it could not', async () => {
@@ -97,7 +105,8 @@ test('an erasure takes the old versions out of a versioned bucket, or says that 
   await shareAccount(setup.place, a);
   const [old] = /chats-\w+\.age/.exec(await setup.versions())!;
 
-  setup.proxy.intercept = (line, response) => line.includes('versionId') && refuse(response, 403, 'AccessDenied');
+  setup.proxy.intercept = (line, response) =>
+    line.includes('versionId') && refuse(response, 403, 'AccessDenied');
   a.write((db) => erase(db, { messages: ['one/1'] }));
   await a.engine.run();
   expect(await setup.versions()).toContain(old);
@@ -115,7 +124,9 @@ test('refused credentials pause sync and lose nothing, and new ones resume it', 
   using b = testDevice();
   const wrong = { ...setup.place, s3: { ...setup.place.s3, secretAccessKey: 'wrong' } };
   await expect(a.engine.create(wrong)).rejects.toThrow('refused the credentials');
-  await expect(a.engine.create({ ...setup.place, location: 's3://absent' })).rejects.toThrow('no bucket named absent');
+  await expect(a.engine.create({ ...setup.place, location: 's3://absent' })).rejects.toThrow(
+    'no bucket named absent',
+  );
   await shareAccount(setup.place, a, b);
 
   addChat(a.db, 'one', ['Hello']);

@@ -18,7 +18,12 @@ export async function freePorts(amount: number) {
 }
 
 /** Starts a program with next to no environment, and waits until `probe` succeeds. Use it with `await using`. */
-export async function startServer(file: string, args: string[], env: Record<string, string>, probe: () => Promise<unknown>) {
+export async function startServer(
+  file: string,
+  args: string[],
+  env: Record<string, string>,
+  probe: () => Promise<unknown>,
+) {
   // In a group of its own, so that its children end with it.
   const child = spawn(file, args, { env, cwd: env.HOME, stdio: 'ignore', detached: true });
   const exited = once(child, 'exit');

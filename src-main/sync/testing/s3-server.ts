@@ -13,7 +13,16 @@ function installSeaweed() {
   const weed = path.join(prefix, 'bin/weed');
   if (fs.existsSync(weed)) return weed;
   if (!hasCommand('micromamba')) throw new Error(`Install micromamba, or put SeaweedFS at ${weed}.`);
-  execFileSync('micromamba', ['create', '-qy', '-p', prefix, '--override-channels', '-c', 'conda-forge', 'seaweedfs']);
+  execFileSync('micromamba', [
+    'create',
+    '-qy',
+    '-p',
+    prefix,
+    '--override-channels',
+    '-c',
+    'conda-forge',
+    'seaweedfs',
+  ]);
   return weed;
 }
 
@@ -24,7 +33,10 @@ export async function startS3() {
   const keys = { accessKeyId: 'tester', secretAccessKey: randomBytes(16).toString('hex') };
   const credentials = [{ accessKey: keys.accessKeyId, secretKey: keys.secretAccessKey }];
   const config = path.join(home, 's3.json');
-  fs.writeFileSync(config, JSON.stringify({ identities: [{ name: 'tester', credentials, actions: ['Admin'] }] }));
+  fs.writeFileSync(
+    config,
+    JSON.stringify({ identities: [{ name: 'tester', credentials, actions: ['Admin'] }] }),
+  );
 
   const ports = await freePorts(8);
   const portFlags = ['s3', 'master', 'volume', 'filer'].flatMap((part, index) => [

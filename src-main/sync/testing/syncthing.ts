@@ -46,15 +46,25 @@ export async function startSyncthingPair() {
     const home = held.use(scratchFolder()).path;
     const folder = path.join(home, 'shared');
     fs.mkdirSync(path.join(folder, '.stfolder'), { recursive: true });
-    const args = ['generate', `--home=${home}`, '--no-default-folder', '--skip-port-probing'];
-    const id = /([A-Z2-7]{7}-){7}[A-Z2-7]{7}/.exec(execFileSync('syncthing', args, { env: envOf(home), encoding: 'utf8' }))![0];
+    const run = (...args: string[]) =>
+      execFileSync('syncthing', [...args, `--home=${home}`], {
+        env: envOf(home),
+        encoding: 'utf8',
+        stdio: 'pipe',
+      });
+    run('generate', '--no-default-folder', '--skip-port-probing');
+    const id = run('serve', '--device-id').trim();
     return { home, folder, id, port: ports[index * 2]!, guiPort: ports[index * 2 + 1]! };
   });
   for (const instance of instances) {
     const { home, guiPort } = instance;
     fs.writeFileSync(path.join(home, 'config.xml'), configOf(instance, instances, randomUUID()));
     const args = ['serve', `--home=${home}`, '--no-browser', '--no-restart'];
-    held.use(await startServer('syncthing', args, envOf(home), () => fetch(`http://127.0.0.1:${guiPort}/rest/noauth/health`)));
+    held.use(
+      await startServer('syncthing', args, envOf(home), () =>
+        fetch(`http://127.0.0.1:${guiPort}/rest/noauth/health`),
+      ),
+    );
   }
   return Object.assign(held.move(), { folders: instances.map(({ folder }) => folder) as [string, string] });
 }
