@@ -5,7 +5,7 @@ import { isErased } from '../erasure/tombstones.ts';
 import type { Cleaner } from '../redaction/clean.ts';
 import type { WriteDb } from '../workspace/database.ts';
 import { nextRevision } from '../workspace/revisions.ts';
-import { hasOnlyGrown, laterContent, laterPlace, storedMessage, versionOf, wording } from './messages.ts';
+import { hasOnlyGrown, laterContent, laterPlace, storedMessage, wording } from './messages.ts';
 import type { Content, Place } from './messages.ts';
 import type { ChatRecord, MessageRecord } from './records.ts';
 import { amend, insertStamped, mergeStamped } from './stamped.ts';
@@ -84,7 +84,7 @@ export class ChatMerge {
     const cleaned = isKnown ? undefined : this.#cleaner.message(arrived);
     const offered: Content =
       cleaned && wording(cleaned) !== wording(arrived)
-        ? { ...cleaned, version: versionOf(arrived) + 1 }
+        ? { ...cleaned, version: (arrived.version ?? 0) + 1 }
         : arrived;
     const content = stored ? laterContent(stored.content, offered) : offered;
     const place = stored?.place ? laterPlace(stored.place, arrived) : arrived;

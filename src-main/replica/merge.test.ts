@@ -120,12 +120,12 @@ test('the tool line that grew furthest wins, however often the other changed', (
   expect(texts(a, 'c')).toEqual(['Ran 5 commands']);
 });
 
-test('a later reading of the source wins, even if it is shorter or no longer undone', () => {
+test('a later reading of the source wins, even if it is no longer undone', () => {
   using a = testDatabase();
   using b = testDatabase();
   storeToolLine(a, 5, { undone: true });
   send(a, b);
-  storeToolLine(a, 4, { position: 0 });
+  storeToolLine(a, 5, { position: 0, text: 'Ran 4 commands' });
   exchange(b, a);
   expect(read(b, 'c').messages).toMatchObject([{ text: 'Ran 4 commands' }]);
   expect(read(b, 'c').messages[0]?.undone).toBeUndefined();

@@ -36,7 +36,7 @@ function toContent({ id, role, at, text, secrets, version, ...row }: ContentRow)
     text,
     steps,
     secrets: secrets === null ? undefined : (JSON.parse(secrets) as string[]),
-    version: version !== null && version > versionOf({ steps }) ? version : undefined,
+    version: version ?? undefined,
   };
 }
 
@@ -68,21 +68,13 @@ export function storedMessage(db: ReadDb, chat: number, id: string) {
   return { content: toContent(row), place: place && toPlace(place) };
 }
 
-/** The trigger on `messages` uses the same figure. */
-const VERSIONS_PER_STEP = 1000;
-
-/** A tool line that has grown further is later, however often each device saw it change on the way. */
-export function versionOf({ version = 0, steps = [] }: Pick<Content, 'version' | 'steps'>): number {
-  return Math.max(version, steps.length * VERSIONS_PER_STEP);
-}
-
 export function wording({ text, steps }: Pick<Content, 'text' | 'steps'>): string {
   return steps ? JSON.stringify([text, steps]) : text;
 }
 
-/** Every device picks the same one. Between equal versions, it is the one with more secrets removed. */
+/** Every device picks the same one: the tool line that has grown furthest, then the latest, then the cleanest. */
 export function laterContent(a: Content, b: Content): Content {
-  const rank = (it: Content) => [versionOf(it), it.secrets?.length ?? 0, wording(it), -it.at, it.role];
+  const rank = (it: Content) => [it.steps?.length ?? 0, it.version ?? 0, it.secrets?.length ?? 0, wording(it), -it.at, it.role];
   return compare(rank(a), rank(b)) >= 0 ? a : b;
 }
 

@@ -67,10 +67,14 @@ async function fetchPiece({ db, store }: Session, path: string): Promise<Fetched
 /** Import is held only here, when the network has done its part. */
 function applyAll({ db, change, importPauses }: Session, pieces: (Fetched | undefined)[]): Promise<void> {
   return importPauses.during('sync applies changes', async () => {
-    for (const piece of pieces) {
-      if (piece) await change(() => ('lines' in piece ? apply(db, piece) : reject(db, piece)));
-      await letOthersRun();
-    }
+    // One transaction, as each commit writes most pages of the index of message ids again.
+    await change(() => {
+      for (const piece of pieces) {
+ if (piece && 'lines' in piece) apply(db, piece);
+ else if (piece) reject(db, piece);
+}
+    });
+    await letOthersRun();
   });
 }
 

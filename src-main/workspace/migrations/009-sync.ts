@@ -1,5 +1,8 @@
 const NOW = "CAST(unixepoch('subsec') * 1000 AS INTEGER)";
 
+/** Such a tool line holds all that it held before, and its length shows that it is the later. */
+const HAS_ONLY_GROWN = "coalesce(instr(new.steps, rtrim(old.steps, ']') || ',') = 1, 0)";
+
 /** A fact that changes without a stamp, as the agent's title does, gets one. Filling in an unknown needs none. */
 const stampChanges = (field: string) => `
   CREATE TRIGGER stamp_${field} AFTER UPDATE OF ${field} ON chats
@@ -12,9 +15,9 @@ const VERSIONS = `
   -- Few messages ever change. Those that do get a version, so that every device keeps the same one.
   CREATE TABLE message_versions (message INTEGER PRIMARY KEY, version INTEGER NOT NULL) STRICT;
   CREATE TRIGGER version_messages AFTER UPDATE OF role, at, text, steps ON messages
-  WHEN (new.role, new.at, new.text, new.steps) IS NOT (old.role, old.at, old.text, old.steps) BEGIN
-    INSERT INTO message_versions VALUES (old.key, coalesce(json_array_length(old.steps), 0) * 1000 + 1)
-    ON CONFLICT DO UPDATE SET version = max(version + 1, excluded.version);
+  WHEN (new.role, new.at, new.text, new.steps) IS NOT (old.role, old.at, old.text, old.steps) AND NOT ${HAS_ONLY_GROWN}
+  BEGIN
+    INSERT INTO message_versions VALUES (old.key, 1) ON CONFLICT DO UPDATE SET version = version + 1;
   END;
 
   CREATE TABLE entry_versions (
@@ -53,10 +56,8 @@ const OUTDATING = `
   CREATE TRIGGER outdate_note AFTER UPDATE OF name, text ON notes
   WHEN (new.name, new.text) != (old.name, old.text) BEGIN ${outdate('note', 'old.id')} END;
 
-  -- A tool line that has only grown holds all that it held before.
   CREATE TRIGGER outdate_message AFTER UPDATE OF text, steps ON messages
-  WHEN (new.text, new.steps) IS NOT (old.text, old.steps)
-    AND NOT coalesce(instr(new.steps, rtrim(old.steps, ']') || ',') = 1, 0) BEGIN
+  WHEN (new.text, new.steps) IS NOT (old.text, old.steps) AND NOT ${HAS_ONLY_GROWN} BEGIN
     UPDATE sync_pieces SET outdated = 1 WHERE NOT outdated AND key IN (
       SELECT piece FROM entries JOIN chats ON chats.key = chat JOIN sync_holdings AS held ON type = 'chat' AND held.id = chats.id
       WHERE message = old.key AND position BETWEEN first AND last
