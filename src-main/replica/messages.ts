@@ -74,7 +74,14 @@ export function wording({ text, steps }: Pick<Content, 'text' | 'steps'>): strin
 
 /** Every device picks the same one: the tool line that has grown furthest, then the latest, then the cleanest. */
 export function laterContent(a: Content, b: Content): Content {
-  const rank = (it: Content) => [it.steps?.length ?? 0, it.version ?? 0, it.secrets?.length ?? 0, wording(it), -it.at, it.role];
+  const rank = (it: Content) => [
+    it.steps?.length ?? 0,
+    it.version ?? 0,
+    it.secrets?.length ?? 0,
+    wording(it),
+    -it.at,
+    it.role,
+  ];
   return compare(rank(a), rank(b)) >= 0 ? a : b;
 }
 

@@ -23,19 +23,23 @@ export interface Part {
 const MESSAGES_PER_RECORD = 500;
 const CHARACTERS_PER_RECORD = 500_000;
 
-/** SQL that selects the parts changed after `:revision`. Erasures come first, as they must be merged first. */
-export const CHANGED_PARTS = [
-  "SELECT 'tombstone' AS type, kind || ' ' || id AS id, NULL AS first, NULL AS last FROM tombstones WHERE revision > :revision",
-  "SELECT 'rule', digest, NULL, NULL FROM forget_rules WHERE revision > :revision",
-  ...ROW_TABLE_NAMES.map(
-    (table) => `SELECT '${table}', id, NULL, NULL FROM ${table} WHERE revision > :revision`,
-  ),
-  "SELECT 'note', id, NULL, NULL FROM notes WHERE revision > :revision",
-  `SELECT 'chat', id,
-     (SELECT min(position) FROM entries WHERE chat = key AND entries.revision > :revision),
-     (SELECT max(position) FROM entries WHERE chat = key AND entries.revision > :revision)
+const changedRows = (type: Part['type'], table: string, id = 'id') =>
+  `SELECT '${type}' AS type, ${id} AS id, NULL AS first, NULL AS last FROM ${table} WHERE revision > :revision`;
+
+const changedPositions = 'FROM entries WHERE chat = key AND entries.revision > :revision';
+
+/** For each table, SQL that selects the parts changed after `:revision`. Erasures lead, as they are merged first. */
+export const PART_QUERIES = [
+  changedRows('tombstone', 'tombstones', "kind || ' ' || id"),
+  changedRows('rule', 'forget_rules', 'digest'),
+  ...ROW_TABLE_NAMES.map((table) => changedRows(table, table)),
+  changedRows('note', 'notes'),
+  `SELECT 'chat' AS type, id,
+     (SELECT min(position) ${changedPositions}) AS first, (SELECT max(position) ${changedPositions}) AS last
    FROM chats WHERE chats.revision > :revision`,
-].join(' UNION ALL ');
+];
+
+export const CHANGED_PARTS = PART_QUERIES.join(' UNION ALL ');
 
 /**
  * The whole workspace, in an order that can be merged a record at a time.

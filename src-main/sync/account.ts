@@ -8,8 +8,6 @@ export interface Account {
   place: Place;
   /** The age identity that opens every piece. It is also the recovery key. */
   key: string;
-  /** This computer's own age identity, to which a new `key` is sent. */
-  deviceKey: string;
   /** The folders of earlier keys, oldest first. */
   formerFolders: string[];
   /** Objects that pass a new key on, in base64 by path, until the store has them. */
@@ -17,6 +15,9 @@ export interface Account {
 }
 
 export const account = setting<Account | null>('sync-account', null);
+
+/** This computer's own age identity, to which a new account key is sent. Other devices never accept a second. */
+export const deviceKey = setting('sync-device-key', '');
 
 export function requireAccount(db: ReadDb): Account {
   const found = account.read(db);

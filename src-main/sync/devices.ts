@@ -1,3 +1,4 @@
+import os from 'node:os';
 import type { Device } from '#shared/api/sync.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import type { ReadDb, WriteDb } from '../workspace/database.ts';
@@ -32,7 +33,8 @@ export function members(db: ReadDb): DeviceRow[] {
 export function listDevices(db: ReadDb): Device[] {
   const key = account.read(db)?.key;
   const erasures = erasurePieces(db);
-  const allAreOut = !hasUnsentErasures(db);
+  const newest = "SELECT state FROM sync_pieces WHERE path LIKE '%/erasures-%' ORDER BY key DESC";
+  const allAreOut = !hasUnsentErasures(db) && db.value(newest) !== 'missing';
   return db
     .all<DeviceRow>('SELECT * FROM devices ORDER BY id != ?, name, id', deviceId.read(db))
     .map(({ id, name, membership, confirmed, seen_at }) => {
@@ -58,15 +60,11 @@ export function findDevice(db: ReadDb, reference: string): DeviceRow {
   return device;
 }
 
-export function enrolSelf(
-  db: WriteDb,
-  fields: { recipient: string; name: string | undefined },
-  hostName: string,
-): void {
+export function enrolSelf(db: WriteDb, recipient: string, name?: string): void {
   const id = deviceId.read(db);
-  db.run("INSERT OR IGNORE INTO devices VALUES (?, ?, '', NULL, '', '', 0, '{}', 0)", id, hostName);
-  if (fields.name) editField(db, 'devices', id, 'name', fields.name);
-  editField(db, 'devices', id, 'recipient', fields.recipient);
+  const hostName = os.hostname().replace(/\.(local|lan)$/, '');
+  db.run("INSERT OR IGNORE INTO devices VALUES (?, ?, ?, NULL, '', '', 0, '{}', 0)", id, hostName, recipient);
+  if (name) editField(db, 'devices', id, 'name', name);
   editField(db, 'devices', id, 'membership', membershipOf(requireAccount(db).key));
 }
 

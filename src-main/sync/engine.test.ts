@@ -10,7 +10,9 @@ import { erase } from '../erasure/erase.ts';
 import { forget } from '../erasure/forget.ts';
 import { UndoPeriod } from '../erasure/undo-period.ts';
 import { editField } from '../workspace/revisions.ts';
-import { folderOf } from './account.ts';
+import { deviceId } from '../workspace/settings.ts';
+import { account, folderOf } from './account.ts';
+import { findDevice } from './devices.ts';
 import { PATIENCE_MS } from './ledger.ts';
 import { encrypt, newPath } from './objects.ts';
 import { MOST_SMALL_PIECES } from './push.ts';
@@ -207,7 +209,7 @@ test('removing a device changes the key, also for one that is away through two r
 
 test('two removals at the same time are reported', async () => {
   using setup = await setUp();
-  const { a, b, location } = setup;
+  const { a, b, c, location } = setup;
   const apart = `${location}-apart`;
   fs.cpSync(location, apart, { recursive: true });
   await b.engine.reconnect({ location: apart });
@@ -215,6 +217,19 @@ test('two removals at the same time are reported', async () => {
   fs.cpSync(apart, location, { recursive: true });
   await a.engine.run();
   expect(a.engine.status().warnings).toEqual([expect.stringContaining('at the same time')]);
+  await expect(c.engine.run()).rejects.toThrow('at the same time');
+});
+
+test("one device cannot change another's own key", async () => {
+  using setup = await setUp();
+  const { a, b, c } = setup;
+  const id = deviceId.read(b.db);
+  c.db.run('DROP TRIGGER keep_recipient');
+  c.write((db) => editField(db, 'devices', id, 'recipient', findDevice(db, 'C').recipient));
+  await c.engine.run();
+  const recoveryKey = await a.engine.removeDevice('C');
+  await syncAll(a, b);
+  expect(account.read(b.db)?.key).toBe(recoveryKey);
 });
 
 test('signing out and clearing sends what is unsent, and deletes nothing elsewhere', async () => {

@@ -7,7 +7,7 @@ import { deviceId } from '../workspace/settings.ts';
 import { account, folderOf, requireAccount } from './account.ts';
 import { findDevice } from './devices.ts';
 import { piecesIn } from './ledger.ts';
-import { hasUnsent } from './outbox.ts';
+import { collectChanges, hasUncollected, hasUnsent } from './outbox.ts';
 import { removePieces } from './push.ts';
 import { rotateKey, sendHandovers, tidyFormerFolders } from './rotation.ts';
 import { syncOnce } from './round.ts';
@@ -146,6 +146,8 @@ export class Engine {
   async #sync(session: Session): Promise<void> {
     const { db, store } = session;
     try {
+      // A revision may have changed nothing that travels.
+      if (hasUncollected(db)) await session.change(() => collectChanges(db));
       const pulse = await store.pulse(folderOf(requireAccount(db).key));
       const isThorough = Date.now() >= this.#nextThorough || this.#pauseMs > 0;
       const isRetryDue = db.value('SELECT 1 FROM sync_pieces WHERE retry_at <= ?', Date.now()) !== undefined;

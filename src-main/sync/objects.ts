@@ -24,6 +24,11 @@ export function kindOf(path: string): Kind | undefined {
   return PATH.exec(path)?.[2] as Kind | undefined;
 }
 
+/** The path under which an object was written, given its own or a conflict copy's. */
+export function originalOf(path: string): string {
+  return `${PATH.exec(path)?.[1]}.age`;
+}
+
 export async function encrypt(recipient: string, content: Uint8Array | string): Promise<Uint8Array> {
   const encrypter = new Encrypter();
   encrypter.addRecipient(recipient);
@@ -50,7 +55,7 @@ export async function unseal(key: string, path: string, bytes: Uint8Array): Prom
   if (header.format > RECORD_FORMAT) {
     throw new AfterwordError('newer-format', 'A newer Afterword wrote it. Update this computer.');
   }
-  if (header.path !== `${PATH.exec(path)?.[1]}.age`) {
+  if (header.path !== originalOf(path)) {
     throw new AfterwordError('damaged', 'It holds the contents of another object.');
   }
   return lines;

@@ -30,7 +30,7 @@ export function passOverChanges(db: WriteDb): void {
   collected.write(db, currentRevision(db));
 }
 
-function hasUncollected(db: ReadDb): boolean {
+export function hasUncollected(db: ReadDb): boolean {
   return currentRevision(db) > collected.read(db);
 }
 

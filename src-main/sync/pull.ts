@@ -70,9 +70,9 @@ function applyAll({ db, change, importPauses }: Session, pieces: (Fetched | unde
     // One transaction, as each commit writes most pages of the index of message ids again.
     await change(() => {
       for (const piece of pieces) {
- if (piece && 'lines' in piece) apply(db, piece);
- else if (piece) reject(db, piece);
-}
+        if (piece && 'lines' in piece) apply(db, piece);
+        else if (piece) reject(db, piece);
+      }
     });
     await letOthersRun();
   });

@@ -4,10 +4,10 @@ import { AfterwordError, codeOf, messageOf } from '#shared/errors.ts';
 import type { WriteDb } from '../workspace/database.ts';
 import { editField } from '../workspace/revisions.ts';
 import { deviceId } from '../workspace/settings.ts';
-import { account, folderOf, membershipOf, requireAccount } from './account.ts';
+import { account, deviceKey, folderOf, membershipOf, requireAccount } from './account.ts';
 import { members } from './devices.ts';
 import { piecesIn, retire, setState } from './ledger.ts';
-import { decrypt, encrypt, kindOf, newPath, seal, unseal } from './objects.ts';
+import { decrypt, encrypt, kindOf, newPath, originalOf, seal, unseal } from './objects.ts';
 import { removePieces } from './push.ts';
 import type { Session } from './session.ts';
 
@@ -51,13 +51,16 @@ export async function sendHandovers({ db, store, change }: Session): Promise<voi
   await change(() => account.write(db, { ...requireAccount(db), unsentHandovers: {} }));
 }
 
+export function handoversIn(listing: string[]): string[] {
+  return [...new Set(listing.filter((path) => kindOf(path) === 'handover').map(originalOf))];
+}
+
 /** Takes the key that another device has left. Nothing more is read under the old one, which a removed device has too. */
 export async function adoptKey(session: Session, path: string): Promise<void> {
   const { db, change } = session;
   const { keys, carried } = await readHandover(session, path);
   const own = keys[deviceId.read(db)];
-  const key =
-    own && (await decrypt(requireAccount(db).deviceKey, Buffer.from(own, 'base64')).catch(() => {}));
+  const key = own && (await decrypt(deviceKey.read(db), Buffer.from(own, 'base64')).catch(() => {}));
   if (!key) {
     throw new AfterwordError(
       'wrong-key',
@@ -105,15 +108,11 @@ export async function tidyFormerFolders(session: Session): Promise<boolean> {
   const { db, store } = session;
   const { key, formerFolders } = requireAccount(db);
   const allHaveMoved = members(db).every(({ confirmed }) => confirmed.includes(folderOf(key)));
-  let handovers = new Set<string>();
+  let listing: string[] = [];
   for (const folder of formerFolders) {
-    const {
-      handover = [],
-      erasures = [],
-      chats = [],
-    } = Object.groupBy(await store.list(folder), (path) => kindOf(path) ?? 'other');
-    if (allHaveMoved) await removePieces(session, [...erasures, ...chats]);
-    handovers = new Set(handover);
+    listing = await store.list(folder);
+    const pieces = listing.filter((path) => kindOf(path) === 'erasures' || kindOf(path) === 'chats');
+    if (allHaveMoved) await removePieces(session, pieces);
   }
-  return allHaveMoved || handovers.size <= 1;
+  return allHaveMoved || handoversIn(listing).length <= 1;
 }

@@ -1,9 +1,9 @@
+import { AfterwordError } from '#shared/errors.ts';
 import { folderOf, requireAccount } from './account.ts';
 import { requireMarker } from './marker.ts';
-import { kindOf } from './objects.ts';
 import { pull } from './pull.ts';
 import { push } from './push.ts';
-import { adoptKey, sendHandovers } from './rotation.ts';
+import { adoptKey, handoversIn, sendHandovers } from './rotation.ts';
 import type { Session } from './session.ts';
 
 /** Brings this workspace and the store into step. It can be cut short anywhere and run again. */
@@ -16,8 +16,15 @@ export async function syncOnce(session: Session): Promise<void> {
 
 async function listUnderLatestKey(session: Session): Promise<string[]> {
   const listing = await session.store.list(folderOf(requireAccount(session.db).key));
-  const [handover] = listing.filter((path) => kindOf(path) === 'handover').toSorted();
+  const [handover, rival] = handoversIn(listing);
   if (!handover) return listing;
+  if (rival) {
+    // One of them may be the work of the device that the other removed.
+    throw new AfterwordError(
+      'wrong-key',
+      "Two computers changed the account's keys at the same time. Sign in with the recovery key of the one that you trust.",
+    );
+  }
   await adoptKey(session, handover);
   return listUnderLatestKey(session);
 }

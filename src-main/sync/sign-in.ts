@@ -1,9 +1,8 @@
-import os from 'node:os';
 import { generateX25519Identity, identityToRecipient } from 'age-encryption';
 import type { Place } from '#shared/api/sync.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { isBucket } from '#shared/sync-text.ts';
-import { account, folderOf, requireAccount } from './account.ts';
+import { account, deviceKey, folderOf, requireAccount } from './account.ts';
 import { enrolSelf } from './devices.ts';
 import { clearLedger } from './ledger.ts';
 import { hasMarker, requireMarker, writeMarker } from './marker.ts';
@@ -79,18 +78,13 @@ function placeOf({ location }: Store, { s3 }: Place): Place {
 }
 
 async function saveAccount({ db, store, change }: Session, details: SignIn, key: string): Promise<void> {
-  const deviceKey = await generateX25519Identity();
-  const recipient = await identityToRecipient(deviceKey);
+  const identity = deviceKey.read(db) || (await generateX25519Identity());
+  const recipient = await identityToRecipient(identity);
   await change(() => {
-    account.write(db, {
-      place: placeOf(store, details),
-      key,
-      deviceKey,
-      formerFolders: [],
-      unsentHandovers: {},
-    });
+    deviceKey.write(db, identity);
+    account.write(db, { place: placeOf(store, details), key, formerFolders: [], unsentHandovers: {} });
     clearLedger(db);
     resetOutbox(db);
-    enrolSelf(db, { recipient, name: details.deviceName }, os.hostname().replace(/\.(local|lan)$/, ''));
+    enrolSelf(db, recipient, details.deviceName);
   });
 }

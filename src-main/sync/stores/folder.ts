@@ -40,20 +40,32 @@ export function folderStore(root: string): Store {
     return fs.readFile(file);
   }
 
+  async function put(object: string, bytes: Uint8Array): Promise<void> {
+    if (object.includes('/')) await fs.mkdir(path.dirname(fileOf(object))).catch(unless('EEXIST'));
+    await fs.writeFile(draftOf(object), bytes, { flush: true }).catch(explain);
+    await fs.rename(draftOf(object), fileOf(object)).catch(explain);
+  }
+
+  async function remove(object: string): Promise<boolean> {
+    for (const file of [draftOf(object), fileOf(object)]) await fs.unlink(file).catch(unless('ENOENT'));
+    return true;
+  }
+
+  // A drive that hangs then blocks one of Node's four file threads, and leaves import the others.
+  let queue: Promise<unknown> = Promise.resolve();
+  function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = queue.then(work);
+    queue = result.catch(() => {});
+    return result;
+  }
+
   return {
     location: root,
     list,
     prepare: async () => void (await fs.mkdir(root, { recursive: true }).catch(explain)),
-    get: (object) => read(fileOf(object)).catch(unless('ENOENT')),
-    async put(object, bytes) {
-      if (object.includes('/')) await fs.mkdir(path.dirname(fileOf(object))).catch(unless('EEXIST'));
-      await fs.writeFile(draftOf(object), bytes, { flush: true }).catch(explain);
-      await fs.rename(draftOf(object), fileOf(object)).catch(explain);
-    },
-    async remove(object) {
-      for (const file of [draftOf(object), fileOf(object)]) await fs.unlink(file).catch(unless('ENOENT'));
-      return true;
-    },
+    get: (object) => inTurn(() => read(fileOf(object)).catch(unless('ENOENT'))),
+    put: (object, bytes) => inTurn(() => put(object, bytes)),
+    remove: (object) => inTurn(() => remove(object)),
     // Files arrive in any order, so only the listing itself can tell.
     pulse: async (folder) => (await list(folder)).join('\n'),
     signal: async () => {},

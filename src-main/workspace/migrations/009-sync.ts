@@ -87,6 +87,9 @@ export default `
     revision INTEGER NOT NULL
   ) STRICT, WITHOUT ROWID;
 
+  -- Or a stolen computer could put its own key under another's name, and be sent the key that shuts it out.
+  CREATE TRIGGER keep_recipient BEFORE UPDATE OF recipient ON devices BEGIN SELECT RAISE(IGNORE); END;
+
   -- The objects in the store, as this computer knows them. sync/ledger.ts explains the states.
   CREATE TABLE sync_pieces (
     key INTEGER PRIMARY KEY AUTOINCREMENT,
