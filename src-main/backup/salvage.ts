@@ -1,5 +1,5 @@
 import { mergeRecords } from '../replica/merge.ts';
-import { CHANGED_PARTS, recordsOf } from '../replica/read.ts';
+import { PART_QUERIES, recordsOf } from '../replica/read.ts';
 import type { Part } from '../replica/read.ts';
 import type { ReplicaRecord } from '../replica/records.ts';
 import { openForReading } from '../workspace/database.ts';
@@ -34,10 +34,9 @@ export function salvage(db: WriteDb, file: string, key: Uint8Array): void {
 
 /** A table at a time, so that a bad page costs only what follows it in that table. */
 function partsOf({ connection }: ReadDb): Part[] {
-  return CHANGED_PARTS.split(' UNION ALL ').flatMap((select) => {
-    const sql = `WITH parts (type, id, first, last) AS (${select}) SELECT * FROM parts`;
-    return readable(() => connection.prepare<[object], Part>(sql).iterate({ revision: -1 }));
-  });
+  return PART_QUERIES.flatMap((select) =>
+    readable(() => connection.prepare<[object], Part>(select).iterate({ revision: -1 })),
+  );
 }
 
 function copyLocalRows(from: ReadDb, to: WriteDb): void {

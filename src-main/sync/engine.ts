@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Place, SyncProgress, SyncStatus } from '#shared/api/sync.ts';
 import { AfterwordError, messageOf } from '#shared/errors.ts';
 import type { Writer } from '../host/feature.ts';
+import { createQueue } from '../threads/queue.ts';
 import { logFailure } from '../workspace/log.ts';
 import { deviceId } from '../workspace/settings.ts';
 import { account, folderOf, requireAccount } from './account.ts';
@@ -33,7 +34,7 @@ export class Engine {
   readonly #host: Host;
   readonly #openStore: typeof openStore;
   readonly #stop = new AbortController();
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = createQueue();
   #progress: SyncProgress | null = null;
   #checkedAt: number | undefined;
   #pulse: string | undefined;
@@ -178,7 +179,7 @@ export class Engine {
 
   #step<Result>(work: (session: Session) => Promise<Result>, place?: Place): Promise<Result> {
     const { db, importPauses } = this.#host;
-    const result = this.#queue.then(async () => {
+    return this.#inTurn(async () => {
       const store = await this.#openStore(place ?? requireAccount(db).place, this.#stop.signal);
       try {
         return await work({ db, store, importPauses, change: this.#change, report: this.#report });
@@ -186,8 +187,6 @@ export class Engine {
         this.#report(null);
       }
     });
-    this.#queue = result.catch(() => {});
-    return result;
   }
 
   /** Until a deletion can no longer be undone its rows are gone, but neither they nor their absence may travel. */

@@ -1,6 +1,7 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { AfterwordError, codeOf, messageOf } from '#shared/errors.ts';
+import { createQueue } from '../../threads/queue.ts';
 import { LARGEST_OBJECT_BYTES, tooLarge } from './store.ts';
 import type { Store } from './store.ts';
 
@@ -52,12 +53,7 @@ export function folderStore(root: string): Store {
   }
 
   // A drive that hangs then blocks one of Node's four file threads, and leaves import the others.
-  let queue: Promise<unknown> = Promise.resolve();
-  function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = queue.then(work);
-    queue = result.catch(() => {});
-    return result;
-  }
+  const inTurn = createQueue();
 
   return {
     location: root,
