@@ -128,13 +128,13 @@ function updateMessage(
   message: CleanMessage,
   { steps, secrets }: Record<'steps' | 'secrets', string | null>,
 ): number {
-  const stored = db.get<{ key: number; text: string; steps: string | null }>(
-    'SELECT key, text, steps FROM messages WHERE id = ?',
+  const stored = db.get<{ key: number; role: string; text: string; steps: string | null }>(
+    'SELECT key, role, text, steps FROM messages WHERE id = ?',
     message.id,
   );
   if (!stored) throw new Error('A message could not be stored.');
   const { key } = stored;
-  if (stored.text === message.text && stored.steps === steps) return key;
+  if (stored.role === message.role && stored.text === message.text && stored.steps === steps) return key;
   // A fork, or an older copy of a file, can end in the middle of a run that is here in full.
   if (stored.steps && message.steps && message.steps.length < (JSON.parse(stored.steps) as unknown[]).length)
     return key;
@@ -142,7 +142,8 @@ function updateMessage(
   if (!unindexed.has(key)) unindexMessages(db, [key]);
   unindexed.set(key, message);
   db.run(
-    'UPDATE messages SET secrets = ?, text = ?, steps = ? WHERE key = ?',
+    'UPDATE messages SET role = ?, secrets = ?, text = ?, steps = ? WHERE key = ?',
+    message.role,
     secrets,
     message.text,
     steps,

@@ -30,8 +30,6 @@ export class Importer {
   readonly #work: ReadingWork;
   #scans = 0;
   #stopped = false;
-  /** Roughly what the last full scan took. */
-  scanCostMs = 0;
   onStored = () => {};
 
   constructor(writer: Writer) {
@@ -57,9 +55,7 @@ export class Importer {
 
   /** The sessions of the enabled agents that need reading, newest first. */
   async scan(thoroughness: Thoroughness): Promise<Request[]> {
-    const began = performance.now();
     const requests = await Promise.all(this.#scopes.map((scope) => this.#scanAgent(scope, thoroughness)));
-    this.scanCostMs = performance.now() - began;
     return requests.flat().sort((a, b) => lastModified(b.session) - lastModified(a.session));
   }
 

@@ -1,5 +1,4 @@
 import path from 'node:path';
-import type { FSWatcher } from 'chokidar';
 import type { ImportProblem } from '#shared/api/import.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import type { AgentId } from '#shared/model.ts';
@@ -8,13 +7,13 @@ import type { ReadDb } from '../workspace/database.ts';
 import { logFailure } from '../workspace/log.ts';
 import type { Importer } from './importer.ts';
 import { enabledRoots } from './settings.ts';
-import { watchRoot } from './watcher.ts';
+import { RootWatcher } from './watcher.ts';
 
 // An agent writes a turn's last records in a quick burst.
 const GATHERING_MS = 15;
 
-/** Events can be lost, so the folders are scanned now and then: never sooner than `ms`, nor for more than a `share` of the time. */
-const RESCAN = { watched: { ms: 60_000, share: 0.001 }, unwatched: { ms: 2_000, share: 0.005 } };
+/** Events can be lost, so the folders are also scanned now and then. The more sessions, the more a scan costs. */
+const RESCAN = { watched: { ms: 60_000, msPerSession: 15 }, unwatched: { ms: 2_000, msPerSession: 3 } };
 
 /** Keeps the importer going for as long as a host stays: on watch events, when a session is due, and on a slow clock. */
 export class LiveImport {
@@ -23,7 +22,7 @@ export class LiveImport {
   readonly #problems = new Map<string, ImportProblem & { agent: AgentId }>();
   readonly #errands = new Map<string, () => Promise<unknown>>();
   readonly #timers: Partial<Record<'errands' | 'due' | 'rescan', NodeJS.Timeout>> = {};
-  readonly #watchers: Promise<FSWatcher>[] = [];
+  readonly #watchers: RootWatcher[] = [];
   #dueCheckedAt = Date.now();
   #stopped = false;
 
@@ -42,7 +41,7 @@ export class LiveImport {
   async stop(): Promise<void> {
     this.#stopped = true;
     for (const timer of Object.values(this.#timers)) clearTimeout(timer);
-    await Promise.all(this.#watchers.map(async (watcher) => (await watcher).close()));
+    await Promise.all(this.#watchers.map((watcher) => watcher.close()));
   }
 
   #begin(): void {
@@ -52,14 +51,12 @@ export class LiveImport {
   }
 
   #watch(root: AgentRoot): void {
-    const scanUnder = (address: string) =>
-      this.#soon(`${root.folder} scan ${address}`, () => this.#importer.noticeFolder(root, address));
     this.#watchers.push(
-      watchRoot(root, {
+      new RootWatcher(root, {
         changed: (address) =>
           this.#soon(path.join(root.folder, address), () => this.#importer.noticeFile(root, address)),
-        folderAdded: scanUnder,
-        ready: () => scanUnder(''),
+        watching: (address) =>
+          this.#soon(`${root.folder} scan ${address}`, () => this.#importer.noticeFolder(root, address)),
         failed: (problem) => {
           const isFirst = this.#problems.size === 0;
           this.#problems.set(root.folder, { agent: root.agent.id, ...problem });
@@ -86,8 +83,8 @@ export class LiveImport {
 
   #rescanLater(): void {
     if (this.#watchers.length === 0) return;
-    const { ms, share } = this.#problems.size > 0 ? RESCAN.unwatched : RESCAN.watched;
-    this.#after('rescan', Math.max(ms, this.#importer.scanCostMs / share), () => this.#rescan());
+    const { ms, msPerSession } = this.#problems.size > 0 ? RESCAN.unwatched : RESCAN.watched;
+    this.#after('rescan', Math.max(ms, this.#importer.onDisk.size * msPerSession), () => this.#rescan());
   }
 
   #wakeWhenDue(): void {

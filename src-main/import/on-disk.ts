@@ -8,6 +8,10 @@ import type { Discovery } from '../agents/discovery.ts';
 export class OnDisk {
   readonly #agents = new Map<AgentId, { sessions: Map<string, Session>; problems: ImportProblem[] }>();
 
+  get size(): number {
+    return [...this.#agents.values()].reduce((sum, { sessions }) => sum + sessions.size, 0);
+  }
+
   of(agent: AgentId): { sessions: Map<string, Session>; problems: ImportProblem[] } | undefined {
     return this.#agents.get(agent);
   }

@@ -6,42 +6,83 @@ import type { AgentRoot } from '../agents/agent.ts';
 import { addressIn, isGone } from '../agents/discovery.ts';
 
 interface Listener {
-  /** Something may have happened to this file or folder. */
+  /** Something may have happened to this file. */
   changed(address: string): void;
-  /** A folder is watched from now on, and may have been written to before that. */
-  folderAdded(address: string): void;
-  ready(): void;
+  /** This folder is watched from now on, and may have been written to before that. */
+  watching(address: string): void;
   /** Some folders cannot be watched. */
   failed(problem: ImportProblem): void;
 }
 
-/** Watches the folders of one root, which need not exist yet. Files get no watches, so their number costs nothing. */
-export async function watchRoot(root: AgentRoot, listener: Listener): Promise<FSWatcher> {
-  const { watch } = await import('chokidar');
-  const { sessionFolders, memoryFolders } = root.agent;
-  const isWatched = (address: string | undefined) =>
-    !address ||
-    (!/\.(?:jsonl|zst|md)$/i.test(address) && (sessionFolders.test(address) || memoryFolders.test(address)));
-  const report = (location: string, to: (address: string) => void) => {
-    const address = addressIn(root, location);
-    if (address !== undefined) to(address);
-  };
+const RENEWAL_MS = 500;
 
-  return watch(root.folder, {
-    ignoreInitial: true,
-    ignorePermissionErrors: true, // The scan reports those.
-    atomic: false,
-    ignored: (location, stats) => stats?.isFile() === true || !isWatched(addressIn(root, location)),
-  })
-    .on('raw', (_event, name, details) => {
-      const { watchedPath } = details as { watchedPath?: string };
-      if (name && watchedPath) report(path.resolve(watchedPath, name), listener.changed);
+/** Watches the folders of one root, which need not exist yet. Files get no watches, so their number costs nothing. */
+export class RootWatcher {
+  readonly #root: AgentRoot;
+  readonly #listener: Listener;
+  #watcher: Promise<FSWatcher>;
+  #renewal: NodeJS.Timeout | undefined;
+  #closed = false;
+
+  constructor(root: AgentRoot, listener: Listener) {
+    this.#root = root;
+    this.#listener = listener;
+    this.#watcher = this.#watch();
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    clearTimeout(this.#renewal);
+    await (await this.#watcher).close();
+  }
+
+  async #watch(): Promise<FSWatcher> {
+    const { watch } = await import('chokidar');
+    const { changed, watching, failed } = this.#listener;
+    const folders = new Set<string | undefined>();
+    let isReady = false;
+    return watch(this.#root.folder, {
+      ignorePermissionErrors: true, // The scan reports those.
+      atomic: false,
+      ignored: (location, stats) => stats?.isFile() === true || !this.#isWanted(location),
     })
-    .on('addDir', (folder) => report(folder, listener.folderAdded))
-    .on('ready', listener.ready)
-    .on('error', (error) => {
-      if (!isGone(error) && codeOf(error) !== 'ELOOP') listener.failed(notWatched(root.folder, error));
-    });
+      .on('raw', (event, name, details) => {
+        const { watchedPath = this.#root.folder } = details as { watchedPath?: string };
+        const address = addressIn(this.#root, path.resolve(watchedPath, name ?? ''));
+        if (address && !folders.has(address)) changed(address);
+        else if (address && event === 'rename') this.#renewSoon();
+      })
+      .on('addDir', (folder) => {
+        const address = addressIn(this.#root, folder);
+        folders.add(address);
+        if (isReady && address !== undefined) watching(address);
+      })
+      .on('ready', () => {
+        isReady = true;
+        watching('');
+      })
+      .on('error', (error) => {
+        if (!isGone(error) && codeOf(error) !== 'ELOOP') failed(notWatched(this.#root.folder, error));
+      });
+  }
+
+  #isWanted(location: string): boolean {
+    const address = addressIn(this.#root, location);
+    if (!address) return true; // The root, or a folder that stands in for it until it exists.
+    const { sessionFolders, memoryFolders } = this.#root.agent;
+    return (
+      !/\.(?:jsonl|zst|md)$/i.test(address) && (sessionFolders.test(address) || memoryFolders.test(address))
+    );
+  }
+
+  /** A folder that is removed and made again at once can get its old inode, and chokidar then keeps a dead watch. */
+  #renewSoon(): void {
+    if (process.platform !== 'linux' || this.#closed) return;
+    this.#renewal ??= setTimeout(() => {
+      this.#renewal = undefined;
+      this.#watcher = this.#watcher.then((old) => old.close()).then(() => this.#watch());
+    }, RENEWAL_MS);
+  }
 }
 
 function notWatched(folder: string, error: unknown): ImportProblem {
