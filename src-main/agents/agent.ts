@@ -1,6 +1,7 @@
 import type { AgentId } from '#shared/model.ts';
 import type { MemorySource } from '../notes/memory-source.ts';
 import type { Machine } from '../workspace/paths.ts';
+import type { Continuing } from './continuing.ts';
 import type { RecordFormat } from './reading/records.ts';
 import type { Transcript } from './reading/transcript.ts';
 import type { Sharing } from './sharing.ts';
@@ -28,6 +29,7 @@ export interface Agent {
   promptLog?: SideFile<LoggedPrompt>;
   memory: MemorySource;
   sharing: Sharing;
+  continuing: Continuing;
 }
 
 /** A folder laid out as the agent lays out its own. */

@@ -36,7 +36,7 @@ export function inherit(
 }
 
 /** Puts the messages of the chat that it inherits from into an arrival, in place of its stand-ins. */
-function withInherited(db: WriteDb, arrival: Arrival, { chatId, until }: Inheritance): Arrival {
+function withInherited(db: WriteDb, arrival: Arrival, { chatId, until, messages }: Inheritance): Arrival {
   const own = arrival.messages.filter((message) => !isStandIn(message));
   const originals = messagesOf(db, chatId);
   const matches = matchInOrder(arrival.messages.filter(isStandIn), originals);
@@ -49,12 +49,15 @@ function withInherited(db: WriteDb, arrival: Arrival, { chatId, until }: Inherit
     markOutgrown(db, arrival.chat.id);
     shedStandIns(db, arrival.chat.id);
   }
-  if (hasErasures(db, chatId)) markThinned(db, arrival.chat.id);
+  const end = nextPosition(0, until + 1) - 1;
+  const isIntact = originals.filter(({ position }) => position <= end).length === messages;
+  const hasLost = hasErasures(db, chatId) || hasTombstone(db, { kind: 'chat', id: chatId });
+  if (hasLost && !isIntact) markThinned(db, arrival.chat.id);
   // A copy with nothing of its own adds nothing.
   if (own.length === 0 && !db.value('SELECT 1 FROM chats WHERE id = ?', arrival.chat.id))
     return { ...arrival, messages: [] };
 
-  const last = Math.max(nextPosition(0, until + 1) - 1, matches.at(-1)?.original.position ?? 0);
+  const last = Math.max(end, matches.at(-1)?.original.position ?? 0);
   const inherited = originals
     .filter(({ position }) => position <= last)
     .map((message) => ({ ...message, terms: messageTerms(message) }));

@@ -59,6 +59,15 @@ export function saveSource(db: WriteDb, { agent, id }: Session, source: Source):
   );
 }
 
+/** Has the next reading take a turn that is still open, as it would after a long silence. */
+export function endSilence(db: WriteDb, { agent, id }: Pick<Session, 'agent' | 'id'>): void {
+  db.run(
+    'UPDATE sources SET due_at = 1, read_at = 0 WHERE agent = ? AND session_id = ? AND due_at > 0',
+    agent,
+    id,
+  );
+}
+
 /** `new`: what has changed. `retry`: also what failed, without waiting. `again`: everything, from the start. */
 export type Thoroughness = 'new' | 'retry' | 'again';
 

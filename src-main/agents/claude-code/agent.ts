@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Agent, SessionOpener, SessionPlan } from '../agent.ts';
+import { claudeContinuing } from './continuing.ts';
 import { claudeMemory } from './memory.ts';
 import { promptLog } from './prompt-log.ts';
 import { ClaudeReader } from './reader.ts';
@@ -20,6 +21,7 @@ export const claudeCode: Agent = {
   promptLog,
   memory: claudeMemory,
   sharing: claudeSharing,
+  continuing: claudeContinuing,
 };
 
 function openSessions(): SessionOpener {

@@ -1,6 +1,7 @@
-import { chatIdOf } from '../../chats/arrival.ts';
+import { chatIdOf, STAND_IN } from '../../chats/arrival.ts';
 import type { SessionReader } from '../agent.ts';
-import { asObject, asString } from '../reading/json.ts';
+import { readCopyMark } from '../copy-mark.ts';
+import { asObject, asString, asTime } from '../reading/json.ts';
 import type { JsonObject } from '../reading/json.ts';
 import type { Transcript } from '../reading/transcript.ts';
 import { Branches } from './branches.ts';
@@ -73,10 +74,11 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
     return this.#queue.isEmpty ? { tip: this.#branches.tip, titleRank: this.#titleRank } : undefined;
   }
 
-  #takeChained(record: ChainRecord): void {
+  #takeChained(written: ChainRecord): void {
     const transcript = this.#transcript;
-    if (this.#branches.repeats(record)) return;
-    this.#branches.add(record, record.kind === 'prompt', transcript.position + 1);
+    if (this.#branches.repeats(written)) return;
+    this.#branches.add(written, written.kind === 'prompt', transcript.position + 1);
+    const record = this.#asStandIn(written) ?? written;
     if (record.fields) this.#noteFacts(record.fields);
     if (this.#summaries.size > 0) this.#title(this.#summaries.get(record.uuid), TITLE_RANK.summary);
 
@@ -84,6 +86,17 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
     else if (record.kind === 'reply') this.#takeReply(record);
     else if (record.kind === 'failure') transcript.failStep(record.callId, record.refused);
     else if (record.kind === 'turn-end') transcript.finishTurn();
+  }
+
+  /** For a record that Afterword copied from another chat. */
+  #asStandIn(record: ChainRecord): ChainRecord | undefined {
+    const { mark, at } = asObject(record.fields?.afterword);
+    const original = readCopyMark(mark);
+    if (!original) return undefined;
+    this.#transcript.inherits = original;
+    this.#transcript.facts.parentId ??= original.chatId;
+    const standIn = { ...record, uuid: STAND_IN + record.uuid, at: asTime(at) };
+    return standIn.kind === 'reply' ? { ...standIn, model: undefined } : standIn;
   }
 
   #takePrompt({ uuid, at, prompt, midTurn, fields }: ChainRecord & { kind: 'prompt' }): void {

@@ -4,6 +4,7 @@ import { chatIdOf } from '../../chats/arrival.ts';
 import type { Agent, SessionOpener, SessionPlan } from '../agent.ts';
 import { findSessions } from '../discovery.ts';
 import { asList, asObject, asString, parseObject } from '../reading/json.ts';
+import { codexContinuing } from './continuing.ts';
 import { codexMemory } from './memory.ts';
 import { CodexReader } from './reader.ts';
 import type { CodexState } from './reader.ts';
@@ -31,6 +32,7 @@ export const codex: Agent = {
   },
   memory: codexMemory,
   sharing: codexSharing,
+  continuing: codexContinuing,
 };
 
 function openSessions(roots: string[]): SessionOpener {

@@ -1,6 +1,7 @@
 import { chatIdOf, STAND_IN } from '../../chats/arrival.ts';
 import { NeedsWholeSession } from '../agent.ts';
 import type { SessionReader } from '../agent.ts';
+import { readCopyMark } from '../copy-mark.ts';
 import type { Transcript } from '../reading/transcript.ts';
 import type { CodexRecord, Header } from './records.ts';
 import { splitCopiedMessage, unwrapPrompt } from './wrappers.ts';
@@ -161,9 +162,10 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
 
   #startTurn({ turnId, startedAt, at, ordinal = 0 }: RecordOf<'turn-start'>): void {
     const state = this.#state;
-    const isCopy = turnId.startsWith(COPIED_TURN);
+    const continued = readCopyMark(turnId);
+    const isCopy = continued !== undefined || turnId.startsWith(COPIED_TURN);
     if (isCopy || IS_UUID.test(turnId)) {
-      const key = isCopy ? `${STAND_IN}${state.origin}:${turnId.slice(COPIED_TURN.length)}` : turnId;
+      const key = isCopy ? `${STAND_IN}${state.origin}:${turnId.split('-').at(-1)}` : turnId;
       const repeats = key === state.turn.key;
       if (!repeats) state.turn = { id: turnId, key, running: true, prompts: 0, remarks: 0 };
       // A review has one turn. A second shows that Codex was killed before it could record the exit.
@@ -177,11 +179,13 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
     this.#turns.push({ from: this.#transcript.position + 1, ordinal, prompted: false });
     this.#calls.clear();
 
-    const original = isCopy ? this.#thread.findOriginal() : undefined;
+    const imported = isCopy && !continued ? this.#thread.findOriginal() : undefined;
+    const original = imported ? { chatId: imported, until: at ?? 0 } : continued;
     this.#awaitsLedger = isCopy && !original;
     if (!original) return;
-    this.#transcript.inherits = { chatId: original, until: at ?? 0 };
-    this.#transcript.facts.parentId = original;
+    this.#transcript.inherits = original;
+    // A fork of a copy has a nearer relative.
+    this.#transcript.facts.parentId ??= original.chatId;
   }
 
   #takePrompt({ text, images, at, ordinal = 0 }: RecordOf<'prompt'>): void {

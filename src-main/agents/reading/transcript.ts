@@ -14,6 +14,8 @@ export interface Inheritance {
   chatId: string;
   /** Unix milliseconds. */
   until: number;
+  /** How many messages it held by then, if the copy was made of nothing that had been erased. */
+  messages?: number;
 }
 
 /** Says of the messages between two positions, both included, whether they are undone. */
