@@ -3,6 +3,7 @@ import { selectChats, selectMessages } from '../chats/rows.ts';
 import { selectNotes } from '../notes/rows.ts';
 import type { ReadDb, WriteDb } from '../workspace/database.ts';
 import { editField, nextRevision } from '../workspace/revisions.ts';
+import { turnAround } from './choosing/turns.ts';
 import { lineOf } from './lines.ts';
 import { projectName } from './vantage.ts';
 
@@ -49,10 +50,17 @@ export function withhold(db: WriteDb, ids: readonly string[], withheld: boolean)
 
 const WITHHELD_CHARACTERS = 300;
 
+/** A prompt and its reply are one passage, as they were when they were marked. */
 export function withheldPassages(db: ReadDb): RecalledPassage[] {
-  return db
+  const singles = db
     .column<string>('SELECT id FROM recall_marks WHERE withheld ORDER BY revision DESC')
     .flatMap((id) => passageOf(db, [{ id, start: 0, end: WITHHELD_CHARACTERS }]));
+  const turnOf = ({ chatId, lines: [line] }: RecalledPassage) =>
+    chatId && line ? turnAround(db, chatId, line.id)[0]?.id : line?.id;
+  return [...Map.groupBy(singles, turnOf).values()].flatMap((parts) => {
+    const lines = parts.toSorted((a, b) => a.at.localeCompare(b.at)).flatMap((part) => part.lines);
+    return parts.slice(0, 1).map((part) => ({ ...part, lines }));
+  });
 }
 
 /** A hook and the agent's own record of the prompt come within moments of each other, in either order. */

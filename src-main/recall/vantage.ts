@@ -83,14 +83,19 @@ export class Vantage {
       table === 'chats'
         ? ["source != 'assistant'"] // Its answers draw on every project, private ones too.
         : ['notes.id NOT IN (SELECT id FROM recall_marks WHERE withheld)'];
-    if (!onlyHere && this.#scope === 'all' && this.#private.size === 0) return [always];
+    return [always, ...this.places(table, { onlyHere })];
+  }
+
+  /** The part of `within` that scope and privacy ask for, which is usually none. */
+  places(table: 'chats' | 'notes', { onlyHere = false } = {}): Condition[] {
+    if (!onlyHere && this.#scope === 'all' && this.#private.size === 0) return [];
     const places = this.db.all<Place & { place: string }>(
       `SELECT DISTINCT folder, projects.id AS projectId, ${PLACE} AS place
        FROM ${table} LEFT JOIN projects ON projects.id = project_id AND NOT removed`,
     );
     const wanted = new Set<Standing>(onlyHere ? ['here'] : ['here', 'elsewhere']);
     const shown = places.filter((place) => wanted.has(this.standingOf(place))).map(({ place }) => place);
-    return [always, [`${PLACE} IN (SELECT value FROM json_each(?))`, JSON.stringify(shown)]];
+    return [[`${PLACE} IN (SELECT value FROM json_each(?))`, JSON.stringify(shown)]];
   }
 }
 

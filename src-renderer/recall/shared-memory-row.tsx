@@ -109,7 +109,7 @@ function Connection({ connection, label, refresh }: ConnectionProps) {
 }
 
 function LastPrompt({ lastPrompt }: AgentConnection) {
-  if (!lastPrompt) return 'Each prompt is given the few passages that match it, if there are any.';
+  if (!lastPrompt) return 'Prompts get the passages that match them.';
   const when = <RelativeTime at={lastPrompt.at} />;
   return lastPrompt.trouble ? (
     <>

@@ -15,23 +15,25 @@ export function TestDialog({ agent, close }: { agent: AgentId; close: () => void
       action={{ label: 'Test again', run: () => test.refetch(), isPending: test.isFetching }}
       closeLabel="Close"
     >
-      <Loaded query={test}>
-        {(links) => (
-          <ul className={styles.links}>
-            {links.map(({ name, fault }) => (
-              <li key={name} data-broken={fault !== null}>
-                {fault ? (
-                  <CircleX role="img" aria-label="Broken" />
-                ) : (
-                  <CircleCheck role="img" aria-label="Works" />
-                )}
-                <strong>{name}</strong>
-                {fault && <p>{fault}</p>}
-              </li>
-            ))}
-          </ul>
-        )}
-      </Loaded>
+      <div>
+        <Loaded query={test}>
+          {(links) => (
+            <ul className={styles.links}>
+              {links.map(({ name, fault }) => (
+                <li key={name} data-broken={fault !== null}>
+                  {fault ? (
+                    <CircleX role="img" aria-label="Broken" />
+                  ) : (
+                    <CircleCheck role="img" aria-label="Works" />
+                  )}
+                  <strong>{name}</strong>
+                  {fault && <p>{fault}</p>}
+                </li>
+              ))}
+            </ul>
+          )}
+        </Loaded>
+      </div>
     </Dialog>
   );
 }

@@ -30,8 +30,8 @@ export interface Candidate extends Origin, Verdict {
 type Source = Pick<Message, 'id' | 'text' | 'at'> & Pick<Line, 'role'>;
 type Finder = ReturnType<typeof createMatcher<Cue>>;
 
-const CHATS_CONSIDERED = 12;
-const MESSAGES_PER_CHAT = 4;
+const CHATS_CONSIDERED = 10;
+const MESSAGES_PER_CHAT = 3;
 /** Three passages of this length fit in a hook's answer. The words that count must all stand within it. */
 const PASSAGE_CHARACTERS = 460;
 const LEAD_CHARACTERS = 140;
@@ -42,21 +42,23 @@ export function findCandidates(vantage: Vantage, prompt: string): Candidate[] {
   const wording = wordingOf(prompt);
   const { cues } = wording;
   if (cues.length === 0) return [];
-  const { db, asker, searchScope } = vantage;
+  const { db, searchScope } = vantage;
   const { found } = search(db, {
     query: cues.map(({ word }) => word.replaceAll(' ', '-')).join(' '),
     plain: true,
-    scope: {
-      ...searchScope,
-      chats: [...(searchScope.chats ?? []), ['session_id IS NOT ?', asker.sessionId ?? '']],
-    },
+    // A condition on chats costs a pass over all of them, so what can be is left for afterwards.
+    scope: { ...searchScope, chats: vantage.places('chats') },
     limit: CHATS_CONSIDERED,
     passages: MESSAGES_PER_CHAT,
   });
   const words = found.flatMap(({ passages }) => passages.flatMap((passage) => passage.words));
   weighByHistory(cues, new Map(words.map(({ word, rarity }) => [word, rarity])), layoutOf(db).messageCount);
   const find = createMatcher([...cues, ...wording.sentences.flatMap(({ pairs }) => pairs)]);
-  return found.flatMap((each) => candidatesIn(each, vantage, wording, find));
+  return found
+    .filter(
+      ({ chat }) => !chat || (chat.source !== 'assistant' && chat.sessionId !== vantage.asker.sessionId),
+    )
+    .flatMap((each) => candidatesIn(each, vantage, wording, find));
 }
 
 function candidatesIn(found: Found, vantage: Vantage, wording: Wording, find: Finder): Candidate[] {
