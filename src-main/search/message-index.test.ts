@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { addChat, testDatabase } from '#testing/database.ts';
 import { erase } from '../erasure/erase.ts';
 import { setting } from '../workspace/settings.ts';
-import { addNote, addToolRun, sessionsFor } from './testing/finding.ts';
+import { addMessages, addNote, addToolRun, sessionsFor } from './testing/finding.ts';
 import { searchWriter } from './writer.ts';
 
 /** Neighbours differ in their last character only, so a page's separator is a whole term. */
@@ -60,6 +60,15 @@ describe('erasing', () => {
     expect(indexBytes(db)).not.toMatch(/mark00[012]|mark00300/);
     expect(sessionsFor(db, marker(301))).toEqual(['s1']);
     checkIntegrity(db);
+  });
+
+  test('a message that came again under another role leaves nothing either', () => {
+    using db = testDatabase();
+    addMessages(db, 'a', [{ text: 'lighthouse' }]);
+    addMessages(db, 'a', [{ text: 'lighthouse', role: 'assistant' }]);
+    expect(sessionsFor(db, 'lighthouse from:agent')).toEqual(['a']);
+    db.transaction(() => erase(db, { messages: ['a/0'] }));
+    expect(db.column('SELECT term FROM search_terms')).toEqual([]);
   });
 
   test('empties the index of any text, tool steps and notes included', async () => {
