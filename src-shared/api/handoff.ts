@@ -1,1 +1,112 @@
-export const handoffOperations = {};
+import { z } from 'zod';
+import { BUDGET } from '../handoff.ts';
+import type { LeftOut, StoredOnly } from '../handoff.ts';
+import { AGENT_IDS } from '../model.ts';
+import type { ChatSummary, Role } from '../model.ts';
+import { ChatReference } from './chats.ts';
+import { command, OWNER, query, returns } from './operation.ts';
+
+const Folder = z.string().min(1).max(4096);
+
+const HandoffRequest = z.object({
+  chat: ChatReference,
+  agent: z.enum(AGENT_IDS),
+  budget: z.int().min(BUDGET.least).max(BUDGET.most).default(BUDGET.usual),
+  /** The ids of the messages that the user unticked. */
+  without: z.array(z.string().max(300)).max(10_000).default([]),
+  /** In place of the chat's own. */
+  folder: Folder.optional(),
+  /** Where the caller's environment moves the agent's folder, or null if it does not. By default, the host's decides. */
+  movedRoot: Folder.nullable().optional(),
+});
+export type HandoffRequest = z.infer<typeof HandoffRequest>;
+
+/** How to start an agent on a session. */
+export interface Launch {
+  folder: string;
+  program: string;
+  args: string[];
+  /** The variable that moves the agent's folder. Null where it must not be set. */
+  root: { variable: string; value: string | null };
+}
+
+export interface PreviewRow {
+  id: string;
+  role: Role | 'summary';
+  /** Its beginning. */
+  text: string;
+  tokens: number;
+  state: 'whole' | 'shortened' | 'unticked';
+}
+
+export interface Contents {
+  storedOnly: StoredOnly | null;
+  /** An estimate. */
+  tokens: number;
+  leftOut: LeftOut;
+  rows: PreviewRow[];
+}
+
+export interface HandoffPreview {
+  /** Where the chat's folder is now. Null if it never had one. */
+  folder: string | null;
+  folderExists: boolean;
+  /** Null for a plain resume. */
+  contents: Contents | null;
+}
+
+export interface Continuation {
+  sessionId: string;
+  file: string;
+  /** For the user's shell. */
+  command: string;
+  launch: Launch;
+  /** Null for a plain resume. */
+  contents: Omit<Contents, 'rows'> | null;
+}
+
+export const handoffOperations = {
+  'handoff.chats': query({
+    summary:
+      "List the agents' chats of a folder, its repository and its worktrees, newest or best match first.",
+    input: z.object({
+      folder: Folder,
+      query: z.string().max(1000).default(''),
+      limit: z.int().min(1).max(1000).default(200),
+    }),
+    output: returns<ChatSummary[]>(),
+    callers: OWNER,
+  }),
+  'handoff.catchUp': command({
+    summary: "Import all that is new in a chat, or in a folder's chats, even a turn that was never finished.",
+    input: z.union([z.object({ chat: ChatReference }), z.object({ folder: Folder })]),
+    callers: OWNER,
+  }),
+  'handoff.installed': query({
+    summary: "Say whether the user's shell can run an agent, and how to install it.",
+    input: z.object({ agent: z.enum(AGENT_IDS) }),
+    output: returns<{ installed: boolean; installCommand: string }>(),
+    callers: ['window'],
+    on: 'writer',
+  }),
+  'handoff.preview': query({
+    summary: 'Say what continuing a chat in an agent would take along, and write nothing.',
+    input: HandoffRequest,
+    output: returns<HandoffPreview>(),
+    callers: OWNER,
+    on: 'writer',
+  }),
+  'handoff.continue': command({
+    summary: 'Give the command that continues a chat in an agent, writing a new session if one is needed.',
+    input: HandoffRequest,
+    output: returns<Continuation>(),
+    callers: OWNER,
+    evenIfReadOnly: true,
+  }),
+  'handoff.openTerminal': command({
+    summary: 'Open a terminal on a session that `handoff.continue` has given.',
+    input: z.object({ sessionId: z.string().max(200) }),
+    callers: ['window'],
+    evenIfReadOnly: true,
+  }),
+};

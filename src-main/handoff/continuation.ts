@@ -1,0 +1,93 @@
+import type { Continuation, HandoffPreview, HandoffRequest } from '#shared/api/handoff.ts';
+import { AfterwordError } from '#shared/errors.ts';
+import type { ChatSummary } from '#shared/model.ts';
+import { quote } from '#shared/shell.ts';
+import type { Agent } from '../agents/agent.ts';
+import { addressIn } from '../agents/discovery.ts';
+import { agents } from '../agents/registry.ts';
+import { chatSummary, findChat } from '../chats/rows.ts';
+import { isFolder, realFolder } from '../projects/checkouts.ts';
+import { currentFolder } from '../projects/placement.ts';
+import type { ReadDb } from '../workspace/database.ts';
+import { thisMachine } from '../workspace/paths.ts';
+import { commandLine, shellOf } from './command-line.ts';
+import { previewContents, writeSession } from './convert.ts';
+import { originalOf } from './source.ts';
+
+export async function preview(db: ReadDb, request: HandoffRequest): Promise<HandoffPreview> {
+  const chat = chatSummary(db, findChat(db, request.chat).key);
+  const folder = folderOf(db, chat, request);
+  return {
+    folder,
+    folderExists: folder !== null && isFolder(folder),
+    contents: resumable(db, chat, request) ? null : await previewContents(db, request),
+  };
+}
+
+export async function carryOn(db: ReadDb, request: HandoffRequest): Promise<Continuation> {
+  const chat = chatSummary(db, findChat(db, request.chat).key);
+  const folder = existing(folderOf(db, chat, request));
+  const agent = agents[request.agent];
+  const { usualRoot, movedRoot } = rootsOf(agent, request);
+  const target = movedRoot ?? usualRoot;
+  const { root, ...session } = resumable(db, chat, request) ?? {
+    ...(await writeSession(db, request, folder, target)),
+    root: target,
+  };
+  const launch = {
+    folder,
+    program: agent.continuing.program,
+    args: agent.continuing.resumeArguments(session.sessionId),
+    // Naming the usual folder is not the same as naming none: Claude Code would look for its sign-in elsewhere.
+    root: {
+      variable: agent.sharing.rootVariable,
+      value: root === usualRoot && root !== movedRoot ? null : root,
+    },
+  };
+  return { ...session, launch, command: commandLine(launch, shellOf(thisMachine())) };
+}
+
+function rootsOf(agent: Agent, request: HandoffRequest) {
+  const machine = thisMachine();
+  const hostsChoice = machine.env[agent.sharing.rootVariable] ? agent.defaultRoot(machine) : null;
+  const { movedRoot = hostsChoice } = request;
+  return { usualRoot: agent.defaultRoot({ ...machine, env: {} }), movedRoot };
+}
+
+function folderOf(db: ReadDb, chat: ChatSummary, request: HandoffRequest): string | null {
+  const folder = request.folder ?? (chat.folder && currentFolder(db, chat.folder));
+  return folder ? realFolder(folder) : null;
+}
+
+function existing(folder: string | null): string {
+  if (folder !== null && isFolder(folder)) return folder;
+  const advice = 'Add `--folder FOLDER` to continue in another';
+  throw new AfterwordError(
+    'not-found',
+    folder === null
+      ? 'This chat has no folder. Add `--folder FOLDER` to say where to continue.'
+      : `There is no folder ${folder} on this computer. ${advice}, or if it has moved, run \`afterword relink ${quote(folder)} NEW_PLACE\`.`,
+  );
+}
+
+/** The chat's own session, if the agent can simply go on with it. */
+function resumable(db: ReadDb, chat: ChatSummary, request: HandoffRequest) {
+  if (chat.source !== request.agent || request.without.length > 0) return undefined;
+  // An agent may look for a session only among those of the folder that it runs in.
+  if (request.folder && realFolder(request.folder) !== chat.folder) return undefined;
+  const original = originalOf(db, chat);
+  if (typeof original === 'string') return undefined;
+  const { session, roots } = original;
+  // A file's name must not pass for an option.
+  if (!/^\w[\w-]*$/.test(session.id)) return undefined;
+  const agent = agents[session.agent];
+  const newestFirst = session.files.toSorted((a, b) => b.modifiedAt - a.modifiedAt);
+  for (const root of roots) {
+    const found = newestFirst.find(({ path }) => {
+      const address = addressIn({ agent, folder: root }, path);
+      return address !== undefined && agent.continuing.canResume(address);
+    });
+    if (found) return { sessionId: session.id, file: found.path, root, contents: null };
+  }
+  return undefined;
+}
