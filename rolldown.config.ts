@@ -17,6 +17,7 @@ const entries = {
   reader: 'src-main/host/reader-thread.ts',
   keyring: 'src-main/security/keyring-process.ts',
   parser: 'src-main/import/parser-thread.ts',
+  handoff: 'src-main/handoff/converter-thread.ts',
 };
 
 export default defineConfig(

@@ -1,8 +1,9 @@
-import type { HandoffRequest, handoffOperations, Launch } from '#shared/api/handoff.ts';
+import type { handoffOperations, Launch } from '#shared/api/handoff.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { agents } from '../agents/registry.ts';
 import type { Feature, Writer } from '../host/feature.ts';
 import { startThread } from '../threads/link.ts';
+import type { Remote } from '../threads/link.ts';
 import { catchUp } from './catch-up.ts';
 import type { ConverterMethods } from './converter-thread.ts';
 
@@ -12,10 +13,10 @@ export function handoffWriter(writer: Writer): Feature<typeof handoffOperations,
   const launches = new Map<string, Launch>();
 
   /** On a thread of its own, which takes the session's text with it when it ends. */
-  async function convert<Method extends keyof ConverterMethods>(method: Method, request: HandoffRequest) {
+  async function convert<Result>(work: (call: Remote<ConverterMethods>) => Promise<Result>): Promise<Result> {
     const thread = startThread<ConverterMethods>('handoff', {}, { workerData: { paths, key } });
     try {
-      return await thread.call(method, ...([request] as Parameters<ConverterMethods[Method]>));
+      return await work(thread.call);
     } finally {
       await thread.terminate();
     }
@@ -24,9 +25,9 @@ export function handoffWriter(writer: Writer): Feature<typeof handoffOperations,
   return {
     handlers: {
       'handoff.catchUp': (what) => catchUp(writer, what),
-      'handoff.preview': (request) => convert('preview', request),
+      'handoff.preview': (request) => convert((call) => call('preview', request)),
       async 'handoff.continue'(request) {
-        const continuation = await convert('carryOn', request);
+        const continuation = await convert((call) => call('carryOn', request));
         launches.set(continuation.sessionId, continuation.launch);
         return continuation;
       },

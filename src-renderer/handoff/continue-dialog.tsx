@@ -1,0 +1,128 @@
+import { useMutation } from '@tanstack/react-query';
+import { Copy } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import type { HandoffPreview } from '#shared/api/handoff.ts';
+import { BUDGET } from '#shared/handoff.ts';
+import { AGENT_NAMES } from '#shared/model.ts';
+import type { AgentId, ChatSummary } from '#shared/model.ts';
+import { call } from '../client/client.ts';
+import { useCommand, useOperation } from '../client/operations.ts';
+import { Banner } from '../ui/banner.tsx';
+import { Button } from '../ui/button.tsx';
+import { CodeBlock } from '../ui/code-block.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { Loaded } from '../ui/states.tsx';
+import { copyText } from '../ui/toast.ts';
+import { ContentsView } from './contents-view.tsx';
+import type { Choices } from './contents-view.tsx';
+import { MissingAgent, MissingFolder } from './obstacles.tsx';
+import styles from './handoff.module.css';
+
+interface ContinueDialogProps {
+  chat: ChatSummary;
+  agent: AgentId;
+  close: () => void;
+}
+
+export function ContinueDialog({ chat, agent, close }: ContinueDialogProps) {
+  const [choices, setChoices] = useState<Choices>({ budget: BUDGET.usual, without: [] });
+  const [folder, setFolder] = useState<string>();
+  const request = { chat: chat.id, agent, folder, ...choices };
+  const enabled = useCaughtUp(chat.id);
+  const preview = useOperation('handoff.preview', request, { enabled, live: false, keepPrevious: true });
+  const presence = useOperation('handoff.installed', { agent }, { live: false });
+  const { continuation, proceed } = useContinuation(request, close);
+  const isReady = preview.data?.folderExists === true && !proceed.isPending;
+
+  return (
+    <Dialog
+      wide
+      title={`Continue in ${AGENT_NAMES[agent]}`}
+      onClose={close}
+      closeLabel={continuation ? 'Close' : 'Cancel'}
+      action={{
+        label: 'Open in terminal',
+        run: () => proceed.mutate('terminal'),
+        isPending: proceed.isPending && proceed.variables === 'terminal',
+        isDisabled: !isReady || presence.data?.installed === false,
+      }}
+    >
+      {presence.data?.installed === false && (
+        <MissingAgent
+          agent={agent}
+          installCommand={presence.data.installCommand}
+          onRetry={presence.refetch}
+        />
+      )}
+      {continuation ? (
+        <>
+          <p>Run this in a terminal to go on with the chat.</p>
+          <CodeBlock code={continuation.command} />
+        </>
+      ) : (
+        <Loaded query={preview}>
+          {(data) => (
+            <>
+              {!data.folderExists && <MissingFolder folder={data.folder} onChoose={setFolder} />}
+              <Introduction agent={agent} preview={data} />
+              {data.contents && (
+                <ContentsView contents={data.contents} choices={choices} onChange={setChoices} />
+              )}
+            </>
+          )}
+        </Loaded>
+      )}
+      {proceed.error && <Banner tone="danger">{proceed.error.message}</Banner>}
+      {!continuation && (
+        <Button
+          icon={Copy}
+          className={styles.copy}
+          isDisabled={!isReady}
+          onPress={() => proceed.mutate('copy')}
+        >
+          Copy command
+        </Button>
+      )}
+    </Dialog>
+  );
+}
+
+/** True once import has taken in the chat's latest turn, or has failed to. */
+function useCaughtUp(chat: string): boolean {
+  const { mutate, isSuccess, isError } = useCommand('handoff.catchUp', { showsError: true });
+  useEffect(() => mutate({ chat }), [mutate, chat]);
+  return isSuccess || isError;
+}
+
+/** However often the user tries, one session is written. */
+function useContinuation(request: Choices & { chat: string; agent: AgentId }, onOpened: () => void) {
+  const write = useCommand('handoff.continue', { showsError: true });
+  const proceed = useMutation({
+    async mutationFn(way: 'terminal' | 'copy') {
+      const { sessionId, command } = write.data ?? (await write.mutateAsync(request));
+      if (way === 'copy') return copyText(command, 'Command copied');
+      await call('handoff.openTerminal', { sessionId });
+      onOpened();
+    },
+  });
+  return { continuation: write.data, proceed };
+}
+
+function Introduction({ agent, preview }: { agent: AgentId; preview: HandoffPreview }) {
+  const place = preview.folderExists && (
+    <>
+      {' in '}
+      <code className={styles.folder}>{preview.folder}</code>
+    </>
+  );
+  return preview.contents ? (
+    <p>
+      {AGENT_NAMES[agent]} gets a new session{place} with these messages, secrets removed. The original stays
+      as it is.
+    </p>
+  ) : (
+    <p>
+      {AGENT_NAMES[agent]} resumes its own session{place}, just where it stopped.
+    </p>
+  );
+}

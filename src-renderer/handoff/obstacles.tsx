@@ -1,0 +1,56 @@
+import { AGENT_NAMES } from '#shared/model.ts';
+import type { AgentId } from '#shared/model.ts';
+import { call } from '../client/client.ts';
+import { Banner } from '../ui/banner.tsx';
+import { Button } from '../ui/button.tsx';
+import { toastError } from '../ui/toast.ts';
+import styles from './handoff.module.css';
+
+interface MissingAgentProps {
+  agent: AgentId;
+  installCommand: string;
+  onRetry: () => unknown;
+}
+
+export function MissingAgent({ agent, installCommand, onRetry }: MissingAgentProps) {
+  const retry = (
+    <Button size="small" onPress={() => onRetry()}>
+      Look again
+    </Button>
+  );
+  return (
+    <Banner tone="warning" actions={retry}>
+      {AGENT_NAMES[agent]} was not found on this computer. Install it with{' '}
+      <code className={styles.command}>{installCommand}</code>, or copy the command to run later.
+    </Banner>
+  );
+}
+
+export function MissingFolder({
+  folder,
+  onChoose,
+}: {
+  folder: string | null;
+  onChoose: (folder: string) => void;
+}) {
+  async function choose() {
+    const chosen = await call('desktop.choosePath', { kind: 'folder', title: 'Continue in which folder?' });
+    if (chosen) onChoose(chosen);
+  }
+  const button = (
+    <Button size="small" onPress={() => void choose().catch(toastError)}>
+      Choose a folder…
+    </Button>
+  );
+  return (
+    <Banner tone="warning" actions={button}>
+      {folder === null ? (
+        'This chat has no folder of its own.'
+      ) : (
+        <>
+          There is no folder <code className={styles.folder}>{folder}</code> on this computer.
+        </>
+      )}
+    </Banner>
+  );
+}
