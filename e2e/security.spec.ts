@@ -95,7 +95,8 @@ test('Settings makes backups, urges a recovery key, exports and imports', async 
   const { app, page } = await launch();
   await openSettings(page, 'Backup');
   await press(page, 'Back up now');
-  await expect(page.getByText('your backups open only on this computer')).toBeVisible();
+  await expect(page.getByText(/ · \d+ kB/)).toBeVisible();
+  await expect(page.getByText('nothing else opens your scheduled backups')).toBeVisible();
   expect(await seriousAxeFindings(page)).toEqual([]);
 
   const backup = fileIn(computer, 'by-hand.age');

@@ -11,7 +11,7 @@ test('an export imports on another computer unchanged, and meets its own session
   const chats = await old.chats();
   expect(chats.length).toBeGreaterThan(50);
   await addChats(fresh, ...chats);
-  const portable = (all) => all.map(({ deviceId: _, ...chat }) => chat);
+  const portable = (all) => all.map((chat) => ({ ...chat, deviceId: null }));
   expect(portable(await fresh.chats())).toEqual(portable(chats));
 
   expect(await addChats(fresh, ...chats)).toEqual({ chats: 0, messages: 0 });

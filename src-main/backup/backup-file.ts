@@ -47,7 +47,7 @@ export async function writeBackup(
 export async function* readBackup(
   file: string,
   credentials: Credentials,
-  signal: AbortSignal,
+  signal?: AbortSignal,
 ): AsyncGenerator<string> {
   await readIntro(file);
   const source = fs.createReadStream(file);
@@ -57,12 +57,12 @@ export async function* readBackup(
     if (Header.parse(JSON.parse((await lines.next()).value as string)).format > RECORD_FORMAT)
       throw new AfterwordError('newer-format', `${file} was written by a newer version. Update Afterword.`);
     for await (const line of lines) {
-      signal.throwIfAborted();
+      signal?.throwIfAborted();
       parseRecord(JSON.parse(line));
       yield line;
     }
   } catch (error) {
-    if (signal.aborted || codeOf(error) === 'newer-format') throw error;
+    if (signal?.aborted || codeOf(error) === 'newer-format') throw error;
     if (isWrongKey(error))
       throw new AfterwordError('wrong-key', `That ${await secretFor(file)} does not open this backup.`);
     // The error itself is left out, as a parser's may quote chat text.
@@ -75,7 +75,7 @@ export async function* readBackup(
 export async function verifyBackup(
   file: string,
   credentials: Credentials,
-  signal: AbortSignal,
+  signal?: AbortSignal,
 ): Promise<void> {
   for await (const _ of readBackup(file, credentials, signal));
 }

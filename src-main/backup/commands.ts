@@ -2,7 +2,7 @@ import path from 'node:path';
 import { Option } from 'commander';
 import type { Command } from 'commander';
 import { describeAdded } from '#shared/added.ts';
-import type { BackupStatus, ExportFormat, ExportPage, Schedule } from '#shared/api/backup.ts';
+import type { BackupStatus, ExportFormat, ExportPage, Restored, Schedule } from '#shared/api/backup.ts';
 import { positiveInteger } from '../cli/arguments.ts';
 import { call } from '../cli/core.ts';
 import { confirm, printable, readSecret, report, tell, writeOut } from '../cli/terminal.ts';
@@ -58,6 +58,19 @@ export function backupCommands(program: Command): void {
     .option('--yes', 'do not ask')
     .option('--json', 'print JSON')
     .action(restore);
+
+  program
+    .command('repair')
+    .description('with no backup: set a damaged workspace aside and keep all that can still be read')
+    .option('--yes', 'do not ask')
+    .option('--json', 'print JSON')
+    .action(async (options: Json & { yes?: boolean }) => {
+      await confirm(
+        options,
+        'What cannot be read will be missing, and deletions among it forgotten. Repair?',
+      );
+      await reportRestored(options, await call('restore.repair'));
+    });
 }
 
 async function exportChats(references: string[], { format }: { format: ExportFormat }): Promise<void> {
@@ -74,7 +87,13 @@ async function restore(name: string, options: Json & { yes?: boolean; setAside?:
   await confirm(options, `Restore ${file}?`);
   const needs = await call('restore.needs', { file });
   const secret = needs === 'nothing' ? undefined : await readSecret(`The backup's ${needs}`);
-  const result = await call('restore.run', { file, secret, setAsideIfLocked: options.setAside });
+  await reportRestored(
+    options,
+    await call('restore.run', { file, secret, setAsideIfLocked: options.setAside }),
+  );
+}
+
+async function reportRestored(options: Json, result: Restored): Promise<void> {
   await report(options, result, describeAdded);
   if (result.setAside)
     tell(`The old workspace is in ${result.setAside}. Switch your agents on again to import.`);

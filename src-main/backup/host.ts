@@ -1,7 +1,6 @@
-import path from 'node:path';
-import type { backupOperations } from '#shared/api/backup.ts';
-import type { Output } from '#shared/api/index.ts';
+import type { Backup, backupOperations, Restored } from '#shared/api/backup.ts';
 import { typed } from '#shared/api/rpc.ts';
+import { AfterwordError } from '#shared/errors.ts';
 import { needsRestore } from '#shared/storage-fault.ts';
 import type { HostContext } from '../host/context.ts';
 import type { Feature } from '../host/feature.ts';
@@ -16,16 +15,24 @@ export function backupHost({
 }: HostContext): Feature<typeof backupOperations, 'host'> {
   const call = typed(invokeAs('host'));
 
+  /** Damage that no query has met yet shows in the workspace's state after this. */
+  const lookForDamage = () => call('workspace.check').catch(() => {});
+
   /** Nothing is moved until the whole backup has proved sound. */
-  async function startAfresh(file: string, secret?: string): Promise<Output<'restore.run'>> {
+  async function startAfresh(backup?: Backup): Promise<Restored> {
     const { verifyBackup } = await import('./backup-file.ts');
     const workspaceKey = workspace.key;
-    await verifyBackup(file, { secret, workspaceKey }, workspace.untilLocked);
+    if (backup) await verifyBackup(backup.file, { secret: backup.secret, workspaceKey });
     await workspace.suspend();
     const folder = setAside(paths, { withKeys: !workspaceKey });
     await workspace.open(workspaceKey ?? (await new KeySlots(paths.keys).createKey()));
-    const salvageFrom = workspaceKey && folder ? path.join(folder, path.basename(paths.database)) : undefined;
-    return { ...(await call('restore.merge', { file, secret, salvageFrom })), setAside: folder };
+    return { ...(await call('restore.merge', { backup })), setAside: folder };
+  }
+
+  async function repair(): Promise<Restored> {
+    workspace.requireKey();
+    if (workspace.fault?.kind === 'damaged') return startAfresh();
+    throw new AfterwordError('conflict', 'The workspace is not damaged. Nothing was changed.');
   }
 
   return {
@@ -36,13 +43,13 @@ export function backupHost({
         const { opensWith, secretFor } = await import('./backup-file.ts');
         return workspace.key && (await opensWith(file, workspace.key)) ? 'nothing' : secretFor(file);
       },
-      async 'restore.run'({ file, secret, setAsideIfLocked }) {
-        // Damage that no query has met yet shows in the state after this.
-        await call('workspace.check').catch(() => {});
+      'restore.repair': () => lookForDamage().then(() => workspace.inTurn(repair)),
+      async 'restore.run'({ setAsideIfLocked, ...backup }) {
+        await lookForDamage();
         const isLost = () =>
           workspace.fault ? needsRestore(workspace.fault) : !workspace.key && setAsideIfLocked;
-        const afresh = await workspace.inTurn(async () => (isLost() ? startAfresh(file, secret) : undefined));
-        return afresh ?? { ...(await call('restore.merge', { file, secret })), setAside: null };
+        const afresh = await workspace.inTurn(async () => (isLost() ? startAfresh(backup) : undefined));
+        return afresh ?? { ...(await call('restore.merge', { backup })), setAside: null };
       },
     },
   };

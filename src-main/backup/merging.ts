@@ -1,4 +1,5 @@
 import type { Added } from '#shared/added.ts';
+import type { Backup } from '#shared/api/backup.ts';
 import { lastErasureRevision } from '../erasure/events.ts';
 import { scrub } from '../erasure/scrub.ts';
 import type { Writer } from '../host/feature.ts';
@@ -10,23 +11,26 @@ import type { ArchivedChat } from './archive-file.ts';
 import { mergeArchive } from './archive.ts';
 import { readBackup } from './backup-file.ts';
 import { salvage } from './salvage.ts';
+import { awaitingSalvage } from './set-aside.ts';
 import { settled } from './settled.ts';
 import { staged } from './staging.ts';
 
-interface Restore {
-  file: string;
-  secret?: string;
-  salvageFrom?: string;
-}
-
-export function restore(writer: Writer, { file, secret, salvageFrom }: Restore, signal: AbortSignal) {
-  const lines = readBackup(file, { secret, workspaceKey: writer.key }, signal);
-  return writer.importPauses.during('a backup is restored', () =>
+export async function restore(
+  writer: Writer,
+  backup: Backup | undefined,
+  signal: AbortSignal,
+): Promise<Added> {
+  const { paths, key: workspaceKey } = writer;
+  const lines = backup ? readBackup(backup.file, { secret: backup.secret, workspaceKey }, signal) : [];
+  const damaged = awaitingSalvage(paths);
+  const added = await writer.importPauses.during('a backup is restored', () =>
     mergeWhole<ReplicaRecord>(writer, lines, signal, (db, batches) => {
-      if (salvageFrom) salvage(db, salvageFrom, writer.key);
+      for (const { database } of damaged) salvage(db, database, workspaceKey);
       for (const batch of batches) mergeRecords(db, batch);
     }),
   );
+  for (const { done } of damaged) done();
+  return added;
 }
 
 export function importArchive(writer: Writer, file: string, signal: AbortSignal) {
@@ -40,7 +44,7 @@ export function importArchive(writer: Writer, file: string, signal: AbortSignal)
 /** Nothing is written until the last line has been read, and then everything is, in one transaction. */
 function mergeWhole<Value>(
   { db, paths, write }: Writer,
-  lines: AsyncIterable<string>,
+  lines: AsyncIterable<string> | Iterable<string>,
   signal: AbortSignal,
   merge: (db: WriteDb, batches: Iterable<Value[]>) => void,
 ): Promise<Added> {

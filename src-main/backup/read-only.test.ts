@@ -4,6 +4,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { Computer } from '#testing/computer.ts';
+import { addChat, testDatabase } from '#testing/database.ts';
+import { openForReading } from '../workspace/database.ts';
+import { backupReader } from './reader.ts';
 import {
   addChats,
   archivedChat,
@@ -129,6 +132,17 @@ test('damage that a query meets turns a running host read-only', async () => {
   flipByte(computer.paths.database, offset);
   expect(await computer.attempt(['show', 'a'])).toMatchObject(refused('damaged'));
   expect(await computer.json(['status'])).toMatchObject({ state: 'read-only', kind: 'damaged' });
+});
+
+test('a reader that has seen the search index change does not take that for damage', () => {
+  using db = testDatabase();
+  const reader = openForReading(db.file, db.key);
+  const check = backupReader({ db: reader }).handlers['workspace.check'];
+  for (let round = 0; round < 60; round++) {
+    addChat(db, `session ${round}`, [`word${round}`, 'reply']);
+    expect(() => reader.transaction(check)).not.toThrow();
+  }
+  reader.close();
 });
 
 test('a workspace from a newer version is read, and neither changed nor set aside', async () => {

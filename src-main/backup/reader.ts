@@ -8,6 +8,8 @@ export function backupReader({ db }: Reader): Feature<typeof backupOperations, '
     handlers: {
       'archive.page': (request) => exportPage(db, request),
       'workspace.check'() {
+        // Without a query first, FTS5 checks the segments that this connection saw last, and misses merged ones.
+        db.value("SELECT 1 FROM search_index('a') LIMIT 1");
         if (db.value('PRAGMA quick_check(1)') !== 'ok') throw refusal(FAULTS.damaged);
       },
     },

@@ -120,6 +120,16 @@ test('a damaged workspace is set aside, and its deletions and newer chats are sa
   expect(fs.existsSync(setAside)).toBe(false);
 });
 
+test('with no backup, a repair keeps what can be read, and leaves a sound workspace alone', async () => {
+  await using computer = new Computer();
+  await addChats(computer, archivedChat('a', ['kept']));
+  expect(await computer.attempt(['repair', '--yes'])).toMatchObject({ status: 1 });
+  flipByte(computer.paths.database, offsetOfTable(computer, 'search_index_data'));
+  expect(await computer.json(['repair', '--yes'])).toMatchObject({ chats: 1, setAside: expect.any(String) });
+  expect(await computer.json(['search', 'kept'])).toHaveLength(1);
+  await computer.run(['delete', '--chat', 'a', '--yes']);
+});
+
 test.for([
   ['is not a database', (computer: Computer) => fs.writeFileSync(computer.paths.database, randomBytes(9000))],
   ['has lost its key', (computer: Computer) => fs.rmSync(computer.paths.keys, { recursive: true })],

@@ -4,6 +4,11 @@ import type { WorkspacePaths } from '../workspace/paths.ts';
 import { backupsIn, defaultBackupFolder, namesIn } from './backup-folder.ts';
 
 const shelfOf = ({ root }: WorkspacePaths) => path.join(root, 'set-aside');
+const foldersOnShelf = (paths: WorkspacePaths) =>
+  namesIn(shelfOf(paths)).map((name) => path.join(shelfOf(paths), name));
+
+/** Stays until a restore has succeeded, so that one that fails or crashes does not lose the deletions. */
+const NOT_SALVAGED = 'not-yet-salvaged';
 
 /**
  * Moves a closed database out of the way, and says where to. Keys that still open it stay, so that the
@@ -17,15 +22,25 @@ export function setAside(paths: WorkspacePaths, { withKeys }: { withKeys: boolea
   if (present.length === 0) return null;
   const folder = path.join(shelfOf(paths), new Date().toISOString().replaceAll(':', ''));
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+  if (present.includes(database)) fs.writeFileSync(path.join(folder, NOT_SALVAGED), '');
   for (const file of present) fs.renameSync(file, path.join(folder, path.basename(file)));
   return folder;
+}
+
+export function awaitingSalvage(paths: WorkspacePaths): { database: string; done(): void }[] {
+  return foldersOnShelf(paths)
+    .filter((folder) => fs.existsSync(path.join(folder, NOT_SALVAGED)))
+    .map((folder) => ({
+      database: path.join(folder, path.basename(paths.database)),
+      done: () => fs.rmSync(path.join(folder, NOT_SALVAGED)),
+    }));
 }
 
 /** What earlier databases left in the workspace's folder. Only the user removes it. */
 export function leftovers(paths: WorkspacePaths, deviceId: string): { folders: string[]; backups: string[] } {
   const foreign = backupsIn(defaultBackupFolder(paths)).filter((backup) => backup.deviceId !== deviceId);
   return {
-    folders: namesIn(shelfOf(paths)).map((name) => path.join(shelfOf(paths), name)),
+    folders: foldersOnShelf(paths),
     backups: foreign.map(({ file }) => file),
   };
 }

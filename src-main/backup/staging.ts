@@ -12,7 +12,7 @@ const BATCH_CHARACTERS = 1_000_000;
  */
 export async function staged<Value, Result>(
   paths: WorkspacePaths,
-  lines: AsyncIterable<string>,
+  lines: AsyncIterable<string> | Iterable<string>,
   merge: (batches: Iterable<Value[]>) => Promise<Result>,
 ): Promise<Result> {
   clearStaging(paths);

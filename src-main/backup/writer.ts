@@ -95,8 +95,8 @@ export function backupWriter(writer: Writer): Feature<typeof backupOperations, '
       'archive.save': (request) => inTurn(() => saveArchive(request)),
       'archive.import': ({ file }) =>
         inTurn(async () => (await import('./merging.ts')).importArchive(writer, file, signal)),
-      'restore.merge': (request) =>
-        inTurn(async () => (await import('./merging.ts')).restore(writer, request, signal)),
+      'restore.merge': ({ backup }) =>
+        inTurn(async () => (await import('./merging.ts')).restore(writer, backup, signal)),
       'backup.save': ({ file, passphrase }) => inTurn(() => saveBackup(file, passphrase)),
       'backup.status': () => ({ ...scheduled.status, leftovers: allLeft() }),
       'backup.configure': (change) => inTurn(() => scheduled.configure(change)),

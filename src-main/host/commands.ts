@@ -24,7 +24,11 @@ export function hostCommands(program: Command): void {
 
 async function readStatus() {
   // A locked or damaged workspace cannot count. The state is read last, as counting may be what finds damage.
-  const [totals, importing] = await Promise.allSettled([call('chats.totals'), call('import.status')]);
+  const [totals, importing, backups] = await Promise.allSettled([
+    call('chats.totals'),
+    call('import.status'),
+    call('backup.status'),
+  ]);
   const host = await call('host.state');
   const valueOf = <Value>(result: PromiseSettledResult<Value>) => {
     if (result.status === 'fulfilled') return result.value;
@@ -39,6 +43,8 @@ async function readStatus() {
     chats: valueOf(totals)?.chats ?? null,
     messages: valueOf(totals)?.messages ?? null,
     waiting: valueOf(importing)?.waiting ?? null,
+    lastBackup: valueOf(backups)?.backups[0]?.at ?? null,
+    backupsOutdated: valueOf(backups)?.outdated ?? null,
   };
 }
 
@@ -50,6 +56,9 @@ function describeStatus(status: Awaited<ReturnType<typeof readStatus>>): string 
   if (status.chats !== null)
     lines.push(`Holds      ${count(status.chats, 'chat')}, ${count(status.messages ?? 0, 'message')}`);
   if (status.waiting) lines.push(`Waiting    ${count(status.waiting, 'session')}`);
+  if (status.lastBackup) lines.push(`Backed up  ${status.lastBackup}`);
+  if (status.backupsOutdated)
+    lines.push('           The backups may hold erased text: see `afterword backups`.');
   return lines.join('\n');
 }
 

@@ -57,7 +57,6 @@ export class Workspace {
   #fault: (StorageFault & { readable: boolean }) | undefined;
   #turns: Promise<unknown> = Promise.resolve();
   #waitForRoom: NodeJS.Timeout | undefined;
-  #session = new AbortController();
 
   /** What a caller is told while the workspace is locked. */
   lockedAdvice = 'Unlock it in the app, or run `afterword unlock`.';
@@ -77,11 +76,6 @@ export class Workspace {
 
   get key(): Uint8Array | undefined {
     return this.#key;
-  }
-
-  /** Aborts when the workspace is next locked, for work outside its threads that must end with them. */
-  get untilLocked(): AbortSignal {
-    return this.#session.signal;
   }
 
   requireKey(): Uint8Array {
@@ -138,8 +132,6 @@ export class Workspace {
 
   async close(): Promise<void> {
     this.#key = this.#fault = undefined;
-    this.#session.abort(this.#whyClosed());
-    this.#session = new AbortController();
     this.#options.announce();
     await this.suspend();
   }

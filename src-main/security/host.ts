@@ -81,6 +81,8 @@ export function securityHost({ paths, role, workspace, lifetime, invokeAs }: Hos
 
   return {
     openUnattended: (ticket) => inTurn(() => openUnattended(ticket)),
+    // An unlock or a restore that ended after the host had closed the workspace would leave it open.
+    stop: () => workspace.inTurn(async () => {}),
     handlers: {
       'security.protection': () => slots.protection,
       'security.unlock': ({ secret }) => inTurn(() => unlock(secret)),

@@ -18,12 +18,12 @@ export const FAULTS = {
   damaged: {
     kind: 'damaged',
     cause: 'The workspace is damaged.',
-    remedy: 'Restore a backup. The damaged files are set aside, not deleted.',
+    remedy: 'Restore a backup or, if there is none, repair it. The damaged files are set aside.',
   },
   missing: {
     kind: 'damaged',
     cause: "The workspace's database is missing.",
-    remedy: "Restore a backup, or move the workspace's folder away to start afresh.",
+    remedy: 'Put it back, or restore a backup.',
   },
   keyless: {
     kind: 'keyless',

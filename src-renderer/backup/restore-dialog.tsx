@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import { describeAdded } from '#shared/added.ts';
+import type { Restored } from '#shared/api/backup.ts';
 import { needsRestore } from '#shared/storage-fault.ts';
 import { call } from '../client/client.ts';
 import { useCommand, useOperation } from '../client/operations.ts';
@@ -10,6 +11,7 @@ import { Dialog } from '../ui/dialog.tsx';
 import { TextField } from '../ui/text-field.tsx';
 import { formatDateTime } from '../ui/time.tsx';
 import { fileSize } from './wording.ts';
+import styles from '../security/security.module.css';
 
 const EFFECTS = {
   merges: 'The backup is checked, then merged in. Newer chats stay, and nothing that you deleted comes back.',
@@ -29,12 +31,13 @@ export function RestoreDialog({ onClose }: { onClose: () => void }) {
   const file = chosen ?? scheduled[0]?.file ?? '';
   const needs = useOperation('restore.needs', { file }, { enabled: Boolean(file), live: false });
   const restore = useCommand('restore.run', { showsError: true });
+  const repair = useCommand('restore.repair', { showsError: true });
 
   const isLocked = host?.state === 'locked';
   const fault = host?.state === 'read-only' && needsRestore(host) ? host.kind : undefined;
   const effect = isLocked || fault === 'keyless' ? 'replaces' : fault ? 'mends' : 'merges';
   const asksSecret = needs.data !== undefined && needs.data !== 'nothing';
-  const error = needs.error ?? restore.error;
+  const error = needs.error ?? restore.error ?? repair.error;
   const options = [
     ...scheduled.map(({ file, at, bytes }) => ({
       value: file,
@@ -56,24 +59,13 @@ export function RestoreDialog({ onClose }: { onClose: () => void }) {
     choose(path);
   }
 
-  if (restore.data) {
-    return (
-      <Dialog title="The backup is restored" closeLabel="Done" onClose={onClose}>
-        <p>{describeAdded(restore.data)}</p>
-        {restore.data.setAside && (
-          <p>
-            Switch your agents on again in Settings → Agents. You can delete the old workspace in Settings →
-            Backup.
-          </p>
-        )}
-      </Dialog>
-    );
-  }
+  const restored = restore.data ?? repair.data;
+  if (restored) return <Outcome restored={restored} onClose={onClose} />;
   return (
     <Dialog
       title="Restore a backup"
       onClose={onClose}
-      isDismissable={!restore.isPending}
+      isDismissable={!restore.isPending && !repair.isPending}
       action={{
         label: 'Restore',
         run: () => restore.mutate({ file, secret, setAsideIfLocked: isLocked }),
@@ -85,10 +77,15 @@ export function RestoreDialog({ onClose }: { onClose: () => void }) {
       {options.length > 0 && (
         <RadioGroup hideLabel label="Backup" options={options} value={file} onChange={choose} />
       )}
-      <div>
+      <div className={styles.buttons}>
         <Button onPress={() => void browse()}>
           {options.length > 0 ? 'Choose another file…' : 'Choose a file…'}
         </Button>
+        {effect === 'mends' && options.length === 0 && (
+          <Button isPending={repair.isPending} onPress={() => repair.mutate({})}>
+            Repair without a backup
+          </Button>
+        )}
       </div>
       {asksSecret && (
         <TextField
@@ -100,6 +97,20 @@ export function RestoreDialog({ onClose }: { onClose: () => void }) {
         />
       )}
       {error && <Banner tone="danger">{error.message}</Banner>}
+    </Dialog>
+  );
+}
+
+function Outcome({ restored, onClose }: { restored: Restored; onClose: () => void }) {
+  return (
+    <Dialog title="Restored" closeLabel="Done" onClose={onClose}>
+      <p>{describeAdded(restored)}</p>
+      {restored.setAside && (
+        <p>
+          Switch your agents on again in Settings → Agents. You can delete the old workspace in Settings →
+          Backup.
+        </p>
+      )}
     </Dialog>
   );
 }

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { useOperation } from '../client/operations.ts';
-import { openSettings } from '../frame/navigation.ts';
+import { openSettings, usePlace } from '../frame/navigation.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { FaultRemedy } from './fault-remedy.tsx';
@@ -21,7 +21,8 @@ function BackupAdvice() {
   const status = useOperation('backup.status').data;
   const protection = useOperation('security.protection').data;
   const lacksKey = protection?.hasRecoveryKey === false && Boolean(status?.backups.length);
-  if (isPutOff || !(status?.problem || lacksKey)) return null;
+  const isInSettings = usePlace(({ screen }) => screen.name === 'settings');
+  if (isPutOff || isInSettings || !(status?.problem || lacksKey)) return null;
   const actions = (
     <>
       <Button size="small" onPress={() => openSettings('backup')}>

@@ -51,6 +51,14 @@ export interface BackupStatus extends Schedule {
   leftovers: string[];
 }
 
+const Backup = z.object({ file: Path, secret: Secret.optional() });
+export type Backup = z.infer<typeof Backup>;
+
+export interface Restored extends Added {
+  /** Where the old workspace went, if it could not be merged into. */
+  setAside: string | null;
+}
+
 export const backupOperations = {
   'workspace.check': query({
     summary: 'Read every page of the database. Damage fails the call and makes the workspace read-only.',
@@ -153,14 +161,21 @@ export const backupOperations = {
   'restore.run': command({
     summary:
       'Verify a backup, then merge it in. A damaged workspace is first set aside; a locked one only if asked.',
-    input: z.object({ file: Path, secret: Secret.optional(), setAsideIfLocked: z.boolean().default(false) }),
-    output: returns<Added & { setAside: string | null }>(),
+    input: Backup.extend({ setAsideIfLocked: z.boolean().default(false) }),
+    output: returns<Restored>(),
+    callers: OWNER,
+    on: 'host',
+  }),
+  'restore.repair': command({
+    summary: 'With no backup: set a damaged workspace aside, and keep all that can still be read from it.',
+    input: z.object({}),
+    output: returns<Restored>(),
     callers: OWNER,
     on: 'host',
   }),
   'restore.merge': command({
-    summary: 'Merge a backup into an open workspace, after what can be saved from a damaged database.',
-    input: z.object({ file: Path, secret: Secret.optional(), salvageFrom: Path.optional() }),
+    summary: 'Merge in what can be saved from a database that was just set aside, and then a backup.',
+    input: z.object({ backup: Backup.optional() }),
     output: returns<Added>(),
     callers: [],
   }),
