@@ -17,7 +17,7 @@ export interface Agent {
   sessionFolders: RegExp;
   /** Likewise for memory files. */
   memoryFolders: RegExp;
-  /** The session that a file belongs to, if any. */
+  /** The session that a file belongs to by its name, if any. */
   sessionIdOf(address: string): string | undefined;
   /** For an agent that keeps subagents among its sessions: tells one by the first line of its file. */
   isSubagent?(firstLine: string): boolean;
@@ -56,6 +56,8 @@ export type SessionOpener = (session: Session) => Promise<SessionPlan>;
 
 /** How to read one session. `Item` is the agent's own idea of a record, and `State` that of its reader. */
 export interface SessionPlan<Item = unknown, State = unknown> {
+  /** For files that say which session they are, whatever they have been renamed to. */
+  sessionId?: string;
   format: RecordFormat<Item>;
   /** In reading order. Only the last is expected to grow. */
   parts: SessionPart<Item>[];

@@ -89,14 +89,16 @@ function afterReading(
   before: Source | undefined,
 ): Source {
   const isWanted = outcome !== 'excluded' && outcome !== 'deleted';
+  const files = JSON.stringify(session.files);
   return {
-    files: JSON.stringify(session.files),
+    files,
     parser: agents[session.agent].parserVersion,
     outcome,
     dueAt: isWanted ? (ending ? (ending.dueAt ?? null) : 0) : null,
     failures: 0,
     folder: chat.folder ?? null,
     activeAt: Math.max(ending?.activeAt ?? 0, before?.activeAt ?? 0),
+    seenAt: files === before?.files ? before.seenAt : Date.now(),
     readAt: Date.now(),
     generation: generation || (before?.generation ?? 0),
     awaits: null,

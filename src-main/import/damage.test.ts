@@ -21,11 +21,11 @@ describe('damage', () => {
       const tear = fc.record({
         index: fc.integer({ min: 1, max: lines.length - 3 }),
         kept: fc.integer({ min: 5, max: 95 }),
-        then: fc.constantFrom('', '\0'.repeat(300), '\n'),
+        after: fc.constantFrom('', '\0'.repeat(300), '\n'),
       });
-      const property = fc.asyncProperty(tear, async ({ index, kept, then }) => {
+      const property = fc.asyncProperty(tear, async ({ index, kept, after }) => {
         const line = lines[index]!;
-        const torn = line.slice(0, (line.length * kept) / 100) + then + lines[index + 1];
+        const torn = line.slice(0, (line.length * kept) / 100) + after + lines[index + 1];
         const damaged = await textsWith(lines.toSpliced(index, 2, torn).join('\n'));
         expect(damaged.texts).toEqual((await textsWith(lines.toSpliced(index, 1).join('\n'))).texts);
       });

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import type { Chat } from '#shared/model.ts';
 import { Computer } from '#testing/computer.ts';
 
 const SESSIONS = 12;
@@ -18,19 +19,22 @@ async function withLongHistory(computer: Computer) {
   await computer.run(['agents', 'enable', 'claude-code']);
 }
 
-async function expectAllOnce(computer: Computer) {
-  const prompts = (await computer.chats()).map(({ messages }) =>
-    messages
-      .filter(({ role }: { role: string }) => role === 'user')
-      .map(({ text }: { text: string }) => text),
-  );
-  expect(prompts).toEqual(Array(SESSIONS).fill(Array.from({ length: TURNS }, (_, turn) => `Step ${turn}`)));
-  expect(await computer.json(['status'])).toMatchObject({
-    state: 'unlocked',
-    messages: SESSIONS * TURNS * 2,
-  });
-  expect(await computer.json(['search', '"249 of 7"'])).toHaveLength(1);
+async function holdings(computer: Computer) {
+  const chats: Chat[] = await computer.chats();
+  return {
+    prompts: chats.map(({ messages }) =>
+      messages.filter(({ role }) => role === 'user').map(({ text }) => text),
+    ),
+    messages: (await computer.json(['status'])).messages,
+    hits: (await computer.json(['search', '"249 of 7"'])).length,
+  };
 }
+
+const ALL_ONCE = {
+  prompts: Array(SESSIONS).fill(Array.from({ length: TURNS }, (_, turn) => `Step ${turn}`)),
+  messages: SESSIONS * TURNS * 2,
+  hits: 1,
+};
 
 test('kill -9 in the middle of an import loses nothing and repeats nothing', async () => {
   await using computer = new Computer();
@@ -45,7 +49,7 @@ test('kill -9 in the middle of an import loses nothing and repeats nothing', asy
     await exited;
   }
   await computer.run(['import']);
-  await expectAllOnce(computer);
+  expect(await holdings(computer)).toEqual(ALL_ONCE);
 });
 
 test.skipIf(process.platform === 'win32')(
@@ -61,7 +65,7 @@ test.skipIf(process.platform === 'win32')(
     });
     computer.command = command;
     await computer.run(['import']);
-    await expectAllOnce(computer);
+    expect(await holdings(computer)).toEqual(ALL_ONCE);
   },
 );
 

@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { toLines } from '#testing/sessions.ts';
 import { agents } from '../agents/registry.ts';
 import { erase } from '../erasure/erase.ts';
+import { endSilence } from './sources.ts';
 import { Bench, HOUR, MINUTE, recorded, recording } from './testing/bench.ts';
 
 const ago = (ms: number) => new Date(Date.now() - ms);
@@ -231,6 +232,27 @@ describe('copied history', () => {
     bench.add(continued).add(pureCopy).write('codex', LEDGER, recorded('codex', LEDGER));
     await bench.import();
     expect(bench.db.column('SELECT text FROM messages')).toEqual(['Turn on its import rules.', 'Turned on.']);
+  });
+
+  test('a rollout under another name is still its own thread', async () => {
+    using bench = new Bench();
+    const thread = bench.codexThread().turn('One', 'A');
+    for (const name of ['backup', `rollout-${randomUUID()}`])
+      bench.write('codex', `sessions/${name}.jsonl`, fs.readFileSync(thread.file));
+    fs.rmSync(thread.file);
+    expect((await bench.import()).snapshot()).toMatchObject([{ sessionId: thread.id, messageCount: 2 }]);
+  });
+
+  test('a copy that is read before the ledger lists it still finds its original', async () => {
+    using bench = new Bench();
+    addOriginals(bench);
+    const [address] = pureCopy.files;
+    bench.write('codex', address!, recorded('codex', address!));
+    await bench.import();
+    bench.write('codex', LEDGER, recorded('codex', LEDGER));
+    endSilence(bench.db, { agent: 'codex', id: pureCopy.sessionId });
+    await bench.import();
+    expect(bench.health('codex')).toMatchObject({ imported: 0, skipped: { copy: 1 } });
   });
 
   test('a fork whose base file is gone inherits from the chat of its parent', async () => {

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { ImportStatus } from '#shared/api/import.ts';
+import { AfterwordError } from '#shared/errors.ts';
 import type { AgentId } from '#shared/model.ts';
 import type { AgentRoot, Session } from '../agents/agent.ts';
 import { addressIn, lastModified } from '../agents/discovery.ts';
@@ -29,13 +30,14 @@ export class Importer {
   readonly #followUps = new FollowUps();
   readonly #work: ReadingWork;
   #scans = 0;
+  #abandoning: Promise<void> | undefined;
   #stopped = false;
   onStored = () => {};
 
   constructor(writer: Writer) {
     this.#writer = writer;
     this.#work = new ReadingWork(writer, {
-      titleOf: (session) => this.#titles.titleOf(session),
+      titleOf: (piece) => this.#titles.titleOf(piece),
       stored: (pieces) => {
         this.#followUps.note(pieces);
         this.onStored();
@@ -61,6 +63,19 @@ export class Importer {
 
   /** Imports all that is new, and gives the sessions that were read. */
   async pass(thoroughness: Thoroughness): Promise<Session[]> {
+    // A change of settings drops the work in hand, and the pass then begins again under the new ones.
+    for (;;) {
+      const abandoning = this.#abandoning;
+      await abandoning;
+      if (this.#stopped)
+        throw new AfterwordError('unavailable', 'The import was stopped. Run it again to go on.');
+      const attempt = this.#passOnce(thoroughness);
+      await Promise.allSettled([attempt]);
+      if (abandoning === this.#abandoning) return attempt;
+    }
+  }
+
+  async #passOnce(thoroughness: Thoroughness): Promise<Session[]> {
     const requests = await this.scan(thoroughness);
     for (const scope of this.#scopes) await this.#refreshTitles(scope);
     await this.#read(requests);
@@ -123,12 +138,12 @@ export class Importer {
 
   /** Drops the work in hand. What has been stored stays, and the next pass finds the rest. */
   abandon(): Promise<void> {
-    return this.#work.abandon();
+    return (this.#abandoning = this.#work.abandon());
   }
 
   async stop(): Promise<void> {
     this.#stopped = true;
-    await this.#work.abandon();
+    await this.abandon();
     await this.#work.parser.stop();
   }
 

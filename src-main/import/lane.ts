@@ -1,9 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { AfterwordError } from '#shared/errors.ts';
 import type { Session } from '../agents/agent.ts';
 import { unreadable } from '../agents/discovery.ts';
 import { lastErasureRevision } from '../erasure/events.ts';
 import { readForgetRules } from '../erasure/forget-rules.ts';
 import type { ReadDb } from '../workspace/database.ts';
+import { logFailure } from '../workspace/log.ts';
 import { ParserHandle } from './parser-handle.ts';
 import { emptyPiece } from './protocol.ts';
 import type { Job, Piece } from './protocol.ts';
@@ -57,8 +59,8 @@ export class Lane {
       for (this.#askForMore(batches); batches.length > 0; this.#askForMore(batches)) {
         const batch = await batches.shift();
         if (this.#abandoned) return;
-        if (batch) await this.#store(batch.pieces, batch.cleanedAt);
-        else return await this.#recoverFromCrash();
+        const isStored = batch && (await this.#store(batch.pieces, batch.cleanedAt));
+        if (!isStored) return await this.#setAsideSuspect();
       }
     } finally {
       this.#unsent.length = 0;
@@ -90,20 +92,29 @@ export class Lane {
     }
   }
 
-  async #store(pieces: Piece[], cleanedAt: number): Promise<void> {
-    if (pieces.length === 0) return;
+  async #store(pieces: Piece[], cleanedAt: number): Promise<boolean> {
+    if (pieces.length === 0) return true;
     await nextTurn(); // Other operations get the writer between batches.
-    await this.#owner.store(pieces, cleanedAt);
+    try {
+      await this.#owner.store(pieces, cleanedAt);
+    } catch (error) {
+      if (error instanceof AfterwordError) throw error; // Nothing more can be written.
+      logFailure('storing an import', error);
+      return false;
+    }
     const ended = pieces.filter(({ ending }) => ending).length;
     for (const { session } of this.#jobs.splice(0, ended)) this.#owner.finish(session);
+    return true;
   }
 
-  /** The thread died, most likely of the first session in hand. That one waits, and the others go back in line. */
-  async #recoverFromCrash(): Promise<void> {
+  /** No one session may stop the rest. After a crash the first in hand waits, and the others go back in line. */
+  async #setAsideSuspect(): Promise<void> {
     const [suspect, ...others] = this.#jobs;
     for (const { session } of others) this.#owner.requeue(session);
     if (!suspect) return;
-    const problems = [unreadable(suspect.session.files.at(-1)?.path ?? '', 'the parser stopped')];
+    const problems = [
+      unreadable(suspect.session.files.at(-1)?.path ?? '', 'something went wrong in Afterword'),
+    ];
     await this.#owner.store(
       [emptyPiece(suspect.session, { failed: true, problems })],
       lastErasureRevision(this.#owner.db),

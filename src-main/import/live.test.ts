@@ -11,11 +11,9 @@ async function serving(computer: Computer) {
   await computer.serve();
 }
 
-/** Polls for a chat's texts. The limit is below the slow rescan's, so only a watch or a timer can meet it. */
-function textsOf(computer: Computer, sessionId: string) {
-  const read = async () =>
-    (await computer.call('chats.get', { chat: sessionId })).messages.map(({ text }) => text);
-  return expect.poll(read, { timeout: 40_000 });
+/** To be polled. Polling gives up before the slow rescan, so only a watch or a timer can satisfy it. */
+function textsOf(computer: Computer, chat: string) {
+  return async () => (await computer.call('chats.get', { chat })).messages.map(({ text }) => text);
 }
 
 const hasNamespaces = spawnSync('unshare', ['-r', 'true']).status === 0;
@@ -27,13 +25,13 @@ describe('live import', () => {
     await serving(computer);
     const session = computer.claudeSession().turn('One', 'A');
     const thread = new CodexThread(path.dirname(computer.env.CODEX_HOME)).turn('Two', 'B');
-    await textsOf(computer, session.id).toEqual(['One', 'A']);
-    await textsOf(computer, thread.id).toEqual(['Two', 'B']);
+    await expect.poll(textsOf(computer, session.id)).toEqual(['One', 'A']);
+    await expect.poll(textsOf(computer, thread.id)).toEqual(['Two', 'B']);
 
     session.turn('Three', 'C');
     thread.turn('Four', 'D');
-    await textsOf(computer, session.id).toEqual(['One', 'A', 'Three', 'C']);
-    await textsOf(computer, thread.id).toEqual(['Two', 'B', 'Four', 'D']);
+    await expect.poll(textsOf(computer, session.id)).toEqual(['One', 'A', 'Three', 'C']);
+    await expect.poll(textsOf(computer, thread.id)).toEqual(['Two', 'B', 'Four', 'D']);
   });
 
   test('follows links, and a folder that is removed and made again', async () => {
@@ -45,16 +43,16 @@ describe('live import', () => {
     fs.symlinkSync(projects!, path.join(root!, 'projects'));
     const first = computer.claudeSession().turn('One', 'A');
     await serving(computer);
-    await textsOf(computer, first.id).toEqual(['One', 'A']);
+    await expect.poll(textsOf(computer, first.id)).toEqual(['One', 'A']);
     first.turn('Two', 'B');
-    await textsOf(computer, first.id).toEqual(['One', 'A', 'Two', 'B']);
+    await expect.poll(textsOf(computer, first.id)).toEqual(['One', 'A', 'Two', 'B']);
 
     fs.rmSync(path.dirname(first.file), { recursive: true });
     const second = computer.claudeSession().turn('Three', 'C');
-    await textsOf(computer, second.id).toEqual(['Three', 'C']);
+    await expect.poll(textsOf(computer, second.id)).toEqual(['Three', 'C']);
     second.turn('Four', 'D');
-    await textsOf(computer, second.id).toHaveLength(4);
-    await textsOf(computer, first.id).toHaveLength(4);
+    await expect.poll(textsOf(computer, second.id)).toHaveLength(4);
+    await expect.poll(textsOf(computer, first.id)).toHaveLength(4);
   });
 
   test('begins and ends with the switch', async () => {
@@ -62,7 +60,7 @@ describe('live import', () => {
     const session = computer.claudeSession().turn('One', 'A');
     await computer.serve();
     await computer.run(['agents', 'enable', 'claude-code']);
-    await textsOf(computer, session.id).toEqual(['One', 'A']);
+    await expect.poll(textsOf(computer, session.id)).toEqual(['One', 'A']);
 
     await computer.run(['agents', 'disable', 'claude-code']);
     session.turn('Private', 'B');
@@ -72,7 +70,7 @@ describe('live import', () => {
       sessionId: session.id,
       file: session.file,
     });
-    await textsOf(computer, session.id).toEqual(['One', 'A']);
+    await expect.poll(textsOf(computer, session.id)).toEqual(['One', 'A']);
   });
 
   test("follows Codex's renames until the user renames the chat", async () => {
@@ -105,7 +103,7 @@ describe('live import', () => {
     await serving(computer);
     const thread = new CodexThread(computer.home).event('user_message', { message: 'Old' });
     thread.event('agent_message', { message: 'Format' });
-    await textsOf(computer, thread.id).toEqual(['Old', 'Format']);
+    await expect.poll(textsOf(computer, thread.id)).toEqual(['Old', 'Format']);
   });
 
   test('keeps a memory file in step', async () => {
@@ -135,8 +133,8 @@ describe('live import', () => {
     await expect
       .poll(problems)
       .toContainEqual(expect.objectContaining({ cause: expect.stringContaining('limit on watches') }));
-    await textsOf(computer, session.id).toEqual(['One', 'A']);
+    await expect.poll(textsOf(computer, session.id)).toEqual(['One', 'A']);
     session.turn('Two', 'B');
-    await textsOf(computer, session.id).toEqual(['One', 'A', 'Two', 'B']);
+    await expect.poll(textsOf(computer, session.id)).toEqual(['One', 'A', 'Two', 'B']);
   });
 });

@@ -20,7 +20,7 @@ const cut = fc.record({
   silentFor: fc.constantFrom(0, MINUTE, HOUR),
   restart: fc.boolean(),
   // What can befall a file between two reads.
-  then: fc.constantFrom('append', 'append', 'append', 'rewrite in place', 'replace'),
+  after: fc.constantFrom('append', 'append', 'append', 'rewrite in place', 'replace'),
 });
 
 describe('however a file arrives, the chat is the same', () => {
@@ -33,11 +33,12 @@ describe('however a file arrives, the chat is the same', () => {
         for (const address of sample.files) {
           const bytes = recorded(sample.agent, address);
           let written = 0;
-          for (const { at, atLineEnd, silentFor, restart, then } of cuts.toSorted((a, b) => a.at - b.at)) {
+          for (const { at, atLineEnd, silentFor, restart, after } of cuts.toSorted((a, b) => a.at - b.at)) {
             const byte = Math.floor((bytes.length * at) / 1001);
             const end = Math.max(written, atLineEnd ? bytes.indexOf('\n', byte) + 1 : byte);
-            if (then === 'replace') fs.rmSync(path.join(bench.roots[sample.agent], address), { force: true });
-            const append = then === 'append';
+            if (after === 'replace')
+              fs.rmSync(path.join(bench.roots[sample.agent], address), { force: true });
+            const append = after === 'append';
             bench.write(sample.agent, address, bytes.subarray(append ? written : 0, end), {
               append,
               silentFor,

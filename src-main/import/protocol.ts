@@ -75,11 +75,14 @@ export function keyOf({ agent, id }: Pick<Session, 'agent' | 'id'>): string {
   return `${agent} ${id}`;
 }
 
+export function factsOf(source: AgentId, sessionId: string): ChatFacts {
+  return { id: chatIdOf(source, sessionId), source, sessionId };
+}
+
 export function emptyPiece(session: Session, ending?: Partial<Ending>): Piece {
-  const { agent: source, id: sessionId } = session;
   return {
     session,
-    chat: { id: chatIdOf(source, sessionId), source, sessionId },
+    chat: factsOf(session.agent, session.id),
     messages: [],
     marks: [],
     generation: 0,

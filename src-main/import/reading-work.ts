@@ -14,7 +14,7 @@ import type { Scopes } from './settings.ts';
 import { jobFor, needsReading, sourceOf } from './sources.ts';
 
 interface Hooks {
-  titleOf(session: Session): string | undefined;
+  titleOf(piece: Piece): string | undefined;
   stored(pieces: Piece[]): void;
 }
 
@@ -129,7 +129,7 @@ export class ReadingWork {
     // The user may have removed a text everywhere while these were on their way.
     const isStale = cleanedAt !== lastErasureRevision(db);
     for (const piece of pieces) {
-      const title = this.#hooks.titleOf(piece.session) ?? (isStale ? piece.chat.agentTitle : undefined);
+      const title = this.#hooks.titleOf(piece) ?? (isStale ? piece.chat.agentTitle : undefined);
       if (title) piece.chat.agentTitle = cleaner.title(title);
       if (isStale) piece.messages = piece.messages.map((message) => cleaner.message(message));
     }

@@ -53,9 +53,8 @@ describe('the recorded sessions', () => {
 
   test('subagents, and sessions with no prompt, are not chats', () => {
     const wanted = RECORDINGS.filter(({ noChat, imported }) => !noChat || imported);
-    expect(chats.map(({ sessionId }) => sessionId).sort()).toEqual(
-      wanted.map(({ sessionId }) => sessionId).sort(),
-    );
+    expect(chats).toHaveLength(wanted.length);
+    expect(wanted.filter(({ scenario }) => !chatOf(scenario))).toEqual([]);
   });
 
   test.each(RECORDINGS.filter(({ forkOf }) => forkOf))(

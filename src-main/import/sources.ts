@@ -23,6 +23,7 @@ export interface SourceState {
 }
 
 export interface Source extends SourceState {
+  seenAt: number;
   readAt: number;
   generation: number;
   awaits: string | null;
@@ -35,7 +36,8 @@ const STATE = 'files, parser, outcome, due_at AS dueAt, failures, folder, active
 
 export function sourceOf(db: ReadDb, { agent, id }: Pick<Session, 'agent' | 'id'>): Source | undefined {
   return db.get<Source>(
-    `SELECT ${STATE}, read_at AS readAt, generation, awaits, unknown_records AS unknownRecords, problems, cursor
+    `SELECT ${STATE}, seen_at AS seenAt, read_at AS readAt, generation, awaits,
+       unknown_records AS unknownRecords, problems, cursor
      FROM sources WHERE agent = ? AND session_id = ?`,
     agent,
     id,
@@ -54,7 +56,7 @@ export function sourceStates(db: ReadDb, agent: AgentId): Map<string, SourceStat
 export function saveSource(db: WriteDb, { agent, id }: Session, source: Source): void {
   db.run(
     `INSERT OR REPLACE INTO sources VALUES (:agent, :id, :files, :parser, :outcome, :dueAt, :failures, :folder,
-       :activeAt, :readAt, :generation, :awaits, :unknownRecords, :problems, :cursor)`,
+       :activeAt, :seenAt, :readAt, :generation, :awaits, :unknownRecords, :problems, :cursor)`,
     { agent, id, ...source },
   );
 }
@@ -62,7 +64,7 @@ export function saveSource(db: WriteDb, { agent, id }: Session, source: Source):
 /** Has the next reading take a turn that is still open, as it would after a long silence. */
 export function endSilence(db: WriteDb, { agent, id }: Pick<Session, 'agent' | 'id'>): void {
   db.run(
-    'UPDATE sources SET due_at = 1, read_at = 0 WHERE agent = ? AND session_id = ? AND due_at > 0',
+    'UPDATE sources SET due_at = 1, seen_at = 0 WHERE agent = ? AND session_id = ? AND due_at > 0',
     agent,
     id,
   );
@@ -100,8 +102,11 @@ export function jobFor(
   { roots, since, thoroughness }: { roots: string[]; since: number; thoroughness: Thoroughness },
 ): Job {
   const isUnchanged = source?.files === JSON.stringify(session.files);
-  const job = { session, roots, since, seenAt: isUnchanged ? source.readAt : Infinity };
-  if (source?.outcome !== 'imported') return job;
+  const job = { session, roots, since, seenAt: isUnchanged ? source.seenAt : Date.now() };
+  // An empty one may be in the middle of its first turn.
+  const isUnderWay =
+    source?.outcome === 'imported' || (source?.outcome === 'empty' && source.activeAt >= since);
+  if (!isUnderWay) return job;
   if (thoroughness === 'again' || source.parser !== agents[session.agent].parserVersion)
     return { ...job, since: 0 };
   const cursor = source.cursor === null ? undefined : (JSON.parse(source.cursor) as Cursor);

@@ -1,20 +1,20 @@
 import path from 'node:path';
 import type { AgentId } from '#shared/model.ts';
-import type { Session } from '../agents/agent.ts';
 import { describeFile } from '../agents/discovery.ts';
 import { agents } from '../agents/registry.ts';
 import { storeArrivals } from '../chats/store.ts';
 import type { Writer } from '../host/feature.ts';
 import { currentCleaner } from '../redaction/clean.ts';
 import type { ParserHandle } from './parser-handle.ts';
+import type { Piece } from './protocol.ts';
 import type { Scope } from './settings.ts';
 
 /** The titles that agents keep apart from their sessions. */
 export class TitleIndexes {
   readonly #loaded = new Map<AgentId, { version: string; titles: Map<string, string> }>();
 
-  titleOf({ agent, id }: Session): string | undefined {
-    return this.#loaded.get(agent)?.titles.get(id);
+  titleOf({ session, chat }: Piece): string | undefined {
+    return this.#loaded.get(session.agent)?.titles.get(chat.sessionId ?? '');
   }
 
   /** Reads an agent's index if it has changed, and renames the chats that are here. */

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Agent, SessionOpener, SessionPlan } from '../agent.ts';
+import type { Agent, SessionFile, SessionOpener, SessionPlan } from '../agent.ts';
 import { claudeContinuing } from './continuing.ts';
 import { claudeMemory } from './memory.ts';
 import { promptLog } from './prompt-log.ts';
@@ -27,22 +27,20 @@ export const claudeCode: Agent = {
 function openSessions(): SessionOpener {
   const summariesByFolder = new Map<string, Map<string, string>>();
 
-  async function summariesBeside(file: string): Promise<Map<string, string>> {
-    const folder = path.dirname(file);
-    const summaries = summariesByFolder.get(folder) ?? (await summariesIn(folder));
+  function summariesFor(files: SessionFile[]): Map<string, string> {
+    const old = files.find((file) => mayBeTitledElsewhere(file.path));
+    if (!old) return new Map();
+    const folder = path.dirname(old.path);
+    const summaries = summariesByFolder.get(folder) ?? summariesIn(folder);
     summariesByFolder.set(folder, summaries);
     return summaries;
   }
 
-  return async ({ id, files }): Promise<SessionPlan<ClaudeRecord, ClaudeState>> => {
+  return async ({ id, files }): Promise<SessionPlan<ClaudeRecord, ClaudeState>> => ({
+    format: claudeFormat,
     // Of several copies, the longest is the one that went on.
-    const copies = files.toSorted((a, b) => a.size - b.size);
-    const old = copies.find((file) => mayBeTitledElsewhere(file.path, file.size));
-    const summaries = old ? await summariesBeside(old.path) : new Map<string, string>();
-    return {
-      format: claudeFormat,
-      parts: copies,
-      createReader: (transcript, state) => new ClaudeReader(id, transcript, summaries, state),
-    };
-  };
+    parts: files.toSorted((a, b) => a.size - b.size),
+    createReader: (transcript, state) =>
+      new ClaudeReader(id, transcript, state ? new Map() : summariesFor(files), state),
+  });
 }

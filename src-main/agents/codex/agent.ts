@@ -10,7 +10,7 @@ import { CodexReader } from './reader.ts';
 import type { CodexState } from './reader.ts';
 import { codexFormat } from './records.ts';
 import type { CodexRecord } from './records.ts';
-import { basesOf, byRollout, idsInName, ownRollouts } from './rollouts.ts';
+import { basesOf, byRollout, headerOf, idsInName, ownRollouts } from './rollouts.ts';
 import { codexSharing } from './sharing.ts';
 
 export const codex: Agent = {
@@ -26,44 +26,49 @@ export const codex: Agent = {
   titleIndex: {
     address: 'session_index.jsonl',
     entry: ({ id, thread_name: title }) =>
-      typeof id === 'string' && typeof title === 'string'
-        ? { sessionId: id.toLowerCase(), title }
-        : undefined,
+      typeof id === 'string' && typeof title === 'string' ? { sessionId: id, title } : undefined,
   },
   memory: codexMemory,
   sharing: codexSharing,
   continuing: codexContinuing,
 };
 
+// A fork that is in use needs its base at every turn, and finding one means a walk through all folders.
+let knownRollouts = new Map<string, string>();
+
 function openSessions(roots: string[]): SessionOpener {
-  let rollouts: Map<string, string> | undefined;
-  let originals: Map<string, string> | undefined;
+  let hasWalked = false;
 
   function findRollout(id: string): string | undefined {
-    rollouts ??= byRollout(findSessions(codex, roots).sessions.flatMap(({ files }) => files));
-    return rollouts.get(id.toLowerCase());
+    if (!hasWalked && !fs.existsSync(knownRollouts.get(id) ?? '')) {
+      knownRollouts = byRollout(findSessions(codex, roots).sessions.flatMap(({ files }) => files));
+      hasWalked = true;
+    }
+    return knownRollouts.get(id);
   }
 
-  return async ({ id, files }): Promise<SessionPlan<CodexRecord, CodexState>> => {
-    const own = ownRollouts(id, files);
-    const bases = await basesOf(own[0] ?? '', findRollout);
-    const findOriginal = () => (originals ??= new Map(roots.flatMap(readImportLedger))).get(id);
+  return async (session): Promise<SessionPlan<CodexRecord, CodexState>> => {
+    const own = ownRollouts(session.id, session.files);
+    const header = await headerOf(own[0] ?? '');
+    const id = header?.id ?? session.id;
+    const bases = await basesOf(header?.isSubagent ? undefined : header, findRollout);
+    const thread = { id, baseIsMissing: !bases.complete, findOriginal: () => originalOf(id, roots) };
     return {
+      sessionId: id,
       format: codexFormat,
       parts: [...bases.parts, ...own.map((file) => ({ path: file }))],
-      createReader: (transcript, state) =>
-        new CodexReader({ id, baseIsMissing: !bases.complete, findOriginal }, transcript, state),
+      createReader: (transcript, state) => new CodexReader(thread, transcript, state),
     };
   };
 }
 
-/** For each thread that `/import` made, the chat that it copied. */
-function readImportLedger(root: string): [threadId: string, chatId: string][] {
-  const file = path.join(root, 'external_agent_session_imports.json');
-  const ledger = fs.existsSync(file) ? parseObject(fs.readFileSync(file, 'utf8').trim()) : undefined;
-  return asList(ledger?.records).flatMap((record): [string, string][] => {
-    const { source_path: source, imported_thread_id: thread } = asObject(record);
-    const sessionId = /([^\\/]+)\.jsonl$/.exec(asString(source) ?? '')?.[1];
-    return sessionId && typeof thread === 'string' ? [[thread, chatIdOf('claude-code', sessionId)]] : [];
-  });
+/** The chat that `/import` copied into a thread, from Codex's ledger. */
+function originalOf(threadId: string, roots: string[]): string | undefined {
+  const source = roots
+    .map((root) => path.join(root, 'external_agent_session_imports.json'))
+    .filter((file) => fs.existsSync(file))
+    .flatMap((file) => asList(parseObject(fs.readFileSync(file, 'utf8').trim())?.records).map(asObject))
+    .findLast((record) => record.imported_thread_id === threadId)?.source_path;
+  const sessionId = /([^\\/]+)\.jsonl$/.exec(asString(source) ?? '')?.[1];
+  return sessionId && chatIdOf('claude-code', sessionId);
 }

@@ -2,7 +2,7 @@ import { chatIdOf, STAND_IN } from '../../chats/arrival.ts';
 import { NeedsWholeSession } from '../agent.ts';
 import type { SessionReader } from '../agent.ts';
 import { readCopyMark } from '../copy-mark.ts';
-import type { Transcript } from '../reading/transcript.ts';
+import type { Inheritance, Transcript } from '../reading/transcript.ts';
 import type { CodexRecord, Header } from './records.ts';
 import { splitCopiedMessage, unwrapPrompt } from './wrappers.ts';
 
@@ -45,8 +45,9 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
   readonly #calls = new Set<string>();
   #objective: string | undefined;
   #sawOwnHeader: boolean;
-  /** The ledger is written after the copy, so a copy that it does not list yet is left open. */
-  #awaitsLedger = false;
+  #original: string | undefined;
+  /** When a copy was made that the ledger does not list. Codex writes that last, so the copy is left open. */
+  #unlistedAt: number | undefined;
 
   constructor(thread: ThreadContext, transcript: Transcript, state?: CodexState) {
     this.#thread = thread;
@@ -64,13 +65,18 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
 
   opensTurn(record: CodexRecord): boolean {
     if (this.#isFragment(record)) return false;
-    if (record.kind === 'turn-start') return !(this.#awaitsLedger && record.turnId.startsWith(COPIED_TURN));
+    if (record.kind === 'turn-start')
+      return this.#unlistedAt === undefined || !record.turnId.startsWith(COPIED_TURN);
     return record.kind === 'header' || (record.kind === 'prompt' && !this.#state.turn.running);
   }
 
   state(): CodexState | undefined {
     const { turn } = this.#state;
     return turn.running ? undefined : { ...this.#state, turn: { ...turn } };
+  }
+
+  settle(): void {
+    if (this.#unlistedAt !== undefined) this.#linkImport(this.#unlistedAt);
   }
 
   take(record: CodexRecord): void {
@@ -83,7 +89,7 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
         return this.#startTurn(record);
       case 'turn-end':
         this.#state.turn.running = false;
-        return this.#awaitsLedger ? undefined : transcript.finishTurn();
+        return this.#unlistedAt === undefined ? transcript.finishTurn() : undefined;
       case 'prompt':
         return this.#takePrompt(record);
       case 'remark':
@@ -120,7 +126,7 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
   #takeHeader({ header, at }: RecordOf<'header'>): void {
     const transcript = this.#transcript;
     const state = this.#state;
-    const isOwn = header.id?.toLowerCase() === this.#thread.id;
+    const isOwn = (header.id ?? this.#thread.id) === this.#thread.id;
     // A legacy fork repeats the headers of its ancestors, oldest last. A paginated one is read oldest first.
     if (transcript.position === 0 && header.id) state.origin = header.id;
     state.turn.running = false;
@@ -129,7 +135,7 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
 
     state.dialect = header.dialect;
     transcript.generation = header.dialect === 'paginated' ? 2 : 1;
-    transcript.isSubagent = header.isSubagent;
+    transcript.isSubagent = isOwn && header.isSubagent;
     state.startedAt = at;
     this.#sawOwnHeader = isOwn;
     const parentId = header.forkedFrom && chatIdOf('codex', header.forkedFrom);
@@ -179,10 +185,18 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
     this.#turns.push({ from: this.#transcript.position + 1, ordinal, prompted: false });
     this.#calls.clear();
 
-    const imported = isCopy && !continued ? this.#thread.findOriginal() : undefined;
-    const original = imported ? { chatId: imported, until: at ?? 0 } : continued;
-    this.#awaitsLedger = isCopy && !original;
-    if (!original) return;
+    if (isCopy && !continued && this.#unlistedAt === undefined) this.#linkImport(at ?? 0);
+    else this.#unlistedAt = isCopy && !continued ? at : undefined;
+    if (continued) this.#inherit(continued);
+  }
+
+  #linkImport(until: number): void {
+    const chatId = (this.#original ??= this.#thread.findOriginal());
+    this.#unlistedAt = chatId ? undefined : until;
+    if (chatId) this.#inherit({ chatId, until });
+  }
+
+  #inherit(original: Inheritance): void {
     this.#transcript.inherits = original;
     // A fork of a copy has a nearer relative.
     this.#transcript.facts.parentId ??= original.chatId;

@@ -7,12 +7,16 @@ import { codexFormat } from './records.ts';
 import type { CodexRecord, Header } from './records.ts';
 
 const UUID = String.raw`[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`;
-// After a revert, the name also has an id for the new rollout. A file manager's copy has more after that.
-const ROLLOUT_NAME = new RegExp(String.raw`^(?!\.).*?(${UUID})(?:_(${UUID}))?.*\.jsonl(?:\.zst)?$`, 'i');
+// After a revert, the name also has an id for the new rollout.
+const IDS = new RegExp(`(${UUID})(?:_(${UUID}))?`);
+const ROLLOUT = /^([^.].*)\.jsonl(?:\.zst)?$/;
 
+/** A name is enough to group files. It is the header that says which thread they are. */
 export function idsInName(file: string): { threadId: string; rolloutId: string } | undefined {
-  const [, threadId, rolloutId] = ROLLOUT_NAME.exec(path.basename(file).toLowerCase()) ?? [];
-  return threadId ? { threadId, rolloutId: rolloutId ?? threadId } : undefined;
+  const name = ROLLOUT.exec(path.basename(file).toLowerCase())?.[1];
+  if (name === undefined) return undefined;
+  const [, threadId = name, rolloutId = threadId] = IDS.exec(name) ?? [];
+  return { threadId, rolloutId };
 }
 
 /** One file for each rollout. The plain form counts before the compressed, and the longer of two copies. */
@@ -28,41 +32,34 @@ export function ownRollouts(threadId: string, files: SessionFile[]): string[] {
   return [...byRollout(files)].sort(([a], [b]) => (order(a) < order(b) ? -1 : 1)).map(([, file]) => file);
 }
 
-const BASE_KEY = '"history_base"';
-
-/** The base that a rollout's header names. */
-async function baseOf(file: string): Promise<Header['base']> {
-  let records: CodexRecord[] | undefined;
+export async function headerOf(file: string): Promise<Header | undefined> {
+  const records: CodexRecord[] = [];
   const splitter = new LineSplitter((line) => {
-    if (records || line.length === 0) return;
-    records =
-      line.indexOf(Buffer.from(BASE_KEY)) === -1
-        ? []
-        : recordsIn(line, codexFormat, { damaged: 0, oversized: 0 });
+    if (records.length === 0)
+      records.push(...recordsIn(line, codexFormat, { damaged: 0, oversized: 0 }).slice(0, 1));
   });
   for await (const chunk of chunksOf(file)) {
     splitter.push(chunk);
-    if (records) break;
+    if (records.length > 0) break;
   }
-  const [first] = records ?? [];
-  return first?.kind === 'header' ? first.header.base : undefined;
+  return records[0]?.kind === 'header' ? records[0].header : undefined;
 }
 
-/** The stretches of other rollouts that come before this one, oldest first, as far back as they still exist. */
+/** The stretches of other rollouts that come before a header, oldest first, as far back as they still exist. */
 export async function basesOf(
-  file: string,
+  header: Header | undefined,
   findRollout: (id: string) => string | undefined,
 ): Promise<{ parts: SessionPart<CodexRecord>[]; complete: boolean }> {
   const parts: SessionPart<CodexRecord>[] = [];
-  const seen = new Set([file]);
+  const seen = new Set<string>();
   let limit = Infinity;
-  for (let base = await baseOf(file); base;) {
+  for (let base = header?.base; base;) {
     const found = findRollout(base.rolloutId);
     if (!found || seen.has(found)) return { parts, complete: false };
     const before = (limit = Math.min(limit, base.before));
     parts.unshift({ path: found, endsAt: ({ ordinal = -1 }) => ordinal >= before });
     seen.add(found);
-    base = await baseOf(found);
+    base = (await headerOf(found))?.base;
   }
   return { parts, complete: true };
 }

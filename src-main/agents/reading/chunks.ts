@@ -19,8 +19,8 @@ export function chunksOf(file: string, from = 0): Iterable<Buffer> | AsyncIterab
   return pipeline(fs.createReadStream(file), createZstdDecompress({ chunkSize: CHUNK_BYTES }), () => {});
 }
 
-// Synchronous reads are faster, and run at this thread's priority.
-function* plainChunks(file: string, from: number): Generator<Buffer> {
+/** Synchronous reads are faster, and run at this thread's priority. */
+export function* plainChunks(file: string, from = 0): Generator<Buffer> {
   const descriptor = fs.openSync(file, 'r');
   const buffer = spareBuffers.pop() ?? Buffer.allocUnsafeSlow(CHUNK_BYTES);
   try {

@@ -36,6 +36,10 @@ export class SessionReading {
     this.#splitter = this.#splitFrom(from?.offset ?? 0);
   }
 
+  get sessionId(): string | undefined {
+    return this.#plan.sessionId;
+  }
+
   /** The file that is being read. */
   get part(): SessionPart | undefined {
     return this.#plan.parts[this.#partIndex];

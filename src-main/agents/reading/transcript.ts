@@ -34,6 +34,9 @@ export interface TranscriptState {
 
 const AT_THE_START: TranscriptState = { position: 0, prompted: false, unknownRecords: 0 };
 
+// Bounds the memory for a huge file in which no prompt is recognised.
+const MOST_BEFORE_A_PROMPT = 5_000;
+
 /** Where a reader puts what it finds. It folds tool work, and holds a turn back until it is finished. */
 export class Transcript {
   readonly facts: SessionFacts = {};
@@ -162,7 +165,7 @@ export class Transcript {
     const at = time ?? timeOfPosition(this.#position);
     this.#position = nextPosition(this.#position, at);
     const message = { id, position: this.#position, role, at, text, undone: false };
-    this.#open.push(message);
+    if (this.#prompted || this.#open.length < MOST_BEFORE_A_PROMPT) this.#open.push(message);
     this.#inTurn = true;
     this.activeAt = Math.max(this.activeAt, at);
     this.heldCharacters += text.length + 100;

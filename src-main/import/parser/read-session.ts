@@ -7,7 +7,7 @@ import { isGone, unreadable } from '../../agents/discovery.ts';
 import { RECORD_LIMIT_BYTES } from '../../agents/reading/long-line.ts';
 import { SessionReading } from '../../agents/reading/session-reading.ts';
 import type { RawMessage } from '../../chats/arrival.ts';
-import { emptyPiece } from '../protocol.ts';
+import { emptyPiece, factsOf } from '../protocol.ts';
 import type { Ending, Job, Piece } from '../protocol.ts';
 import { cursorOf } from './resume.ts';
 import type { Resumer } from './resume.ts';
@@ -64,15 +64,14 @@ async function* readPlanned(job: Job, plan: SessionPlan, resumer: Resumer): Asyn
 async function* piecesOf(job: Job, reading: SessionReading, resumer: Resumer): AsyncGenerator<RawPiece> {
   const { transcript } = reading;
   function handOver(includeOpenTurn: boolean, ending?: Ending): RawPiece {
-    const piece = {
-      ...emptyPiece(job.session),
+    return {
+      session: job.session,
+      chat: { ...factsOf(job.session.agent, reading.sessionId ?? job.session.id), ...transcript.facts },
       ...reading.handOver(includeOpenTurn),
       generation: transcript.generation,
       cursor: cursorOf(reading),
       ending,
     };
-    Object.assign(piece.chat, transcript.facts);
-    return piece;
   }
 
   for await (const _ of reading.advance())
@@ -90,10 +89,12 @@ async function* piecesOf(job: Job, reading: SessionReading, resumer: Resumer): A
   const isOver = isPast(silence);
   const wait =
     transcript.hasOpenTurn && !isOver ? silence : reading.hasUnfinishedLine && SILENCE_MS.unfinished;
+  const { titlesOthers } = transcript;
+  transcript.titlesOthers = false; // A reading that is kept says so only once.
   yield handOver(isOver, {
     dueAt: wait ? Math.ceil(silentSince + wait) : undefined,
     activeAt: transcript.activeAt,
-    titlesOthers: transcript.titlesOthers,
+    titlesOthers,
     unknownRecords: transcript.unknownRecords,
     problems: problemsOf(reading),
   });

@@ -2,8 +2,9 @@ import type { LoggedPrompt } from '../../agents/agent.ts';
 import { findSessions } from '../../agents/discovery.ts';
 import { readSideFile } from '../../agents/reading/records.ts';
 import { agents } from '../../agents/registry.ts';
-import { chatIdOf, nextPosition, STAND_IN } from '../../chats/arrival.ts';
+import { nextPosition, STAND_IN } from '../../chats/arrival.ts';
 import type { RawMessage } from '../../chats/arrival.ts';
+import { factsOf } from '../protocol.ts';
 import type { ParserMethods, Place } from '../protocol.ts';
 
 export const readTitles: ParserMethods['titles'] = async ({ agent, roots }) => {
@@ -38,9 +39,8 @@ export const rescuePrompts: ParserMethods['rescue'] = async ({ sessionIds, ...pl
       position = nextPosition(position, at);
       return { id: `${STAND_IN}${sessionId}:${position}`, position, role: 'user', at, text };
     });
-    const id = chatIdOf(place.agent, sessionId);
     return {
-      chat: { id, source: place.agent, sessionId, folder: prompts[0]?.folder, promptsOnly: true },
+      chat: { ...factsOf(place.agent, sessionId), folder: prompts[0]?.folder, promptsOnly: true },
       messages,
     };
   });

@@ -10,6 +10,7 @@ export default `
     failures INTEGER NOT NULL,
     folder TEXT,
     active_at INTEGER NOT NULL,
+    seen_at INTEGER NOT NULL, -- When the files were first seen as they are
     read_at INTEGER NOT NULL,
     generation INTEGER NOT NULL, -- Of the agent's format
     awaits TEXT, -- The chat whose messages it inherits, until that is here
