@@ -28,16 +28,23 @@ type OperationArguments<Name extends OperationName> =
     ? [input?: Input<Name>, options?: OperationOptions]
     : [input: Input<Name>, options?: OperationOptions];
 
+function queryOf<Name extends OperationName>(name: Name, input: Input<Name>, live: boolean) {
+  return { queryKey: [name, input], queryFn: () => send(name, input), meta: { live } };
+}
+
+/** Asks now for what a component is about to. */
+export function prefetch<Name extends OperationName>(name: Name, input: Input<Name>): void {
+  void queryClient.prefetchQuery(queryOf(name, input, true));
+}
+
 /** A query's answer, fetched again whenever anything in the workspace changes. */
 export function useOperation<Name extends OperationName>(
   name: Name,
   ...[input, { enabled = true, live = true, keepPrevious = false } = {}]: OperationArguments<Name>
 ): UseQueryResult<Output<Name>> {
   return useQuery({
-    queryKey: [name, input ?? {}],
-    queryFn: () => send(name, input ?? ({} as Input<Name>)),
+    ...queryOf(name, input ?? ({} as Input<Name>), live),
     enabled,
-    meta: { live },
     ...(!live && { gcTime: 0 }),
     ...(keepPrevious && { placeholderData: keepPreviousData }),
   });

@@ -22,29 +22,26 @@ const MemoryScreen = lazyComponent(() => import('../notes/memory-screen.tsx'), '
 const SecretsScreen = lazyComponent(() => import('../secrets/secrets-screen.tsx'), 'SecretsScreen');
 const SecurityBanner = lazyComponent(() => import('../security/security-banner.tsx'), 'SecurityBanner');
 
-const PRELOAD_DELAY_MS = 200;
+const LAUNCH_DELAYS_MS = { rest: 50, preload: 250 };
 
 export function Frame() {
   const place = usePlace();
   const { screen, reading } = place;
   // On a narrow window the sidebar is a drawer, which any navigation closes.
   const [drawerOpenAt, setDrawerOpenAt] = useState<unknown>();
-  const facets = useOperation('chats.facets').data;
-  const isEmpty = facets !== undefined && facets.all + facets.archived + facets.unattended === 0;
+  const facets = useOperation('chats.facets');
+  const isEmpty =
+    facets.data !== undefined && facets.data.all + facets.data.archived + facets.data.unattended === 0;
   const showsWelcome = screen.name === 'chats' && isEmpty && !isPhone;
   const showsHome = screen.name === 'chats' && !showsWelcome && !reading;
 
   useWindowActions();
-  const hasStarted = facets !== undefined;
-  useEffect(() => {
-    // Once the list is up, so that the first chat and the first search open at once.
-    if (hasStarted) setTimeout(() => Reader.preload().then(Palette.preload), PRELOAD_DELAY_MS);
-  }, [hasStarted]);
+  const isLaunched = useIsLaunched(facets.isFetched);
 
   return (
     <div className={styles.frame} data-drawer={drawerOpenAt === place} data-reading={Boolean(reading)}>
       <div className={styles.sidebar}>
-        <Sidebar />
+        <Sidebar showsStatus={isLaunched && !isPhone} />
       </div>
       <div className={styles.scrim} onClick={() => setDrawerOpenAt(undefined)} />
       <main className={styles.main}>
@@ -53,7 +50,7 @@ export function Frame() {
           <strong>Afterword</strong>
           <IconButton icon={Search} label="Search" onPress={() => navigate({ name: 'search' })} />
         </div>
-        {!isPhone && <SecurityBanner />}
+        {isLaunched && !isPhone && <SecurityBanner />}
         <div className={styles.panes}>
           <div
             className={styles.screen}
@@ -70,7 +67,7 @@ export function Frame() {
                 {reading ? (
                   <Reader reading={reading} />
                 ) : (
-                  screen.name === 'chats' && <Home filter={screen.filter} />
+                  isLaunched && screen.name === 'chats' && <Home filter={screen.filter} />
                 )}
               </Boundary>
             </div>
@@ -79,6 +76,20 @@ export function Frame() {
       </main>
     </div>
   );
+}
+
+/** The list is drawn first. The rest of the window follows, and then what the first click or key will need. */
+function useIsLaunched(hasData: boolean): boolean {
+  const [isLaunched, setLaunched] = useState(false);
+  useEffect(() => {
+    if (!hasData) return;
+    const timers = [
+      setTimeout(() => setLaunched(true), LAUNCH_DELAYS_MS.rest),
+      setTimeout(() => Palette.preload().then(Reader.preload), LAUNCH_DELAYS_MS.preload),
+    ];
+    return () => timers.forEach(clearTimeout);
+  }, [hasData]);
+  return isLaunched;
 }
 
 function ScreenView({ screen }: { screen: Screen }) {

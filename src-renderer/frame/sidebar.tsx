@@ -35,7 +35,7 @@ const projectActions = () => import('../projects/project-actions.tsx');
 
 const chatsIn = (filter: ChatFilter): Screen => ({ name: 'chats', filter });
 
-export function Sidebar() {
+export function Sidebar({ showsStatus }: { showsStatus: boolean }) {
   const facets = useOperation('chats.facets').data;
   return (
     <nav className={styles.sidebar} aria-label="Main">
@@ -71,8 +71,8 @@ export function Sidebar() {
         {facets && <Projects {...facets} />}
       </div>
       <div className={styles.foot}>
-        {!isPhone && <ImportStatus />}
-        {!isPhone && <SyncLine />}
+        {showsStatus && <ImportStatus />}
+        {showsStatus && <SyncLine />}
         <Destination
           to={{ name: 'settings', section: isPhone ? 'agents' : 'general' }}
           icon={<Settings />}
