@@ -24,7 +24,7 @@ export interface Installation {
 }
 
 /** Something that only the user can put right, in the agent. */
-export interface Obstacle {
+interface Obstacle {
   kind: 'unapproved' | 'switched-off';
   /** A sentence that says what to do. */
   step: string;

@@ -12,9 +12,11 @@ const RETRY_MS = 10;
 export async function relayHook(agent = ''): Promise<void> {
   const giveUp = () => process.exit(0);
   process.on('uncaughtException', giveUp);
-  setTimeout(giveUp, Math.max(0, HOOK_DEADLINES.commandMs - performance.now())).unref();
+  const deadline = Math.floor(performance.timeOrigin) + HOOK_DEADLINES.commandMs;
+  setTimeout(giveUp, Math.max(0, deadline - Date.now())).unref();
+  const query = new URLSearchParams({ agent, deadline: String(deadline) });
   await text(process.stdin)
-    .then((input) => askHost(`${HOOK_ROUTE}?${new URLSearchParams({ agent }).toString()}`, input))
+    .then((input) => askHost(`${HOOK_ROUTE}?${query.toString()}`, input))
     .then(writeOut)
     .catch(giveUp);
 }

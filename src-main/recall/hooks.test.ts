@@ -1,7 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { Computer } from '#testing/computer.ts';
+import type { HostContext } from '../host/context.ts';
+import { Lifetime } from '../host/lifetime.ts';
+import { Hooks } from './hooks.ts';
 import { contextFrom, repository, runHook } from './testing/installed.ts';
 
 const FACT = 'Halyard retries a failed delivery seven times.';
@@ -33,7 +36,7 @@ test('the hook works without curl', async () => {
   computer.env.PATH = path.join(computer.home, 'bin');
   fs.mkdirSync(computer.env.PATH);
   for (const tool of ['cat', 'sleep']) fs.symlinkSync(`/bin/${tool}`, path.join(computer.env.PATH, tool));
-  await recalls(computer);
+  await expect.poll(() => ask(computer)).toContain(FACT);
 });
 
 test('a locked, hung, broken or uninstalled Afterword adds nothing and lets the prompt through', async () => {
@@ -124,4 +127,26 @@ test("a new session gets an index of the other agent's notes on its project", as
   expect(await index('claude-code')).toBe('');
   expect(await index('codex', { cwd: computer.home })).toBe('');
   expect(await index('codex', { source: 'resume' })).toBe('');
+});
+
+test('while the writer is busy, prompts are answered, what they were given counts, and ended turns queue up', async () => {
+  const given = { context: FACT, passages: [[{ id: 'm', start: 0, end: 1 }]] };
+  const invoke = vi.fn((name: string) =>
+    name === 'recall.forPrompt' ? Promise.resolve(given) : new Promise(() => {}),
+  );
+  const hooks = new Hooks({
+    invokeAs: () => invoke,
+    lifetime: new Lifetime('serve'),
+  } as unknown as HostContext);
+  const send = (hook_event_name: string, session_id: string) =>
+    hooks.answer(
+      JSON.stringify({ hook_event_name, session_id, transcript_path: '/file', ...QUESTION }),
+      new URLSearchParams({ agent: 'codex', deadline: 'Infinity' }),
+    );
+
+  expect(await send('UserPromptSubmit', 'one')).toContain(FACT);
+  expect(await send('Stop', 'two')).toBe('');
+  await send('UserPromptSubmit', 'one');
+  expect(invoke).toHaveBeenCalledWith('recall.forPrompt', expect.objectContaining({ unrecorded: ['m'] }));
+  expect(invoke).toHaveBeenCalledWith('import.session', { agent: 'codex', sessionId: 'two', file: '/file' });
 });

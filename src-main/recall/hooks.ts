@@ -41,28 +41,29 @@ export class Hooks {
   }
 
   /** What the hook prints. Any trouble means no memory this time. */
-  async answer(body: string, agentName: string | null): Promise<string> {
+  async answer(body: string, query: URLSearchParams): Promise<string> {
+    const deadline = Number(query.get('deadline') ?? Date.now() + HOOK_DEADLINES.runningHostMs);
     const { data: input } = HookInput.safeParse(parseJson(body.trim()));
     if (!input) return '';
     if (input.hook_event_name === PROBE_EVENT) return String(process.pid);
-    const agent = AGENT_IDS.find((id) => id === agentName);
+    const agent = AGENT_IDS.find((id) => id === query.get('agent'));
     const asker = { agent, cwd: input.cwd, sessionId: input.session_id };
-    const additionalContext = await this.#contextFor(input, asker).catch(() => '');
+    const additionalContext = await this.#contextFor(input, asker, deadline).catch(() => '');
     const hookSpecificOutput = { hookEventName: input.hook_event_name, additionalContext };
     return additionalContext && JSON.stringify({ hookSpecificOutput });
   }
 
-  async #contextFor(input: HookInput, asker: Asker): Promise<string> {
+  async #contextFor(input: HookInput, asker: Asker, deadline: number): Promise<string> {
     const { hook_event_name: event, transcript_path: file } = input;
     const { agent, sessionId } = asker;
-    if (event === 'UserPromptSubmit') return this.#forPrompt(input.prompt, asker);
+    if (event === 'UserPromptSubmit') return this.#forPrompt(input.prompt, asker, deadline);
     if (event === 'SessionStart' && !CONTINUATIONS.has(input.source))
       return this.#call('recall.noteIndex', { asker });
     if (event === 'Stop' && agent && sessionId) this.#endedTurns.add({ agent, sessionId, file });
     return '';
   }
 
-  async #forPrompt(received: string, asker: Asker): Promise<string> {
+  async #forPrompt(received: string, asker: Asker, deadline: number): Promise<string> {
     const { agent, sessionId } = asker;
     const at = Date.now();
     const report = (trouble: string | null) =>
@@ -77,7 +78,7 @@ export class Hooks {
         ),
       });
       // The relay has hung up by now, and what never arrived must not count as given.
-      const isLate = Date.now() - at > HOOK_DEADLINES.runningHostMs;
+      const isLate = Date.now() > deadline;
       report(isLate ? 'Afterword took too long to answer.' : null);
       if (!isLate && sessionId && passages.length > 0) this.#record(sessionId, at, passages);
       return context;

@@ -8,7 +8,7 @@ import { Hooks } from './hooks.ts';
 export function recallHost(host: HostContext): Feature<typeof recallOperations, 'host'> {
   const { paths, routes, lifetime } = host;
   const hooks = new Hooks(host);
-  routes[HOOK_ROUTE] = (body, query) => lifetime.busyWith(() => hooks.answer(body, query.get('agent')));
+  routes[HOOK_ROUTE] = (body, query) => lifetime.busyWith(() => hooks.answer(body, query));
   return {
     handlers: {
       'recall.connection': async ({ agent }) => ({

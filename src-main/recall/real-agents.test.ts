@@ -36,10 +36,11 @@ test('what one agent is told reaches the model of the other, in another reposito
   await computer.run(['import']);
   const chats = await computer.chats();
   const texts = chats.flatMap(({ messages }) => messages.map(({ text }: { text: string }) => text));
-  expect(texts.filter((text) => /seven times|9417|afterword-memory/.test(text)).toSorted()).toEqual([
-    PORT,
-    RETRIES,
-  ]);
+  expect(
+    texts
+      .filter((text) => /seven times|9417|afterword-memory/.test(text))
+      .toSorted((a, b) => a.localeCompare(b)),
+  ).toEqual([PORT, RETRIES]);
   const given = await Promise.all(chats.map(({ id }) => computer.call('recall.given', { chat: id })));
   for (const fact of [RETRIES, PORT]) expect(JSON.stringify(given)).toContain(fact);
 });

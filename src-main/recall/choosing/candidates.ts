@@ -25,6 +25,8 @@ export interface Line extends Excerpt {
 export interface Candidate extends Origin, Verdict {
   lines: Line[];
   isHere: boolean;
+  /** Only its question matches, so the reply may or may not be an answer. */
+  isMereQuestion: boolean;
 }
 
 type Source = Pick<Message, 'id' | 'text' | 'at'> & Pick<Line, 'role'>;
@@ -87,7 +89,9 @@ function candidatesIn(found: Found, vantage: Vantage, wording: Wording, find: Fi
     const { id, at } = sources.at(-1) ?? {};
     if (!id || !at || score === 0) return [];
     const origin = { id, at, source: document.source, project };
-    return [{ ...origin, lines, isHere: standing === 'here', isClear, score: score * worthOf(lines) }];
+    const isMereQuestion = onlyAsks(lines);
+    const verdict = { isClear, score: isMereQuestion ? score * QUESTION_WORTH : score };
+    return [{ ...origin, ...verdict, lines, isMereQuestion, isHere: standing === 'here' }];
   });
 }
 
@@ -118,6 +122,6 @@ function excerptsOf(sources: Source[], find: Finder): Line[] {
   });
 }
 
-function worthOf([first, reply]: Line[]): number {
-  return first?.role === 'user' && asksSomething(first.text) && !reply?.cues.length ? QUESTION_WORTH : 1;
+function onlyAsks([first, reply]: Line[]): boolean {
+  return first?.role === 'user' && asksSomething(first.text) && !reply?.cues.length;
 }

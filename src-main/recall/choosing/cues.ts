@@ -13,7 +13,7 @@ export interface Cue extends Pattern {
   importance: number;
 }
 
-export interface Sentence {
+interface Sentence {
   cues: Cue[];
   /** Cues that stand side by side. "Feature flag" says more than its two words do. */
   pairs: Cue[];

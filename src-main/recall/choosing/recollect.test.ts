@@ -179,6 +179,13 @@ test('the newer of two conflicting facts comes first, even when it matches less 
   ]);
 });
 
+test('a question that went unanswered does not crowd out the fact', () => {
+  using db = testDatabase();
+  addChat(db, 'fact', FACT, { ...HERE, at: 1e9 });
+  for (const id of 'abc') addChat(db, id, [QUESTION, `I cannot tell (${id}).`], HERE);
+  expect(recall(db).from).toEqual(['fact']);
+});
+
 test('the current project ranks first, and others need a strong match', () => {
   using db = testDatabase();
   addChat(db, 'here', FACT, { ...HERE, at: 1e9 });
@@ -219,11 +226,12 @@ test('memory files are recalled only inside their project', () => {
   expect(recall(db, QUESTION, { cwd: ELSEWHERE.folder }).from).toEqual(['there']);
 });
 
-test('"never recall this" holds on every device, and can be undone', () => {
+test('"never recall this" holds for copies and on every device, and can be undone', () => {
   using db = testDatabase();
   using other = testDatabase();
   const sync = () => other.transaction(() => mergeRecords(other, [...allRecords(db)]));
   addChat(db, 'a', FACT, HERE);
+  addChat(db, 'said-before', [FACT[0]!, 'Understood.'], { ...HERE, at: 1e9 });
   withhold(db, ['a/0', 'a/1'], true);
   sync();
   expect([recall(db).from, recall(other).from]).toEqual([[], []]);

@@ -1,9 +1,9 @@
 import type { Recollection } from '#shared/api/recall.ts';
 import { CONTEXT_CHARACTERS, fitting, framed, heading, inert, SPEAKERS } from '../frame.ts';
-import { hasBeenGiven } from '../records.ts';
+import { hasBeenGiven, repeatsWithheld } from '../records.ts';
 import type { Vantage } from '../vantage.ts';
 import { findCandidates } from './candidates.ts';
-import type { Candidate } from './candidates.ts';
+import type { Candidate, Line } from './candidates.ts';
 
 const ADVICE = 'Where passages disagree, the later date holds. The afterword `read` tool opens an id.';
 const MOST_PASSAGES = 3;
@@ -17,9 +17,10 @@ export function recollect(
   unrecorded: readonly string[] = [],
 ): Recollection {
   const { db, asker, withheld } = vantage;
-  const allowed = findCandidates(vantage, prompt).filter(
-    ({ lines }) => !lines.some(({ id }) => withheld.has(id)),
-  );
+  const isWithheld = (candidate: Candidate) =>
+    candidate.lines.some(({ id }) => withheld.has(id)) ||
+    substanceOf(candidate).every(({ id }) => repeatsWithheld(db, id));
+  const allowed = findCandidates(vantage, prompt).filter((candidate) => !isWithheld(candidate));
   // What the session has is dropped last, or asking twice would dredge up the next best.
   const isNew = ({ id }: Candidate) => !unrecorded.includes(id) && !hasBeenGiven(db, asker.sessionId, id);
   const parts = best(allowed)
@@ -48,20 +49,28 @@ function best(candidates: Candidate[]): Candidate[] {
   // A correction is often terser than what it corrects, so the last word on the subject always has a place.
   const [last = top] = distinct
     .filter(({ isClear, isHere }) => isClear || isHere || !top.isHere)
-    .filter(({ score }) => score >= WEAKEST.later * top.score)
+    .filter(({ score, isMereQuestion }) => !isMereQuestion && score >= WEAKEST.later * top.score)
     .sort(newestFirst);
   return [...new Set([top, last, ...strong.sort(hereFirst)])]
     .slice(0, MOST_PASSAGES)
     .sort((a, b) => hereFirst(a, b) || newestFirst(a, b));
 }
 
-/** One passage for each turn, and one for a prompt that was sent many times. */
+/** One passage for each turn, and one for what was said many times. */
 function withoutRepeats(candidates: Candidate[]): Candidate[] {
   const byOpening = Map.groupBy(candidates, ({ lines }) => lines[0]?.id);
   const turns = [...byOpening.values()].flatMap((same) => same.slice(0, 1));
-  const matchedText = ({ lines }: Candidate) =>
-    lines.flatMap(({ text, cues }) => (cues.length > 0 ? text : [])).join();
-  return [...Map.groupBy(turns, matchedText).values()].flatMap((same) => same.slice(0, 1));
+  const bySubstance = Map.groupBy(turns, (turn) =>
+    substanceOf(turn)
+      .map(({ text }) => text)
+      .join(),
+  );
+  return [...bySubstance.values()].flatMap((same) => same.slice(0, 1));
+}
+
+/** The lines that say something, which "Noted." does not. */
+function substanceOf({ lines, isMereQuestion }: Candidate): Line[] {
+  return isMereQuestion ? lines : lines.filter(({ cues }) => cues.length > 0);
 }
 
 function describe(candidate: Candidate): string {
