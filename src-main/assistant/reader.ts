@@ -1,6 +1,23 @@
 import type { assistantOperations } from '#shared/api/assistant.ts';
+import { chatSummary, findChat, selectChats } from '../chats/rows.ts';
 import type { Feature, Reader } from '../host/feature.ts';
+import { readConversation } from './conversation.ts';
+import { providerSummary } from './provider.ts';
+import { bestPassages, gather, readAround } from './retrieval.ts';
 
-export function assistantReader(_reader: Reader): Feature<typeof assistantOperations, 'reader'> {
-  return { handlers: {} };
+export function assistantReader({ db }: Reader): Feature<typeof assistantOperations, 'reader'> {
+  return {
+    handlers: {
+      'assistant.conversation'({ chatId }) {
+        const { key } = findChat(db, chatId);
+        return chatSummary(db, key).source === 'assistant' ? readConversation(db, key) : null;
+      },
+      'assistant.recent': () =>
+        selectChats(db, "WHERE source = 'assistant' AND NOT archived ORDER BY updated_at DESC LIMIT 6"),
+      'assistant.passages': ({ scope, question }) => bestPassages(db, scope, question),
+      'assistant.search': (request) => gather(db, request),
+      'assistant.read': (request) => readAround(db, request),
+      'assistant.provider': () => providerSummary(db),
+    },
+  };
 }

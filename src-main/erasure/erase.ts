@@ -3,10 +3,11 @@ import { unindexMessages, unindexNote } from '../search/message-index.ts';
 import type { WriteDb } from '../workspace/database.ts';
 import { editField, nextRevision } from '../workspace/revisions.ts';
 import { markThinned } from './admit.ts';
+import { hasErasedSource } from './answer-sources.ts';
 import { planErasure } from './plan.ts';
 import type { Plan, Targets } from './plan.ts';
 import { AMONG } from './stored-messages.ts';
-import { hasTombstone, isErased, writeTombstones } from './tombstones.ts';
+import { hasTombstone, writeTombstones } from './tombstones.ts';
 import type { Tombstone, TombstoneKind } from './tombstones.ts';
 
 /** Erases for good, inside the caller's transaction. Await `scrub` after it before reporting it as done. */
@@ -40,9 +41,9 @@ export function applyTombstones(db: WriteDb, tombstones: readonly Tombstone[]): 
 
 /** Ties a stored answer to the messages and notes that it drew on, so that it goes when any of them does. */
 export function recordSources(db: WriteDb, answer: string, sources: readonly string[]): void {
-  for (const source of sources) db.run('INSERT OR IGNORE INTO answer_sources VALUES (?, ?)', source, answer);
-  if (sources.some((id) => isErased(db, 'message', id) || isErased(db, 'note', id)))
-    erase(db, { messages: [answer] });
+  for (const [index, source] of sources.entries())
+    db.run('INSERT OR IGNORE INTO answer_sources VALUES (?, ?, ?)', source, answer, index + 1);
+  if (hasErasedSource(db, sources)) erase(db, { messages: [answer] });
 }
 
 export function removeRows(db: WriteDb, { messages, chats, notes, thinned }: Plan): void {

@@ -23,8 +23,10 @@ export default `
   CREATE TABLE answer_sources (
     source TEXT NOT NULL,
     answer TEXT NOT NULL,
+    number INTEGER NOT NULL, -- What the answer cites it by.
     PRIMARY KEY (source, answer)
   ) STRICT, WITHOUT ROWID;
+  CREATE INDEX answer_sources_by_answer ON answer_sources (answer, number);
 
   -- The user's ticks on the Secrets screen.
   CREATE TABLE rotated_secrets (

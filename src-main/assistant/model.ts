@@ -1,0 +1,140 @@
+import { createAnthropic } from '@ai-sdk/anthropic';
+import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
+import { APICallError, isStepCount, streamText, tool } from 'ai';
+import type { LanguageModel, ModelMessage } from 'ai';
+import { z } from 'zod';
+import type { Endpoint } from '#shared/api/assistant.ts';
+import { AfterwordError } from '#shared/errors.ts';
+import { dropped, explain, refusesTools } from './failures.ts';
+import type { Provider } from './provider.ts';
+
+// The library would print its warnings among a command's results.
+globalThis.AI_SDK_LOG_WARNINGS = false;
+
+const MOST_LOOKUP_ROUNDS = 4;
+const LISTING_TIMEOUT_MS = 15_000;
+
+/** A redirect would take the key and the passages to an address that the user never saw. */
+const fetchHere: typeof fetch = (input, init) => fetch(input, { ...init, redirect: 'manual' });
+
+/** All that a model can do besides speak. */
+export interface Lookups {
+  search(query: string): Promise<string>;
+  read(number: number): Promise<string>;
+  hasRoom(): boolean;
+}
+
+interface Request {
+  instructions: string;
+  messages: ModelMessage[];
+  answerTokens: number;
+  lookups?: Lookups;
+  signal: AbortSignal;
+  onText: (text: string) => void;
+}
+
+function languageModel({ kind, address: baseURL, key: apiKey, model }: Provider): LanguageModel {
+  return kind === 'anthropic'
+    ? createAnthropic({ baseURL, apiKey, fetch: fetchHere })(model)
+    : createOpenAICompatible({
+        name: 'afterword',
+        baseURL,
+        apiKey,
+        fetch: fetchHere,
+        transformRequestBody: (body) => forHost(baseURL, body),
+      })(model);
+}
+
+/** OpenAI's own newer models refuse the name that every compatible server expects. */
+function forHost(address: string, body: Record<string, unknown>): Record<string, unknown> {
+  const { max_tokens, ...rest } = body;
+  return new URL(address).host === 'api.openai.com' ? { ...rest, max_completion_tokens: max_tokens } : body;
+}
+
+function toolsFor(lookups: Lookups) {
+  return {
+    search: tool({
+      description: 'Search the history with other words, if the passages are not enough.',
+      inputSchema: z.object({ query: z.string().max(500) }),
+      execute: ({ query }) => lookups.search(query),
+    }),
+    read: tool({
+      description: 'Read more of a numbered passage, and the messages around it.',
+      inputSchema: z.object({ number: z.number() }),
+      execute: ({ number }) => lookups.read(number),
+    }),
+  };
+}
+
+/** Streams a reply, and says whether the model ended it or ran out of tokens. */
+export async function converse(provider: Provider, request: Request): Promise<'complete' | 'cut'> {
+  try {
+    return await stream(provider, request);
+  } catch (error) {
+    // No provider says beforehand whether a model takes tools.
+    if (request.lookups && refusesTools(error)) return converse(provider, { ...request, lookups: undefined });
+    throw explain(error, provider);
+  }
+}
+
+async function stream(
+  provider: Provider,
+  { lookups, onText, ...request }: Request,
+): Promise<'complete' | 'cut'> {
+  const { address, timeoutSeconds } = provider;
+  const stall = new AbortController();
+  const stalled = `${new URL(address).host} stalled: it sent nothing for ${timeoutSeconds} s.`;
+  using silence = setTimeout(
+    () => stall.abort(new AfterwordError('unavailable', stalled)),
+    timeoutSeconds * 1000,
+  );
+  const signal = AbortSignal.any([request.signal, stall.signal]);
+  const reply = streamText({
+    model: languageModel(provider),
+    instructions: request.instructions,
+    messages: request.messages,
+    maxOutputTokens: request.answerTokens,
+    tools: lookups && toolsFor(lookups),
+    stopWhen: isStepCount(MOST_LOOKUP_ROUNDS + 1),
+    prepareStep: ({ stepNumber, messages }) =>
+      stepNumber === 0 || (stepNumber < MOST_LOOKUP_ROUNDS && lookups?.hasRoom())
+        ? {}
+        : { messages: [...messages, { role: 'user', content: 'Look up nothing more. Answer now.' }] },
+    abortSignal: signal,
+    maxRetries: 0,
+    telemetry: { isEnabled: false },
+    onError() {}, // Errors come in the stream too. By default they would be printed, request and all.
+  });
+
+  let ending: string | undefined;
+  for await (const part of reply.stream) {
+    silence.refresh();
+    if (part.type === 'error') throw part.error;
+    if (part.type === 'text-delta') onText(part.text);
+    if (part.type === 'start-step') onText('\n\n');
+    if (part.type === 'finish' && part.rawFinishReason) ending = part.finishReason;
+  }
+  signal.throwIfAborted();
+  if (!ending) throw dropped(address);
+  return ending === 'length' ? 'cut' : 'complete';
+}
+
+const ModelList = z.object({ data: z.array(z.object({ id: z.string() })) });
+
+export async function listModels(endpoint: Required<Endpoint>): Promise<string[]> {
+  const { kind, address, key } = endpoint;
+  const [url, headers] =
+    kind === 'anthropic'
+      ? [`${address}/models?limit=1000`, { 'x-api-key': key, 'anthropic-version': '2023-06-01' }]
+      : [`${address}/models`, key ? { authorization: `Bearer ${key}` } : undefined];
+  try {
+    const response = await fetchHere(url, { headers, signal: AbortSignal.timeout(LISTING_TIMEOUT_MS) });
+    const { ok, status: statusCode, statusText: message } = response;
+    if (!ok) throw new APICallError({ message, url, statusCode, requestBodyValues: {} });
+    const list = ModelList.safeParse(await response.json().catch(() => null));
+    if (!list.success) throw new Error('it sent no list of models. Check that the address ends in /v1.');
+    return list.data.data.map(({ id }) => id);
+  } catch (error) {
+    throw explain(error, endpoint);
+  }
+}

@@ -1,0 +1,151 @@
+import type { AskScope, Excerpt } from '#shared/api/assistant.ts';
+import type { Hit } from '#shared/api/search.ts';
+import type { ChatSummary } from '#shared/model.ts';
+import { clip } from '#shared/text.ts';
+import { selectChats } from '../chats/rows.ts';
+import { selectNotes } from '../notes/rows.ts';
+import { lineOf } from '../recall/lines.ts';
+import { CHATS_HOLDING } from '../recall/records.ts';
+import { where } from '../recall/vantage.ts';
+import { hitOf } from '../search/reader.ts';
+import { search } from '../search/search.ts';
+import type { Found, SearchRequest } from '../search/search.ts';
+import type { ReadDb } from '../workspace/database.ts';
+import { ChatPages, noteCandidate, opening, pack } from './excerpts.ts';
+import type { Candidate } from './excerpts.ts';
+import { visibleIn } from './scope.ts';
+
+const BEST_PASSAGES = 6;
+const MATCH_CHARACTERS = 900;
+const NEIGHBOUR_CHARACTERS = 450;
+const CHATS = 16;
+const PASSAGES_PER_CHAT = 6;
+const MOST_MATCHES = 60;
+/** The share of a match's weight that the messages before and after it get, nearest first. A reply seldom repeats the question's words. */
+const SPREAD = [
+  [0.4, 0.2],
+  [0.6, 0.3],
+];
+const READ_AROUND = 4;
+
+function find(db: ReadDb, scope: AskScope, question: string, request: Omit<SearchRequest, 'query'>): Found[] {
+  // In a question, `-rf` excludes nothing and a quotation may be from memory.
+  const query = question.replace(/(?<!\S)-+|["“”]/g, ' ');
+  return search(db, { ...request, query, scope: visibleIn(db, scope) }).found;
+}
+
+/** What stands in for an answer when there is no model. */
+export function bestPassages(db: ReadDb, scope: AskScope, question: string): Hit[] {
+  const passages = scope.kind === 'chat' ? BEST_PASSAGES : 1;
+  return find(db, scope, question, { limit: BEST_PASSAGES, passages, snippetLength: 320 }).flatMap((found) =>
+    found.passages.map((passage) => hitOf(found, passage)),
+  );
+}
+
+interface Gathering {
+  scope: AskScope;
+  queries: string[];
+  /** Ids that the model has been given already. */
+  known: string[];
+  bytes: number;
+}
+
+/** The matches and the messages around them that are most likely to hold the answer, within a size. */
+export function gather(db: ReadDb, { scope, queries, known, bytes }: Gathering): Excerpt[] {
+  const candidates = new Map<string, Candidate>();
+  const matches = queries.flatMap((query) => matchesOf(db, scope, query));
+  // Matches go first, so that the part of a long message that is kept is the one that matched.
+  const all = [
+    ...matches.map(({ match }) => match),
+    ...matches.flatMap(({ match, pages }) => (pages ? neighboursOf(match, pages) : [])),
+    ...(scope.kind === 'chat' ? outlineOf(db, scope) : []),
+  ];
+  for (const candidate of all) {
+    const first = candidates.get(candidate.id);
+    if (first) first.weight += candidate.weight;
+    else candidates.set(candidate.id, candidate);
+  }
+  for (const id of known) candidates.delete(id);
+  return pack(candidates.values(), bytes);
+}
+
+function matchesOf(db: ReadDb, scope: AskScope, query: string) {
+  const passages = scope.kind === 'chat' ? MOST_MATCHES : PASSAGES_PER_CHAT;
+  const found = find(db, scope, query, { limit: CHATS, passages, snippetLength: MATCH_CHARACTERS });
+  const bestScore = found[0]?.score || 1;
+  const matches = found.flatMap(({ chat, note, score, passages }) => {
+    const pages = chat && new ChatPages(db, chat);
+    const strongest = Math.max(...passages.map(({ strength }) => strength));
+    return passages.map(({ messageId: id, role, at, snippet, strength }) => {
+      const weight = ((score || 1) / bestScore) * (strongest ? strength / strongest : 1);
+      const match = note
+        ? noteCandidate(db, note, snippet, weight)
+        : pages!.candidate({ id, role, at }, snippet, weight);
+      return { match, pages };
+    });
+  });
+  return matches.sort((a, b) => b.match.weight - a.match.weight).slice(0, MOST_MATCHES);
+}
+
+function neighboursOf({ id, weight }: Candidate, pages: ChatPages): Candidate[] {
+  return pages
+    .around(id, SPREAD[0]!.length)
+    .flatMap((side, index) =>
+      side.map((message, distance) =>
+        pages.candidate(
+          message,
+          opening(message, NEIGHBOUR_CHARACTERS),
+          weight * (SPREAD[index]?.[distance] ?? 0),
+        ),
+      ),
+    );
+}
+
+/** "Summarise this chat" matches nothing in it, and is best answered from how it began and ended. */
+function outlineOf(db: ReadDb, scope: AskScope): Candidate[] {
+  const outline = (chat: ChatSummary) => {
+    const pages = new ChatPages(db, chat);
+    return pages
+      .ends(MOST_MATCHES)
+      .flatMap((end) =>
+        end.map((message, distance) =>
+          pages.candidate(message, opening(message, MATCH_CHARACTERS), 0.5 / (1 + distance)),
+        ),
+      );
+  };
+  return selectChats(db, ...where(visibleIn(db, scope).chats)).flatMap(outline);
+}
+
+/** Nothing, for what is out of scope as for what does not exist. */
+export function readAround(
+  db: ReadDb,
+  { scope, id, bytes }: { scope: AskScope; id: string; bytes: number },
+): Excerpt[] {
+  const visible = visibleIn(db, scope);
+  // A character can take three bytes, so a shorter cut stands by in case the longer does not fit.
+  const fitted = (make: (length: number) => Candidate[]) =>
+    [0.6, 0.25]
+      .map((share) => pack(make(Math.floor(bytes * share)), bytes))
+      .find((all) => all.some((it) => it.id === id)) ?? [];
+
+  const [note] = selectNotes(db, ...where([['notes.id = ?', id], ...visible.notes]));
+  if (note)
+    return fitted((length) => [
+      noteCandidate(db, note, clip(lineOf({ role: 'note', text: note.text }), length), 1),
+    ]);
+
+  for (const chat of selectChats(db, ...where([[`key IN (${CHATS_HOLDING})`, id], ...visible.chats]))) {
+    const pages = new ChatPages(db, chat);
+    const centre = pages.message(id);
+    if (!centre) continue;
+    const neighbours = pages
+      .around(id, READ_AROUND)
+      .flatMap((side) =>
+        side.map((message, distance) =>
+          pages.candidate(message, opening(message, MATCH_CHARACTERS), -distance),
+        ),
+      );
+    return fitted((length) => [pages.candidate(centre, opening(centre, length), 1), ...neighbours]);
+  }
+  return [];
+}
