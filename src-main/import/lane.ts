@@ -7,8 +7,8 @@ import { readForgetRules } from '../erasure/forget-rules.ts';
 import type { ReadDb } from '../workspace/database.ts';
 import { logFailure } from '../workspace/log.ts';
 import { ParserHandle } from './parser-handle.ts';
-import { emptyPiece } from './protocol.ts';
-import type { Job, Piece } from './protocol.ts';
+import { emptyPiece, unpack } from './protocol.ts';
+import type { Job, PackedPiece, Piece } from './protocol.ts';
 
 /** Where a lane gets its work, and leaves the results. */
 export interface LaneOwner {
@@ -53,13 +53,13 @@ export class Lane {
 
   /** Works until there is nothing to take. Call it again only after that. */
   async run(): Promise<void> {
-    const batches: Promise<{ pieces: Piece[]; cleanedAt: number } | undefined>[] = [];
+    const batches: Promise<{ pieces: PackedPiece[]; cleanedAt: number } | undefined>[] = [];
     this.#abandoned = false;
     try {
       for (this.#askForMore(batches); batches.length > 0; this.#askForMore(batches)) {
         const batch = await batches.shift();
         if (this.#abandoned) return;
-        const isStored = batch && (await this.#store(batch.pieces, batch.cleanedAt));
+        const isStored = batch && (await this.#store(batch.pieces.map(unpack), batch.cleanedAt));
         if (!isStored) return await this.#setAsideSuspect();
       }
     } finally {

@@ -1,3 +1,4 @@
+import { deserialize, serialize } from 'node:v8';
 import type { ImportProblem } from '#shared/api/import.ts';
 import type { ImportWindow, SkipReason } from '#shared/import-labels.ts';
 import type { AgentId } from '#shared/model.ts';
@@ -38,6 +39,11 @@ export interface Piece extends Arrival {
   ending?: Ending;
 }
 
+/** Pieces wait as bytes. As objects they would outlive many garbage collections, on both threads. */
+export type PackedPiece = Uint8Array;
+export const pack: (piece: Piece) => PackedPiece = serialize;
+export const unpack: (packed: PackedPiece) => Piece = deserialize;
+
 export interface Ending {
   skipped?: SkipReason;
   failed?: boolean;
@@ -64,7 +70,7 @@ export interface SweptSession {
 export interface ParserMethods {
   scan(input: Place & { under?: string }): Discovery;
   /** Adds jobs to the thread's list, and answers with the next pieces. Answers come in the order of the calls. */
-  read(input: { jobs: Job[]; rules: ForgetRules }): Promise<Piece[]>;
+  read(input: { jobs: Job[]; rules: ForgetRules }): Promise<PackedPiece[]>;
   titles(input: Place): Promise<Map<string, string>>;
   count(input: Place & { starts: Record<ImportWindow, number> }): Promise<Record<ImportWindow, number>>;
   swept(input: Place): Promise<SweptSession[]>;

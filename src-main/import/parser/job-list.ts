@@ -2,15 +2,18 @@ import type { SessionOpener } from '../../agents/agent.ts';
 import { agents } from '../../agents/registry.ts';
 import type { ForgetRules } from '../../erasure/forget-rules.ts';
 import { createCleaner } from '../../redaction/clean.ts';
-import type { Job, Piece } from '../protocol.ts';
+import { pack } from '../protocol.ts';
+import type { Job, PackedPiece } from '../protocol.ts';
 import { readSession } from './read-session.ts';
 import type { RawPiece } from './read-session.ts';
 import { Resumer } from './resume.ts';
 
 // Batches grow: the first chats are shown at once, and later ones share the cost of a transaction.
-const FIRST_BATCH_MS = 30;
-const LONGEST_BATCH_MS = 400;
-const MOST_CHARACTERS = 2_500_000;
+const FIRST_BATCH_CHARACTERS = 100_000;
+const MOST_CHARACTERS = 3_000_000;
+/** What a chat's own rows cost the writer, in text. */
+const CHARACTERS_PER_CHAT = 1_000;
+const LONGEST_BATCH_MS = 1_000;
 
 /** A parser thread's work. It reads only when asked for more, so it never runs far ahead of the writer. */
 export class JobList {
@@ -18,30 +21,26 @@ export class JobList {
   readonly #openers = new Map<string, SessionOpener>();
   readonly #resumer = new Resumer();
   #current: AsyncIterator<RawPiece> | undefined;
-  #batchMs = FIRST_BATCH_MS;
-  #lastBatch: Promise<Piece[]> = Promise.resolve([]);
+  #batchCharacters = FIRST_BATCH_CHARACTERS;
+  #lastBatch: Promise<PackedPiece[]> = Promise.resolve([]);
 
-  read(jobs: Job[], rules: ForgetRules): Promise<Piece[]> {
+  read(jobs: Job[], rules: ForgetRules): Promise<PackedPiece[]> {
     this.#jobs.push(...jobs);
     return (this.#lastBatch = this.#lastBatch.then(() => this.#nextBatch(rules)));
   }
 
-  async #nextBatch(rules: ForgetRules): Promise<Piece[]> {
+  async #nextBatch(rules: ForgetRules): Promise<PackedPiece[]> {
     const cleaner = createCleaner(rules);
-    const deadline = performance.now() + this.#batchMs;
-    this.#batchMs = Math.min(LONGEST_BATCH_MS, this.#batchMs * 1.6);
-    const batch: Piece[] = [];
-    for (let characters = 0; characters < MOST_CHARACTERS && performance.now() < deadline;) {
-      const piece = await this.#nextPiece();
-      if (!piece) break;
-      const { agentTitle } = piece.chat;
+    const deadline = performance.now() + LONGEST_BATCH_MS;
+    const batch: PackedPiece[] = [];
+    let room = this.#batchCharacters;
+    this.#batchCharacters = Math.min(MOST_CHARACTERS, room * 2);
+    for (let piece; room > 0 && performance.now() < deadline && (piece = await this.#nextPiece());) {
+      const { chat } = piece;
+      chat.agentTitle &&= cleaner.title(chat.agentTitle);
       const messages = piece.messages.map((message) => cleaner.message(message));
-      batch.push({
-        ...piece,
-        chat: { ...piece.chat, agentTitle: agentTitle && cleaner.title(agentTitle) },
-        messages,
-      });
-      for (const { terms } of messages) characters += terms.length;
+      batch.push(pack({ ...piece, messages }));
+      room -= messages.reduce((sum, { terms }) => sum + terms.length, CHARACTERS_PER_CHAT);
     }
     if (!this.#current && this.#jobs.length === 0) this.#openers.clear();
     return batch;

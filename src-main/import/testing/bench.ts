@@ -16,6 +16,7 @@ import { FollowUps } from '../follow-ups.ts';
 import { healthOf } from '../health.ts';
 import { OnDisk } from '../on-disk.ts';
 import { JobList } from '../parser/job-list.ts';
+import { unpack } from '../protocol.ts';
 import type { Request } from '../queue.ts';
 import { configure, currentScopes } from '../settings.ts';
 import { jobFor, needsReading, sourceOf } from '../sources.ts';
@@ -56,7 +57,7 @@ export class Bench {
         const scope = { since: 0, roots: [this.roots[session.agent]], ...how };
         return needsReading(this.db, session, source, scope) ? [jobFor(session, source, scope)] : [];
       });
-      for (let pieces; (pieces = await this.#parser.read(jobs, [])).length > 0; jobs = []) {
+      for (let pieces; (pieces = (await this.#parser.read(jobs, [])).map(unpack)).length > 0; jobs = []) {
         this.db.transaction(() => commitPieces(this.db, pieces, currentScopes(this.db)));
         followUps.note(pieces);
       }
