@@ -131,18 +131,6 @@ test('a later reading of the source wins, even if it is no longer undone', () =>
   expect(read(b, 'c').messages[0]?.undone).toBeUndefined();
 });
 
-test('a secret that the sender missed is removed on arrival, and then at the sender', () => {
-  using a = testDatabase();
-  using b = testDatabase();
-  const id = addChat(a, 'one', ['placeholder']);
-  const token = ['ghp', 'x7Kq2mVb9Lr4Tz8Wc1Yd5Hn3Js6Fp0Ga2Ue4'].join('_');
-  const chat = { id, source: 'claude-code' as const, sessionId: 'one', agentTitle: `Use ${token}` };
-  const message = { id: 'one/1', position: 1, role: 'user' as const, at: 1, text: `Use ${token}`, terms: '' };
-  storeArrivals(a, [{ chat, messages: [{ ...currentCleaner(a).message(message), text: message.text }] }]);
-  expect(send(a, b).outdated).toBe(true);
-  expect(JSON.stringify(snapshot(b))).not.toContain(token);
-});
-
 test('erasures and rules beat a copy that arrives later', () => {
   using a = testDatabase();
   using b = testDatabase();

@@ -6,10 +6,14 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { erasureNotice } from '#shared/sync-text.ts';
 import { addChat } from '#testing/database.ts';
 import { scratchFolder } from '#testing/scratch.ts';
+import { storeArrivals } from '../chats/store.ts';
 import { erase } from '../erasure/erase.ts';
 import { forget } from '../erasure/forget.ts';
 import { UndoPeriod } from '../erasure/undo-period.ts';
-import { editField } from '../workspace/revisions.ts';
+import { ensureProject } from '../projects/projects.ts';
+import { snapshot } from '../replica/testing/snapshot.ts';
+import { messageTerms } from '../search/terms.ts';
+import { editField, nextRevision } from '../workspace/revisions.ts';
 import { deviceId } from '../workspace/settings.ts';
 import { account, folderOf } from './account.ts';
 import { findDevice } from './devices.ts';
@@ -45,7 +49,7 @@ async function setUp() {
     const before = files();
     addChat(a.db, text, [text]);
     await a.engine.run();
-    return files().find((file) => !before.includes(file))!;
+    return files().find((file) => file.includes('chats-') && !before.includes(file))!;
   }
   return Object.assign(held, { a, b, c, chat, key, location, files, opened, sendFromA });
 }
@@ -92,6 +96,34 @@ test('text that a rule or a rename has replaced leaves the store', async () => {
   expect(await opened()).not.toMatch(new RegExp(`${SECRET}|embarrassment`));
   await a.engine.run();
   expect(a.texts()).toEqual(['Hello', 'It is [secret removed]', 'Also [secret removed]']);
+});
+
+test('a secret that older redaction missed leaves the store and its sender', async () => {
+  using setup = await setUp();
+  const { a, b, opened } = setup;
+  const token = ['ghp', 'x7Kq2mVb9Lr4Tz8Wc1Yd5Hn3Js6Fp0Ga2Ue4'].join('_');
+  const message = { id: 'old', position: 0, role: 'user' as const, at: 1, text: `Use ${token}` };
+  const chat = { id: 'old', source: 'codex' as const, sessionId: 'old', agentTitle: message.text };
+  a.write((db) => storeArrivals(db, [{ chat, messages: [{ ...message, terms: messageTerms(message) }] }]));
+  await a.engine.run();
+  expect(await opened()).toContain(token);
+  await syncAll(b, a);
+  expect([await opened(), JSON.stringify(snapshot(a.db))].join()).not.toContain(token);
+  expect(a.texts()).toContain('Use [secret removed]');
+});
+
+test('private projects and never-recall marks travel, and import is held while they are applied', async () => {
+  using setup = await setUp();
+  const { a, b } = setup;
+  a.write((db) => {
+    editField(db, 'projects', ensureProject(db, 'Halyard'), 'private', 1);
+    db.run("INSERT INTO recall_marks (id, withheld, revision) VALUES ('one/1', 1, ?)", nextRevision(db));
+  });
+  const during = vi.spyOn(b.importPauses, 'during');
+  await syncAll(a, b);
+  expect(b.db.all('SELECT name, private FROM projects')).toEqual([{ name: 'Halyard', private: 1 }]);
+  expect(b.db.column('SELECT id FROM recall_marks WHERE withheld')).toEqual(['one/1']);
+  expect(during).toHaveBeenCalledWith('sync applies changes', expect.anything());
 });
 
 test('a deletion that is undone never travels', async () => {
@@ -176,7 +208,9 @@ test('files that vanish delete nothing, and are written again', async () => {
 test('small pieces are folded together', async () => {
   using setup = await setUp();
   for (let turn = 0; turn < 2 * MOST_SMALL_PIECES; turn++) await setup.sendFromA(`Turn ${turn}`);
-  expect(setup.files().length).toBeLessThanOrEqual(MOST_SMALL_PIECES + 1);
+  expect(setup.files().filter((file) => file.includes('chats-')).length).toBeLessThanOrEqual(
+    MOST_SMALL_PIECES,
+  );
   await setup.b.engine.run();
   expect(setup.b.texts()).toEqual(setup.a.texts());
 });

@@ -158,7 +158,8 @@ export class Engine {
         await this.#note(session, { syncedAt: Date.now(), paused: null, split });
       }
       if (isThorough) this.#nextThorough = Date.now() + THOROUGH_MS;
-      this.#pulse = pulse;
+      // An empty one is also what a store that has gone would give.
+      this.#pulse = pulse || undefined;
       this.#checkedAt = Date.now();
       this.#pauseMs = 0;
     } catch (error) {

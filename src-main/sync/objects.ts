@@ -6,12 +6,14 @@ import { z } from 'zod';
 import { AfterwordError } from '#shared/errors.ts';
 import { RECORD_FORMAT } from '../replica/records.ts';
 
-/** Erasures have pieces of their own, so that they can be fetched first. */
-export type Kind = 'erasures' | 'chats' | 'handover';
+/** In the order of merging: no chat may come before its erasure, or before the mark that keeps it private. */
+export const PIECE_KINDS = ['erasures', 'marks', 'chats'] as const;
+export type PieceKind = (typeof PIECE_KINDS)[number];
+type Kind = PieceKind | 'handover';
 
 const LARGEST_TEXT_BYTES = 256 * 2 ** 20;
 /** What a file syncer adds to the name of a conflict copy comes after the first group. */
-const PATH = /^([0-9a-f]{16}\/(erasures|chats|handover)-[0-9a-f]{32})[^/]*\.age$/;
+const PATH = /^([0-9a-f]{16}\/(erasures|marks|chats|handover)-[0-9a-f]{32})[^/]*\.age$/;
 
 const Header = z.object({ format: z.int(), path: z.string() });
 

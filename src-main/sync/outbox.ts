@@ -1,8 +1,10 @@
 import { CHANGED_PARTS } from '../replica/read.ts';
 import type { Part } from '../replica/read.ts';
+import { ROW_TABLE_NAMES } from '../replica/records.ts';
 import type { ReadDb, WriteDb } from '../workspace/database.ts';
 import { currentRevision } from '../workspace/revisions.ts';
 import { setting } from '../workspace/settings.ts';
+import type { PieceKind } from './objects.ts';
 
 /** Changes up to this revision are in the outbox or in the store. */
 const collected = setting('sync-collected', -1);
@@ -12,7 +14,11 @@ export const WIDENING = `ON CONFLICT DO UPDATE SET
   first = coalesce(min(first, excluded.first), first, excluded.first),
   last = coalesce(max(last, excluded.last), last, excluded.last)`;
 
-export const ERASURE_TYPES = "('tombstone', 'rule')";
+const TYPES_IN: Record<PieceKind, string> = {
+  erasures: "type IN ('tombstone', 'rule')",
+  marks: `type IN ('${ROW_TABLE_NAMES.join("', '")}')`,
+  chats: "type IN ('chat', 'note')",
+};
 
 /** Adds the parts that a query selects. */
 export function enqueue(db: WriteDb, query: string, ...values: unknown[]): void {
@@ -41,10 +47,14 @@ export function hasUnsent(db: ReadDb): boolean {
 }
 
 export function hasUnsentErasures(db: ReadDb): boolean {
-  const waiting = `SELECT 1 FROM sync_outbox WHERE type IN ${ERASURE_TYPES} UNION ALL
+  const waiting = `SELECT 1 FROM sync_outbox WHERE ${TYPES_IN.erasures} UNION ALL
     SELECT 1 FROM tombstones WHERE revision > :revision UNION ALL
     SELECT 1 FROM forget_rules WHERE revision > :revision`;
   return db.value(waiting, { revision: collected.read(db) }) !== undefined;
+}
+
+export function queuedParts(db: ReadDb, kind: PieceKind, limit = -1): Part[] {
+  return db.all<Part>(`SELECT * FROM sync_outbox WHERE ${TYPES_IN[kind]} LIMIT ?`, limit);
 }
 
 export function queuedPart(db: ReadDb, { type, id }: Part): Part | undefined {

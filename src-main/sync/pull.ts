@@ -10,7 +10,7 @@ import type { WriteDb } from '../workspace/database.ts';
 import { requireAccount } from './account.ts';
 import { forgetPiece, PATIENCE_MS, piecesIn, recordPiece, setState } from './ledger.ts';
 import type { PieceState } from './ledger.ts';
-import { kindOf, unseal } from './objects.ts';
+import { kindOf, PIECE_KINDS, unseal } from './objects.ts';
 import { collectChanges, dequeue, passOverChanges, queuedPart } from './outbox.ts';
 import { allFinished, inGroups } from './session.ts';
 import type { Session } from './session.ts';
@@ -25,9 +25,9 @@ export async function pull(session: Session, listing: string[]): Promise<void> {
   await noteComingsAndGoings(session, new Set(listing));
   const settled = "SELECT path FROM sync_pieces WHERE state != 'rejected' OR retry_at > ?";
   const known = new Set(db.column<string>(settled, Date.now()));
-  const fresh = (kind: string) => listing.filter((path) => !known.has(path) && kindOf(path) === kind);
-  const erasures = fresh('erasures');
-  const groups = inGroups([...erasures, ...fresh('chats')]);
+  const unknown = listing.filter((path) => !known.has(path));
+  const fresh = PIECE_KINDS.flatMap((kind) => unknown.filter((path) => kindOf(path) === kind));
+  const groups = inGroups(fresh);
 
   const fetchGroup = (paths: string[] = []) => allFinished(paths.map((path) => fetchPiece(session, path)));
   let arrived = await fetchGroup(groups[0]);
@@ -37,7 +37,7 @@ export async function pull(session: Session, listing: string[]): Promise<void> {
     await allFinished<unknown>([applyAll(session, arrived), next]);
     arrived = await next;
   }
-  if (erasures.length > 0) await scrub(db);
+  if (fresh.some((path) => kindOf(path) === 'erasures')) await scrub(db);
 }
 
 async function noteComingsAndGoings({ db, change }: Session, listed: Set<string>): Promise<void> {

@@ -7,8 +7,8 @@ import { folderOf, requireAccount } from './account.ts';
 import { describeSelf, isDescriptionDue, unreadableElsewhere } from './devices.ts';
 import { forgetPiece, longMissing, makeUpFor, piecesIn, recordPiece, retire, setState } from './ledger.ts';
 import { newPath, seal } from './objects.ts';
-import type { Kind } from './objects.ts';
-import { collectChanges, dequeue, ERASURE_TYPES, hasUnsent } from './outbox.ts';
+import type { PieceKind } from './objects.ts';
+import { collectChanges, dequeue, hasUnsent, queuedParts } from './outbox.ts';
 import { allFinished, IN_FLIGHT, inGroups } from './session.ts';
 import type { Session } from './session.ts';
 
@@ -39,19 +39,18 @@ export async function push(session: Session): Promise<void> {
     describeSelf(db);
     collectChanges(db);
   });
+  await send(session, 'marks');
   await send(session, 'chats');
   await removePieces(session, piecesIn(db, 'retired'));
   await store.signal();
 }
 
-async function send(session: Session, kind: Kind): Promise<void> {
+async function send(session: Session, kind: PieceKind): Promise<void> {
   const { db, change } = session;
-  const queued = `FROM sync_outbox WHERE type ${kind === 'erasures' ? '' : 'NOT'} IN ${ERASURE_TYPES}`;
-  if (db.value(`SELECT 1 ${queued}`) === undefined) return;
+  if (queuedParts(db, kind, 1).length === 0) return;
   await change(() => foldSmallPieces(db, kind));
 
-  // Chats last, so that their projects and computers are known when they arrive.
-  const parts = db.all<Part>(`SELECT * ${queued} ORDER BY type = 'chat'`);
+  const parts = queuedParts(db, kind);
   let done = 0;
   const records = (function* () {
     for (const part of parts) {
@@ -75,14 +74,14 @@ async function send(session: Session, kind: Kind): Promise<void> {
   }
 }
 
-function foldSmallPieces(db: WriteDb, kind: Kind): void {
+function foldSmallPieces(db: WriteDb, kind: PieceKind): void {
   const small = `state = 'live' AND characters < ${SMALL_PIECE_CHARACTERS} AND path LIKE '%/${kind}-%'`;
   if ((db.value<number>(`SELECT count(*) FROM sync_pieces WHERE ${small}`) ?? 0) >= MOST_SMALL_PIECES)
     retire(db, small);
 }
 
 /** The piece enters the ledger as its text is read, so an erasure during the upload will find it. */
-function draftPiece(db: WriteDb, kind: Kind, records: Iterator<ReplicaRecord>): Draft | undefined {
+function draftPiece(db: WriteDb, kind: PieceKind, records: Iterator<ReplicaRecord>): Draft | undefined {
   const lines: string[] = [];
   const parts: Part[] = [];
   let characters = 0;

@@ -7,7 +7,7 @@ import { deviceId } from '../workspace/settings.ts';
 import { account, deviceKey, folderOf, membershipOf, requireAccount } from './account.ts';
 import { members } from './devices.ts';
 import { piecesIn, retire, setState } from './ledger.ts';
-import { decrypt, encrypt, kindOf, newPath, originalOf, seal, unseal } from './objects.ts';
+import { decrypt, encrypt, kindOf, newPath, originalOf, PIECE_KINDS, seal, unseal } from './objects.ts';
 import { removePieces } from './push.ts';
 import type { Session } from './session.ts';
 
@@ -111,7 +111,7 @@ export async function tidyFormerFolders(session: Session): Promise<boolean> {
   let listing: string[] = [];
   for (const folder of formerFolders) {
     listing = await store.list(folder);
-    const pieces = listing.filter((path) => kindOf(path) === 'erasures' || kindOf(path) === 'chats');
+    const pieces = listing.filter((path) => PIECE_KINDS.some((kind) => kind === kindOf(path)));
     if (allHaveMoved) await removePieces(session, pieces);
   }
   return allHaveMoved || handoversIn(listing).length <= 1;

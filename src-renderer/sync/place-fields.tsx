@@ -44,12 +44,10 @@ export function usePlaceFields(present?: SyncStatus) {
         <RadioGroup segmented label="Kind of store" options={KINDS} value={kind} onChange={setKind} />
       </div>
       {kind === 'folder' ? (
-        <FolderField
-          label="Folder"
-          description="One that Syncthing, Dropbox or a network drive shares between your computers."
-          autoFocus
-          {...bind('folder')}
-        />
+        <>
+          <FolderField label="Folder" autoFocus {...bind('folder')} />
+          <p>One that Syncthing, Dropbox or a network drive shares between your computers.</p>
+        </>
       ) : (
         <>
           <TextField label="Bucket" placeholder="s3://bucket/prefix" mono {...bind('bucket')} />

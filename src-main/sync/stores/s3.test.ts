@@ -94,7 +94,7 @@ test('an idle poll is one request, and a new turn sends only itself', async () =
   addChat(a.db, 'one', [...history, 'New line']);
   for (const { engine } of [a, b]) await engine.poll();
   expect(b.texts()).toContain('New line');
-  expect(setup.proxy.requests.filter((line) => line.endsWith('.age'))).toHaveLength(2);
+  expect(setup.proxy.requests.filter((line) => line.includes('/chats-'))).toHaveLength(2);
   expect((await decryptAll(setup.store, key)).match(/Old line/g)).toHaveLength(300);
 });
 
