@@ -1,6 +1,7 @@
 import { STAND_IN } from '../chats/arrival.ts';
 import type { Arrival, CleanMessage } from '../chats/arrival.ts';
 import { dropStandIns, refreshChat, storeArrivals } from '../chats/store.ts';
+import { recordSources } from '../erasure/erase.ts';
 import { isErased } from '../erasure/tombstones.ts';
 import type { Cleaner } from '../redaction/clean.ts';
 import type { WriteDb } from '../workspace/database.ts';
@@ -24,6 +25,7 @@ export class ChatMerge {
   #arrivals: Arrival[] = [];
   readonly #waiting = new Set<string>();
   #settle: (() => void)[] = [];
+  readonly #answers = new Map<string, string[]>();
 
   constructor(db: WriteDb, cleaner: Cleaner) {
     this.#db = db;
@@ -46,8 +48,18 @@ export class ChatMerge {
     // A message is compared with what is stored, so an earlier copy of it has to be stored first.
     if (kept.some(({ id }) => this.#waiting.has(id))) this.flush();
     const messages = kept.flatMap((message) => this.#mergeMessage(chat, message) ?? []);
+    for (const { id, sources } of kept) if (sources) this.#answers.set(id, sources);
     const { id, source, sessionId } = record;
     if (messages.length > 0) this.#arrivals.push({ chat: { id, source, sessionId }, messages });
+  }
+
+  /** Stores the rest, and erases the answers that drew on something erased here. */
+  finish(): void {
+    this.flush();
+    for (const [id, sources] of this.#answers) {
+      recordSources(this.#db, id, sources);
+      this.outdated ||= isErased(this.#db, 'message', id);
+    }
   }
 
   flush(): void {
@@ -123,13 +135,12 @@ function admissible(db: WriteDb, { id, fields, messages }: ChatRecord, known?: S
 
 /** Sets what `storeArrivals` leaves alone, and replaces the versions that triggers gave as if to changes made here. */
 function settle(db: WriteDb, chat: number, content: Content, { placeVersion = 0 }: Place): void {
-  const { id, role, at, version = 0 } = content;
+  const { id, at, version = 0 } = content;
   const message = db.value<number>('SELECT key FROM messages WHERE id = ?', id);
   const secrets = content.secrets?.length ? JSON.stringify(content.secrets) : null;
   const { changes } = db.run(
-    `UPDATE messages SET (role, at, secrets) = (:role, :at, :secrets)
-     WHERE key = :message AND (role, at, secrets) IS NOT (:role, :at, :secrets)`,
-    { role, at, secrets, message },
+    'UPDATE messages SET (at, secrets) = (:at, :secrets) WHERE key = :message AND (at, secrets) IS NOT (:at, :secrets)',
+    { at, secrets, message },
   );
   if (changes > 0) {
     for (const holder of db.column<number>('SELECT chat FROM entries WHERE message = ?', message)) {

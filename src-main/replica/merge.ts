@@ -27,7 +27,7 @@ export function mergeRecords(db: WriteDb, records: readonly ReplicaRecord[]): Me
     db,
     records
       .filter((record) => record.type === 'rule')
-      .map(({ type: _, id, ...rule }) => ({ ...rule, digest: id })),
+      .map(({ id, key, length, anchor, fingerprint }) => ({ digest: id, key, length, anchor, fingerprint })),
   );
 
   const cleaner = currentCleaner(db);
@@ -38,7 +38,7 @@ export function mergeRecords(db: WriteDb, records: readonly ReplicaRecord[]): Me
     else if (record.type === 'note') outdated = mergeNote(db, cleaner, record).outdated || outdated;
     else if ('fields' in record) mergeStamped(db, record.type, record);
   }
-  chats.flush();
+  chats.finish();
   for (const { type, id } of records) if (type === 'outgrown_chats') shedStandIns(db, id);
   return { outdated: outdated || chats.outdated };
 }

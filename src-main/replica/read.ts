@@ -1,3 +1,4 @@
+import { withSources } from '../erasure/answer-sources.ts';
 import type { ReadDb } from '../workspace/database.ts';
 import { readMessages } from './messages.ts';
 import { CHAT_COLUMNS, NOTE_COLUMNS, ROW_TABLE_NAMES, ROW_TABLES } from './records.ts';
@@ -91,14 +92,16 @@ function* chatRecords(db: ReadDb, part: Part): Generator<ChatRecord> {
   if (!range) return;
   for (let after: [number, number] | undefined = [range.first, 0]; after;) {
     // Read again for each record, as the chat may have been erased since the last.
-    const chat = db.get<{ key: number }>(
+    const chat = db.get<{ key: number; source: string }>(
       'SELECT key, source, session_id AS sessionId FROM chats WHERE id = ?',
       part.id,
     );
     if (!chat) return;
     const { key, ...identity } = chat;
     const page = readMessages(db, key, after, range.last, MESSAGES_PER_RECORD + 1);
-    const messages = thoseThatFit(page.map(({ message }) => message));
+    const messages = thoseThatFit(
+      page.map(({ message }) => (identity.source === 'assistant' ? withSources(db, message) : message)),
+    );
     const final = page[messages.length - 1];
     if (!final) return;
     yield {

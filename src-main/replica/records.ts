@@ -77,6 +77,8 @@ const Message = z.strictObject({
   secrets: z.array(Text).optional(),
   /** Of the fields above, which are the same in every chat that holds the message. */
   version: Version,
+  /** What an answer of the assistant drew on, in the order that it cites them. It never changes. */
+  sources: z.array(Text).optional(),
   position: z.int(),
   undone: z.literal(true).optional(),
   /** Of `position` and `undone`. */

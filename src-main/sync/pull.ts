@@ -1,6 +1,7 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { AfterwordError, codeOf } from '#shared/errors.ts';
+import { lastErasureRevision } from '../erasure/events.ts';
 import { scrub } from '../erasure/scrub.ts';
 import { mergeRecords } from '../replica/merge.ts';
 import { partOf, recordsOf } from '../replica/read.ts';
@@ -90,9 +91,10 @@ function apply(db: WriteDb, { path, lines }: { path: string; lines: string[] }):
     });
   }
   collectChanges(db);
+  const erasedUpTo = lastErasureRevision(db);
   const { outdated } = mergeRecords(db, records);
   // An erasure can take more with it here than it did at its origin, and that has to travel too.
-  if (kindOf(path) === 'erasures') collectChanges(db);
+  if (lastErasureRevision(db) > erasedUpTo) collectChanges(db);
   else passOverChanges(db);
 
   const characters = lines.reduce((sum, line) => sum + line.length, 0);

@@ -58,7 +58,9 @@ export function folderStore(root: string): Store {
   return {
     location: root,
     list,
-    prepare: async () => void (await fs.mkdir(root, { recursive: true }).catch(explain)),
+    async prepare() {
+      await fs.mkdir(root, { recursive: true }).catch(explain);
+    },
     get: (object) => inTurn(() => read(fileOf(object)).catch(unless('ENOENT'))),
     put: (object, bytes) => inTurn(() => put(object, bytes)),
     remove: (object) => inTurn(() => remove(object)),

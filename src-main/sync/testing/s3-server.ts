@@ -46,11 +46,11 @@ export async function startS3() {
   const access = { ...keys, endpoint: `http://127.0.0.1:${ports[0]}` };
   const client = (bucket: string) => s3Client(bucket, access, new AbortController().signal);
   const args = [
-    ...['server', '-s3', `-dir=${home}`, `-s3.config=${config}`, ...portFlags, '-s3.port.iceberg=0'],
-    ...['-ip=127.0.0.1', '-ip.bind=127.0.0.1', '-master.telemetry=false', '-master.peers=none'],
-    ...['-volume.max=100', '-master.volumeSizeLimitMB=512', '-volume.minFreeSpace=0'],
-    ...[`-filer.localSocket=${home}/filer.sock`, `-s3.localSocket=${home}/s3.sock`],
-  ];
+    ['server', '-s3', `-dir=${home}`, `-s3.config=${config}`, ...portFlags, '-s3.port.iceberg=0'],
+    ['-ip=127.0.0.1', '-ip.bind=127.0.0.1', '-master.telemetry=false', '-master.peers=none'],
+    ['-volume.max=100', '-master.volumeSizeLimitMB=512', '-volume.minFreeSpace=0'],
+    [`-filer.localSocket=${home}/filer.sock`, `-s3.localSocket=${home}/s3.sock`],
+  ].flat();
   held.use(
     await startServer(installSeaweed(), args, { HOME: home }, async () => {
       await client('probe')('PUT', {}).catch(() => {});
