@@ -4,20 +4,14 @@ import type { RecallScope } from '#shared/recall-scopes.ts';
 import { choicesFor } from '../import/settings.ts';
 import { folderKey, pathRules } from '../projects/folder-paths.ts';
 import { currentFolder, linkedProjects, projectForFolder, repositoryRoot } from '../projects/placement.ts';
+import { placedWhere } from '../projects/places.ts';
+import type { Place } from '../projects/places.ts';
 import type { Condition, Scope } from '../search/scope.ts';
 import type { ReadDb } from '../workspace/database.ts';
 import type { WorkspacePaths } from '../workspace/paths.ts';
 import { scopeOf } from './connections.ts';
 
-/** Where a chat or a note belongs. */
-export interface Place {
-  folder: string | null;
-  projectId: string | null;
-}
-
 export type Standing = 'here' | 'elsewhere' | 'hidden';
-
-const PLACE = 'json_array(folder, projects.id)';
 
 /** What one session may be shown. Every hook and every tool looks through it. */
 export class Vantage {
@@ -89,13 +83,8 @@ export class Vantage {
   /** The part of `within` that scope and privacy ask for, which is usually none. */
   places(table: 'chats' | 'notes', { onlyHere = false } = {}): Condition[] {
     if (!onlyHere && this.#scope === 'all' && this.#private.size === 0) return [];
-    const places = this.db.all<Place & { place: string }>(
-      `SELECT DISTINCT folder, projects.id AS projectId, ${PLACE} AS place
-       FROM ${table} LEFT JOIN projects ON projects.id = project_id AND NOT removed`,
-    );
     const wanted = new Set<Standing>(onlyHere ? ['here'] : ['here', 'elsewhere']);
-    const shown = places.filter((place) => wanted.has(this.standingOf(place))).map(({ place }) => place);
-    return [[`${PLACE} IN (SELECT value FROM json_each(?))`, JSON.stringify(shown)]];
+    return [placedWhere(this.db, table, (place) => wanted.has(this.standingOf(place)))];
   }
 }
 
