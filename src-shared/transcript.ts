@@ -1,15 +1,22 @@
+import { inertMarkdown } from './inert-markdown.ts';
 import { SOURCE_NAMES } from './model.ts';
 import type { Chat, Message, Source } from './model.ts';
 
-export function chatAsMarkdown(chat: Chat): string {
+/** `verbatim` is for a terminal, where no tag can take effect and escapes would be in the way. */
+export function chatAsMarkdown(chat: Chat, { verbatim = false } = {}): string {
   const facts = [SOURCE_NAMES[chat.source], chat.project, chat.folder, chat.startedAt.slice(0, 10)];
-  const messages = chat.messages.map((message) => messageAsMarkdown(message, chat.source));
+  const messages = chat.messages.map((message) => messageAsMarkdown(message, chat.source, { verbatim }));
   return [`# ${plain(chat.title)}`, plain(facts.filter(Boolean).join(' · ')), ...messages].join('\n\n');
 }
 
-export function messageAsMarkdown({ role, text, steps = [], undone }: Message, source: Source): string {
+export function messageAsMarkdown(
+  { role, text, steps = [], undone }: Message,
+  source: Source,
+  { verbatim = false } = {},
+): string {
   const mark = undone ? ' (undone)' : '';
-  if (role !== 'tools') return `## ${role === 'user' ? 'You' : SOURCE_NAMES[source]}${mark}\n\n${text}`;
+  if (role !== 'tools')
+    return `## ${role === 'user' ? 'You' : SOURCE_NAMES[source]}${mark}\n\n${verbatim ? text : inertMarkdown(text)}`;
   const details = steps.map(({ kind, detail }) => `${kind === 'command' ? '$' : kind} ${detail}`);
   return [
     `*${plain(text)}*${mark}`,
@@ -18,7 +25,7 @@ export function messageAsMarkdown({ role, text, steps = [], undone }: Message, s
           '',
           ...details
             .join('\n')
-            .split('\n')
+            .split(/\r\n?|\n/)
             .map((line) => `    ${line}`),
         ]
       : []),

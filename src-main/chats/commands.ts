@@ -24,7 +24,9 @@ export function chatCommands(program: Command): void {
     .argument('<chat>', "its id, the start of its id, or the agent's session id")
     .option('--json', 'print JSON')
     .action(async (chat: string, options: { json?: boolean }) =>
-      report(options, await call('chats.get', { chat }), chatAsMarkdown),
+      report(options, await call('chats.get', { chat }), (whole) =>
+        chatAsMarkdown(whole, { verbatim: true }),
+      ),
     );
 
   program

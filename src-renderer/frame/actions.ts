@@ -1,6 +1,7 @@
 import { useEffect, useRef } from 'react';
 import type { RefObject } from 'react';
 import { isApple } from '../ui/keys.tsx';
+import { useOverlays } from '../ui/overlays.ts';
 import type { Action } from '../ui/overlays.ts';
 
 /** Where two parts of the window offer the same key, the earlier here wins. */
@@ -50,7 +51,9 @@ export function keysOf({ key, metaKey, ctrlKey, altKey, shiftKey }: KeyPress): s
 }
 
 export function handleShortcut(event: KeyboardEvent): void {
-  if (event.defaultPrevented || event.isComposing || document.querySelector('[role$=dialog]')) return;
+  // The store knows of a dialog whose code is still loading, and the page of one that a screen draws itself.
+  const isCovered = useOverlays.getState().dialog ?? document.querySelector('[role$=dialog]');
+  if (event.defaultPrevented || event.isComposing || isCovered) return;
   const keys = keysOf(event);
   const isTyping = (event.target as Element).matches('textarea, input:not([type=checkbox], [type=radio])');
   if (isTyping && (!keys.startsWith('Mod+') || keys === 'Mod+Backspace')) return;

@@ -6,6 +6,7 @@ import { useOperation } from '../client/operations.ts';
 import { Boundary } from '../ui/boundary.tsx';
 import { IconButton } from '../ui/button.tsx';
 import { lazyComponent } from '../ui/lazy.ts';
+import { useActions } from './actions.ts';
 import { navigate, usePlace } from './navigation.ts';
 import type { Screen } from './navigation.ts';
 import { Sidebar } from './sidebar.tsx';
@@ -36,6 +37,11 @@ export function Frame() {
   const showsHome = screen.name === 'chats' && !showsWelcome && !reading;
 
   useWindowActions();
+  useActions('selection', () =>
+    drawerOpenAt === place
+      ? [{ label: 'Hide the sidebar', keys: 'Escape', run: () => setDrawerOpenAt(undefined) }]
+      : [],
+  );
   const isLaunched = useIsLaunched(facets.isFetched);
 
   return (

@@ -4,6 +4,7 @@ import type { Token } from 'markdown-it';
 import { createElement, Fragment, memo } from 'react';
 import type { ComponentType, ReactNode } from 'react';
 import { CodeBlock } from './code-block.tsx';
+import { withPlaceholders } from './placeholders.tsx';
 import styles from './markdown.module.css';
 
 // A reference definition is not shown, which would lose a line such as "[error]: timeout".
@@ -107,7 +108,7 @@ function drawLone(token: Token, Anchor: ComponentType<LinkProps>): ReactNode {
     case 'hr':
       return <hr />;
     default:
-      return token.content;
+      return withPlaceholders(token.content);
   }
 }
 

@@ -1,6 +1,7 @@
 import { clsx } from 'clsx';
 import { memo } from 'react';
 import { CodeBlock } from './code-block.tsx';
+import { withPlaceholders } from './placeholders.tsx';
 import styles from './markdown.module.css';
 
 const FENCED = /^```([\w+#-]*)[ \t]*\r?\n([^]*?)(?:\r?\n```[ \t]*$|(?![^]))/m;
@@ -22,7 +23,9 @@ export const TypedText = memo(function TypedText({ text }: { text: string }) {
           .split(BACKTICKED);
         return (
           <p key={index} dir="auto">
-            {pieces.map((piece, place) => (place % 2 ? <code key={place}>{piece}</code> : piece))}
+            {pieces.map((piece, place) =>
+              place % 2 ? <code key={place}>{piece}</code> : withPlaceholders(piece),
+            )}
           </p>
         );
       })}

@@ -1,0 +1,27 @@
+import MarkdownIt from 'markdown-it';
+import { expect, test } from 'vitest';
+import { inertMarkdown } from './inert-markdown.ts';
+
+const viewer = new MarkdownIt({ html: true });
+
+test.for([
+  '<style>body { display: none }',
+  'pkg/<name> and <!-- a comment',
+  'A lone ` then <img src=x onerror=alert(1)>',
+  'Escaped \\`<script>\\`',
+  '![chart](https://example.com/a.png)',
+  '```ts\nnever closed',
+  '````\n```\nstill open',
+  '- item\n  ```\n  code\n<script>',
+  '```\r\ncode\r\n```\r\n<script>',
+])('a Markdown viewer runs nothing of %j, and shows the message after it', (text) => {
+  const html = viewer.render(`${inertMarkdown(text)}\n\n## Next`);
+  expect(html).not.toMatch(/<(style|name|img|script|!--)/);
+  expect(html).toContain('<h2>Next</h2>');
+});
+
+test.for([
+  'Use `Vec<String>` when a < b!',
+  '```html\n<p>![x](y)</p>\n```',
+  '1. Run\n   ~~~\n   cat <in\n   ~~~',
+])('code and plain prose are left as they are: %j', (text) => expect(inertMarkdown(text)).toBe(text));
