@@ -169,7 +169,7 @@ test('no single key changes a chat, and no chat text reaches web storage', async
   const before = await computer.chats();
   const { page } = await launch();
 
-  for (const key of [...'abcdefghijklmnopqrstuvwxyz#', 'Delete', 'Backspace', 'Enter', 'Space']) {
+  for (const key of [...'abcdefghijklmnopqrstuvwxyz#'.split(''), 'Delete', 'Backspace', 'Enter', 'Space']) {
     await openRow(page, 'Precious');
     await page.keyboard.press(key);
   }
@@ -183,4 +183,15 @@ test('no single key changes a chat, and no chat text reaches web storage', async
       typeof history.state,
     ]),
   ).toEqual([0, 0, [], 'number']);
+});
+
+test('the chosen theme colours the window', async ({ computer, launch }) => {
+  await importChats(computer, ['One']);
+  const { page } = await launch();
+  await sidebar(page, 'Settings').click();
+
+  await page.getByText('Dark', { exact: true }).click();
+  await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(27, 27, 29)');
+  await page.getByText('Light', { exact: true }).click();
+  await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(255, 255, 255)');
 });

@@ -22,6 +22,7 @@ import styles from './reader.module.css';
 const ESTIMATED_HEIGHTS = { user: 130, assistant: 170, tools: 36, undone: 50 };
 const FETCH_STEP = 16;
 const TOP_MARGIN = 8;
+const CONTEXT_ABOVE_A_HIT = 140;
 
 interface TranscriptProps {
   chat: ChatSummary;
@@ -55,6 +56,7 @@ export function Transcript({ chat, layout, target, marked, onJump, onTopChange }
     // Holds the message being read in place when others come or go.
     anchorTo: 'end',
     scrollEndThreshold: -1,
+    scrollPaddingStart: target?.reveals ? CONTEXT_ABOVE_A_HIT : 0,
     overscan: 2,
     paddingEnd: 96,
   });

@@ -1,5 +1,4 @@
 import { useCommand, useOperation } from '../client/operations.ts';
-import { Button } from '../ui/button.tsx';
 import { RadioGroup, Switch } from '../ui/choices.tsx';
 import { Row, Section } from '../ui/layout.tsx';
 import { Loaded } from '../ui/states.tsx';
@@ -13,10 +12,9 @@ const THEMES = [
 export function GeneralSettings() {
   const preferences = useOperation('desktop.preferences');
   const { mutate: change } = useCommand('desktop.setPreferences');
-  const { mutate: showFile } = useCommand('desktop.showFile');
   return (
     <Loaded query={preferences}>
-      {({ theme, stayInTray, startAtLogin, version, home }) => (
+      {({ theme, stayInTray, startAtLogin, version }) => (
         <>
           <Section title="Appearance">
             <Row label="Theme">
@@ -49,9 +47,6 @@ export function GeneralSettings() {
             </Row>
           </Section>
           <Section title="About">
-            <Row label="Workspace" description={<code>{home}</code>}>
-              <Button onPress={() => showFile({ path: home })}>Show in folder</Button>
-            </Row>
             <Row label="Version">
               <span className="muted">{version}</span>
             </Row>

@@ -44,7 +44,7 @@ export function Checkbox({ children, ...props }: ToggleProps) {
   );
 }
 
-export interface Option<Value extends string> {
+interface Option<Value extends string> {
   value: Value;
   label: string;
   description?: ReactNode;

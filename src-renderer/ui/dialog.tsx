@@ -9,6 +9,8 @@ interface DialogProps {
   /** The main button, which Enter in a field also presses. Without it there is only "Close". */
   action?: { label: string; run: () => unknown; danger?: boolean; isDisabled?: boolean; isPending?: boolean };
   closeLabel?: string;
+  /** A lesser button, at the other end of their row. */
+  aside?: ReactNode;
   /** False where a stray click or Escape would lose something, such as a recovery key. */
   isDismissable?: boolean;
   wide?: boolean;
@@ -21,6 +23,7 @@ export function Dialog({
   onClose,
   action,
   closeLabel,
+  aside,
   isDismissable = true,
   wide,
   children,
@@ -45,6 +48,7 @@ export function Dialog({
             </Heading>
             <div className={styles.body}>{children}</div>
             <div className={styles.buttons}>
+              {aside && <div className={styles.aside}>{aside}</div>}
               <Button onPress={onClose}>{closeLabel ?? (action ? 'Cancel' : 'Close')}</Button>
               {action && (
                 <Button
