@@ -1,6 +1,7 @@
 import type { Inheritance } from '../agents/reading/transcript.ts';
 import { nextPosition, STAND_IN } from '../chats/arrival.ts';
-import type { Arrival, CleanMessage } from '../chats/arrival.ts';
+import type { Arrival, ChatFacts, CleanMessage } from '../chats/arrival.ts';
+import { storeArrivals } from '../chats/store.ts';
 import { hasErasures, markThinned } from '../erasure/admit.ts';
 import { erase } from '../erasure/erase.ts';
 import { hasTombstone } from '../erasure/tombstones.ts';
@@ -45,14 +46,18 @@ function withInherited(db: WriteDb, arrival: Arrival, { chatId, until, messages 
   const deleted = matches.filter(({ standIn }) => hasTombstone(db, { kind: 'message', id: standIn.id }));
   if (deleted.length > 0) erase(db, { messages: deleted.map(({ original }) => original.id) });
 
-  if (own.length < arrival.messages.length) {
-    markOutgrown(db, arrival.chat.id);
-    shedStandIns(db, arrival.chat.id);
+  // A chat that continues this one may have inherited its stand-ins.
+  const heirs = otherHolders(db, arrival);
+  const affected = [arrival.chat, ...heirs];
+  for (const { id } of own.length < arrival.messages.length ? affected : []) {
+    markOutgrown(db, id);
+    shedStandIns(db, id);
   }
   const end = nextPosition(0, until + 1) - 1;
   const isIntact = originals.filter(({ position }) => position <= end).length === messages;
   const hasLost = hasErasures(db, chatId) || hasTombstone(db, { kind: 'chat', id: chatId });
-  if (hasLost && !isIntact) markThinned(db, arrival.chat.id);
+  const holdsErased = hasLost && !isIntact;
+  if (holdsErased) for (const { id } of affected) markThinned(db, id);
   // A copy with nothing of its own adds nothing.
   if (own.length === 0 && !db.value('SELECT 1 FROM chats WHERE id = ?', arrival.chat.id))
     return { ...arrival, messages: [] };
@@ -65,7 +70,23 @@ function withInherited(db: WriteDb, arrival: Arrival, { chatId, until, messages 
   const [first] = own;
   const lead = first && first.at >= until ? (inherited.at(-1)?.position ?? 0) + 1 - first.position : 0;
   if (lead > 0) for (const message of inherited) message.position -= lead;
-  return { ...arrival, messages: [...inherited, ...own] };
+  for (const heir of heirs)
+    if (db.value('SELECT 1 FROM chats WHERE id = ?', heir.id))
+      storeArrivals(db, [{ chat: heir, messages: inherited }]);
+  // A copy is named after its original.
+  const chat = holdsErased ? { ...arrival.chat, agentTitle: undefined } : arrival.chat;
+  return { chat, messages: [...inherited, ...own] };
+}
+
+/** The other chats that hold an arrival's stand-ins. */
+function otherHolders(db: ReadDb, { chat, messages }: Arrival): ChatFacts[] {
+  return db.all<ChatFacts>(
+    `SELECT DISTINCT chats.id, source, session_id AS sessionId
+     FROM messages JOIN entries ON message = messages.key JOIN chats ON chats.key = chat
+     WHERE messages.id IN (SELECT value FROM json_each(?)) AND chats.id != ?`,
+    JSON.stringify(messages.filter(isStandIn).map(({ id }) => id)),
+    chat.id,
+  );
 }
 
 type Original = Omit<CleanMessage, 'terms'>;
