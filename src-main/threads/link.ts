@@ -6,6 +6,9 @@ import { rpcClient, rpcServer } from '#shared/api/rpc.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { logFailure } from '../workspace/log.ts';
 
+// With its usual limits, V8 lets each thread pile up hundreds of megabytes of garbage.
+const HEAP_LIMITS = { maxYoungGenerationSizeMb: 24, maxOldGenerationSizeMb: 1536 };
+
 type Methods<Self> = { [Name in keyof Self]: (input: never) => unknown };
 
 /** Calls a method of the thread at the other end. */
@@ -26,7 +29,11 @@ export function startThread<Theirs extends Methods<Theirs>>(
   ours: object,
   options: WorkerOptions = {},
 ): ThreadHandle<Theirs> {
-  const worker = new Worker(path.join(import.meta.dirname, `${entry}.cjs`), { name: entry, ...options });
+  const worker = new Worker(path.join(import.meta.dirname, `${entry}.cjs`), {
+    name: entry,
+    resourceLimits: HEAP_LIMITS,
+    ...options,
+  });
   const { client, call } = link<Theirs>(worker, ours);
   const stopped = new AfterwordError('unavailable', `Afterword's ${entry} thread has stopped.`);
   let running = true;
