@@ -1,19 +1,27 @@
 import type { Cleaner } from '../redaction/clean.ts';
 import type { Part } from './history.ts';
-import { cleanInput, shortInput, tokensOf, toolName, withinTokens, withoutMiddle } from './sizes.ts';
+import {
+  BYTES_PER_TOKEN,
+  cleanInput,
+  shortInput,
+  tokensOf,
+  toolName,
+  withinTokens,
+  withoutMiddle,
+} from './sizes.ts';
 
-/** In characters: the most of one call's result or input, and what is left of them when they shrink. */
-const CALL = { most: 20_000, least: 200 };
+/** What is left of each string in an old call. A result no longer than this stays. */
+const SHORT_CHARACTERS = 200;
 const SHRUNK = '[Left out to save space]';
-/** The most of the budget that one message may take. */
+/** The most of the budget that one message or call may take. */
 const LARGEST_SHARE = 1 / 4;
 
 export type Fitted = Part & { tokens: number; shortened: boolean };
 
-/** A part, cleaned, at its smallest. `grow` gives it as whole as it may go. */
+/** A part, cleaned, at its smallest. `grow` gives it as whole as so many more tokens allow. */
 interface Candidate {
   least: Fitted;
-  grow(): Fitted;
+  grow(room: number): Fitted;
 }
 
 /**
@@ -39,11 +47,8 @@ export function fit(parts: Part[], tokens: number, cleaner: Cleaner, keepsOpenin
 
   const chosen = [...newest, ...opening];
   room = roomBeside(chosen);
-  let isFull = false;
   const fitted = chosen.map((each) => {
-    const grown = isFull ? each.least : each.grow();
-    isFull ||= grown.tokens - each.least.tokens > room;
-    if (isFull) return each.least;
+    const grown = each.grow(room);
     room -= grown.tokens - each.least.tokens;
     return grown;
   });
@@ -65,16 +70,26 @@ function candidate(part: Part, largest: number, cleaner: Cleaner): Candidate {
 
   const name = toolName(part.call, cleaner);
   const whole = cleanInput(part.call.input, cleaner);
-  const sized = (length: number, withResult: boolean) => {
+  const sized = (length: number, clean?: string) => {
     const input = shortInput(whole, length);
-    const clean = withResult ? cleaner.text(part.call.result) : undefined;
     const result = clean === undefined ? SHRUNK : withoutMiddle(clean, length);
     const shortened = result !== clean || JSON.stringify(input) !== JSON.stringify(whole);
     const call = { name, input, result: result.trim() ? result : '[No output]', failed: part.call.failed };
     return measured({ ...part, call }, shortened);
   };
+  const { result } = part.call;
+  const least = sized(SHORT_CHARACTERS, result.length <= SHORT_CHARACTERS ? cleaner.text(result) : undefined);
   return {
-    least: sized(CALL.least, part.call.result.length <= CALL.least),
-    grow: () => sized(Math.min(CALL.most, largest), true),
+    least,
+    grow(room) {
+      if (room < SHORT_CHARACTERS / BYTES_PER_TOKEN) return least;
+      const most = Math.min(largest, least.tokens + room);
+      const clean = cleaner.text(result);
+      for (let length = most * BYTES_PER_TOKEN; length > SHORT_CHARACTERS; length *= 0.9) {
+        const grown = sized(length, clean);
+        if (grown.tokens <= most) return grown;
+      }
+      return least;
+    },
   };
 }

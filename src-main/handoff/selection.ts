@@ -12,6 +12,7 @@ const SUMMARY_SHARE = 1 / 2;
 /** For the note that tells the model where the history comes from. */
 const NOTE_TOKENS = 150;
 const ROW_CHARACTERS = 200;
+const CALLS_NAMED = 5;
 
 /** What goes into a new session, cleaned, and its description for the user. */
 export interface Selection extends Omit<Contents, 'storedOnly'> {
@@ -74,8 +75,12 @@ function rowsOf(all: Part[], fitted: Fitted[], unticked: Set<string>, cleaner: C
 }
 
 function wording(parts: Part[]): string {
-  const words = [...new Set(parts.map((part) => (part.role === 'tools' ? part.call.name : part.text)))];
-  return parts[0]?.role === 'tools' ? `${count(parts.length, 'call')}: ${words.join(', ')}` : words.join();
+  const words = parts.slice(0, CALLS_NAMED).map((part) => {
+    if (part.role !== 'tools') return part.text;
+    const { name, input } = part.call;
+    return `${name} ${Object.values(input).find((value) => typeof value === 'string') ?? ''}`;
+  });
+  return (parts.length > 1 ? `${count(parts.length, 'call')}: ` : '') + words.join(' · ');
 }
 
 function excerpt(text: string): string {

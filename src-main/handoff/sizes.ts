@@ -5,7 +5,7 @@ import type { JsonObject } from '../agents/reading/json.ts';
 import type { Cleaner } from '../redaction/clean.ts';
 
 // Bytes follow tokens more closely than characters do, from one script to another.
-const BYTES_PER_TOKEN = 4;
+export const BYTES_PER_TOKEN = 4;
 const TOKENS_AROUND = { message: 5, call: 20 };
 
 export function tokensOfText(text: string): number {

@@ -9,7 +9,6 @@ import { call } from '../client/client.ts';
 import { useCommand, useOperation } from '../client/operations.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
-import { CodeBlock } from '../ui/code-block.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { copyText } from '../ui/toast.ts';
@@ -40,6 +39,16 @@ export function ContinueDialog({ chat, agent, close }: ContinueDialogProps) {
       title={`Continue in ${AGENT_NAMES[agent]}`}
       onClose={close}
       closeLabel={continuation ? 'Close' : 'Cancel'}
+      aside={
+        <Button
+          icon={Copy}
+
+          isDisabled={!isReady}
+          onPress={() => proceed.mutate('copy')}
+        >
+          Copy command
+        </Button>
+      }
       action={{
         label: 'Open in terminal',
         run: () => proceed.mutate('terminal'),
@@ -57,7 +66,7 @@ export function ContinueDialog({ chat, agent, close }: ContinueDialogProps) {
       {continuation ? (
         <>
           <p>Run this in a terminal to go on with the chat.</p>
-          <CodeBlock code={continuation.command} />
+          <code className={styles.line}>{continuation.command}</code>
         </>
       ) : (
         <Loaded query={preview}>
@@ -73,16 +82,6 @@ export function ContinueDialog({ chat, agent, close }: ContinueDialogProps) {
         </Loaded>
       )}
       {proceed.error && <Banner tone="danger">{proceed.error.message}</Banner>}
-      {!continuation && (
-        <Button
-          icon={Copy}
-          className={styles.copy}
-          isDisabled={!isReady}
-          onPress={() => proceed.mutate('copy')}
-        >
-          Copy command
-        </Button>
-      )}
     </Dialog>
   );
 }

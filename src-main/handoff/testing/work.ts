@@ -41,3 +41,11 @@ export function inOrder(text: string, words: string[]) {
     return at !== -1;
   });
 }
+
+/** Puts a shell script on the computer's PATH. */
+export function fakeProgram(computer: Computer, name: string, script: string) {
+  const folder = path.join(path.dirname(computer.home), 'bin');
+  fs.mkdirSync(folder, { recursive: true });
+  fs.writeFileSync(path.join(folder, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  computer.env.PATH = `${folder}${path.delimiter}${computer.env.PATH}`;
+}

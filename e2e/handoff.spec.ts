@@ -1,0 +1,89 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { beginTurn, fakeProgram, workFolder } from '../src-main/handoff/testing/work.ts';
+import { expect, seriousAxeFindings, test } from './support/app.ts';
+
+const rollouts = (home: string) =>
+  fs.globSync(path.join(home, '.codex/sessions/**/*.jsonl')).map((file) => fs.readFileSync(file, 'utf8'));
+
+test('the preview shows what goes, and a terminal opens on the ticked messages', async ({
+  computer,
+  launch,
+}) => {
+  test.skip(process.platform !== 'linux', 'Only on Linux can a script take the place of the terminal.');
+  const cwd = workFolder(computer, "Kim's boat");
+  const seen = path.join(computer.home, 'seen');
+  fakeProgram(computer, 'xdg-terminal-exec', 'exec "$@"');
+  fakeProgram(computer, 'codex', `echo "$PWD|$*" > '${seen}'`);
+  // As with most installations, only the user's shell knows where the agent is.
+  fs.writeFileSync(path.join(computer.home, '.profile'), `PATH='${computer.env.PATH}'`);
+  const session = computer
+    .claudeSession({ cwd })
+    .turn('Mend the sail', 'Mended.')
+    .turn('My quokka is ill', 'Oh.');
+  await computer.importAll();
+  const { page } = await launch();
+  await page.getByText('Mend the sail').first().click();
+  beginTurn(session, 'Hoist it', 'hoist --main', 'Halfway up');
+
+  await page.getByRole('button', { name: 'Continue in Codex' }).click();
+  const dialog = page.getByRole('dialog', { name: 'Continue in Codex' });
+  await expect(dialog.getByRole('checkbox')).toHaveCount(6);
+  await expect(dialog).toContainText('80,000 tokens');
+  await dialog.getByText('My quokka is ill').click();
+  await expect(dialog.getByRole('checkbox', { name: /quokka/ })).not.toBeChecked();
+  expect(await seriousAxeFindings(page)).toEqual([]);
+  expect(rollouts(computer.home)).toEqual([]);
+
+  await dialog.getByRole('button', { name: 'Open in terminal' }).click();
+  await expect(dialog).toBeHidden();
+  const [rollout, another] = rollouts(computer.home);
+  const { id } = JSON.parse(rollout.split('\n')[0]).payload;
+  await expect.poll(() => fs.existsSync(seen) && fs.readFileSync(seen, 'utf8')).toBe(`${cwd}|resume ${id}\n`);
+  expect(rollout).toContain('Halfway up');
+  expect(rollout).not.toContain('quokka');
+  expect(another).toBeUndefined();
+});
+
+test('the same agent gets a plain resume to copy', async ({ computer, launch }) => {
+  const cwd = workFolder(computer);
+  const session = computer.claudeSession({ cwd }).turn('Mend the sail', 'Mended.');
+  await computer.importAll();
+  const { app, page } = await launch();
+  await page.getByText('Mend the sail').first().click();
+  await page.getByRole('button', { name: 'Continue in Claude Code' }).click();
+  await expect(page.getByRole('dialog')).toContainText('resumes its own session');
+  await page.getByRole('button', { name: 'Copy command' }).click();
+  await expect
+    .poll(() => app.evaluate(({ clipboard }) => clipboard.readText()))
+    .toBe(`cd ${cwd} && claude --resume ${session.id}`);
+});
+
+test('a missing folder has a way forward, and the new chat links to the old', async ({
+  computer,
+  launch,
+}) => {
+  const cwd = workFolder(computer);
+  computer.claudeSession({ cwd: '/nowhere/halyard' }).turn('Mend the sail', 'Mended.');
+  await computer.importAll();
+  const { app, page } = await launch();
+  await app.evaluate(({ dialog }, folder) => {
+    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] });
+  }, cwd);
+  await page.getByText('Mend the sail').first().click();
+  await page.getByRole('button', { name: 'Continue in Claude Code' }).click();
+  const dialog = page.getByRole('dialog');
+  await expect(dialog).toContainText('There is no folder /nowhere/halyard');
+  await expect(dialog.getByRole('button', { name: 'Copy command' })).toBeDisabled();
+
+  await dialog.getByRole('button', { name: 'Choose a folder' }).click();
+  await dialog.getByRole('button', { name: 'Copy command' }).click();
+  const command = await dialog.getByText('claude --resume').textContent();
+  await dialog.getByRole('button', { name: 'Close' }).click();
+  computer.claudeSession({ cwd, id: command.split(' ').at(-1), at: Date.now() }).turn('Hoist it', 'Hoisted.');
+
+  await page.getByRole('button', { name: /^Continued in/ }).click();
+  await expect(page.getByRole('button', { name: /^Continues/ })).toBeVisible();
+  await expect(page.getByText('Hoisted.')).toBeVisible();
+  await expect(page.getByText('Mended.')).toHaveCount(1);
+});

@@ -1,0 +1,62 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { scratchFolder } from '#testing/scratch.ts';
+import { commandLine, shellOf } from './command-line.ts';
+import { terminalCommands } from './terminals.ts';
+
+const launch = (folder, value = null) => ({
+  folder,
+  program: 'codex',
+  args: ['resume', 'abc'],
+  root: { variable: 'CODEX_HOME', value },
+});
+
+test('a real shell takes an awkward folder as text', () => {
+  using scratch = scratchFolder();
+  const folder = path.join(fs.realpathSync(scratch.path), `it's "$(echo no)" \`a\` \\ ; é\n*`);
+  fs.mkdirSync(folder);
+  const line = commandLine({ ...launch(folder, folder), program: 'printenv', args: ['CODEX_HOME'] }, 'posix');
+  expect(execFileSync('/bin/sh', ['-c', `${line} && pwd`], { encoding: 'utf8' })).toBe(
+    `${folder}\n${folder}\n`,
+  );
+});
+
+test.each([
+  ['linux', '/bin/zsh', String.raw`cd '/it'\''s' && CODEX_HOME=/h codex resume abc`],
+  ['darwin', '/opt/fish', String.raw`cd '/it\'s' && CODEX_HOME=/h codex resume abc`],
+  ['win32', '/usr/bin/bash.exe', String.raw`cd '/it'\''s' && CODEX_HOME=/h codex resume abc`],
+  [
+    'win32',
+    undefined,
+    "Set-Location -LiteralPath '/it''s'; if ($?) { $env:CODEX_HOME = '/h'; codex resume abc }",
+  ],
+])('the command on %s suits the shell %s', (platform, SHELL, line) => {
+  expect(commandLine(launch("/it's", '/h'), shellOf({ platform, env: { SHELL } }))).toBe(line);
+});
+
+test("Linux tries the user's terminal first, with a login shell that stays", () => {
+  const commands = terminalCommands(launch('/w'), {
+    platform: 'linux',
+    env: { SHELL: '/bin/zsh', TERMINAL: 'wezterm' },
+  });
+  const line = 'unset CODEX_HOME; cd /w && codex resume abc; exec /bin/zsh';
+  expect(commands[0]).toEqual(['wezterm', 'start', '--', '/bin/zsh', '-l', '-i', '-c', line]);
+  expect(commands[1][0]).toBe('xdg-terminal-exec');
+});
+
+test('macOS gets the command as an argument, and never as AppleScript', () => {
+  const [command] = terminalCommands(launch('/a "b"', '/h'), {
+    platform: 'darwin',
+    env: { SHELL: '/bin/zsh' },
+  });
+  expect(command.at(-1)).toBe(`cd '/a "b"' && CODEX_HOME=/h codex resume abc`);
+  expect(command.slice(0, -1).join(' ')).not.toContain('codex');
+});
+
+test('Windows gets it encoded, out of the reach of cmd', () => {
+  const [command] = terminalCommands(launch(String.raw`C:\a & %b%`), { platform: 'win32', env: {} });
+  expect(command.join(' ')).toMatch(/^[\w\s./+=-]+$/);
+  expect(Buffer.from(command.at(-1), 'base64').toString('utf16le')).toContain(String.raw`'C:\a & %b%'`);
+});
