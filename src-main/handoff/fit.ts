@@ -33,26 +33,33 @@ export function fit(parts: Part[], tokens: number, cleaner: Cleaner, keepsOpenin
   const opening = keepsOpening ? parts.slice(0, 1).map(candidateOf) : [];
   const roomBeside = (chosen: Candidate[]) => chosen.reduce((room, { least }) => room - least.tokens, tokens);
 
-  const newest: Candidate[] = [];
-  let room = roomBeside(opening);
-  for (const part of parts.slice(opening.length).reverse()) {
-    const next = candidateOf(part);
-    room -= next.least.tokens;
-    if (room < 0) break;
-    newest.push(next);
-  }
-  // Half a turn would read as the answer to another prompt. But a long one is better than nothing.
-  const oldestPrompt = newest.findLastIndex(({ least }) => least.role === 'user');
-  if (room < 0 && oldestPrompt >= newest.length / 2) newest.length = oldestPrompt + 1;
-
-  const chosen = [...newest, ...opening];
-  room = roomBeside(chosen);
+  const rest = parts.slice(opening.length);
+  const chosen = [...newestWithin(rest, roomBeside(opening), candidateOf), ...opening];
+  let room = roomBeside(chosen);
   const fitted = chosen.map((each) => {
     const grown = each.grow(room);
     room -= grown.tokens - each.least.tokens;
     return grown;
   });
   return fitted.reverse();
+}
+
+/** Newest first. If not all fit, it leaves room for the latest results, which are worth more than the oldest turns. */
+function newestWithin(parts: Part[], room: number, candidateOf: (part: Part) => Candidate): Candidate[] {
+  const newest: Candidate[] = [];
+  let used = 0;
+  let sparing = 0;
+  for (const part of parts.toReversed()) {
+    const next = candidateOf(part);
+    used += next.least.tokens;
+    if (used > room) break;
+    newest.push(next);
+    if (sparing === 0 || used <= room * (1 - LARGEST_SHARE)) sparing = newest.length;
+  }
+  if (newest.length === parts.length) return newest;
+  // Half a turn would read as the answer to another prompt. But a long one is better than nothing.
+  const wholeTurns = newest.slice(0, sparing).findLastIndex(({ least }) => least.role === 'user') + 1;
+  return newest.slice(0, wholeTurns > sparing / 2 ? wholeTurns : sparing);
 }
 
 function candidate(part: Part, largest: number, cleaner: Cleaner): Candidate {

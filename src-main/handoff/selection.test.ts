@@ -46,6 +46,7 @@ test('then the oldest turns go whole, but for the prompt that set the task', () 
   expect(parts[0].text).toBe('Task 0');
   expect(parts[1].role).toBe('user');
   expect(parts.at(-3).text).toBe('Task 99');
+  expect(parts.at(-2).shortened).toBe(false);
   expect(leftOut.overBudget).toBe(300 - parts.length);
 });
 

@@ -12,6 +12,7 @@ const SUMMARY_SHARE = 1 / 2;
 /** For the note that tells the model where the history comes from. */
 const NOTE_TOKENS = 150;
 const ROW_CHARACTERS = 200;
+const ROW_TOKENS = 1000;
 const CALLS_NAMED = 5;
 
 /** What goes into a new session, cleaned, and its description for the user. */
@@ -66,7 +67,15 @@ function rowsOf(all: Part[], fitted: Fitted[], unticked: Set<string>, cleaner: C
   return [...Map.groupBy(all, ({ id }) => id)].flatMap(([id, original]): PreviewRow[] => {
     const role = original[0]?.role ?? 'user';
     if (unticked.has(id))
-      return [{ id, role, text: excerpt(cleaner.text(wording(original))), tokens: 0, state: 'unticked' }];
+      return [
+        {
+          id,
+          role,
+          text: excerpt(wording(fit(original.slice(0, 1), ROW_TOKENS, cleaner, true))),
+          tokens: 0,
+          state: 'unticked',
+        },
+      ];
     const parts = going.get(id);
     if (!parts) return [];
     const state = parts.some(({ shortened }) => shortened) ? 'shortened' : 'whole';
