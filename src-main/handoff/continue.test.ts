@@ -152,3 +152,29 @@ test('a missing chat, folder or agent is explained, and nothing is written', asy
   await computer.run(['relink', '/nowhere/halyard', cwd]);
   expect((await continued(computer, ['--in', 'codex'], cwd)).command).toContain(`cd ${cwd} `);
 });
+
+test.runIf(process.platform === 'linux')(
+  'resume finds a chat as the user types, and asks for the agent',
+  async () => {
+    await using computer = new Computer();
+    const cwd = workFolder(computer);
+    const wanted = computer.claudeSession({ cwd }).turn('Older work', 'The bilge is dry.');
+    computer.claudeSession({ cwd, at: Date.now() - 60_000 }).turn('Newer work', 'Yes.');
+    await computer.importAll();
+    fakeProgram(computer, 'claude', 'echo "started $*"');
+    // `script` gives the command a terminal.
+    computer.command = ['script', '-qec', `stty cols 100 rows 30; ${computer.command.join(' ')} resume`];
+    const picker = computer.start(['/dev/null'], { cwd });
+    let screen = '';
+    picker.stdout.on('data', (data) => (screen += data));
+    const lastFrame = () => screen.slice(screen.lastIndexOf('Continue which chat?'));
+
+    await expect.poll(lastFrame).toMatch(/Claude Code +Newer work[^]*Older work/);
+    picker.stdin.write('bilge');
+    await expect.poll(lastFrame).toMatch(/^(?![^]*Newer work)[^]*bilge[^]*Older work/);
+    picker.stdin.write('\r');
+    await expect.poll(() => screen).toMatch(/In which agent\?[^]*Codex/);
+    picker.stdin.write('\r');
+    await expect.poll(() => screen).toContain(`started --resume ${wanted.id}`);
+  },
+);

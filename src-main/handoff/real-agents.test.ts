@@ -184,3 +184,29 @@ test(
     );
   },
 );
+
+test(
+  'a session that Codex has migrated and archived is still known for a copy, and goes on',
+  SLOW,
+  async () => {
+    await using agents = await bothAgents();
+    const { computer, codex, cwd } = agents;
+    beginTurn(computer.claudeSession({ cwd }), 'Sound the well', 'sound --well', 'two feet').turn(
+      'Bad?',
+      'No.',
+    );
+    const { sessionId } = await continued(computer, ['--in', 'codex'], cwd);
+    await codex.ask('Pump it', { cwd, resume: sessionId, replies: ['Pumped.'] });
+    await codex.run(['migrate-rollouts', '--apply']);
+    {
+      await using server = await codex.appServer();
+      await server.request('thread/archive', { threadId: sessionId });
+    }
+
+    const next = await continued(computer, ['--in', 'codex'], cwd);
+    const { sent } = await codex.ask('Again', { cwd, resume: next.sessionId });
+    const all = ['Sound the well', 'sound --well', 'two feet', 'No.', 'Pump it', 'Pumped.', 'Again'];
+    expect(inOrder(sent, all)).toEqual(all);
+    expect((await computer.json(['status'])).messages).toBe(6);
+  },
+);
