@@ -29,7 +29,7 @@ test('it adds one session and its name, without secrets, and leaves the original
 
   const { file, text, command, sessionId } = await continued(computer, ['--in', 'codex'], cwd);
   const index = path.join(computer.home, '.codex/session_index.jsonl');
-  expect(filesIn(computer.home).sort()).toEqual([session.file, index, file].sort());
+  expect(new Set(filesIn(computer.home))).toEqual(new Set([session.file, index, file]));
   expect(JSON.parse(fs.readFileSync(index, 'utf8'))).toMatchObject({ id: sessionId, thread_name: 'Start' });
   expect(command).toBe(`cd ${cwd} && codex resume ${sessionId}`);
   expect(text).toContain('Denied: [secret removed] for');

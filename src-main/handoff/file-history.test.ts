@@ -26,8 +26,8 @@ describe.each(AGENT_IDS)('the recordings of %s', (id) => {
       const scripted = expected.find(({ file }) => file.includes(sessionId));
       if (!scripted?.replies || scripted.noChat || scripted.pending || scripted.imported) continue;
       const said = (role) => parts.filter((part) => part.role === role).map(({ text }) => text);
-      expect(said('assistant'), scripted.file).toEqual(scripted.replies);
-      expect(said('user'), scripted.file).toHaveLength(scripted.prompts.length);
+      expect(said('assistant')).toEqual(scripted.replies);
+      expect(said('user')).toHaveLength(scripted.prompts.length);
       compared++;
     }
     expect(compared).toBeGreaterThan(20);

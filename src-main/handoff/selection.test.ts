@@ -12,7 +12,7 @@ const ran = (result, input = { command: 'ls' }, name = 'Bash') => ({
   call: { name, input, result, failed: false },
 });
 
-function selected(utterances, budget, { summary = undefined, without = [] } = {}) {
+function selected(utterances, budget, { summary, without = [] } = {}) {
   const parts = utterances.map((utterance, index) => ({
     ...utterance,
     id: `m${index}`,
