@@ -152,7 +152,7 @@ export class Answer {
   #append(more: string): void {
     this.#text = more === '\n\n' ? this.#text.trimEnd() + more : this.#text + more;
     if (this.#text.length > LIMITS.messageCharacters) this.#stop.abort();
-    this.#report({});
+    this.#report(more.trim() ? { activity: 'Writing' } : {});
   }
 
   #stopIfErased(): boolean {
