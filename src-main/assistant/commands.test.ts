@@ -1,0 +1,91 @@
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { Computer } from '#testing/computer.ts';
+import { cite, modelServer } from './testing/model-server.ts';
+
+const QUESTION = 'Why did we drop Redis?';
+
+async function withHistory(computer: Computer, address?: string) {
+  const session = computer.claudeSession().turn('Should we keep Redis?', 'No: evictions lost jobs.');
+  await computer.importAll();
+  if (address) await computer.run(['assistant', 'use', 'ollama', 'small', '--address', address, '--yes']);
+  return session;
+}
+
+test('with no model, ask gives the best passages, says how to add one and saves nothing', async () => {
+  await using computer = new Computer();
+  const { id } = await withHistory(computer);
+  const { stdout, stderr } = await computer.attempt(['ask', QUESTION, '--json']);
+  expect(JSON.parse(stdout)).toMatchObject({ answer: null, sources: [{ sessionId: id }] });
+  expect(stderr).toContain('afterword assistant use');
+  expect(await computer.run(['ask', 'Zebras?'])).toContain('Nothing in your history');
+  expect(await computer.chats()).toHaveLength(1);
+});
+
+test('a provider is used only after its notice, and its key is in no file in the clear', async () => {
+  await using computer = new Computer();
+  await using model = await modelServer('anthropic');
+  const key = ['test', 'key', 'q7Zp2'].join('-');
+  const use = ['assistant', 'use', 'anthropic', 'small', '--address', model.address, '--key'];
+  expect(await computer.attempt(use, { input: key })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('Passages of your chats'),
+  });
+  expect(await computer.json(['assistant', 'status'])).toBeNull();
+
+  await computer.run([...use, '--yes'], { input: `\uFEFF${key}\r\n` });
+  expect(model.requests).toEqual([]);
+  await computer.run(['assistant', 'test']);
+  expect(model.requests[0]?.headers['x-api-key']).toBe(key);
+  for (const file of fs.readdirSync(computer.workspace, { recursive: true, withFileTypes: true }))
+    if (file.isFile())
+      expect(fs.readFileSync(path.join(file.parentPath, file.name)).includes(key)).toBe(false);
+});
+
+test('a conversation is followed up, searched, and carried with its citations by sync and by an archive', async () => {
+  await using computer = new Computer();
+  await using model = await modelServer();
+  await withHistory(computer, model.address);
+  model.script((request) => ({ say: ['It was flaky ', cite(request, 'evictions'), '.'] }));
+  const { answer, sources, chatId } = await computer.json(['ask', QUESTION]);
+  expect(answer).toBe('It was flaky [1].');
+  expect(await computer.run(['ask', '--follow-up', 'When?'])).toBe('Done.\n');
+  expect(await computer.json(['search', 'flaky'])).toMatchObject([{ chatId }]);
+
+  await using synced = new Computer();
+  const store = path.join(computer.home, 'store');
+  const { recoveryKey } = await computer.json(['sync', 'create', store]);
+  await computer.run(['sync']);
+  await synced.run(['sync', 'join', store], { input: recoveryKey });
+  await synced.run(['sync']);
+  await using archived = new Computer();
+  const file = path.join(computer.home, 'chats.jsonl');
+  fs.writeFileSync(file, await computer.run(['export', '--format', 'jsonl']));
+  await archived.run(['import-archive', file]);
+
+  for (const other of [synced, archived]) {
+    await other.serve();
+    const turns = async () => (await other.call('assistant.conversation', { chatId }))!.turns;
+    expect((await turns())[1]?.citations).toEqual(sources);
+    await other.run(['delete', '--message', sources[0].messageId, '--yes']);
+    expect((await turns()).map(({ text }) => text)).toEqual([QUESTION, 'When?']);
+  }
+});
+
+test('ask prints as the model writes, and import waits until Ctrl+C stops it', async () => {
+  await using computer = new Computer();
+  await using model = await modelServer();
+  const session = await withHistory(computer, model.address);
+  await computer.serve();
+  model.script({ say: ['Because'], ending: 'hang' });
+  const child = computer.start(['ask', QUESTION]);
+  expect(String(await once(child.stdout, 'data'))).toBe('Because');
+  session.turn('And zebras?', 'None.');
+  expect(JSON.stringify(await computer.call('import.status'))).toContain('the assistant answers');
+
+  child.kill('SIGINT');
+  expect((await once(child, 'exit'))[0]).toBe(130);
+  await expect.poll(async () => (await computer.call('search.find', { query: 'zebras' })).total).toBe(1);
+});
