@@ -84,7 +84,9 @@ export class Answer {
   }
 
   async #ask(question: Question): Promise<'complete' | 'cut'> {
-    const { text, scope, turns } = question;
+    const { text, scope, chat } = question;
+    const call = this.#writer.callAs('assistant');
+    const turns = await call('assistant.earlierTurns', { chatId: chat.id });
     const { earlier, answerTokens, room, firstPassages } = budgetFor(
       this.#provider.contextTokens,
       text,
@@ -96,7 +98,7 @@ export class Answer {
     const queries = asked.length > 0 ? [text, [...asked.slice(-2), text].join('\n')] : [text];
     const [{ converse }, excerpts] = await Promise.all([
       import('./model.ts'),
-      this.#writer.callAs('assistant')('assistant.search', {
+      call('assistant.search', {
         scope,
         queries,
         known: [],
@@ -131,7 +133,7 @@ export class Answer {
         if (this.#stopIfErased() || !hasRoom()) return 'There is no room for more.';
         this.#report({ activity });
         const passages = this.#briefing.present(await find(Math.min(LOOKUP_BYTES, room())));
-        spent += bytesOf(passages) + LOOKUP_OVERHEAD_BYTES / 2;
+        spent += bytesOf(passages) + LOOKUP_OVERHEAD_BYTES;
         return passages;
       }));
     return {

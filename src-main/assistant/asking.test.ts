@@ -118,7 +118,7 @@ test('every request stays within the context, however much the model looks up', 
   await fc.assert(
     fc.asyncProperty(fc.integer({ min: 2_048, max: 20_000 }), async (contextTokens) => {
       await it.choose({ contextTokens });
-      it.model.requests.length = 0;
+      it.model.requests.length = it.model.replies.length = 0;
       it.model.script({ say: ['long '.repeat(3000)] }, lookUp, lookUp, lookUp);
       const { chatId } = await it.ask(QUESTION);
       await it.ask('More on Redis?', { kind: 'chat', chatId });

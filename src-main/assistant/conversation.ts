@@ -11,7 +11,7 @@ import { CHATS_HOLDING } from '../recall/records.ts';
 import { where } from '../recall/vantage.ts';
 import type { ReadDb } from '../workspace/database.ts';
 import { opening } from './excerpts.ts';
-import { NOT_A_CONVERSATION } from './scope.ts';
+import { NOT_A_CONVERSATION, visibleIn } from './scope.ts';
 
 const SNIPPET_CHARACTERS = 240;
 
@@ -28,6 +28,25 @@ export function readConversation(db: ReadDb, key: number): Conversation {
     citations: citationsOf(db, message, chat.parentId),
   }));
   return { id: chat.id, scope: scopeOf(chat), turns };
+}
+
+/** A project may have become private since it was quoted. */
+export function turnsInScope(db: ReadDb, key: number): Message[] {
+  const { messages, ...chat } = wholeChat(db, key);
+  if (messages.length === 1) return messages;
+  const visible = visibleIn(db, scopeOf(chat));
+  const chats = new Set(selectChats(db, ...where(visible.chats)).map(({ id }) => id));
+  const kept = new Map<string, Message>();
+  const isVisible = (id: string) =>
+    kept.has(id) ||
+    (!visible.withoutMessages.includes(id) &&
+      db
+        .column<string>(`SELECT id FROM chats WHERE key IN (${CHATS_HOLDING})`, id)
+        .some((holder) => chats.has(holder))) ||
+    selectNotes(db, ...where([['notes.id = ?', id], ...visible.notes])).length > 0;
+  for (const message of messages)
+    if (sourcesOf(db, message.id).every(isVisible)) kept.set(message.id, message);
+  return [...kept.values()];
 }
 
 function citationsOf(db: ReadDb, { id, text }: Message, about: string | null): Citation[] {

@@ -1,6 +1,6 @@
 import { createAnthropic } from '@ai-sdk/anthropic';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
-import { APICallError, isStepCount, streamText, tool } from 'ai';
+import { APICallError, streamText, tool } from 'ai';
 import type { LanguageModel, ModelMessage } from 'ai';
 import { z } from 'zod';
 import type { Endpoint } from '#shared/api/assistant.ts';
@@ -12,6 +12,7 @@ import type { Provider } from './provider.ts';
 globalThis.AI_SDK_LOG_WARNINGS = false;
 
 const MOST_LOOKUP_ROUNDS = 4;
+const ANSWER_NOW: ModelMessage = { role: 'user', content: 'Look up nothing more. Answer now.' };
 const LISTING_TIMEOUT_MS = 15_000;
 
 /** A redirect would take the key and the passages to an address that the user never saw. */
@@ -89,17 +90,19 @@ async function stream(
     timeoutSeconds * 1000,
   );
   const signal = AbortSignal.any([request.signal, stall.signal]);
+  let isLastRound = false;
   const reply = streamText({
     model: languageModel(provider),
     instructions: request.instructions,
     messages: request.messages,
     maxOutputTokens: request.answerTokens,
     tools: lookups && toolsFor(lookups),
-    stopWhen: isStepCount(MOST_LOOKUP_ROUNDS + 1),
-    prepareStep: ({ stepNumber, messages }) =>
-      stepNumber === 0 || (stepNumber < MOST_LOOKUP_ROUNDS && lookups?.hasRoom())
-        ? {}
-        : { messages: [...messages, { role: 'user', content: 'Look up nothing more. Answer now.' }] },
+    stopWhen: () => isLastRound,
+    prepareStep({ stepNumber, messages }) {
+      isLastRound = stepNumber === MOST_LOOKUP_ROUNDS || (stepNumber > 0 && !lookups?.hasRoom());
+      // The tools stay declared, as some providers refuse earlier calls without them.
+      return isLastRound ? { messages: [...messages, ANSWER_NOW] } : {};
+    },
     abortSignal: signal,
     maxRetries: 0,
     telemetry: { isEnabled: false },

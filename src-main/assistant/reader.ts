@@ -1,7 +1,7 @@
 import type { assistantOperations } from '#shared/api/assistant.ts';
 import { chatSummary, findChat, selectChats } from '../chats/rows.ts';
 import type { Feature, Reader } from '../host/feature.ts';
-import { readConversation } from './conversation.ts';
+import { readConversation, turnsInScope } from './conversation.ts';
 import { providerSummary } from './provider.ts';
 import { bestPassages, gather, readAround } from './retrieval.ts';
 
@@ -15,6 +15,7 @@ export function assistantReader({ db }: Reader): Feature<typeof assistantOperati
       'assistant.recent': () =>
         selectChats(db, "WHERE source = 'assistant' AND NOT archived ORDER BY updated_at DESC LIMIT 6"),
       'assistant.passages': ({ scope, question }) => bestPassages(db, scope, question),
+      'assistant.earlierTurns': ({ chatId }) => turnsInScope(db, findChat(db, chatId).key),
       'assistant.search': (request) => gather(db, request),
       'assistant.read': (request) => readAround(db, request),
       'assistant.provider': () => providerSummary(db),

@@ -4,17 +4,18 @@ import { AfterwordError } from '#shared/errors.ts';
 import type { Message } from '#shared/model.ts';
 import { chatIdOf, nextPosition } from '../chats/arrival.ts';
 import type { ChatFacts } from '../chats/arrival.ts';
-import { chatSummary, findChat, wholeChat } from '../chats/rows.ts';
+import { chatSummary, findChat, selectMessages } from '../chats/rows.ts';
 import { storeArrivals } from '../chats/store.ts';
 import { currentCleaner } from '../redaction/clean.ts';
 import type { ReadDb, WriteDb } from '../workspace/database.ts';
 import { scopeOf } from './conversation.ts';
 
+const IN_CHAT = 'chat = (SELECT key FROM chats WHERE id = ?)';
+
 /** The conversation that a question joins or begins. */
 export interface Thread {
   chat: ChatFacts;
   scope: AskScope;
-  turns: Message[];
 }
 
 export interface Question extends Thread {
@@ -25,29 +26,26 @@ export interface Question extends Thread {
 
 export function threadFor(db: ReadDb, scope: AskScope): Thread {
   const chat = { id: chatIdOf('assistant', randomUUID()), source: 'assistant', sessionId: null } as const;
-  if (scope.kind === 'everything') return { chat, scope, turns: [] };
+  if (scope.kind === 'everything') return { chat, scope };
   if (scope.kind === 'project') {
     if (!db.value('SELECT 1 FROM projects WHERE id = ? AND NOT removed', scope.projectId))
       throw new AfterwordError('not-found', 'That project no longer exists.');
-    return { chat: { ...chat, projectId: scope.projectId }, scope, turns: [] };
+    return { chat: { ...chat, projectId: scope.projectId }, scope };
   }
   const { key, id } = findChat(db, scope.chatId);
   const about = chatSummary(db, key);
-  if (about.source === 'assistant')
-    return { chat: { ...chat, id }, scope: scopeOf(about), turns: wholeChat(db, key).messages };
+  if (about.source === 'assistant') return { chat: { ...chat, id }, scope: scopeOf(about) };
   return {
     chat: { ...chat, parentId: id, projectId: about.projectId },
     scope: { kind: 'chat', chatId: id },
-    turns: [],
   };
 }
 
 /** A question that got no answer is not saved a second time when it is asked again. */
 export function saveQuestion(db: WriteDb, thread: Thread, typed: string): Question {
-  const last = thread.turns.at(-1);
+  const [last] = selectMessages(db, `WHERE ${IN_CHAT} ORDER BY position DESC LIMIT 1`, thread.chat.id);
   const text = currentCleaner(db).text(typed);
-  if (last?.role === 'user' && last.text === text)
-    return { ...thread, turns: thread.turns.slice(0, -1), id: last.id, text };
+  if (last?.role === 'user' && last.text === text) return { ...thread, id: last.id, text };
   const id = randomUUID();
   saveTurn(db, thread.chat, { id, role: 'user', text: typed });
   return { ...thread, id, text };
@@ -55,10 +53,7 @@ export function saveQuestion(db: WriteDb, thread: Thread, typed: string): Questi
 
 export function saveTurn(db: WriteDb, chat: ChatFacts, turn: Pick<Message, 'id' | 'role' | 'text'>): void {
   const at = Date.now();
-  const last = db.value<number | null>(
-    'SELECT max(position) FROM entries WHERE chat = (SELECT key FROM chats WHERE id = ?)',
-    chat.id,
-  );
+  const last = db.value<number | null>(`SELECT max(position) FROM entries WHERE ${IN_CHAT}`, chat.id);
   const message = currentCleaner(db).message({ ...turn, at, position: nextPosition(last ?? 0, at) });
   storeArrivals(db, [{ chat, messages: [message] }]);
 }

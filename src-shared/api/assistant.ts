@@ -130,6 +130,13 @@ export const assistantOperations = {
     output: returns<Hit[]>(),
     callers: OWNER_ANYWHERE,
   }),
+  'assistant.earlierTurns': query({
+    summary:
+      'Give the model the turns of a conversation, less the answers that drew on what is now out of scope.',
+    input: z.object({ chatId: Id }),
+    output: returns<Message[]>(),
+    callers: ['assistant'],
+  }),
   'assistant.search': query({
     summary: 'Gather for the model what matches any of the queries, with what was said around it.',
     input: z.object({ scope: AskScope, queries: z.array(z.string()), known: z.array(Id), bytes: Bytes }),

@@ -1,10 +1,10 @@
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import assert from 'node:assert';
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { scratchFolder } from '#testing/scratch.ts';
 import { cacheFolder, hasCommand } from '../../../scripts/setup/system.ts';
+import { freePorts, startServer } from '../../sync/testing/loopback.ts';
 import { tinyModel } from './tiny-model.ts';
 
 const prefix = path.join(cacheFolder, 'llama.cpp');
@@ -28,10 +28,11 @@ function install() {
 /** The real llama.cpp server on loopback, with a model that always says `reply`. Use it with `await using`. */
 export async function llamaServer({ reply, key, context }: { reply: string; key: string; context: number }) {
   if (!fs.existsSync(program)) install();
-  const scratch = scratchFolder();
+  await using stack = new AsyncDisposableStack();
+  const scratch = stack.use(scratchFolder());
   const file = path.join(scratch.path, 'tiny.gguf');
   fs.writeFileSync(file, tinyModel(reply));
-  const port = await freePort();
+  const [port] = await freePorts(1);
   const options = {
     model: file,
     host: '127.0.0.1',
@@ -43,21 +44,8 @@ export async function llamaServer({ reply, key, context }: { reply: string; key:
     'chat-template': 'chatml',
   };
   const args = Object.entries(options).flatMap(([name, value]) => [`--${name}`, String(value)]);
-  const child = spawn(program, args, { stdio: ['ignore', 'ignore', 'pipe'], env: { HOME: scratch.path } });
-  const exited = once(child, 'exit');
-  let log = '';
-  child.stderr.on('data', (more) => (log += more));
   const address = `http://127.0.0.1:${port}/v1`;
-  while (!(await fetch(`${address}/health`).catch(() => undefined))?.ok) {
-    if (child.exitCode !== null || child.signalCode) throw new Error(`llama-server ended: ${log}`);
-    await sleep(50);
-  }
-  return {
-    address,
-    async [Symbol.asyncDispose]() {
-      child.kill('SIGKILL');
-      await exited;
-      scratch[Symbol.dispose]();
-    },
-  };
+  const isHealthy = async () => assert((await fetch(`${address}/health`)).ok);
+  stack.use(await startServer(program, args, { HOME: scratch.path }, isHealthy));
+  return Object.assign(stack.move(), { address });
 }

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import http from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { messagesApi } from '#testing/agents/messages-api.ts';
 import type { Block } from '#testing/agents/mock-model.ts';
+import { listenOnLoopback } from '../../sync/testing/loopback.ts';
 
 export type Protocol = 'openai-compatible' | 'anthropic';
 
@@ -82,11 +82,12 @@ export async function modelServer(protocol: Protocol = 'openai-compatible') {
     const reply = replies.shift() ?? { say: ['Done.'] };
     respond(typeof reply === 'function' ? reply(raw) : reply, response);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const port = await listenOnLoopback(server);
   return {
     protocol,
-    address: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
+    address: `http://127.0.0.1:${port}/v1`,
     requests,
+    replies,
     script: (...next: typeof replies) => replies.push(...next),
     async [Symbol.asyncDispose]() {
       server.closeAllConnections();
