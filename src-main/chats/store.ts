@@ -10,8 +10,9 @@ import type { Arrival, ChatFacts, CleanMessage } from './arrival.ts';
 
 /** The one way in for chat text. Storing the same arrival again changes nothing, and what was erased stays out. */
 export function storeArrivals(db: WriteDb, arrivals: readonly Arrival[]): void {
-  const batch: Batch = { db, revision: nextRevision(db), unindexed: new Map() };
+  const batch: Batch = { db, revision: nextRevision(db), unindexed: new Map(), changedChats: new Set() };
   for (const arrival of arrivals) storeArrival(batch, arrival);
+  for (const key of batch.changedChats) refreshChat(db, key, batch.revision);
   // Last, because FTS5 writes out a segment whenever another statement opens a savepoint.
   indexMessages(db, batch.unindexed);
 }
@@ -20,10 +21,11 @@ interface Batch {
   db: WriteDb;
   revision: number;
   unindexed: Map<number, CleanMessage>;
+  changedChats: Set<number>;
 }
 
 function storeArrival(batch: Batch, arrival: Arrival): void {
-  const { db, revision } = batch;
+  const { db } = batch;
   const admitted = admit(db, arrival);
   if (!admitted) return;
   const { chat, messages } = admitted;
@@ -41,9 +43,7 @@ function storeArrival(batch: Batch, arrival: Arrival): void {
   }
   updateFacts(batch, chat);
 
-  let changes = 0;
-  for (const message of messages) changes += storeMessage(batch, key, message);
-  if (changes > 0) refreshChat(db, key, revision);
+  for (const message of messages) if (storeMessage(batch, key, message) > 0) batch.changedChats.add(key);
 }
 
 function createChat({ db, revision }: Batch, chat: ChatFacts): number {
@@ -124,7 +124,7 @@ function storeMessage(batch: Batch, chat: number, message: CleanMessage): number
 
 /** A run of tool work grows while its turn is open, and better rules remove more. Gives the message's key. */
 function updateMessage(
-  { db, revision, unindexed }: Batch,
+  { db, revision, unindexed, changedChats }: Batch,
   message: CleanMessage,
   { steps, secrets }: Record<'steps' | 'secrets', string | null>,
 ): number {
@@ -154,7 +154,7 @@ function updateMessage(
     revision,
     key,
   );
-  for (const chat of chats) refreshChat(db, chat, revision);
+  for (const chat of chats) changedChats.add(chat);
   return key;
 }
 

@@ -32,6 +32,7 @@ export class Importer {
   #scans = 0;
   #abandoning: Promise<void> | undefined;
   #stopped = false;
+  onScanned = () => {};
   onStored = () => {};
 
   constructor(writer: Writer) {
@@ -77,6 +78,7 @@ export class Importer {
 
   async #passOnce(thoroughness: Thoroughness): Promise<Session[]> {
     const requests = await this.scan(thoroughness);
+    this.onScanned();
     for (const scope of this.#scopes) await this.#refreshTitles(scope);
     await this.#read(requests);
     for (const scope of this.#scopes) {

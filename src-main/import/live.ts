@@ -30,8 +30,10 @@ export class LiveImport {
   constructor(db: ReadDb, importer: Importer, predecessor: Promise<unknown> = Promise.resolve()) {
     this.#db = db;
     this.#importer = importer;
+    // Setting up the watches takes a look at every file, which must not hold up the first chats.
+    importer.onScanned = () => this.#watchRoots();
     importer.onStored = () => this.#wakeWhenDue();
-    inBackground(predecessor.then(() => this.#begin()));
+    inBackground(predecessor.then(() => this.#rescan()));
   }
 
   problemsOf(id: AgentId): ImportProblem[] {
@@ -44,10 +46,9 @@ export class LiveImport {
     await Promise.all(this.#watchers.map((watcher) => watcher.close()));
   }
 
-  #begin(): void {
-    if (this.#stopped) return;
+  #watchRoots(): void {
+    if (this.#stopped || this.#watchers.length > 0) return;
     for (const root of enabledRoots(this.#db)) this.#watch(root);
-    this.#rescan();
   }
 
   #watch(root: AgentRoot): void {
@@ -77,12 +78,12 @@ export class LiveImport {
   }
 
   #rescan(): void {
+    if (this.#stopped || enabledRoots(this.#db).length === 0) return;
     this.#wakeWhenDue();
     inBackground(this.#importer.pass('new').finally(() => this.#rescanLater()));
   }
 
   #rescanLater(): void {
-    if (this.#watchers.length === 0) return;
     const { ms, msPerSession } = this.#problems.size > 0 ? RESCAN.unwatched : RESCAN.watched;
     this.#after('rescan', Math.max(ms, this.#importer.onDisk.size * msPerSession), () => this.#rescan());
   }

@@ -21,15 +21,7 @@ export class ParserHandle {
   }
 
   #start(): ThreadHandle<ParserMethods> {
-    const thread = startThread<ParserMethods>(
-      'parser',
-      {},
-      {
-        workerData: { background: this.#background },
-        // Parsing makes garbage fast, and V8 would answer that with some 100 MB more.
-        resourceLimits: { maxYoungGenerationSizeMb: 24 },
-      },
-    );
+    const thread = startThread<ParserMethods>('parser', {}, { workerData: { background: this.#background } });
     void thread.exited.then(() => {
       if (this.#thread === thread) this.#thread = undefined;
     });

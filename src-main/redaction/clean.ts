@@ -35,13 +35,14 @@ export function cleanerWith(forget: (text: string) => string): Cleaner {
   return {
     text: (text) => remove(text),
     title: (text) => clip(firstLine(remove(text)), LIMITS.titleCharacters),
-    message({ omitted = 0, ...raw }) {
+    message(raw) {
+      const { id, position, role, at, undone, omitted = 0 } = raw;
       const secrets = [...(raw.secrets ?? [])];
       const text = shorten(remove(raw.text, secrets), omitted);
       const steps = raw.steps
         ?.slice(0, LIMITS.stepsPerMessage)
         .map(({ kind, detail }) => ({ kind, detail: clip(remove(detail, secrets), LIMITS.stepCharacters) }));
-      return { ...raw, text, steps, secrets, terms: messageTerms({ text, steps }) };
+      return { id, position, role, at, undone, text, steps, secrets, terms: messageTerms({ text, steps }) };
     },
   };
 }

@@ -4,6 +4,7 @@ import type { SessionReader } from '../agent.ts';
 import { readCopyMark } from '../copy-mark.ts';
 import type { Inheritance, Transcript } from '../reading/transcript.ts';
 import type { CodexRecord, Header } from './records.ts';
+import { StandingTurns } from './standing-turns.ts';
 import { splitCopiedMessage, unwrapPrompt } from './wrappers.ts';
 
 type RecordOf<Kind> = CodexRecord & { kind: Kind };
@@ -38,10 +39,8 @@ const COPIED_TURN = 'external-import-turn-';
 export class CodexReader implements SessionReader<CodexRecord, CodexState> {
   readonly #thread: ThreadContext;
   readonly #transcript: Transcript;
-  readonly #resumed: boolean;
   readonly #state: CodexState;
-  /** The turns that still stand, of those read here. */
-  readonly #turns: { from: number; ordinal: number; prompted: boolean }[] = [];
+  readonly #turns: StandingTurns;
   readonly #calls = new Set<string>();
   #objective: string | undefined;
   #sawOwnHeader: boolean;
@@ -52,7 +51,8 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
   constructor(thread: ThreadContext, transcript: Transcript, state?: CodexState) {
     this.#thread = thread;
     this.#transcript = transcript;
-    this.#resumed = this.#sawOwnHeader = state !== undefined;
+    this.#sawOwnHeader = state !== undefined;
+    this.#turns = new StandingTurns(transcript, { resumed: state !== undefined });
     const turn = { id: '', key: `${thread.id}:0`, running: false, prompts: 0, remarks: 0 };
     this.#state = state
       ? { ...state, turn: { ...state.turn } }
@@ -99,7 +99,7 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
       case 'goal':
         return this.#takeGoal(record);
       case 'rollback':
-        return this.#rollBack(record.turns);
+        return this.#turns.rollBack(record.turns);
       case 'review':
         this.#state.review = record.entered ? 0 : undefined;
         return;
@@ -130,7 +130,11 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
     // A legacy fork repeats the headers of its ancestors, oldest last. A paginated one is read oldest first.
     if (transcript.position === 0 && header.id) state.origin = header.id;
     state.turn.running = false;
-    if (isOwn && this.#sawOwnHeader) return this.#revert(header);
+    if (isOwn && this.#sawOwnHeader) {
+      // A later file of the same thread keeps the earlier ones only up to an ordinal.
+      if (header.dialect === 'paginated') this.#turns.revertTo(header.base?.before ?? 0);
+      return;
+    }
     if (state.dialect && !isOwn) return;
 
     state.dialect = header.dialect;
@@ -142,28 +146,6 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
     const { folder, branch, unattended } = header;
     Object.assign(transcript.facts, { folder, branch, unattended, parentId });
     if (parentId && at && this.#thread.baseIsMissing) transcript.inherits = { chatId: parentId, until: at };
-  }
-
-  /** A later file of the same thread keeps the earlier ones only up to an ordinal. */
-  #revert({ base, dialect }: Header): void {
-    if (dialect !== 'paginated') return;
-    if (this.#resumed) throw new NeedsWholeSession();
-    const first = this.#turns.findIndex(({ ordinal }) => ordinal >= (base?.before ?? 0));
-    if (first !== -1) this.#undoFrom(first);
-  }
-
-  #rollBack(count: number): void {
-    let first = this.#turns.length;
-    let left = count;
-    while (left > 0 && first > 0) if (this.#turns[--first]?.prompted) left--;
-    if (left > 0 && this.#resumed) throw new NeedsWholeSession();
-    this.#transcript.finishTurn();
-    this.#undoFrom(first);
-  }
-
-  #undoFrom(index: number): void {
-    const [first] = this.#turns.splice(index);
-    if (first) this.#transcript.mark({ from: first.from, to: this.#transcript.position, undone: true });
   }
 
   #startTurn({ turnId, startedAt, at, ordinal = 0 }: RecordOf<'turn-start'>): void {
@@ -182,7 +164,7 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
       running: true,
       copiedAt: isCopy ? (startedAt ?? at) : undefined,
     });
-    this.#turns.push({ from: this.#transcript.position + 1, ordinal, prompted: false });
+    this.#turns.begin(ordinal);
     this.#calls.clear();
 
     if (isCopy && !continued && this.#unlistedAt === undefined) this.#linkImport(at ?? 0);
@@ -207,15 +189,14 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
     if (state.review !== undefined) return; // Codex wrote it.
     const { id, key, running, copiedAt } = state.turn;
     if (!running) {
-      this.#turns.push({ from: this.#transcript.position + 1, ordinal, prompted: true });
+      this.#turns.begin(ordinal);
       this.#calls.clear();
     }
     if (!running || (id !== key && !copiedAt)) {
       const unnamed = `${state.origin}:${++state.unnamedTurns}`;
       state.turn = { id: running ? id : '', key: unnamed, running, prompts: 0, remarks: 0 };
     }
-    const turn = this.#turns.at(-1);
-    if (turn) turn.prompted = true;
+    this.#turns.notePrompt();
     const messageId = `${state.turn.key}:u${state.turn.prompts++}`;
     const typed = copiedAt
       ? splitCopiedMessage(text)
