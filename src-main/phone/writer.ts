@@ -1,6 +1,19 @@
-import type { phoneOperations } from '#shared/api/phone.ts';
+import type { phoneOperations, SavedPhoneState } from '#shared/api/phone.ts';
 import type { Feature, Writer } from '../host/feature.ts';
+import { setting } from '../workspace/settings.ts';
 
-export function phoneWriter(_writer: Writer): Feature<typeof phoneOperations, 'writer'> {
-  return { handlers: {} };
+const saved = setting<SavedPhoneState>('phone', {
+  enabled: false,
+  access: null,
+  credentials: null,
+  phones: [],
+});
+
+export function phoneWriter({ db, write }: Writer): Feature<typeof phoneOperations, 'writer'> {
+  return {
+    handlers: {
+      'phone.load': () => saved.read(db),
+      'phone.save': (state) => write(() => saved.write(db, state)),
+    },
+  };
 }
