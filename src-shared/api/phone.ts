@@ -2,12 +2,8 @@ import { z } from 'zod';
 import { command, OWNER, query, returns } from './operation.ts';
 
 const Origin = z
-  .url({ protocol: /^https$/, error: 'It must be an https:// address.', abort: true })
-  .refine(
-    (url) => new URL(url).href === `${new URL(url).origin}/`,
-    'It must be a host and port, with no path.',
-  )
-  .transform((url) => new URL(url).origin);
+  .url({ abort: true, error: 'It must be an https:// address.' })
+  .regex(/^https:\/\/[^/\\?#@]+\/?$/i, 'It must be an https:// address with no path.');
 
 const Tls = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('generated') }),
