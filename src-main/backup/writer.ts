@@ -6,6 +6,7 @@ import type { Input, Output } from '#shared/api/index.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { onErased } from '../erasure/events.ts';
 import type { Feature, Writer } from '../host/feature.ts';
+import { createQueue } from '../threads/queue.ts';
 import { deviceId } from '../workspace/settings.ts';
 import { exportPage } from './export.ts';
 import { writeAtomically } from './files.ts';
@@ -25,12 +26,13 @@ export function backupWriter(writer: Writer): Feature<typeof backupOperations, '
   const { signal } = stopping;
   const scheduled = new ScheduledBackups(writer, signal);
   const timers: { look?: NodeJS.Timeout; refresh?: NodeJS.Timeout } = {};
-  let jobs: Promise<unknown> = Promise.resolve();
+  const queue = createQueue();
 
   function inTurn<Result>(job: () => Promise<Result>): Promise<Result> {
-    const result = jobs.then(() => (signal.throwIfAborted(), job()));
-    jobs = result.catch(() => {});
-    return result;
+    return queue(() => {
+      signal.throwIfAborted();
+      return job();
+    });
   }
 
   // A failure shows in the status, and the next look tries again.
@@ -130,7 +132,7 @@ export function backupWriter(writer: Writer): Feature<typeof backupOperations, '
       stopping.abort(
         new AfterwordError('unavailable', 'Afterword was locked or closed before it had finished.'),
       );
-      await jobs;
+      await queue(() => {});
     },
   };
 }

@@ -4,6 +4,7 @@ import { AfterwordError, codeOf } from '#shared/errors.ts';
 import type { StorageFault } from '#shared/storage-fault.ts';
 import { startThread } from '../threads/link.ts';
 import type { ThreadHandle } from '../threads/link.ts';
+import { createQueue } from '../threads/queue.ts';
 import { adjustReserve, hasRoom } from '../workspace/disk.ts';
 import { logFailure } from '../workspace/log.ts';
 import type { WorkspacePaths } from '../workspace/paths.ts';
@@ -55,8 +56,10 @@ export class Workspace {
   #key: Uint8Array | undefined;
   #threads: Threads | undefined;
   #fault: (StorageFault & { readable: boolean }) | undefined;
-  #turns: Promise<unknown> = Promise.resolve();
   #waitForRoom: NodeJS.Timeout | undefined;
+
+  /** Keeps opening, closing and changes to the keys from overlapping. */
+  readonly inTurn = createQueue();
 
   /** What a caller is told while the workspace is locked. */
   lockedAdvice = 'Unlock it in the app, or run `afterword unlock`.';
@@ -81,13 +84,6 @@ export class Workspace {
   requireKey(): Uint8Array {
     if (!this.#key) throw this.#whyClosed();
     return this.#key;
-  }
-
-  /** Keeps opening, closing and changes to the keys from overlapping. */
-  inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.#turns.then(work);
-    this.#turns = result.catch(() => {});
-    return result;
   }
 
   /** A database that cannot be opened is a state, not a failure: the host must run to offer a restore. */
