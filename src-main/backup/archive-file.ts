@@ -9,11 +9,18 @@ const Fact = z.string().max(10_000).nullish();
 const lowerCase = <Schema extends z.ZodType<unknown, string>>(schema: Schema) =>
   z.string().trim().toLowerCase().pipe(schema);
 
+/** ISO 8601 with a zone, also as Python and SQL print it: "2026-05-04 09:30:00+0200". */
+const Time = z
+  .string()
+  .transform((text) => text.replace(' ', 'T').replace(/([+-]\d\d)(\d\d)$/, '$1:$2'))
+  .pipe(z.iso.datetime({ offset: true }))
+  .transform(Date.parse);
+
 const ArchivedMessage = z.object({
   id: Id,
   role: lowerCase(z.enum(['user', 'assistant', 'tools'])),
   text: z.string(),
-  at: z.iso.datetime({ offset: true }).transform(Date.parse),
+  at: Time,
   undone: z.boolean().optional(),
   steps: z
     .array(z.object({ kind: z.enum(['command', 'edit', 'read', 'other']), detail: z.string() }))

@@ -55,6 +55,13 @@ test('line ends, byte order marks and blank lines make no difference', async () 
   expect(await textsOf(computer)).toEqual({ a: ['one\u2028two'], b: ['three'] });
 });
 
+test('a time may be written as Python and SQL print it', async () => {
+  await using computer = new Computer();
+  const messages = [{ id: 'm', role: 'user', text: 'one', at: '2026-05-04 09:30:00+0200' }];
+  await addChats(computer, archivedChat('a', [], { messages }));
+  expect(await computer.chats()).toMatchObject([{ messages: [{ at: '2026-05-04T07:30:00.000Z' }] }]);
+});
+
 test('a bad line is named, and nothing is imported', async () => {
   await using computer = new Computer();
   const good = toLines([archivedChat('a', ['fine'])]);
