@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Argument, Option } from 'commander';
 import type { Command } from 'commander';
 import type { AgentSettings, ImportReport, SessionCounts } from '#shared/api/import.ts';
@@ -107,9 +108,25 @@ function describeAgent(agent: AgentSettings & { counts: SessionCounts }): string
 }
 
 async function runImport(options: { recheck?: boolean; dryRun?: boolean; json?: boolean }): Promise<void> {
-  const result = await call('import.run', { recheck: options.recheck, dryRun: options.dryRun });
+  const result = await withProgress(call('import.run', { recheck: options.recheck, dryRun: options.dryRun }));
+  if (result.sessions.length === 0 && !(await call('agents.list')).some(({ enabled }) => enabled))
+    tell(`No agent is switched on. Run \`afterword agents enable ${AGENT_IDS.join(' ')}\`.`);
   for (const { path: file, cause } of result.problems) tell(`${file}: ${cause}`);
   await report(options, result, options.dryRun ? describeDryRun : describeImport);
+}
+
+const PROGRESS_EVERY_MS = 500;
+
+async function withProgress<Result>(work: Promise<Result>): Promise<Result> {
+  if (!process.stderr.isTTY) return work;
+  const show = (line: string) => process.stderr.write(`\r\x1b[K${line}`);
+  const ended = Promise.allSettled([work]);
+  while (!(await Promise.race([ended, sleep(PROGRESS_EVERY_MS, undefined, { ref: false })]))) {
+    const { done, waiting, pausedWhile } = await call('import.status');
+    show(pausedWhile ? `Paused while ${pausedWhile}` : `Read ${done} of ${count(done + waiting, 'session')}`);
+  }
+  show('');
+  return work;
 }
 
 function describeDryRun({ sessions }: ImportReport): string {

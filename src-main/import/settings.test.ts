@@ -66,7 +66,7 @@ describe('settings', () => {
     expect(await computer.attempt(['agents', 'add-folder', 'claude-code', 'nowhere'])).toMatchObject({
       status: 1,
     });
-    await computer.run(['agents', 'add-folder', 'claude-code', 'second/.claude']);
+    await computer.run(['agents', 'add-folder', 'claude-code', 'second']);
     expect(await titlesAfter(computer)).toEqual(['moved', 'second']);
   });
 

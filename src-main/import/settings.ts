@@ -91,8 +91,12 @@ export function configure(db: WriteDb, change: Input<'agents.configure'>): void 
 
 export function addFolder(db: WriteDb, agent: AgentId, folder: string): void {
   if (!isFolder(folder)) throw new AfterwordError('not-found', `There is no folder ${folder}.`);
+  // Someone who adds a WSL home means the agent's folder in it.
+  const inside = agents[agent].defaultRoot({ ...thisMachine(), env: {}, home: folder });
   const choices = choicesFor(db, agent);
-  const addedFolders = [...new Set([...choices.addedFolders, path.resolve(folder)])];
+  const addedFolders = [
+    ...new Set([...choices.addedFolders, isFolder(inside) ? inside : path.resolve(folder)]),
+  ];
   stored(agent).write(db, { ...choices, addedFolders });
 }
 

@@ -46,8 +46,9 @@ function customCommand(text: string): string {
   return name ? [name, parameters].filter(Boolean).join(' ') : text;
 }
 
-const PASTE_OPENING = /(?:^\n?|\n\n)<pasted_content id="([^"\n]{1,64})">\n/g;
+const PASTE_OPENING = /<pasted_content id="([^"\n]{1,64})">\n/g;
 
+/** The wrapper has two newlines before it, one after it, and another when typing follows. */
 function withoutPasteWrappers(text: string): string {
   if (!text.includes('<pasted_content id="')) return text;
   let typed = '';
@@ -55,13 +56,11 @@ function withoutPasteWrappers(text: string): string {
   for (const { 0: opening, 1: id, index } of text.matchAll(PASTE_OPENING)) {
     if (index < from) continue;
     const closing = `\n</pasted_content id="${id}">`;
-    const end = text.indexOf(closing, index);
-    if (end === -1) break;
-    typed += text.slice(from, index) + text.slice(index + opening.length, end);
-    from = end + closing.length;
-    // One newline belongs to the wrapper, and another when typing follows.
-    if (text[from] === '\n') from++;
-    if (text[from] === '\n' && !text.startsWith('\n\n<pasted_content id="', from)) from++;
+    const found = text.indexOf(closing, index);
+    if (found === -1) break;
+    typed += text.slice(from, index).replace(/\n\n?$/, '') + text.slice(index + opening.length, found);
+    from = found + closing.length;
+    from += text.startsWith('\n\n', from) ? 2 : Number(text[from] === '\n');
   }
   return typed + text.slice(from);
 }

@@ -82,6 +82,7 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
     if (record.fields) this.#noteFacts(record.fields);
     if (this.#summaries.size > 0) this.#title(this.#summaries.get(record.uuid), TITLE_RANK.summary);
 
+    if (record.kind === 'reply' || record.kind === 'turn-end') this.#takeAbsorbed(record.uuid);
     if (record.kind === 'prompt') this.#takePrompt(record);
     else if (record.kind === 'reply') this.#takeReply(record);
     else if (record.kind === 'failure') transcript.failStep(record.callId, record.refused);
@@ -101,7 +102,10 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
 
   #takePrompt({ uuid, at, prompt, midTurn, fields }: ChainRecord & { kind: 'prompt' }): void {
     if (midTurn) this.#queue.forget(prompt);
-    else this.#queue.beginTurn();
+    else {
+      this.#takeAbsorbed(uuid);
+      this.#queue.beginTurn();
+    }
     const { facts, state } = this.#transcript;
     if (!state.prompted) facts.unattended = fields?.entrypoint === 'sdk-cli';
     facts.branch = asString(fields?.gitBranch) || facts.branch;
@@ -109,12 +113,15 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
     this.mayHaveEnded = false;
   }
 
+  /** Such a prompt has no id of its own, so it takes one from the record that follows it. */
+  #takeAbsorbed(nextId: string): void {
+    this.#queue.takeAbsorbed().forEach(({ prompt, at }, index) => {
+      if (prompt) this.#transcript.prompt(`${nextId}:queued-${index}`, at, prompt.text, prompt.images);
+    });
+  }
+
   #takeReply({ uuid, at, blocks, model, ending }: ChainRecord & { kind: 'reply' }): void {
     const transcript = this.#transcript;
-    // Such a prompt has no id of its own, so it takes one from the reply that follows it.
-    this.#queue.takeAbsorbed().forEach(({ prompt, at: typedAt }, index) => {
-      if (prompt) transcript.prompt(`${uuid}:queued-${index}`, typedAt, prompt.text, prompt.images);
-    });
     blocks.forEach((block, index) => {
       const id = index === 0 ? uuid : `${uuid}:${index}`;
       if ('text' in block) transcript.remark(id, at, block.text);

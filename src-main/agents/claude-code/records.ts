@@ -12,7 +12,7 @@ export interface Link {
   parent: string | null | undefined;
 }
 
-export type Block = { text: string } | { step: ToolStep; callId: string | undefined };
+type Block = { text: string } | { step: ToolStep; callId: string | undefined };
 
 type Meaning =
   | { kind: 'prompt'; prompt: Prompt; midTurn: boolean }

@@ -52,7 +52,11 @@ function openSessions(roots: string[]): SessionOpener {
     const header = await headerOf(own[0] ?? '');
     const id = header?.id ?? session.id;
     const bases = await basesOf(header?.isSubagent ? undefined : header, findRollout);
-    const thread = { id, baseIsMissing: !bases.complete, findOriginal: () => originalOf(id, roots) };
+    const thread = {
+      id,
+      baseIsMissing: !bases.complete,
+      findOriginal: (copy: string) => originalOf(copy, roots),
+    };
     return {
       sessionId: id,
       format: codexFormat,

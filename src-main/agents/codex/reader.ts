@@ -28,8 +28,8 @@ export interface ThreadContext {
   id: string;
   /** Set when the thread begins in a rollout that is gone. */
   baseIsMissing: boolean;
-  /** The chat that `/import` copied into this thread. */
-  findOriginal(): string | undefined;
+  /** The chat that `/import` copied into a thread. */
+  findOriginal(threadId: string): string | undefined;
 }
 
 const IS_UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
@@ -173,7 +173,7 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
   }
 
   #linkImport(until: number): void {
-    const chatId = (this.#original ??= this.#thread.findOriginal());
+    const chatId = (this.#original ??= this.#thread.findOriginal(this.#state.origin));
     this.#unlistedAt = chatId ? undefined : until;
     if (chatId) this.#inherit({ chatId, until });
   }

@@ -85,7 +85,7 @@ function endOfObject(text: string, start: number): number | undefined {
 }
 
 /** Visits every line of a file, the last one too if it has no newline. */
-export async function visitLines(file: string, visit: (line: Line) => void): Promise<void> {
+async function visitLines(file: string, visit: (line: Line) => void): Promise<void> {
   const splitter = new LineSplitter(visit);
   for await (const chunk of chunksOf(file)) splitter.push(chunk);
   splitter.finish();
