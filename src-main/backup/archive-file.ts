@@ -22,6 +22,7 @@ const ArchivedMessage = z.object({
   text: z.string(),
   at: Time,
   undone: z.boolean().optional(),
+  sources: z.array(Id).optional(),
   steps: z
     .array(z.object({ kind: z.enum(['command', 'edit', 'read', 'other']), detail: z.string() }))
     .optional(),

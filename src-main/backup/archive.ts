@@ -1,6 +1,7 @@
 import { nextPosition } from '../chats/arrival.ts';
 import type { ChatFacts, RawMessage } from '../chats/arrival.ts';
 import { storeArrivals } from '../chats/store.ts';
+import { recordSources } from '../erasure/erase.ts';
 import { isErased } from '../erasure/tombstones.ts';
 import { isExcluded, projectForFolder } from '../projects/placement.ts';
 import { ensureProject } from '../projects/projects.ts';
@@ -23,6 +24,7 @@ export function mergeArchive(db: WriteDb, chats: readonly ArchivedChat[]): void 
     const facts = key === undefined ? { ...identity, ...factsOf(db, cleaner, chat) } : identity;
     storeArrivals(db, [{ chat: facts, messages }]);
     if (key === undefined) finishNewChat(db, chat);
+    for (const { id, sources } of chat.messages) if (sources) recordSources(db, id, sources);
   }
 }
 

@@ -2,6 +2,7 @@ import type { ExportFormat, ExportPage } from '#shared/api/backup.ts';
 import type { Chat } from '#shared/model.ts';
 import { chatAsMarkdown } from '#shared/transcript.ts';
 import { findChat, wholeChat } from '../chats/rows.ts';
+import { withSources } from '../erasure/answer-sources.ts';
 import type { ReadDb } from '../workspace/database.ts';
 
 const PAGE_CHARACTERS = 2_000_000;
@@ -28,7 +29,9 @@ export function exportPage(db: ReadDb, { format, chats, from }: PageRequest): Ex
   const page = { text: '', chats: 0 };
   for (const key of keys) {
     if (page.chats === PAGE_CHATS || page.text.length >= PAGE_CHARACTERS) return { ...page, next: key };
-    page.text += WRITERS[format](wholeChat(db, key));
+    const chat = wholeChat(db, key);
+    if (chat.source === 'assistant') chat.messages = chat.messages.map((message) => withSources(db, message));
+    page.text += WRITERS[format](chat);
     page.chats++;
   }
   return { ...page, next: null };
