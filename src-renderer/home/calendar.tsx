@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { memo, useState } from 'react';
 import type { KeyboardEvent } from 'react';
 import { dayOf, startOfDay } from '#shared/days.ts';
 import { count } from '#shared/text.ts';
@@ -49,20 +49,55 @@ export function Calendar({ days, chosen, onChoose }: CalendarProps) {
         const day = dayOf(date);
         const chats = days[day] ?? 0;
         return (
-          <button
+          <Day
             key={day}
-            value={day}
-            title={`${formatDate(date.getTime())}: ${count(chats, 'chat')}`}
-            aria-pressed={day === chosen}
-            tabIndex={day === focused ? 0 : -1}
+            day={day}
+            index={index}
+            chats={chats}
             // The root keeps one very busy day from washing out the rest.
-            data-shade={Math.ceil(Math.sqrt(chats / busiest) * SHADES)}
-            style={{ gridArea: `${(index % 7) + 2} / ${Math.floor(index / 7) + 1}` }}
-            onFocus={() => setFocused(day)}
-            onClick={() => onChoose(day)}
+            shade={Math.ceil(Math.sqrt(chats / busiest) * SHADES)}
+            isChosen={day === chosen}
+            isTabStop={day === focused}
+            onFocus={setFocused}
+            onChoose={onChoose}
           />
         );
       })}
     </div>
   );
 }
+
+interface DayProps {
+  day: string;
+  index: number;
+  chats: number;
+  shade: number;
+  isChosen: boolean;
+  isTabStop: boolean;
+  onFocus: (day: string) => void;
+  onChoose: (day: string) => void;
+}
+
+const Day = memo(function Day({
+  day,
+  index,
+  chats,
+  shade,
+  isChosen,
+  isTabStop,
+  onFocus,
+  onChoose,
+}: DayProps) {
+  return (
+    <button
+      value={day}
+      title={`${formatDate(startOfDay(day).getTime())}: ${count(chats, 'chat')}`}
+      aria-pressed={isChosen}
+      tabIndex={isTabStop ? 0 : -1}
+      data-shade={shade}
+      style={{ gridArea: `${(index % 7) + 2} / ${Math.floor(index / 7) + 1}` }}
+      onFocus={() => onFocus(day)}
+      onClick={() => onChoose(day)}
+    />
+  );
+});

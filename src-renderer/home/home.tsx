@@ -1,4 +1,5 @@
 import { Folder, FolderOpen } from 'lucide-react';
+import { useCallback } from 'react';
 import type { ChatFilter, RecentWork } from '#shared/api/chats.ts';
 import { count } from '#shared/text.ts';
 import { LiveDot } from '../chats/live.tsx';
@@ -15,11 +16,14 @@ import styles from './home.module.css';
 export function Home({ filter }: { filter: ChatFilter }) {
   const { day, ...anyDay } = filter;
   const overview = useOperation('chats.overview', { filter: anyDay }, { keepPrevious: true });
-  const chooseDay = (chosen: string) =>
-    navigate(
-      { name: 'chats', filter: chosen === day ? anyDay : { ...anyDay, day: chosen } },
-      { replace: true },
-    );
+  const chooseDay = useCallback(
+    (chosen: string) =>
+      navigate(
+        { name: 'chats', filter: { ...filter, day: chosen === filter.day ? undefined : chosen } },
+        { replace: true },
+      ),
+    [filter],
+  );
   return (
     <Page title="Overview" fill>
       <Loaded query={overview}>

@@ -4,7 +4,7 @@ import { beginning } from '#shared/text.ts';
 /** A prompt is folded early, as a long one is mostly a paste. An answer is folded only when it is huge. */
 const SHOWN = {
   user: { lines: 10, characters: 900 },
-  other: { lines: 150, characters: 7000 },
+  other: { lines: 100, characters: 7000 },
 };
 
 /** The part of a long text that shows while it is folded, or undefined if it is short enough to show whole. */

@@ -35,5 +35,5 @@ test('a paste is folded only when that saves room, and an answer only when it is
   expect(foldedPart(lines(60), 'user')).toBe(lines(10));
   expect(foldedPart('x'.repeat(5000), 'user')).toHaveLength(900);
   expect(foldedPart(lines(60), 'assistant')).toBeUndefined();
-  expect(foldedPart(lines(600), 'assistant')).toBe(lines(150));
+  expect(foldedPart(lines(600), 'assistant')).toBe(lines(100));
 });
