@@ -1,0 +1,58 @@
+// Times the built product, on Linux with GNU time:  npm run bench -- [usual] [large] [many] [window] [sync] [--seed N]
+import { execFileSync } from 'node:child_process';
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+import { Computer } from '#testing/computer.ts';
+import { withDisplay } from '../setup/system.ts';
+import { searching } from './asking.ts';
+import type { Bench } from './bench.ts';
+import { continuing, copying, erasing } from './changing.ts';
+import { attach, history, SIZES } from './histories.ts';
+import type { Size } from './histories.ts';
+import { duringImport, firstImport, idle, liveTurn } from './importing.ts';
+import { median, timed, timeEach } from './timing.ts';
+
+const SCRIPTS = { window: 'reading.ts', sync: 'sync.ts' };
+const PARTS = [...Object.keys(SIZES), ...Object.keys(SCRIPTS)];
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { seed: { type: 'string', default: '1' } },
+});
+const script = (name: string) => path.join(import.meta.dirname, name);
+
+for (const part of positionals.length > 0 ? positionals : PARTS) {
+  if (!PARTS.includes(part)) throw new Error(`The parts are: ${PARTS.join(', ')}.`);
+  if (part in SIZES) {
+    await measure(part as Size);
+  } else {
+    const [file, ...args] = withDisplay([process.execPath, script(SCRIPTS[part as keyof typeof SCRIPTS])]);
+    execFileSync(file, args, { stdio: 'inherit' });
+  }
+}
+
+async function measure(size: Size): Promise<void> {
+  await using computer = new Computer();
+  const generated = history(size, values.seed);
+  const node = (...args: string[]) =>
+    execFileSync(process.execPath, args, { cwd: generated.folder, env: computer.env });
+  node(script('parse-only.ts')); // Warms the page cache for both sides.
+  const bench: Bench = {
+    computer,
+    history: generated,
+    parseOnly: { name: 'parsing', ms: await timed(() => node(script('parse-only.ts'))) },
+    bareNode: { name: 'Node', ms: median(await timeEach(Array.from({ length: 15 }), () => node('-e', '0'))) },
+  };
+  console.log(
+    `\n${SIZES[size].title}: ${generated.sessions} sessions. Parsing alone takes ${Math.round(bench.parseOnly.ms)} ms, and starting Node ${Math.round(bench.bareNode.ms)} ms.\n`,
+  );
+  console.log('| What | Time | Against the baseline |\n|---|---:|---:|');
+
+  await attach(computer, generated);
+  await firstImport(bench);
+  await duringImport(bench);
+  await computer.serve();
+  await computer.run(['connect', 'claude-code', '--yes']);
+  await computer.run(['import']); // Returns once the host's own start-up check is over.
+  for (const part of [searching, liveTurn, idle, continuing, erasing, copying]) await part(bench);
+}
