@@ -1,4 +1,5 @@
 import { cueFinder } from './cues.ts';
+import { FOREIGN_PASSWORDS, FOREIGN_SECRETS } from './languages.ts';
 import { anyOf, oneOf, wordsOf } from './patterns.ts';
 import { Bar } from './values.ts';
 
@@ -25,22 +26,16 @@ const ANY_KEY: Meaning = { ...SECRET_KEY, bar: Bar.opaque };
 const CREDENTIAL: Meaning = { kind: 'Credential', bar: Bar.random };
 const IN_ADDRESS: Meaning = { kind: 'Token in an address', bar: Bar.random };
 
-const FOREIGN_PASSWORDS = `
-  passwort kennwort contrase[nñ]a senha mot.?de.?passe wachtwoord has[lł]o lösenord losenord salasana parola
-  şifre sifre heslo пароль 密码 密碼 口令 パスワード 비밀번호
-`;
-const FOREIGN_SECRETS = `
-  clave chave schl[uü]e?ssel geheim segredo secreto jeton ключ токен секрет 密钥 秘钥 密鑰 令牌 トークン キー
-`;
-
 /** Every name that has a meaning holds one of these. */
 export const nextNameCue = cueFinder(String.raw`
   key token secret pass pw psk pat\b pin\b auth bearer cred cookie sess sid\b sig salt seed pepper jwt login mnemonic
-  identified securestring getconnection code(?==) appid ${FOREIGN_PASSWORDS} ${FOREIGN_SECRETS}
+  identified securestring getconnection community code(?==) appid net(?=\suse) rabbitmqctl xfreerdp
+  alias(?=\sset) ${FOREIGN_PASSWORDS} ${FOREIGN_SECRETS}
 `);
 
 /** By the name as it is written. Other languages order their words freely, so theirs count anywhere in it. */
-const WHOLE_NAMES: [RegExp, Meaning][] = [
+const WHOLE_NAMES: [RegExp, Meaning | undefined][] = [
+  [/PublicKeyToken$/i, undefined],
   [new RegExp(anyOf(FOREIGN_PASSWORDS), 'i'), PASSWORD],
   [new RegExp(anyOf(FOREIGN_SECRETS), 'i'), CREDENTIAL],
   [/^(?:PHPSESSID|JSESSIONID|j?sessionid|[\w.]*[._](?:sid|session))$/, COOKIE],
@@ -50,9 +45,8 @@ const WHOLE_NAMES: [RegExp, Meaning][] = [
   [/(?:^--key|\bgetConnection)$/, KEY],
 ];
 
-const TEST_VERDICT = /--- PASS$/;
-/** The user name in an address, or the `secret` in an AWS resource name. */
-const NAMES_NO_VALUE = /(?::\/\/|\d{12}:)$/;
+/** The user name in an address, the `secret` in an AWS resource name, or the public token of a README's badge. */
+const NAMES_NO_VALUE = /(?::\/\/|\d{12}:|badge\.svg\?)$/;
 const ONLY_IN_QUERY = oneOf('key code appid (?:x-\\w+-)?sig(?:nature)?');
 
 /** By the name's last two words, with a space between. The first match counts; `undefined` means harmless. */
@@ -60,6 +54,8 @@ const ENDINGS: [before: string, last: string, Meaning | undefined][] = [
   ['forgot confirm show hide reset change enter repeat toggle edit', 'password', LIKELY_PASSWORD],
   ['\\w*', '\\w*passw(?:or)?d \\w*passphrase passcode \\w*pwd (?:root|bind)pw psk', PASSWORD],
   ['\\w*', '(?:db|ssh|store|key|require|smtp|user|root)pass masterauth', PASSWORD],
+  ['snmp server ro rw read write', 'community', PASSWORD],
+  ['\\w*', 'r[ow]community', PASSWORD],
   ['\\w*', 'pass pw', LIKELY_PASSWORD],
   ['seed recovery secret', 'phrase', CHOSEN_SECRET],
   ['\\w*', 'mnemonic', CHOSEN_SECRET],
@@ -112,7 +108,7 @@ export function meaningOf(name: string, lead: string): Meaning | undefined {
   const whole = WHOLE_NAMES.find(([pattern]) => pattern.test(name));
   if (whole) return whole[1];
   if (/[?&;]$/.test(lead) && ONLY_IN_QUERY.test(name)) return IN_ADDRESS;
-  if (TEST_VERDICT.test(lead + name) || NAMES_NO_VALUE.test(lead)) return undefined;
+  if (NAMES_NO_VALUE.test(lead)) return undefined;
 
   const words = wordsOf(name);
   while (QUALIFIER.test(words.at(-1) ?? '')) words.pop();

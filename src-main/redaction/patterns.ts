@@ -1,3 +1,11 @@
+const SIGNS = String.raw`[\s>+#-]{0,40}`;
+const LINE_NUMBER = String.raw`\d{1,6}[\t→:]`;
+const LOG_SOURCE = String.raw`[\w-]{1,30} {1,9}\| `;
+const LOG_TIME = String.raw`\d{4}-\d\d-\d\d[T ][\d:.]{8,18}Z? `;
+
+/** What may precede a line's own text: indentation, a quote, diff or comment sign, a line number, a log's prefix. */
+export const MARGIN = String.raw`${SIGNS}(?:(?:${LINE_NUMBER}|${LOG_SOURCE}|${LOG_TIME}){1,2}\s{0,40})?`;
+
 /** A group that matches any of these patterns, which are given apart by white space. */
 export function anyOf(patterns: string): string {
   return `(?:${patterns.trim().split(/\s+/).join('|')})`;

@@ -61,6 +61,23 @@ test('keeps JSON valid, however many times it was encoded', () => {
   }
 });
 
+test.each(['+', '-', '# ', '    12→', '    12\t', 'web-1  | ', 'web-1  | 2026-03-01T10:00:00.120Z '])(
+  'finds secrets in lines that begin with %j',
+  (margin) => {
+    for (const lead of [
+      'acme_',
+      'api_key: >-⏎  ',
+      '- name: DB_PASSWORD⏎  value: ',
+      '<key>API_SECRET</key>⏎<string>',
+      '-----BEG¦IN PRIV¦ATE KEY-----⏎',
+    ]) {
+      const secret = fill('{a40}');
+      const text = fill(`${lead}${secret}</string>`).replaceAll(/^/gm, margin);
+      expect(redact(text).text).not.toContain(secret);
+    }
+  },
+);
+
 test('finds a token that a colour code cuts in two', () => {
   expect(redact(fill('␛[31mgh¦p_␛[0m{a36}␛[K found')).text).toBe(fill(`␛[31m${SECRET_MARK}␛[K found`));
 });

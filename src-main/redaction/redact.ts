@@ -1,6 +1,6 @@
 import { SECRET_MARK } from '#shared/model.ts';
 import { escapedOffsets, withoutEscapes } from './escapes.ts';
-import { scanAddresses } from './scanners/addresses.ts';
+import { scanAddresses, scanPgpass } from './scanners/addresses.ts';
 import { scanCommandFlags } from './scanners/command-flags.ts';
 import { scanKeyBlocks } from './scanners/key-blocks.ts';
 import { scanNamedValues } from './scanners/named-values.ts';
@@ -8,10 +8,17 @@ import type { Scanner, Span } from './scanners/scanner.ts';
 import { scanTokens } from './scanners/tokens.ts';
 
 /** Raised whenever the rules improve, so that stored chats are redacted again. */
-export const REDACTION_VERSION: number = 3;
+export const REDACTION_VERSION: number = 1;
 
 /** Where several find the same secret, the earliest in this list names its kind. */
-const SCANNERS: Scanner[] = [scanKeyBlocks, scanTokens, scanAddresses, scanCommandFlags, scanNamedValues];
+const SCANNERS: Scanner[] = [
+  scanKeyBlocks,
+  scanTokens,
+  scanAddresses,
+  scanPgpass,
+  scanCommandFlags,
+  scanNamedValues,
+];
 
 /** Removing one secret can bring another into a rule's reach. The limit keeps a crafted chain linear. */
 const MAX_ROUNDS = 8;

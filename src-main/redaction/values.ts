@@ -1,4 +1,5 @@
 import { SECRET_MARK } from '#shared/model.ts';
+import { FOREIGN_PASSWORDS } from './languages.ts';
 import { anyOf, matchAt, oneOf, wordsOf } from './patterns.ts';
 import { looksRandom } from './randomness.ts';
 
@@ -59,7 +60,18 @@ const VERSION_OR_DATE =
   /^[~^>=<v]*\d+(?:[.:-]\d+)+(?:[T+-][\w.:]+)?$|^\d+(?:px|ms|[smhd]|days?|min|-?bits?)$/;
 const PASSWORD_HASH = /^\$(?:2[abxy]|argon2\w*|[156y]|scrypt|apr1)\$|^pbkdf2/;
 const REGULAR_EXPRESSION = /^\/\^|^\^.*\$$|\[[\w-]*(?:a-z|A-Z|0-9)/;
-const NOT_SECRETS = [REGULAR_EXPRESSION, REFERENCE, LOCATION, MASKED, VERSION_OR_DATE, PASSWORD_HASH];
+const VALIDATION_RULES = /^(?:required|nullable|sometimes)[|,]/;
+const WALLET_ADDRESS = /^0x[\da-fA-F]{40}$/;
+const NOT_SECRETS = [
+  VALIDATION_RULES,
+  WALLET_ADDRESS,
+  REGULAR_EXPRESSION,
+  REFERENCE,
+  LOCATION,
+  MASKED,
+  VERSION_OR_DATE,
+  PASSWORD_HASH,
+];
 
 const PLACEHOLDER_WORD = oneOf(`
   your\\w* here example placeholder change changeme changeit replace replaceme insert paste enter todo tbd dummy fake
@@ -68,16 +80,17 @@ const PLACEHOLDER_WORD = oneOf(`
 
 /** Alone, these talk about a credential or stand in for one. With digits added they make a real password. */
 const TALK_WORD = oneOf(`
-  \\w*(?:password|passwd|secret|token)s? pass pwd pw passphrase passwort kennwort senha passe wachtwoord key keys auth
+  \\w*(?:password|passwd|secret|token)s? pass pwd pw passphrase ${FOREIGN_PASSWORDS} passe key keys auth
   credentials? hash hashed user username name value string str text input field test testing admin root postgres mysql
   guest default required optional missing empty none null nil undefined true false unset enabled disabled boolean
   number prompt flag option argument parameter foo foobar incorrect correctly unknown error failed please
+  public private plaintext bytearray characters
   the an is are was be must should not no to of or and for with in it this that at can cannot
 `);
 
 /** Digits that belong to a technical term say nothing about a value. */
 const TECHNICAL_TERM =
-  /u?int\d+|float\d+|utf-?\d+|base\d\d|b64|sha-?\d+|md5|aes-?\d+|[hre]s\d{3}|oauth2|argon2|pbkdf2|x509|rfc\d+|ed25519|bytes\d+|^&?[uif](?:8|16|32|64)\b|[_.-]?v\d$/gi;
+  /u?int\d+|float\d+|utf-?\d+|base\d\d|b64|sha-?\d+|md5|aes-?\d+|[hre]s\d{3}|oauth2|argon2|pbkdf2|x509|rfc\d+|(?:ed|x|curve)25519|secp\d+[kr]1|erc\d+|bytes\d+|^&?[uif](?:8|16|32|64)\b|[_.-]?v\d$/gi;
 
 const NAME = String.raw`[A-Za-z_$]\w*`;
 const MEMBER_OR_CALL = new RegExp(
@@ -103,7 +116,7 @@ function isMixed(value: string, words: string[]): boolean {
     return false;
   const telling = value.replace(TECHNICAL_TERM, '');
   if (/[A-Za-z]/.test(telling) && /\d|[A-Za-z][!@#$%^&*+~]+[A-Za-z]/.test(telling)) return true;
-  return value.length >= 8 && /[a-z].*[A-Z]/.test(value) && looksRandom(value);
+  return telling.length >= 8 && /[a-z].*[A-Z]/.test(telling) && looksRandom(telling);
 }
 
 function isPlainWords(value: string, words: string[]): boolean {

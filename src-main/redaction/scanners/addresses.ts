@@ -1,5 +1,5 @@
-import { matchAt } from '../patterns.ts';
-import { Bar, isSecret } from '../values.ts';
+import { endOf, matchAt } from '../patterns.ts';
+import { Bar, isSecret, readValue } from '../values.ts';
 import type { Report } from './scanner.ts';
 
 /** A password typed without escaping may hold `@`, `#` or `/`, so it runs to the last `@` before the host. */
@@ -29,5 +29,17 @@ export function scanAddresses(text: string, report: Report): void {
     if (isSecret({ text: password, quoted: true }, Bar.word)) {
       report(match.index - password.length, match.index, 'Password in an address');
     }
+  }
+}
+
+/** `host:port:database:user:`. With any number for a port, a compiler's `file:line:…` would match. */
+const PGPASS_LEAD = /:(?:\d\d?43\d|6543|\*):(?:[A-Za-z_][\w-]{0,62}|\*):[\w.@-]{1,63}:/g;
+
+/** The lines of PostgreSQL's password file. */
+export function scanPgpass(text: string, report: Report): void {
+  for (let lead = matchAt(PGPASS_LEAD, text, 0); lead;) {
+    const password = readValue(text, endOf(lead));
+    if (isSecret(password, Bar.mixed)) report(password.start, password.end, 'Password');
+    lead = matchAt(PGPASS_LEAD, text, password.end);
   }
 }

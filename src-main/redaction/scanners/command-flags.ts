@@ -23,6 +23,7 @@ const FLAGS: Flag[] = [
   { pattern: / -a +/y, programs: 'redis-cli valkey-cli' },
   { pattern: / -w +/y, programs: 'ldap[a-z]+ add-generic-password' },
   { pattern: / -[NP] +/y, programs: 'ssh-keygen' },
+  { pattern: / -[cAX] +/y, programs: 'snmp[a-z]+' },
   { pattern: / -k +/y, programs: 'openssl' },
   { pattern: / -[A-Za-z]{0,3}b[A-Za-z]{0,3} +(?:\S{1,100} +){1,2}/y, programs: 'htpasswd' },
   { pattern: / (?:-[A-Za-z]{0,4}[uU] *|--(?:proxy-)?user[ =])/y, programs: 'curl', account: true },
@@ -35,7 +36,7 @@ const RULES = FLAGS.map((flag) => ({
   program: new RegExp(`(?<![\\w-])${anyOf(flag.programs)}\\b`),
 }));
 const CUE =
-  / (?:-(?:[A-Za-z]{0,4}[pPawNkuUb]|-(?:user|proxy-user|auth))|\| (?=sudo |chpasswd|[\w-]{1,20} (?:\w{1,12} )?login ))/g;
+  / (?:-(?:[A-Za-z]{0,4}[pPawNkuUb]|[cAX] |-(?:user|proxy-user|auth))|\| (?=sudo |chpasswd|[\w-]{1,20} (?:\w{1,12} )?login ))/g;
 const COMMAND_SO_FAR = /(?<=((?:[^\n|;&]|\\\r?\n){0,200}))/y;
 
 /** What is echoed into `docker login`, `sudo -S` or `chpasswd`. */

@@ -1,14 +1,14 @@
-import { endOf, matchAt } from '../patterns.ts';
+import { endOf, MARGIN, matchAt } from '../patterns.ts';
 import { looksRandom } from '../randomness.ts';
 import type { Report } from './scanner.ts';
 
 const KIND = 'Private key';
 
 const MARKER =
-  /---- ?(BEGIN|END) [A-Z\d ]{0,30}(?:PRIVATE KEY|Static key V1)[A-Z ]{0,8}-{4,5}|Private-Lines: \d+/g;
+  /---- ?(BEGIN|END) (?:[A-Z\d ]{0,30}PRIVATE KEY|OpenVPN [\w -]{1,24} key(?: V1)?)[A-Z ]{0,8}-{4,5}|Private-Lines: \d+/g;
 const HEADERS = /(?:[^A-Za-z]{0,24}(?:Proc-Type|DEK-Info|Version|Comment): .{0,100}){0,4}/y;
-/** Between two lines of a key may stand quotes, diff signs, comment signs or a line number. */
-const GAP = String.raw`(?:[^A-Za-z\d]|\d{1,6}(?=[\t→:|])){0,40}?`;
+/** Between two lines of a key may stand quotes, other signs or a margin. */
+const GAP = String.raw`(?:(?:[^A-Za-z\d]|\d{1,6}(?=[\t→:|])){0,40}?|${MARGIN})`;
 const FULL_LINE = new RegExp(String.raw`${GAP}([A-Za-z\d+/]{20}[A-Za-z\d+/=]*)`, 'y');
 const SHORT_LINE = /\s[\s>+]{0,20}([A-Za-z\d+/]{2,19}={0,2})(?![^\r\n"'`])/y;
 const BASE64_RUN = /[A-Za-z\d+/]{32}[A-Za-z\d+/=]*/g;

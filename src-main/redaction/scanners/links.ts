@@ -1,5 +1,5 @@
 import { LIKELY_PASSWORD, type Meaning, PASSWORD } from '../names.ts';
-import { endOf, matchAt } from '../patterns.ts';
+import { endOf, MARGIN, matchAt } from '../patterns.ts';
 import { Bar } from '../values.ts';
 
 /** What joins a name to its value. */
@@ -18,12 +18,24 @@ export interface Link {
 
 const { word, mixed, random } = Bar;
 
+/** For a link that may go on in the next line, where `⇥` stands for the margin. */
+const acrossLines = ({ source, flags }: RegExp) => new RegExp(source.replaceAll('⇥', MARGIN), flags);
+
+/** For a password that only its position gives away. */
+const positional = (pattern: RegExp): Link => ({
+  pattern,
+  quoted: mixed,
+  bare: mixed,
+  meaning: LIKELY_PASSWORD,
+});
+
 /** The first match counts. */
 const LINKS: Link[] = [
   // "name": "TOKEN", "value": x    - name: TOKEN ⏎ value: x    key="Token" value="x"
   {
-    pattern:
-      /["']?[,\s][\s>+]{0,40}(?:type="\w{1,9}" )?["']?(?:(?:Parameter)?[Vv]alue|content(?=="))["']? ?[:=] ?/y,
+    pattern: acrossLines(
+      /["']?[,\s]⇥(?:type="\w{1,9}" )?["']?(?:(?:Parameter)?[Vv]alue|content(?=="))["']? ?[:=] ?/y,
+    ),
     quoted: word,
     bare: mixed,
   },
@@ -31,8 +43,9 @@ const LINKS: Link[] = [
   { pattern: /" \{[^{}]{0,200}?\b(?:default|value) {0,20}= /y, quoted: word },
   // <password>x</    <key>Token</key><string>x</    name="token">x</
   {
-    pattern:
-      /(?:(?=[ >])(?<=<[\w:.-]{1,64})(?: [^<>\n]{1,120})?>|["']>|<\/\w{1,9}>[\s>+]{0,40}<(?:string|value)>)(?:<!\[CDATA\[|\s[\s>+]{0,40})?(?=[^<>\s]{1,4096}[\s>+]{0,40}<\/)/y,
+    pattern: acrossLines(
+      /(?:(?=[ >])(?<=<[\w:.-]{1,64})(?: [^<>\n]{1,120})?>|["']>|<\/\w{1,9}>⇥<(?:string|value)>)(?:<!\[CDATA\[|\s[\s>+]{0,40})?(?=[^<>\s]{1,4096}[\s>+]{0,40}<\/)/y,
+    ),
     quoted: word,
     bare: word,
   },
@@ -67,16 +80,25 @@ const LINKS: Link[] = [
   },
   // token: | ⏎ x    token = ⏎ "x"
   {
-    pattern: /["']? ?[:=：](?: ?[|>][+-]?)? ?\r?\n[\s>+]{0,40}(?:- )?(?![\w.-]{1,64}["']? ?(?::|=[^=\s]))/y,
+    pattern: acrossLines(/["']? ?[:=：](?: ?[|>][+-]?)? ?\r?\n⇥(?![\w.-]{1,64}["']? ?(?::|=[^=\s]))/y),
     quoted: mixed,
     bare: random,
   },
+  // password: x, as a whole line of YAML. Code would go on with a comma or a brace; "unchanged" tells of a state.
+  {
+    pattern:
+      /: (?=[a-z]{8,40}(?<!ed|en|ing|ive|ory|ion|ble)(?:$|\r?\n(?!\s{0,40}[})])))(?<=(?:^|[\n\t→+]| {2})\w{1,64}: )/y,
+    quoted: word,
+    bare: word,
+  },
+  // Login: user / x
+  positional(/:(?<=(?:login|credentials|creds):) [\w.@+-]{1,64} \/ /iy),
   // "tokens": ["x", "y"]
   { pattern: /["']? ?[:=] ?\[\s{0,40}(?=["'])/y, quoted: random },
   // token = x    "token": x    ['token'] => x    **Token:** x    Token (prod): x    token := []byte("x")
   {
     pattern:
-      /["'`\]*]{0,4}(?: \([\w ]{1,20}\)| \d)?[ \t]{0,40}(?:[:?]=|=>|<-|->|<<<|:(?!:)|[=：＝])(?:\*\*(?= ))?[ \t]{0,40}(?:\*\*(?=\w)|!!\w{1,9} |(?:\[\]byte|SecretStr|String::from|Some|Buffer\.from)\((?=["']))?/y,
+      /["'`\]*]{0,4}(?: \([\w ]{1,20}\)| \d)?[ \t]{0,40}(?:[:?]=|=>|<-|->|<<<|:(?!:)|[=：＝])(?:\*\*(?= ))?[ \t]{0,40}(?:\*\*(?=\w)|(?:!!\w{1,9}|!unsafe|&(?!mut |dyn )[\w-]{1,40}) (?=[\w"'+/])|(?:\[\]byte|SecretStr|String::from|Some|Buffer\.from)\((?=["']))?/y,
     quoted: word,
     bare: mixed,
   },
@@ -90,6 +112,14 @@ const LINKS: Link[] = [
     quoted: word,
     bare: mixed,
   },
+  // net use Z: \\host\share /user:me x, where the `\\n` of `\\nas` has been read as a line break
+  positional(/ use (?<=net use )(?:\S{1,4} )?[\\\n\r\t][^ ]{1,200} (?:\/\S{1,100} ){0,3}/y),
+  // net user me x    rabbitmqctl add_user me x
+  positional(/ (?:user(?<=net user)|add_user|change_password|authenticate_user) \S{1,64} /y),
+  // mc alias set name url me x    xfreerdp /u:me /p:x    enable secret 0 x
+  positional(/ set (?<=mc alias set )(?:\S{1,200} ){3}/y),
+  positional(/ (?<=xfreerdp\d? )(?:\S{1,100} ){0,12}?\/p:/y),
+  positional(/ (?<=enable secret )(?:0 )?/y),
   // IDENTIFIED BY 'x'
   { pattern: / (?<=identified )(?:with \w{1,40} )?by (?=['"])/iy, quoted: mixed, meaning: PASSWORD },
   // ENV TOKEN x    password 'x'    the token for staging is x

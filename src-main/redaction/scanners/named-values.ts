@@ -9,7 +9,10 @@ import type { Report } from './scanner.ts';
 const NAME_SO_FAR = /(?<=([\w.-]{0,64}))/y;
 const REST_OF_NAME = /[\w-]{0,64}(?:\.(?:value|prod|key|token|secret|password)\b)?/y;
 /** Most cues are in a sentence, a path or a member access. Ruling these out first saves most of the work. */
-const NO_LINK = /[.,]? (?!(?:is|to|by|or|for|with|string|value)\b)[a-z]{1,12}[.,]?\s|[./;)](?! [|?o])/y;
+const NO_LINK =
+  /[.,]? (?!(?:is|to|by|or|for|with|string|value|user?|set)\b)[a-z]{1,12}[.,]?\s|[./;)](?! [|?o])/y;
+/** What a test runner prints. */
+const TEST_VERDICT = /(?<=--- PASS)|(?<=\bPASS):? +[Tt]est/y;
 const LEAD_LENGTH = 16;
 
 const SCHEME = /["'`]?(?:[A-Z][\w-]{1,20}|bearer|basic|token) +/y;
@@ -34,7 +37,7 @@ export function scanNamedValues(text: string, report: Report): void {
 /** Returns how far the text has been dealt with. */
 function scanAfterName(text: string, cueStart: number, nameEnd: number, report: Report): number {
   const linked = linkAt(text, nameEnd);
-  if (!linked) return nameEnd;
+  if (!linked || matchAt(TEST_VERDICT, text, nameEnd)) return nameEnd;
   const nameStart = cueStart - (matchAt(NAME_SO_FAR, text, cueStart)?.[1]?.length ?? 0);
   const lead = text.slice(Math.max(0, nameStart - LEAD_LENGTH), nameStart);
   const meaning = linked.link.meaning ?? meaningOf(text.slice(nameStart, nameEnd), lead);

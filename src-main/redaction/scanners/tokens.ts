@@ -20,13 +20,16 @@ const FAMILY = new RegExp(
   'g',
 );
 /** Short tails say too little for `looksRandom`; no word has this many capitals, or this shape. */
-const SURELY_DRAWN = /^A[KS]IA|[\da-f]{24}/;
+const SURELY_DRAWN = /^A[KS]IA|^A3-|[\da-f]{24}/;
 /** The same letters may turn up by chance inside an encoded file. */
 const ENCODED_DATA = /[A-Za-z\d+/]{48}[+/]$|^(?=[\w-]*[A-Z])(?=[\w-]*[a-z])(?=[\w-]*\d)[\w-]{49}$/;
 
 const WEBHOOK =
   /(?:hooks\.[\w.-]{1,60}|\/(?:web)?hooks?|\/IncomingWebhook|\/with\/key)\/((?:[\w@-]{1,80}\/){0,5}[\w-]{20,200})/g;
-const WEBHOOK_ROUTE = /^(?:[a-z]+\/|\d+\/|v\d\/)*/;
+/** Blockchain gateways take their key as a part of the path. */
+const KEY_IN_PATH =
+  /(?:\.(?:infura\.io|alchemy\.com|alchemyapi\.io)(?:\/ws)?\/v\d|\.quiknode\.pro|\/api[_-]?key)\/([\w-]{20,200})/g;
+const ROUTE = /^(?:[a-z]+\/|\d+\/|v\d\/)*/;
 
 /** Tokens that can be told with no name beside them: by a known shape, or by any prefix with a random tail. */
 export function scanTokens(text: string, report: Report): void {
@@ -39,7 +42,10 @@ export function scanTokens(text: string, report: Report): void {
     const word = text.slice(start, end);
     const reportInWord: Report = (from, to, kind) => report(start + from, start + to, kind);
     findFamilies(word, reportInWord);
-    findWebhooks(word, reportInWord);
+    if (word.includes('://')) {
+      findInPath(word, WEBHOOK, 'Webhook address', reportInWord);
+      findInPath(word, KEY_IN_PATH, 'Token in an address', reportInWord);
+    }
     findUnknownTokens(word, text.slice(Math.max(0, start - 16), start), reportInWord);
     run = nextLongRun(text, end);
   }
@@ -73,11 +79,10 @@ function findFamilies(word: string, report: Report): void {
   }
 }
 
-function findWebhooks(word: string, report: Report): void {
-  for (let match = matchAt(WEBHOOK, word, 0); match; match = matchAt(WEBHOOK, word, endOf(match))) {
-    const secret = (match[1] ?? '').replace(WEBHOOK_ROUTE, '');
-    if (word.includes('://') && !isSample(secret) && looksRandom(secret.slice(-32))) {
-      report(endOf(match) - secret.length, endOf(match), 'Webhook address');
-    }
+function findInPath(address: string, place: RegExp, kind: string, report: Report): void {
+  for (let match = matchAt(place, address, 0); match; match = matchAt(place, address, endOf(match))) {
+    const secret = (match[1] ?? '').replace(ROUTE, '');
+    if (!isSample(secret) && looksRandom(secret.slice(-32)))
+      report(endOf(match) - secret.length, endOf(match), kind);
   }
 }

@@ -2,9 +2,9 @@ import { endOf, matchAt, oneOf, wordsOf } from '../patterns.ts';
 import { isSample, looksRandom } from '../randomness.ts';
 import type { Report } from './scanner.ts';
 
-/** Up to three short words, then a tail; but no part of a path, a file name or encoded data. */
+/** Up to three short words, then a tail; but no part of a path, a file name or encoded data. A diff's sign may lead. */
 const CANDIDATE =
-  /(?<![\w.+/@-])((?:(?:[A-Z]?[a-z]{1,12}\d{0,3}|[a-z]\d[a-z\d]{0,4}|[A-Z]{2,10})[_.-]){1,3})([\w-]{18}[\w-]*)(?![\w+/@-]|\.\w)/g;
+  /(?:(?<![\w.+/@-])|(?<=^[+-]))((?:(?:[A-Z]?[a-z]{1,12}\d{0,3}|[a-z]\d[a-z\d]{0,4}|[A-Z]{2,10})[_.-]){1,3})([\w-]{18}[\w-]*)(?![\w+/@-]|\.\w)/g;
 
 const SECRET_WORD = oneOf('[a-z]?sk ak [a-z]*key [a-z]*api [a-z]{0,3}pat [a-z]*token tok [a-z]*secret sec');
 const STAGE_WORD = oneOf('live prod test dev sandbox auth');
@@ -14,7 +14,7 @@ const ID_WORD = oneOf(`
   pk pub public client sha md hash commit diff build cache tmp temp index chunk node image snapshot nonce cursor etag
 `);
 const NAMED_AS_ID =
-  /(?:id|hash|sha|digest|cursor|etag|nonce|integrity|checksum|name|list|state|challenge)\W{1,5}$/i;
+  /(?:id|hash|sha|digest|cursor|etag|nonce|integrity|checksum|name|list|state|challenge|alphabet|(?:site|public)_?key)\W{1,5}$/i;
 /** After a dot, the tail might be a member's name or a short hash. */
 const DENSE_TAIL = /^(?=.*\d\D+\d)[A-Za-z\d]{24}/;
 const LONG_TAIL = /^[A-Za-z\d]{48}/;

@@ -33,6 +33,12 @@ export const STRESS_SHAPES: [head: string, unit: string][] = [
   ['-----BEG¦IN PRIV¦ATE KEY-----⏎', '{b64}⏎'],
   ['-----BEG¦IN PRIV¦ATE KEY-----⏎', '{b64}'],
   ['', '{b64}⏎-----END PRIV¦ATE KEY-----⏎'],
+  ['', 'token:⏎ # - '],
+  ['', 'token:⏎' + ' '.repeat(90)],
+  ['', 'net user '],
+  ['', 'xfreerdp '],
+  ['', ':*:*:a'],
+  ['https://', 'a/apikey/'],
   ['', '密码🔑İ'],
 ];
 
