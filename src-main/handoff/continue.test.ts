@@ -178,3 +178,25 @@ test.runIf(process.platform === 'linux')(
     await expect.poll(() => screen).toContain(`started --resume ${wanted.id}`);
   },
 );
+
+test('rescued prompts go on, and are still stored once', async () => {
+  await using computer = new Computer();
+  const cwd = workFolder(computer);
+  const entry = {
+    display: 'Chart the reef',
+    project: cwd,
+    sessionId: crypto.randomUUID(),
+    timestamp: Date.now() - 1e9,
+  };
+  fs.mkdirSync(path.join(computer.home, '.claude/projects'), { recursive: true });
+  fs.writeFileSync(path.join(computer.home, '.claude/history.jsonl'), `${JSON.stringify(entry)}\n`);
+  await computer.run(['agents', 'enable', 'claude-code', '--window', 'all', '--rescue']);
+  const { sessionId } = await continued(computer, ['--in', 'claude-code'], cwd);
+  computer.claudeSession({ cwd, id: sessionId, at: Date.now() }).turn('More', 'Done.');
+
+  for (const flags of [[], ['--recheck']]) {
+    await computer.run(['import', ...flags]);
+    expect(await computer.json(['status'])).toMatchObject({ chats: 2, messages: 3 });
+    expect((await computer.json(['show', sessionId])).messages[0].text).toBe('Chart the reef');
+  }
+});

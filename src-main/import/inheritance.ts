@@ -16,8 +16,13 @@ export const isSettled = (id: string) => `(
   EXISTS (SELECT 1 FROM chats WHERE chats.id = ${id} AND NOT prompts_only AND NOT EXISTS (
     SELECT 1 FROM sources AS own WHERE own.agent = chats.source AND own.session_id = chats.session_id AND own.due_at = 0)))`;
 
-function canInherit(db: ReadDb, { chatId }: Inheritance): boolean {
-  return db.value(`SELECT ${isSettled(':chatId')}`, { chatId }) === 1;
+function canInherit(db: ReadDb, { chatId, messages }: Inheritance): boolean {
+  // A copy that was made of rescued prompts has no transcript to wait for.
+  const rescued =
+    'EXISTS (SELECT 1 FROM chats WHERE id = :chatId AND prompts_only AND message_count <= :messages)';
+  return (
+    db.value(`SELECT ${isSettled(':chatId')} OR ${rescued}`, { chatId, messages: messages ?? null }) === 1
+  );
 }
 
 const isStandIn = ({ id }: CleanMessage) => id.startsWith(STAND_IN);
