@@ -4,18 +4,27 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
 import { FIRST_RANGE } from './chats/chat-rows.tsx';
 import { followChanges } from './client/changes.ts';
+import { isPhone } from './client/client.ts';
 import { prefetch, queryClient } from './client/operations.ts';
 import { App } from './frame/app.tsx';
 
-void followChanges();
+const root = createRoot(document.getElementById('root') as HTMLElement);
 
-// The host works on these while the frame is drawn.
-prefetch('host.state', {});
-prefetch('chats.page', { filter: {}, ...FIRST_RANGE });
-prefetch('chats.facets', {});
+if (isPhone)
+  void import('./phone/entrance.tsx').then(({ Entrance }) => root.render(<Entrance onEnter={start} />));
+else start();
 
-createRoot(document.getElementById('root') as HTMLElement).render(
-  <QueryClientProvider client={queryClient}>
-    <App />
-  </QueryClientProvider>,
-);
+function start(): void {
+  void followChanges();
+
+  // The host works on these while the frame is drawn.
+  prefetch('host.state', {});
+  prefetch('chats.page', { filter: {}, ...FIRST_RANGE });
+  prefetch('chats.facets', {});
+
+  root.render(
+    <QueryClientProvider client={queryClient}>
+      <App />
+    </QueryClientProvider>,
+  );
+}

@@ -10,7 +10,7 @@ export function openChat(db: ReadDb, key: number, messageId: string | undefined)
     chat,
     parent: db.get<ChatLink>('SELECT id, title FROM chats WHERE id = ?', chat.parentId) ?? null,
     children: db.all<ChatLink>(
-      'SELECT id, title FROM chats WHERE parent_id = ? ORDER BY updated_at',
+      "SELECT id, title FROM chats WHERE parent_id = ? AND source != 'assistant' ORDER BY updated_at",
       chat.id,
     ),
     layout: layoutOf(db, key),

@@ -72,7 +72,7 @@ export function organisingActions(
 
 export function chatMenu(chat: ChatSummary): Action[][] {
   const ask = {
-    label: 'Ask about this chat',
+    label: chat.source === 'assistant' ? 'Ask a follow-up' : 'Ask about this chat',
     icon: Sparkles,
     run: () => navigate({ name: 'ask', scope: { kind: 'chat', chatId: chat.id } }),
   };

@@ -23,7 +23,9 @@ export const ChatRow = memo(function ChatRow({ chat }: { chat: ChatSummary }) {
       </span>
       <span className={styles.facts}>
         <span className="truncate">{[place, SOURCE_NAMES[chat.source]].filter(Boolean).join(' · ')}</span>
-        {chat.parentId && <GitFork role="img" aria-label="Continues another chat" />}
+        {chat.parentId && chat.source !== 'assistant' && (
+          <GitFork role="img" aria-label="Continues another chat" />
+        )}
         {chat.unattended && <Bot role="img" aria-label="Unattended run" />}
         {chat.pinned && <Pin role="img" aria-label="Pinned" />}
         <span className={styles.age}>

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { AskScope } from '#shared/api/assistant.ts';
 import type { ChatFilter } from '#shared/api/chats.ts';
 
 export const SETTINGS_TITLES = {
@@ -13,11 +14,6 @@ export const SETTINGS_TITLES = {
   phone: 'Phone',
 };
 export type SettingsSection = keyof typeof SETTINGS_TITLES;
-
-export type AskScope =
-  | { kind: 'everything' }
-  | { kind: 'project'; projectId: string }
-  | { kind: 'chat'; chatId: string };
 
 export type Screen =
   | { name: 'chats'; filter: ChatFilter }

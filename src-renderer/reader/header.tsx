@@ -95,7 +95,7 @@ function Facts({ chat, parent, forks }: Pick<HeaderProps, 'chat' | 'parent' | 'f
       <Fact icon={<GitBranch />} name="Branch" value={chat.branch} />
       <Fact icon={<Cpu />} name="Model" value={chat.model} />
       <ChatOrigin chat={chat} />
-      {parent && <Relative relation="Continues" {...parent} />}
+      {parent && <Relative relation={chat.source === 'assistant' ? 'About' : 'Continues'} {...parent} />}
       {forks.slice(-3).map((fork) => (
         <Relative key={fork.id} relation="Continued in" {...fork} />
       ))}

@@ -8,6 +8,7 @@ import { isPhone } from '../client/client.ts';
 import { askToDelete } from '../erasure/ask.tsx';
 import { Recalled } from '../recall/recalled.tsx';
 import { Checkbox } from '../ui/choices.tsx';
+import { lazyComponent } from '../ui/lazy.ts';
 import { SourceIcon } from '../ui/marks.tsx';
 import { MenuButton } from '../ui/menu-button.tsx';
 import type { Action } from '../ui/overlays.ts';
@@ -17,6 +18,8 @@ import { MessageText } from './message-text.tsx';
 import type { Row } from './rows.ts';
 import { ToolLine } from './tool-line.tsx';
 import styles from './message.module.css';
+
+const SavedAnswer = lazyComponent(() => import('../assistant/answer.tsx'), 'SavedAnswer');
 
 const formatMoment = dateFormat({ month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
 
@@ -61,7 +64,11 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps) {
             </time>
           </div>
         )}
-        <Content message={message} isOpen={isOpen} onToggle={() => onFold(messageKey, !isOpen)} />
+        {chat.source === 'assistant' && message.role === 'assistant' ? (
+          <SavedAnswer chat={chat} message={message} />
+        ) : (
+          <Content message={message} isOpen={isOpen} onToggle={() => onFold(messageKey, !isOpen)} />
+        )}
         <div className={styles.handle}>
           {isSelected === undefined ? (
             <MenuButton
