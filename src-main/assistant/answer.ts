@@ -5,6 +5,7 @@ import { LIMITS } from '#shared/model.ts';
 import { hasErasedSource } from '../erasure/answer-sources.ts';
 import { recordSources } from '../erasure/erase.ts';
 import type { Writer } from '../host/feature.ts';
+import { createQueue } from '../threads/queue.ts';
 import { Briefing } from './briefing.ts';
 import { bytesOf } from './excerpts.ts';
 import type { Lookups } from './model.ts';
@@ -124,18 +125,18 @@ export class Answer {
     const call = this.#writer.callAs('assistant');
     const { ids } = this.#briefing;
     let spent = 0;
-    let queue = Promise.resolve('');
+    const inTurn = createQueue();
     const room = () => bytes - spent - bytesOf(this.#text) - LOOKUP_OVERHEAD_BYTES;
     const hasRoom = () => room() >= LEAST_LOOKUP_BYTES;
     // One at a time, as each takes from the room that is left for the next.
     const lookUp = (activity: string, find: (bytes: number) => Promise<Excerpt[]>) =>
-      (queue = queue.then(async () => {
+      inTurn(async () => {
         if (this.#stopIfErased() || !hasRoom()) return 'There is no room for more.';
         this.#report({ activity });
         const passages = this.#briefing.present(await find(Math.min(LOOKUP_BYTES, room())));
         spent += bytesOf(passages) + LOOKUP_OVERHEAD_BYTES;
         return passages;
-      }));
+      });
     return {
       hasRoom,
       search: (query) =>
@@ -152,9 +153,9 @@ export class Answer {
   }
 
   #append(more: string): void {
-    this.#text = more === '\n\n' ? this.#text.trimEnd() + more : this.#text + more;
+    this.#text += more;
     if (this.#text.length > LIMITS.messageCharacters) this.#stop.abort();
-    this.#report(more.trim() ? { activity: 'Writing' } : {});
+    this.#report({ activity: 'Writing' });
   }
 
   #stopIfErased(): boolean {

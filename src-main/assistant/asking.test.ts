@@ -174,7 +174,7 @@ test('an answer goes with its source on another device, in whatever order they a
   );
   const all = [tombstone, ...pieces];
 
-  fc.assert(
+  await fc.assert(
     fc.property(fc.shuffledSubarray(all, { minLength: all.length }), (records) => {
       using other = testDatabase();
       for (const record of records) other.transaction(() => mergeRecords(other, [record]));

@@ -18,7 +18,10 @@ test('with no model, ask gives the best passages, says how to add one and saves 
   await using computer = new Computer();
   const { id } = await withHistory(computer);
   const { stdout, stderr } = await computer.attempt(['ask', QUESTION, '--json']);
-  expect(JSON.parse(stdout)).toMatchObject({ answer: null, sources: [{ sessionId: id }] });
+  expect(JSON.parse(stdout)).toMatchObject({
+    answer: null,
+    sources: [{ sessionId: id }, { snippet: 'No: evictions lost jobs.' }],
+  });
   expect(stderr).toContain('afterword assistant use');
   expect(await computer.run(['ask', 'Zebras?'])).toContain('Nothing in your history');
   expect(await computer.chats()).toHaveLength(1);
@@ -39,12 +42,15 @@ test('a provider is used only after its notice, and its key is in no file in the
   expect(model.requests).toEqual([]);
   await computer.run(['assistant', 'test']);
   expect(model.requests[0]?.headers['x-api-key']).toBe(key);
-  for (const file of fs.readdirSync(computer.workspace, { recursive: true, withFileTypes: true }))
-    if (file.isFile())
-      expect(fs.readFileSync(path.join(file.parentPath, file.name)).includes(key)).toBe(false);
+  const files = fs
+    .readdirSync(computer.workspace, { recursive: true, withFileTypes: true })
+    .filter((file) => file.isFile());
+  expect(
+    files.filter((file) => fs.readFileSync(path.join(file.parentPath, file.name)).includes(key)),
+  ).toEqual([]);
 });
 
-test('a conversation is followed up, searched, and carried with its citations by sync and by an archive', async () => {
+test('a conversation is followed up, searched, and carried with its citations by sync, a backup and an archive', async () => {
   await using computer = new Computer();
   await using model = await modelServer();
   await withHistory(computer, model.address);
@@ -64,8 +70,13 @@ test('a conversation is followed up, searched, and carried with its citations by
   const file = path.join(computer.home, 'chats.jsonl');
   fs.writeFileSync(file, await computer.run(['export', '--format', 'jsonl']));
   await archived.run(['import-archive', file]);
+  await using restored = new Computer();
+  const backup = path.join(computer.home, 'chats.backup');
+  const passphrase = { input: 'four plain words suffice' };
+  await computer.run(['backup', backup], passphrase);
+  await restored.run(['restore', backup, '--yes'], passphrase);
 
-  for (const other of [synced, archived]) {
+  for (const other of [synced, restored, archived]) {
     await other.serve();
     const turns = async () => (await other.call('assistant.conversation', { chatId }))!.turns;
     expect((await turns())[1]?.citations).toEqual(sources);

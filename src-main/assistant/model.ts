@@ -110,11 +110,15 @@ async function stream(
   });
 
   let ending: string | undefined;
+  let [gap, hasSpoken] = ['', false];
   for await (const part of reply.stream) {
     silence.refresh();
     if (part.type === 'error') throw part.error;
-    if (part.type === 'text-delta') onText(part.text);
-    if (part.type === 'start-step') onText('\n\n');
+    if (part.type === 'start-step' && hasSpoken) gap = '\n\n';
+    if (part.type === 'text-delta') {
+      onText(gap + part.text);
+      [gap, hasSpoken] = ['', true];
+    }
     if (part.type === 'finish' && part.rawFinishReason) ending = part.finishReason;
   }
   signal.throwIfAborted();

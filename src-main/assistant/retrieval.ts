@@ -15,7 +15,9 @@ import { ChatPages, noteCandidate, opening, pack } from './excerpts.ts';
 import type { Candidate } from './excerpts.ts';
 import { visibleIn } from './scope.ts';
 
-const BEST_PASSAGES = 6;
+const BEST_PASSAGES = 5;
+const SNIPPET_CHARACTERS = 320;
+const LONGEST_TURN = 30;
 const MATCH_CHARACTERS = 900;
 const NEIGHBOUR_CHARACTERS = 450;
 const CHATS = 16;
@@ -25,7 +27,7 @@ const MOST_MATCHES = 60;
 const SPREAD = [
   [0.4, 0.2],
   [0.6, 0.3],
-];
+] as const;
 const READ_AROUND = 4;
 
 function find(db: ReadDb, scope: AskScope, question: string, request: Omit<SearchRequest, 'query'>): Found[] {
@@ -37,9 +39,28 @@ function find(db: ReadDb, scope: AskScope, question: string, request: Omit<Searc
 /** What stands in for an answer when there is no model. */
 export function bestPassages(db: ReadDb, scope: AskScope, question: string): Hit[] {
   const passages = scope.kind === 'chat' ? BEST_PASSAGES : 1;
-  return find(db, scope, question, { limit: BEST_PASSAGES, passages, snippetLength: 320 }).flatMap((found) =>
-    found.passages.map((passage) => hitOf(found, passage)),
+  const found = find(db, scope, question, {
+    limit: BEST_PASSAGES,
+    passages,
+    snippetLength: SNIPPET_CHARACTERS,
+  });
+  const hits = found.flatMap((each) =>
+    each.passages.flatMap((passage) => withReply(db, each, hitOf(each, passage))),
   );
+  return hits.filter(
+    (hit, index) => hits.findIndex(({ messageId }) => messageId === hit.messageId) === index,
+  );
+}
+
+/** A question often matches an earlier prompt, and then the answer is in the last reply to it. */
+function withReply(db: ReadDb, { chat }: Found, hit: Hit): Hit[] {
+  if (!chat || hit.role !== 'user') return [hit];
+  const [, later] = new ChatPages(db, chat).around(hit.messageId, LONGEST_TURN);
+  const end = later.findIndex(({ role }) => role === 'user');
+  const reply = later.slice(0, end < 0 ? undefined : end).findLast(({ role }) => role === 'assistant');
+  if (!reply) return [hit];
+  const { id: messageId, role, at } = reply;
+  return [hit, { ...hit, messageId, role, at, snippet: opening(reply, SNIPPET_CHARACTERS), highlights: [] }];
 }
 
 interface Gathering {
@@ -74,14 +95,13 @@ function matchesOf(db: ReadDb, scope: AskScope, query: string) {
   const found = find(db, scope, query, { limit: CHATS, passages, snippetLength: MATCH_CHARACTERS });
   const bestScore = found[0]?.score || 1;
   const matches = found.flatMap(({ chat, note, score, passages }) => {
-    const pages = chat && new ChatPages(db, chat);
+    const source = chat ? new ChatPages(db, chat) : note;
     const strongest = Math.max(...passages.map(({ strength }) => strength));
     return passages.map(({ messageId: id, role, at, snippet, strength }) => {
       const weight = ((score || 1) / bestScore) * (strongest ? strength / strongest : 1);
-      const match = note
-        ? noteCandidate(db, note, snippet, weight)
-        : pages!.candidate({ id, role, at }, snippet, weight);
-      return { match, pages };
+      return source instanceof ChatPages
+        ? { match: source.candidate({ id, role, at }, snippet, weight), pages: source }
+        : { match: noteCandidate(db, source, snippet, weight), pages: undefined };
     });
   });
   return matches.sort((a, b) => b.match.weight - a.match.weight).slice(0, MOST_MATCHES);
@@ -89,7 +109,7 @@ function matchesOf(db: ReadDb, scope: AskScope, query: string) {
 
 function neighboursOf({ id, weight }: Candidate, pages: ChatPages): Candidate[] {
   return pages
-    .around(id, SPREAD[0]!.length)
+    .around(id, SPREAD[0].length)
     .flatMap((side, index) =>
       side.map((message, distance) =>
         pages.candidate(

@@ -82,6 +82,7 @@ function Opening() {
       </EmptyState>
       {recent.length > 0 && (
         <nav className={styles.recent} aria-label="Recent questions">
+          <h2>Recent</h2>
           {recent.map(({ id, title, updatedAt }) => (
             <button key={id} onClick={() => askAbout({ kind: 'chat', chatId: id }, false)}>
               <span className="truncate">{title}</span>

@@ -20,7 +20,7 @@ export function AssistantSettings() {
     <Loaded query={useOperation('assistant.provider')}>
       {(saved) => (
         <>
-          <Section title="Assistant">
+          <Section title="In use">
             {saved ? (
               <Row label={saved.model} description={`Answers through ${recipientAt(saved.address)}.`}>
                 <Button onPress={() => perform('assistant.setProvider', { provider: null })}>Turn off</Button>

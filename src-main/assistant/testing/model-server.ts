@@ -13,6 +13,11 @@ export type Reply =
   | { say: Block[]; ending?: 'hang' | 'reset' | 'close' | 'length' | { error: object } }
   | { status: number; error?: object; headers?: Record<string, string> };
 
+interface Body {
+  max_tokens: number;
+  messages: Array<{ content: string }>;
+}
+
 const chunk = (delta: object, finish_reason: string | null = null) => ({
   id: 'chatcmpl-1',
   object: 'chat.completion.chunk',
@@ -46,7 +51,7 @@ function messagesEvents(blocks: Block[], isCut: boolean) {
 /** A scripted provider on loopback, which can fail in each way that a real one does. Use it with `await using`. */
 export async function modelServer(protocol: Protocol = 'openai-compatible') {
   const isAnthropic = protocol === 'anthropic';
-  const requests: Array<{ headers: http.IncomingHttpHeaders; raw: string; body: any; isOpen: boolean }> = [];
+  const requests: Array<{ headers: http.IncomingHttpHeaders; raw: string; body: Body; isOpen: boolean }> = [];
   const replies: Array<Reply | ((request: string) => Reply)> = [];
 
   function respond(reply: Reply, response: http.ServerResponse) {
