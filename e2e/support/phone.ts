@@ -1,0 +1,20 @@
+import { execFileSync } from 'node:child_process';
+import { chromium, devices } from '@playwright/test';
+import { hasCommand, installPackages } from '../../scripts/setup/system.ts';
+
+/** Real Chromium with a phone's size, touch and name. Use it with `await using`. */
+export async function launchPhone() {
+  if (!hasCommand('chromium')) installPackages('chromium');
+  const browser = await chromium.launch({
+    executablePath: execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim(),
+    args: [
+      '--disable-gpu',
+      '--disable-quic',
+      '--disable-background-networking',
+      '--disable-component-update',
+    ],
+  });
+  // As a user accepts the certificate after comparing its fingerprint.
+  const page = await browser.newPage({ ...devices['iPhone 15'], ignoreHTTPSErrors: true });
+  return { page, [Symbol.asyncDispose]: () => browser.close() };
+}
