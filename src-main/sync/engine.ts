@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Place, SyncProgress, SyncStatus } from '#shared/api/sync.ts';
 import { AfterwordError, messageOf } from '#shared/errors.ts';
+import { scrub } from '../erasure/scrub.ts';
 import type { Writer } from '../host/feature.ts';
 import { createQueue } from '../threads/queue.ts';
 import { logFailure } from '../workspace/log.ts';
@@ -79,6 +80,8 @@ export class Engine {
       this.#nextThorough = 0;
       await this.#sync(session);
       await removePieces(session, piecesIn(db, 'lingering'));
+      // A poll leaves this to the background, lest a long read hold up new turns.
+      await scrub(db);
     });
   }
 

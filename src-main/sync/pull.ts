@@ -2,7 +2,6 @@ import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { AfterwordError, codeOf } from '#shared/errors.ts';
 import { lastErasureRevision } from '../erasure/events.ts';
-import { scrub } from '../erasure/scrub.ts';
 import { mergeRecords } from '../replica/merge.ts';
 import { partOf, recordsOf } from '../replica/read.ts';
 import { parseRecord } from '../replica/records.ts';
@@ -38,7 +37,6 @@ export async function pull(session: Session, listing: string[]): Promise<void> {
     await allFinished<unknown>([applyAll(session, arrived), next]);
     arrived = await next;
   }
-  if (fresh.some((path) => kindOf(path) === 'erasures')) await scrub(db);
 }
 
 async function noteComingsAndGoings({ db, change }: Session, listed: Set<string>): Promise<void> {
