@@ -20,9 +20,9 @@ export const WHAT_IS_SENT = [
 
 /** Completes the sentence "This goes to …". */
 export function recipientAt(address: string): string {
-  const { hostname = '', host = '', protocol = '' } = URL.parse(address) ?? {};
-  if (/^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(hostname)) return `${host} on this computer`;
-  return protocol === 'http:' ? `${host}, unencrypted` : host || 'the address above';
+  const [, protocol, host = ''] = /^(https?):\/\/([^/]+)/.exec(address.toLowerCase()) ?? [];
+  if (/^(?:localhost|127(?:\.\d+){3}|\[::1\])(?::\d+)?$/.test(host)) return `${host} on this computer`;
+  return protocol === 'http' ? `${host}, unencrypted` : host || 'the address above';
 }
 
 /** Code comes first, so that an index in it is not taken for a citation. Unclosed code runs on, as it does while streaming. */

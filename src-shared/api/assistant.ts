@@ -18,7 +18,7 @@ const Address = z
   .url({ protocol: /^https?$/, error: 'Give an address such as https://example.com/v1.', abort: true })
   .max(2_000)
   .refine((address) => !/[?#]|\/\/[^/]*@/.test(address), 'Leave any key, password or query out of it.')
-  .transform((address) => new URL(address).href.replace(/\/(?:chat\/completions|messages)?\/*$/, ''));
+  .transform((address) => address.replace(/\/(?:chat\/completions|messages)?\/*$/, ''));
 
 const Endpoint = z.object({
   kind: z.enum(PROVIDER_KINDS),
