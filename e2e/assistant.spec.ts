@@ -2,6 +2,7 @@ import type { Page } from '@playwright/test';
 import { cite, modelServer } from '../src-main/assistant/testing/model-server.ts';
 import { expect, seriousAxeFindings, test } from './support/app.ts';
 import type { Computer } from './support/computer.ts';
+import { openRow } from './support/window.ts';
 
 const QUESTION = 'Why did we drop Redis?';
 
@@ -76,6 +77,17 @@ test('a citation opens its message, also after a restart, and goes when that is 
     .click();
   await expect(page.getByRole('article', { name: 'Claude Code' })).toContainText('evictions');
   expect(await seriousAxeFindings(page)).toEqual([]);
+
+  await page.getByText('All chats', { exact: true }).first().click();
+  await openRow(page, QUESTION);
+  await page
+    .getByRole('article', { name: 'Assistant' })
+    .getByRole('button', { name: /^Source 1/ })
+    .click();
+  await expect(page.getByRole('article', { name: 'Claude Code' })).toContainText('evictions');
+  await openAsk(page);
+  await page.getByRole('navigation', { name: 'Recent questions' }).getByText(QUESTION).click();
+  await expect(answers(page)).toHaveCount(1);
 
   const [hit] = await computer.json(['search', 'evictions']);
   await computer.run(['delete', '--message', hit.messageId, '--yes']);
