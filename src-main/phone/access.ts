@@ -21,6 +21,14 @@ export function privateAddresses(interfaces = os.networkInterfaces()): string[] 
   return PRIVATE_RANGES.flatMap((range) => addresses.filter((address) => range.test(address)));
 }
 
+/** A socket outlives its address, so having opened one does not show that phones can still reach it. */
+export function hasLeft({ address }: PhoneAccess, interfaces = os.networkInterfaces()): boolean {
+  const isHeld = Object.values(interfaces).some((entries) =>
+    entries?.some((entry) => entry.address === address),
+  );
+  return !isHeld && PRIVATE_RANGES.some((range) => range.test(address));
+}
+
 export type Choice = { [Field in keyof PhoneAccess]?: PhoneAccess[Field] | undefined };
 
 /** Fills in the defaults, which never include a public address, and refuses what would be unsafe. */

@@ -1,6 +1,6 @@
 import type { PhoneAccess, PhoneService } from '#shared/api/phone.ts';
 import { messageOf } from '#shared/errors.ts';
-import { originOf } from './access.ts';
+import { hasLeft, originOf } from './access.ts';
 import type { Doorkeeper } from './app.ts';
 import { fingerprintOf } from './certificate.ts';
 import type { Credentials } from './certificate.ts';
@@ -18,6 +18,10 @@ export class Port {
 
   /** Leaves connections alone if it is already open in just this way. A failure becomes its state. */
   async open(access: PhoneAccess, getCredentials: () => Promise<Credentials | null>): Promise<void> {
+    if (hasLeft(access)) {
+      const cause = `This computer no longer has the address ${access.address}. Rejoin that network, or choose another address.`;
+      return this.close({ state: 'failed', cause });
+    }
     try {
       const credentials = await getCredentials();
       const setup = JSON.stringify([access, credentials?.cert]);

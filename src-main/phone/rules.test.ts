@@ -2,12 +2,14 @@ import { X509Certificate } from 'node:crypto';
 import type os from 'node:os';
 import { expect, test } from 'vitest';
 import { operations } from '#shared/api/index.ts';
-import { completeAccess, originOf, privateAddresses } from './access.ts';
+import { completeAccess, hasLeft, originOf, privateAddresses } from './access.ts';
 import { credentialsFor } from './certificate.ts';
 import { PairingCode } from './pairing.ts';
 import { RateLimit } from './rate-limit.ts';
 
 const DAY_MS = 86_400_000;
+
+const on = (address: string) => [{ address } as os.NetworkInterfaceInfo];
 
 test('a phone can browse, search, read, ask and delete a message, and nothing else', () => {
   const allowed = (effect: string) =>
@@ -46,7 +48,6 @@ test('a phone can browse, search, read, ask and delete a message, and nothing el
       "notes.get",
       "notes.list",
       "projects.list",
-      "recall.given",
       "search.find",
       "search.passages",
       "sync.devices",
@@ -55,12 +56,18 @@ test('a phone can browse, search, read, ask and delete a message, and nothing el
 });
 
 test('the default address is on a private network, never a public or virtual one', () => {
-  const on = (address: string) => [{ address } as os.NetworkInterfaceInfo];
   const unsuitable = { lo: on('127.0.0.1'), eth0: on('203.0.113.9'), docker0: on('172.17.0.1') };
   const offered = privateAddresses({ ...unsuitable, tailscale0: on('100.101.1.2'), en0: on('192.168.1.20') });
   expect(offered).toEqual(['192.168.1.20', '100.101.1.2']);
   expect(originOf(completeAccess({}, offered)).origin).toBe('https://192.168.1.20:7463');
   expect(() => completeAccess({}, privateAddresses(unsuitable))).toThrow('no private network');
+});
+
+test('leaving the network is noticed', () => {
+  const atHome = completeAccess({ address: '192.168.1.20' });
+  expect(hasLeft(atHome, { en0: on('192.168.1.20') })).toBe(false);
+  expect(hasLeft(atHome, { en0: on('10.0.0.7') })).toBe(true);
+  expect(hasLeft(completeAccess({ address: '0.0.0.0', url: 'https://laptop.example' }), {})).toBe(false);
 });
 
 test('plain HTTP is for loopback only, and a proxy or a wildcard needs the address that phones open', () => {

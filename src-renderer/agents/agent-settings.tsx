@@ -16,7 +16,7 @@ import styles from './agents.module.css';
 export function AgentSettings() {
   return isPhone ? (
     <EmptyState icon={MonitorSmartphone} title="Sessions are imported on your computer">
-      To switch an agent on or off, open Settings → Agents on the computer where it runs.
+      To switch an agent on or off, open Settings&nbsp;→&nbsp;Agents on the computer where it runs.
     </EmptyState>
   ) : (
     <ComputerSettings />

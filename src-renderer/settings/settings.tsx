@@ -40,16 +40,19 @@ const SECTIONS: Record<SettingsSection, { Icon: LucideIcon; Content: ComponentTy
   phone: { Icon: Smartphone, Content: PhoneSettings },
 };
 
-const OFFERED = (isPhone ? ['agents'] : Object.keys(SECTIONS)) as SettingsSection[];
-
-export function Settings({ section: wanted }: { section: SettingsSection }) {
-  const section = OFFERED.includes(wanted) ? wanted : 'agents';
+export function Settings({ section }: { section: SettingsSection }) {
+  if (isPhone)
+    return (
+      <Page title={SETTINGS_TITLES.agents}>
+        <AgentSettings />
+      </Page>
+    );
   const { Content } = SECTIONS[section];
   return (
     <div className={styles.settings}>
       <nav className={styles.sections} aria-label="Settings">
         <strong>Settings</strong>
-        {OFFERED.map((name) => {
+        {(Object.keys(SECTIONS) as SettingsSection[]).map((name) => {
           const { Icon } = SECTIONS[name];
           return (
             <NavItem

@@ -5,7 +5,7 @@ import { RECALL_SCOPES } from '../recall-scopes.ts';
 import type { RecallScope } from '../recall-scopes.ts';
 import { ChatReference } from './chats.ts';
 import { Asker, memoryOperations } from './memory.ts';
-import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
+import { command, OWNER, query, returns } from './operation.ts';
 
 export interface AgentConnection {
   agent: AgentId;
@@ -123,7 +123,7 @@ export const recallOperations = {
     summary: "List what a chat's prompts were given, by the id of each prompt.",
     input: z.object({ chat: ChatReference }),
     output: returns<Record<string, RecalledPassage[]>>(),
-    callers: OWNER_ANYWHERE,
+    callers: OWNER,
   }),
   'recall.withheld': query({
     summary: 'List the messages and notes that are never recalled.',
