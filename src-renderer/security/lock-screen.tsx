@@ -3,7 +3,6 @@ import type { LucideIcon } from 'lucide-react';
 import { useState } from 'react';
 import type { FormEvent, ReactNode } from 'react';
 import type { Protection } from '#shared/api/security.ts';
-import { isPhone } from '../client/client.ts';
 import { useCommand, useOperation } from '../client/operations.ts';
 import { Button } from '../ui/button.tsx';
 import { TextField } from '../ui/text-field.tsx';
@@ -13,16 +12,14 @@ import styles from './security.module.css';
 /** All that the window shows while the workspace is locked or cannot be opened. */
 export function LockScreen() {
   const host = useOperation('host.state').data;
-  const protection = useOperation('security.protection', {}, { enabled: !isPhone }).data;
+  const protection = useOperation('security.protection').data;
   if (host?.state === 'read-only') {
     return (
       <Closed icon={DatabaseZap} title={host.cause} advice={host.remedy}>
-        {!isPhone && <FaultRemedy fault={host} />}
+        <FaultRemedy fault={host} />
       </Closed>
     );
   }
-  if (isPhone)
-    return <Closed icon={LockKeyhole} title="Afterword is locked" advice="Unlock it on your computer." />;
   return protection && <Unlock protection={protection} />;
 }
 
@@ -75,7 +72,7 @@ interface ClosedProps {
   icon: LucideIcon;
   title: string;
   advice: string;
-  children?: ReactNode;
+  children: ReactNode;
 }
 
 function Closed({ icon: Icon, title, advice, children }: ClosedProps) {
