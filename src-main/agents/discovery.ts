@@ -79,6 +79,10 @@ export function lastModified({ files }: Pick<Session, 'files'>): number {
   return files.reduce((latest, { modifiedAt }) => Math.max(latest, modifiedAt), 0);
 }
 
+export function totalSize(files: SessionFile[]): number {
+  return files.reduce((sum, { size }) => sum + size, 0);
+}
+
 export function isGone(error: unknown): boolean {
   return codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
 }

@@ -92,3 +92,16 @@ test.runIf(canBeRefused)(
     expect(await computer.json(['import'])).toMatchObject({ newChats: 1, problems: [] });
   },
 );
+
+test('changing the settings in the middle of an import loses nothing', async () => {
+  await using computer = new Computer();
+  await withLongHistory(computer);
+  await computer.serve();
+  for (const enabled of [false, true, false, true]) {
+    await computer.call('agents.configure', { agents: ['claude-code'], enabled });
+  }
+  const importing = computer.call('import.run');
+  await computer.call('agents.configure', { agents: ['claude-code'], project: 'Inbox' });
+  await importing;
+  expect(await holdings(computer)).toEqual(ALL_ONCE);
+});

@@ -3,7 +3,7 @@ import type { ImportStatus } from '#shared/api/import.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import type { AgentId } from '#shared/model.ts';
 import type { AgentRoot, Session } from '../agents/agent.ts';
-import { addressIn, lastModified } from '../agents/discovery.ts';
+import { addressIn, lastModified, totalSize } from '../agents/discovery.ts';
 import { agents } from '../agents/registry.ts';
 import type { Writer } from '../host/feature.ts';
 import { importNotes } from '../notes/import-notes.ts';
@@ -233,7 +233,6 @@ export class Importer {
 
 function isInUse(session: Session, source: SourceState | undefined): boolean {
   if (lastModified(session) < Date.now() - IN_USE_MS) return false;
-  const sizeOf = (files: Session['files']) => files.reduce((sum, { size }) => sum + size, 0);
-  const read = source && source.dueAt !== 0 ? sizeOf(filesOf(source)) : 0;
-  return sizeOf(session.files) - read < MOST_URGENT_BYTES;
+  const read = source && source.dueAt !== 0 ? totalSize(filesOf(source)) : 0;
+  return totalSize(session.files) - read < MOST_URGENT_BYTES;
 }

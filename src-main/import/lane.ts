@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { AfterwordError } from '#shared/errors.ts';
 import type { Session } from '../agents/agent.ts';
-import { unreadable } from '../agents/discovery.ts';
+import { totalSize, unreadable } from '../agents/discovery.ts';
 import { lastErasureRevision } from '../erasure/events.ts';
 import { readForgetRules } from '../erasure/forget-rules.ts';
 import type { ReadDb } from '../workspace/database.ts';
@@ -20,10 +20,10 @@ export interface LaneOwner {
   requeue(session: Session): void;
 }
 
-// Enough work in hand that the parser never waits for the writer, and little enough that a live turn is not stuck in it.
+// Enough work in hand that the parser never waits for the writer, and no more: a session in it cannot jump the queue.
 const BATCHES_AHEAD = 3;
-const MOST_JOBS = 600;
-const MOST_BYTES = 150_000_000;
+const MOST_JOBS = 2_500;
+const MOST_BYTES = 600_000_000;
 
 /** Keeps one parser thread supplied with sessions, and stores its batches in order. */
 export class Lane {
@@ -41,12 +41,11 @@ export class Lane {
 
   /** Takes as many jobs as it has room for. False if there were none. */
   takeJobs(): boolean {
-    const bytesOf = ({ session }: Job) => session.files.reduce((sum, { size }) => sum + size, 0);
-    let bytes = this.#jobs.slice(1).reduce((sum, job) => sum + bytesOf(job), 0);
+    let bytes = this.#jobs.slice(1).reduce((sum, job) => sum + totalSize(job.session.files), 0);
     for (let job; this.#jobs.length < MOST_JOBS && bytes < MOST_BYTES && (job = this.#owner.nextJob());) {
       this.#jobs.push(job);
       this.#unsent.push(job);
-      bytes += bytesOf(job);
+      bytes += totalSize(job.session.files);
     }
     return this.#unsent.length > 0;
   }

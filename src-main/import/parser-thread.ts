@@ -8,11 +8,11 @@ import { findSwept, readTitles, rescuePrompts } from './parser/side-files.ts';
 import { countSessions } from './parser/survey.ts';
 import type { ParserMethods } from './protocol.ts';
 
+const { background } = workerData as { background: boolean };
 // Only on Linux does this affect one thread. Elsewhere it would slow the whole app.
-if ((workerData as { background: boolean }).background && process.platform === 'linux')
-  os.setPriority(os.constants.priority.PRIORITY_LOW);
+if (background && process.platform === 'linux') os.setPriority(os.constants.priority.PRIORITY_LOW);
 
-const jobList = new JobList();
+const jobList = new JobList({ background });
 
 linkToParent({
   scan: ({ agent, roots, under }) => findSessions(agents[agent], roots, under),

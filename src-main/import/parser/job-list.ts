@@ -1,4 +1,5 @@
-import type { SessionOpener } from '../../agents/agent.ts';
+import type { Session, SessionOpener } from '../../agents/agent.ts';
+import { totalSize } from '../../agents/discovery.ts';
 import { agents } from '../../agents/registry.ts';
 import type { ForgetRules } from '../../erasure/forget-rules.ts';
 import { createCleaner } from '../../redaction/clean.ts';
@@ -8,9 +9,13 @@ import { readSession } from './read-session.ts';
 import type { RawPiece } from './read-session.ts';
 import { Resumer } from './resume.ts';
 
-// Batches grow: the first chats are shown at once, and later ones share the cost of a transaction.
-const FIRST_BATCH_CHARACTERS = 100_000;
-const MOST_CHARACTERS = 3_000_000;
+// Large batches share the cost of a transaction. The first are small, so that chats are shown at once,
+// and so are the last, so that the writer is not left to work alone.
+const LEAST_CHARACTERS = 100_000;
+/** In the background, a transaction must not keep the user's own changes waiting. */
+const MOST_CHARACTERS = { foreground: 3_000_000, background: 1_000_000 };
+/** About twice what a character of chat text takes in a file. */
+const BYTES_LEFT_PER_CHARACTER = 100;
 /** What a chat's own rows cost the writer, in text. */
 const CHARACTERS_PER_CHAT = 1_000;
 const LONGEST_BATCH_MS = 1_000;
@@ -20,12 +25,19 @@ export class JobList {
   readonly #jobs: Job[] = [];
   readonly #openers = new Map<string, SessionOpener>();
   readonly #resumer = new Resumer();
+  readonly #mostCharacters: number;
   #current: AsyncIterator<RawPiece> | undefined;
-  #batchCharacters = FIRST_BATCH_CHARACTERS;
+  #ramp = LEAST_CHARACTERS;
+  #bytesLeft = 0;
   #lastBatch: Promise<PackedPiece[]> = Promise.resolve([]);
+
+  constructor({ background = false } = {}) {
+    this.#mostCharacters = MOST_CHARACTERS[background ? 'background' : 'foreground'];
+  }
 
   read(jobs: Job[], rules: ForgetRules): Promise<PackedPiece[]> {
     this.#jobs.push(...jobs);
+    for (const { session } of jobs) this.#bytesLeft += weightOf(session);
     return (this.#lastBatch = this.#lastBatch.then(() => this.#nextBatch(rules)));
   }
 
@@ -33,8 +45,7 @@ export class JobList {
     const cleaner = createCleaner(rules);
     const deadline = performance.now() + LONGEST_BATCH_MS;
     const batch: PackedPiece[] = [];
-    let room = this.#batchCharacters;
-    this.#batchCharacters = Math.min(MOST_CHARACTERS, room * 2);
+    let room = this.#nextBatchSize();
     for (let piece; room > 0 && performance.now() < deadline && (piece = await this.#nextPiece());) {
       const { chat } = piece;
       chat.agentTitle &&= cleaner.title(chat.agentTitle);
@@ -46,11 +57,21 @@ export class JobList {
     return batch;
   }
 
+  #nextBatchSize(): number {
+    const size = Math.min(
+      this.#ramp,
+      Math.max(3 * LEAST_CHARACTERS, this.#bytesLeft / BYTES_LEFT_PER_CHARACTER),
+    );
+    this.#ramp = Math.min(this.#mostCharacters, this.#ramp * 2);
+    return size;
+  }
+
   async #nextPiece(): Promise<RawPiece | undefined> {
     const job = this.#current ? undefined : this.#jobs.shift();
     if (job) this.#current = readSession(job, this.#openerFor(job), this.#resumer);
     const piece = (await this.#current?.next())?.value as RawPiece | undefined;
     if (!piece || piece.ending) this.#current = undefined;
+    if (piece?.ending) this.#bytesLeft -= weightOf(piece.session);
     return piece;
   }
 
@@ -59,4 +80,8 @@ export class JobList {
     this.#openers.set(session.agent, opener);
     return opener;
   }
+}
+
+function weightOf({ files }: Session): number {
+  return totalSize(files) + CHARACTERS_PER_CHAT * BYTES_LEFT_PER_CHARACTER;
 }
