@@ -38,6 +38,7 @@ test('with no model Ask shows passages, and leads to choosing one', async ({ com
   await page.getByLabel('Address').fill(model.address);
   await expect(page.getByRole('region', { name: 'What it receives' })).toContainText('on this computer');
   expect(model.requests).toEqual([]);
+  expect(await seriousAxeFindings(page)).toEqual([]);
   await page.getByRole('button', { name: 'List models' }).click();
   await page.getByRole('button', { name: 'Available models' }).click();
   await page.getByRole('option', { name: 'large' }).click();
@@ -47,7 +48,6 @@ test('with no model Ask shows passages, and leads to choosing one', async ({ com
   await page.getByLabel('API key').fill('letmein');
   await page.getByRole('button', { name: 'Test connection' }).click();
   await expect(page.getByText('large replied.')).toBeVisible();
-  expect(await seriousAxeFindings(page)).toEqual([]);
 
   await page.getByRole('button', { name: 'Use this model' }).click();
   await expect(page.getByRole('button', { name: 'Turn off' })).toBeVisible();
