@@ -19,6 +19,11 @@ const test = base.extend<{ phone: Page }>({
 
 const heading = (page: Page, name: string) => page.getByRole('heading', { name });
 
+async function goTo(phone: Page, screen: string) {
+  await phone.getByRole('button', { name: 'Show the sidebar' }).tap();
+  await phone.getByRole('navigation', { name: 'Main' }).getByText(screen, { exact: true }).tap();
+}
+
 async function pair(phone: Page, link: string) {
   await phone.goto(link);
   await phone.getByRole('button', { name: 'Pair this phone' }).tap();
@@ -58,7 +63,10 @@ test('the app pairs a phone, and revoking clears its screen', async ({ computer,
   await expect(phone.locator('body')).not.toContainText('quokkas');
 });
 
-test('a phone searches, reads and deletes a message, and has no switches', async ({ computer, phone }) => {
+test('a phone searches, reads, deletes a message and asks, and has no switches', async ({
+  computer,
+  phone,
+}) => {
   const refusals: string[] = [];
   phone.on('response', async (response) => {
     const body = response.url().endsWith('/rpc') ? await response.text().catch(() => '') : '';
@@ -78,8 +86,12 @@ test('a phone searches, reads and deletes a message, and has no switches', async
   expect(await computer.json(['search', 'quokkas'])).toEqual([]);
 
   await phone.reload();
-  await phone.getByRole('button', { name: 'Show the sidebar' }).tap();
-  await phone.getByRole('navigation', { name: 'Main' }).getByText('Settings').tap();
+  await goTo(phone, 'Ask');
+  await phone.getByRole('textbox').fill('What do we publish?');
+  await phone.keyboard.press('Enter');
+  await expect(phone.getByRole('button', { name: /Plan the census/ }).first()).toBeVisible();
+
+  await goTo(phone, 'Settings');
   await expect(heading(phone, 'Sessions are imported on your computer')).toBeVisible();
   await expect(phone.getByRole('switch')).toHaveCount(0);
   expect(refusals).toEqual([]);
