@@ -67,7 +67,7 @@ function candidatesIn(found: Found, vantage: Vantage, wording: Wording, find: Fi
   const { db } = vantage;
   const document = found.chat ?? found.note;
   const standing = vantage.standingOf(document);
-  if (standing === 'hidden' || (standing === 'elsewhere' && found.note?.kind === 'file')) return [];
+  if (standing === 'hidden' || (standing === 'elsewhere' && found.note)) return [];
   // People seldom name the project that they are in. From outside, its name is how they ask about it.
   const project = projectName(db, document);
   const named = find(project).map(({ of }) => of);

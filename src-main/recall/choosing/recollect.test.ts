@@ -217,13 +217,14 @@ test('a private project is recalled only inside it, with its chats from before t
   ]);
 });
 
-test('memory files are recalled only inside their project', () => {
+test('notes are recalled only inside their project', () => {
   using db = testDatabase();
   addNote(db, 'unplaced', {});
   addNote(db, 'global', { source: 'codex' });
   addNote(db, 'there', ELSEWHERE);
+  addNote(db, 'saved', { ...ELSEWHERE, kind: 'remembered', text: 'Halyard retries twice.', updatedAt: 2 });
   expect(recall(db).from).toEqual([]);
-  expect(recall(db, QUESTION, { cwd: ELSEWHERE.folder }).from).toEqual(['there']);
+  expect(recall(db, QUESTION, { cwd: ELSEWHERE.folder }).from).toEqual(['saved', 'there']);
 });
 
 test('"never recall this" holds for copies and on every device, and can be undone', () => {
