@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { writeOut } from '../cli/terminal.ts';
@@ -7,18 +9,39 @@ import { workspacePaths } from '../workspace/paths.ts';
 import { HOOK_DEADLINES, HOOK_ROUTE } from './hook-protocol.ts';
 
 const RETRY_MS = 10;
+/** A prompt's hook that starts this soon after a `SessionStart` gave up was waiting for it. */
+const SAME_PROMPT_MS = 1_000;
 
 /** Relays a hook, starting a host if there is none. Whatever goes wrong, it ends in time, silent and with 0. */
 export async function relayHook(agent = ''): Promise<void> {
   const giveUp = () => process.exit(0);
   process.on('uncaughtException', giveUp);
-  const deadline = Math.floor(performance.timeOrigin) + HOOK_DEADLINES.commandMs;
-  setTimeout(giveUp, Math.max(0, deadline - Date.now())).unref();
+  at(afterLaunch(HOOK_DEADLINES.commandMs), giveUp);
+  await relay(agent, giveUp).catch(giveUp);
+}
+
+async function relay(agent: string, giveUp: () => void): Promise<void> {
+  const input = await text(process.stdin);
+  const isStart = /"hook_event_name":\s*"SessionStart"/.test(input);
+  const missedStart = path.join(workspacePaths().root, 'missed-hook');
+  const missedAt = fs.statSync(missedStart, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const hasWaited = Math.abs(performance.timeOrigin - missedAt) < SAME_PROMPT_MS;
+  const { sessionStartMs, afterMissedStartMs, commandMs } = HOOK_DEADLINES;
+  const deadline = afterLaunch(isStart ? sessionStartMs : hasWaited ? afterMissedStartMs : commandMs);
+  at(deadline, () => {
+    if (isStart) fs.writeFileSync(missedStart, '');
+    giveUp();
+  });
   const query = new URLSearchParams({ agent, deadline: String(deadline) });
-  await text(process.stdin)
-    .then((input) => askHost(`${HOOK_ROUTE}?${query.toString()}`, input))
-    .then(writeOut)
-    .catch(giveUp);
+  await writeOut(await askHost(`${HOOK_ROUTE}?${query.toString()}`, input));
+}
+
+function afterLaunch(ms: number): number {
+  return Math.floor(performance.timeOrigin) + ms;
+}
+
+function at(time: number, act: () => void): void {
+  setTimeout(act, Math.max(0, time - Date.now())).unref();
 }
 
 async function askHost(route: string, input: string): Promise<string> {

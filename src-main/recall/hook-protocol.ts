@@ -9,6 +9,9 @@ export const HOOK_DEADLINES = {
   runningHostMs: 900,
   /** For `afterword hook`, from the start of its process. It may have to start a host. */
   commandMs: 1_600,
+  /** The first prompt may have waited for `SessionStart` already, so the two share the time. */
+  sessionStartMs: 1_300,
+  afterMissedStartMs: 550,
   /** For a command that hangs before it can set its own timer. */
   relayMs: 1_800,
 };
