@@ -38,6 +38,10 @@ test('an agent is connected after a look at the change, tested, and disconnected
   await expect(row).toContainText('Start Codex and trust');
   expect(await computer.call('recall.connection', { agent: 'codex' })).toMatchObject({ scope: 'project' });
 
+  await computer.run(['agents', 'disable', 'codex']);
+  await row.getByRole('button', { name: 'Import its sessions' }).click();
+  await expect(row).not.toContainText('import is off');
+
   await row.getByRole('button', { name: 'Test the connection' }).click();
   const links = dialog.getByRole('listitem');
   await expect(links.filter({ hasText: "Codex's permission" }).getByRole('img')).toHaveAccessibleName(

@@ -95,6 +95,7 @@ function Connection({ connection, label, refresh }: ConnectionProps) {
           {step}
         </Banner>
       )}
+      <ImportOff agent={agent} />
       <Row label="Recall from" description="A private project is never recalled elsewhere.">
         <Select
           label="Recall from"
@@ -105,6 +106,22 @@ function Connection({ connection, label, refresh }: ConnectionProps) {
         />
       </Row>
     </>
+  );
+}
+
+/** The memory holds only what is imported, and connecting is no consent to that. */
+function ImportOff({ agent }: { agent: AgentId }) {
+  const { data: settings } = useOperation('agents.list');
+  if (!settings?.some(({ id, enabled }) => id === agent && !enabled)) return null;
+  const switchOn = (
+    <Button size="small" onPress={() => void perform('agents.configure', { agents: [agent], enabled: true })}>
+      Import its sessions
+    </Button>
+  );
+  return (
+    <Banner tone="warning" actions={switchOn}>
+      {AGENT_NAMES[agent]}’s import is off, so nothing said there is remembered.
+    </Banner>
   );
 }
 
