@@ -9,6 +9,8 @@ export interface Sharing {
   typedPrompt(prompt: string): string;
   /** The session that an MCP call belongs to, from the call's `_meta` and the server's environment. */
   sessionOfCall(meta: Record<string, unknown>, env: NodeJS.ProcessEnv): unknown;
+  /** Captures, in the text of a fork's file, the id of a session that it came from. Needs the `g` flag. */
+  forkOrigin: RegExp;
   /** Loaded on demand, for the parsers that it needs. */
   editor(): Promise<SettingsEditor>;
 }

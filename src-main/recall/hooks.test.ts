@@ -95,6 +95,23 @@ test('a session is given a passage once, also across a restart, and a disconnect
   expect(await ask(computer)).toBe('');
 });
 
+test('a session that is not imported yet is not given what it was forked or continued from', async () => {
+  await using computer = new Computer();
+  await connected(computer);
+  await computer.serve();
+  await recalls(computer);
+  const [chat] = await computer.chats();
+  const args = ['continue', chat.id, '--in', 'codex', '--no-launch', '--folder', computer.home];
+  const { sessionId, file } = await computer.json(args);
+  expect(await ask(computer, { session_id: sessionId, transcript_path: file })).toBe('');
+
+  const fork = { ...QUESTION, transcript_path: path.join(computer.home, 'fork.jsonl') };
+  const askFork = () => contextFrom(computer, 'claude-code', 'UserPromptSubmit', fork);
+  await expect.poll(askFork).toContain(FACT);
+  fs.writeFileSync(fork.transcript_path, JSON.stringify({ requestSessionId: chat.sessionId }));
+  expect(await askFork()).toBe('');
+});
+
 test("a subagent's report is no prompt, and an editor's wrapper is not part of one", async () => {
   await using computer = new Computer();
   await connected(computer);

@@ -47,15 +47,15 @@ export class Hooks {
     if (!input) return '';
     if (input.hook_event_name === PROBE_EVENT) return String(process.pid);
     const agent = AGENT_IDS.find((id) => id === query.get('agent'));
-    const asker = { agent, cwd: input.cwd, sessionId: input.session_id };
+    const asker = { agent, cwd: input.cwd, sessionId: input.session_id, file: input.transcript_path };
     const additionalContext = await this.#contextFor(input, asker, deadline).catch(() => '');
     const hookSpecificOutput = { hookEventName: input.hook_event_name, additionalContext };
     return additionalContext && JSON.stringify({ hookSpecificOutput });
   }
 
   async #contextFor(input: HookInput, asker: Asker, deadline: number): Promise<string> {
-    const { hook_event_name: event, transcript_path: file } = input;
-    const { agent, sessionId } = asker;
+    const { hook_event_name: event } = input;
+    const { agent, sessionId, file } = asker;
     if (event === 'UserPromptSubmit') return this.#forPrompt(input.prompt, asker, deadline);
     if (event === 'SessionStart' && !CONTINUATIONS.has(input.source))
       return this.#call('recall.noteIndex', { asker });

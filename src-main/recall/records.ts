@@ -1,8 +1,10 @@
+import type { Asker } from '#shared/api/memory.ts';
 import type { Excerpt, RecalledPassage } from '#shared/api/recall.ts';
 import { selectChats, selectMessages } from '../chats/rows.ts';
 import { selectNotes } from '../notes/rows.ts';
 import type { ReadDb, WriteDb } from '../workspace/database.ts';
 import { editField, nextRevision } from '../workspace/revisions.ts';
+import { ancestorsOf } from './ancestors.ts';
 import { turnAround } from './choosing/turns.ts';
 import { lineOf } from './lines.ts';
 import { projectName } from './vantage.ts';
@@ -23,18 +25,24 @@ export function recordRecall(db: WriteDb, sessionId: string, at: number, passage
   }
 }
 
+const OWN_CHATS = `SELECT key FROM chats WHERE session_id = :sessionId
+  UNION SELECT key FROM chats WHERE id IN (SELECT value FROM json_each(:ancestors))`;
+
 /** The session's own chat, and the chats that it was forked or continued from. */
 const LINEAGE = `WITH RECURSIVE lineage (key, session_id, parent_id) AS (
-  SELECT key, session_id, parent_id FROM chats WHERE session_id = :sessionId
+  SELECT key, session_id, parent_id FROM chats WHERE key IN (${OWN_CHATS})
   UNION SELECT chats.key, chats.session_id, chats.parent_id FROM chats JOIN lineage ON chats.id = lineage.parent_id)`;
 
-/** Whether a session has a message or note in its context: it was recalled there, or is part of the conversation. */
-export function hasBeenGiven(db: ReadDb, sessionId: string | undefined, id: string): boolean {
+/** The ids that a session has in its context: they were recalled there, or are part of the conversation. */
+export function alreadyHeld(db: ReadDb, asker: Asker, ids: readonly string[]): string[] {
+  const { sessionId } = asker;
+  if (sessionId === undefined || ids.length === 0) return [];
+  const ancestors = JSON.stringify(ancestorsOf(db, asker));
   const sql = `${LINEAGE}
     SELECT 1 FROM recalls WHERE source = :id AND session_id IN (SELECT session_id FROM lineage UNION SELECT :sessionId)
     UNION ALL SELECT 1 FROM messages JOIN entries ON message = messages.key
-    WHERE id = :id AND chat IN (SELECT key FROM chats WHERE session_id = :sessionId)`;
-  return sessionId !== undefined && db.value(sql, { sessionId, id }) !== undefined;
+    WHERE id = :id AND chat IN (${OWN_CHATS})`;
+  return ids.filter((id) => db.value(sql, { sessionId, ancestors, id }) !== undefined);
 }
 
 function isWithheld(db: ReadDb, id: string): boolean {

@@ -7,6 +7,8 @@ export const Asker = z.object({
   agent: z.enum(AGENT_IDS).optional(),
   cwd: z.string().max(4096),
   sessionId: z.string().max(200).optional(),
+  /** Where the agent keeps the session. */
+  file: z.string().max(4096).nullish(),
 });
 export type Asker = z.output<typeof Asker>;
 

@@ -5,5 +5,6 @@ export const claudeSharing: Sharing = {
   rootVariable: 'CLAUDE_CONFIG_DIR',
   typedPrompt: (content) => promptIn({ message: { content } })?.text ?? '',
   sessionOfCall: (_meta, env) => env.CLAUDE_CODE_SESSION_ID,
+  forkOrigin: /"(?:requestSessionId|forkedFrom":\{"sessionId)":"([\w-]+)"/g,
   editor: async () => (await import('./settings-editor.ts')).claudeEditor,
 };

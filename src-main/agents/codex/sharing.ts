@@ -5,5 +5,6 @@ export const codexSharing: Sharing = {
   rootVariable: 'CODEX_HOME',
   typedPrompt: unwrapPrompt,
   sessionOfCall: (meta) => meta.threadId,
+  forkOrigin: /"forked_from_id":"([\w-]+)"/g,
   editor: async () => (await import('./settings-editor.ts')).codexEditor,
 };

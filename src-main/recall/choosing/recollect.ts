@@ -1,6 +1,6 @@
 import type { Recollection } from '#shared/api/recall.ts';
 import { CONTEXT_CHARACTERS, fitting, framed, heading, inert, SPEAKERS } from '../frame.ts';
-import { hasBeenGiven, repeatsWithheld } from '../records.ts';
+import { alreadyHeld, repeatsWithheld } from '../records.ts';
 import type { Vantage } from '../vantage.ts';
 import { findCandidates } from './candidates.ts';
 import type { Candidate, Line } from './candidates.ts';
@@ -22,9 +22,11 @@ export function recollect(
     substanceOf(candidate).every(({ id }) => repeatsWithheld(db, id));
   const allowed = findCandidates(vantage, prompt).filter((candidate) => !isWithheld(candidate));
   // What the session has is dropped last, or asking twice would dredge up the next best.
-  const isNew = ({ id }: Candidate) => !unrecorded.includes(id) && !hasBeenGiven(db, asker.sessionId, id);
-  const parts = best(allowed)
-    .filter(isNew)
+  const chosen = best(allowed);
+  const ids = chosen.map(({ id }) => id);
+  const held = new Set([...unrecorded, ...alreadyHeld(db, asker, ids)]);
+  const parts = chosen
+    .filter(({ id }) => !held.has(id))
     .map((candidate) => ({ candidate, text: describe(candidate) }));
   const shown = fitting(ADVICE, parts, CONTEXT_CHARACTERS);
   if (shown.length === 0) return { context: '', passages: [] };
