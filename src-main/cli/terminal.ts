@@ -1,10 +1,12 @@
 import { text } from 'node:stream/consumers';
 import { AfterwordError } from '#shared/errors.ts';
 
+const leaveToCallback = () => {};
+
 /** Writes exactly this to stdout, and waits for a slow reader. */
 export function writeOut(content: string): Promise<void> {
   const { stdout } = process;
-  if (stdout.listenerCount('error') === 0) stdout.on('error', () => {}); // The callback gets it too.
+  if (!stdout.listeners('error').includes(leaveToCallback)) stdout.on('error', leaveToCallback);
   return new Promise((resolve, reject) =>
     stdout.write(content, (error) => (error ? reject(error) : resolve())),
   );

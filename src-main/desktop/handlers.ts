@@ -1,4 +1,3 @@
-import os from 'node:os';
 import { app, dialog, shell } from 'electron';
 import type { desktopOperations } from '#shared/api/desktop.ts';
 import type { Handlers } from '#shared/api/operation.ts';
@@ -10,7 +9,7 @@ export function desktopHandlers(window: MainWindow): Handlers<typeof desktopOper
   return {
     'desktop.preferences': () => {
       const { theme, stayInTray, startAtLogin } = savedState();
-      return { theme, stayInTray, startAtLogin, version: app.getVersion(), home: os.homedir() };
+      return { theme, stayInTray, startAtLogin, version: app.getVersion() };
     },
     'desktop.setPreferences': (changes) => {
       if (changes.startAtLogin !== undefined) setStartAtLogin(changes.startAtLogin);

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
+import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { Computer } from '#testing/computer.ts';
 
@@ -76,4 +77,12 @@ test('failure exits with 1 and wrong usage with 2', async () => {
   });
   expect(await computer.attempt(['list', '--limit', 'many'])).toMatchObject({ status: 2 });
   expect(await computer.attempt(['dance'])).toMatchObject({ status: 2 });
+});
+
+test('a reader that stops early, as `head` does, ends a command quietly', async () => {
+  await using computer = new Computer().withRecordings();
+  await computer.importAll();
+  const child = computer.start(['export', '--format', 'jsonl']);
+  child.stdout.destroy();
+  expect(await Promise.all([text(child.stderr), once(child, 'exit')])).toEqual(['', [0, null]]);
 });

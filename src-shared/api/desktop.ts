@@ -37,7 +37,7 @@ export const desktopOperations = {
   'desktop.preferences': query({
     summary: "Read this computer's window preferences.",
     input: z.object({}),
-    output: returns<Preferences & { version: string; home: string }>(),
+    output: returns<Preferences & { version: string }>(),
     ...inWindow,
   }),
   'desktop.setPreferences': command({
