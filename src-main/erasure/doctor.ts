@@ -1,8 +1,8 @@
 import type { AgentHealth } from '#shared/api/import.ts';
-import { KEY_HOMES } from '#shared/api/security.ts';
 import { messageOf } from '#shared/errors.ts';
 import { SKIP_REASONS } from '#shared/import-labels.ts';
 import type { SkipReason } from '#shared/import-labels.ts';
+import { KEY_HOMES } from '#shared/key-homes.ts';
 import { AGENT_NAMES } from '#shared/model.ts';
 import { count } from '#shared/text.ts';
 import { call } from '../cli/core.ts';

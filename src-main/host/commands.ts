@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import type { Command } from 'commander';
-import { KEY_HOMES } from '#shared/api/security.ts';
 import { AfterwordError, codeOf } from '#shared/errors.ts';
+import { KEY_HOMES } from '#shared/key-homes.ts';
 import { count } from '#shared/text.ts';
 import { call, core } from '../cli/core.ts';
 import { report, tell } from '../cli/terminal.ts';

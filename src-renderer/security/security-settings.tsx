@@ -1,5 +1,6 @@
 import { Lock } from 'lucide-react';
-import type { KeyHome, Protection } from '#shared/api/security.ts';
+import type { Protection } from '#shared/api/security.ts';
+import type { KeyHome } from '#shared/key-homes.ts';
 import { useCommand, useOperation } from '../client/operations.ts';
 import { Button } from '../ui/button.tsx';
 import { Switch } from '../ui/choices.tsx';

@@ -1,14 +1,6 @@
 import { z } from 'zod';
+import type { KeyHome } from '../key-homes.ts';
 import { command, OWNER, query, returns } from './operation.ts';
-
-/** Where the database key is kept between runs. With `passphrase`, it is nowhere until that is typed. */
-export type KeyHome = 'keyring' | 'file' | 'passphrase';
-
-export const KEY_HOMES: Record<KeyHome, string> = {
-  keyring: "The key is kept in this computer's keyring.",
-  file: 'No keyring was found, so the key is in a file that only your account can read. Set a passphrase to protect it.',
-  passphrase: 'The key is protected by your passphrase.',
-};
 
 export interface Protection {
   key: KeyHome;
