@@ -9,7 +9,7 @@ import type { NoteRecord, ReplicaRecord } from './records.ts';
 import { mergeStamped } from './stamped.ts';
 import { shedStandIns } from './stand-ins.ts';
 
-export interface Merged {
+interface Merged {
   /** The records held text that has since been erased, cleaned or replaced, so their file should go. */
   outdated: boolean;
 }

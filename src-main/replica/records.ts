@@ -52,7 +52,7 @@ export const ROW_TABLES = {
   },
 } satisfies Record<string, z.ZodRawShape>;
 
-export type RowTable = keyof typeof ROW_TABLES;
+type RowTable = keyof typeof ROW_TABLES;
 
 const rowOf = (table: RowTable) => z.strictObject({ type: z.literal(table), ...stamped(ROW_TABLES[table]) });
 

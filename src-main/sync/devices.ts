@@ -12,7 +12,7 @@ const IDLE_GREETING_MS = 6 * 3_600_000;
 const BUSY_GREETING_MS = 60_000;
 const MOST_UNREADABLE = 100;
 
-export interface DeviceRow {
+interface DeviceRow {
   id: string;
   name: string;
   recipient: string;
