@@ -11,6 +11,8 @@ export interface Cue extends Pattern {
   word: string;
   /** How much finding it means. An ordinary word that is rare in the history counts 1. */
   importance: number;
+  /** A word written as a name, such as a service's. */
+  isName?: boolean;
 }
 
 interface Sentence {
@@ -49,7 +51,8 @@ export function wordingOf(prompt: string): Wording {
       const [phrase = []] = phrases;
       const key = phrase.map((word) => stemmer(word)).join(' ');
       const importance = importanceOf(phrase, phrase[0] === pieces[0]?.[0]);
-      const cue = known.get(key) ?? { phrases, word: phrase.join(' '), importance };
+      const isName = phrase.length === 1 && importance === IMPORTANCE.name;
+      const cue = known.get(key) ?? { phrases, word: phrase.join(' '), importance, isName };
       known.set(key, cue);
       return cue;
     });

@@ -19,6 +19,9 @@ const BARS: Record<'here' | 'elsewhere', Bar> = {
 /** One cue alone must also be rare in the history. */
 const ALONE_EVIDENCE = 0.75;
 
+/** A question about a rare name is seldom worded like its answer, so this share of it is enough anywhere. */
+const NAMED = { importance: 1.3, share: 0.5 };
+
 const total = (cues: readonly Cue[]) => cues.reduce((sum, { importance }) => sum + importance, 0);
 
 export interface Verdict {
@@ -40,7 +43,11 @@ export function judge(wording: Wording, found: ReadonlySet<Cue>, standing: keyof
     const isRelated =
       met.flatMap(({ phrases: [words = []] }) => words).length > 1 && evidence >= bar.evidence;
     const saysEnough = evidence >= Math.min(bar.ample, bar.share * (total(cues) + bonus));
-    return { isRelated, isClear: isAnswer || (isRelated && saysEnough) };
+    const asksAboutName =
+      isQuestion &&
+      met.some(({ isName, importance }) => isName && importance >= NAMED.importance) &&
+      total(met) >= NAMED.share * total(cues);
+    return { isRelated, isClear: isAnswer || (isRelated && (saysEnough || asksAboutName)) };
   });
   const isClear = matches.some((match) => match.isClear);
   return { isClear, score: isClear || matches.some(({ isRelated }) => isRelated) ? total([...found]) : 0 };
