@@ -195,6 +195,12 @@ test('the current project ranks first, and others need a strong match', () => {
   expect(recall(db, QUESTION, { scope: 'project' }).from).toEqual(['here']);
 });
 
+test('a question about a name in another project need not be worded like its answer', () => {
+  using db = testDatabase();
+  addChat(db, 'there', ['Quillon rejects uploads above 25 MB.', 'Noted.'], ELSEWHERE);
+  expect(recall(db, 'What is the biggest upload Quillon accepts?').from).toEqual(['there']);
+});
+
 test('a project spans its linked folders, and links divide a folder', () => {
   using db = testDatabase();
   const project = link(db, '/work/here', 'Halyard');
