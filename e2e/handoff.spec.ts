@@ -59,6 +59,21 @@ test('the same agent gets a plain resume to copy', async ({ computer, launch }) 
     .toBe(`cd ${cwd} && claude --resume ${session.id}`);
 });
 
+test("the session goes where the user's shell keeps the agent's folder", async ({ computer, launch }) => {
+  test.skip(process.platform === 'win32', 'There the app has the same variables as the shell.');
+  const cwd = workFolder(computer);
+  const root = workFolder(computer, 'moved');
+  fs.writeFileSync(path.join(computer.home, '.profile'), `echo Welcome; export CODEX_HOME='${root}'`);
+  computer.claudeSession({ cwd }).turn('Mend the sail', 'Mended.');
+  await computer.importAll();
+  const { page } = await launch();
+  await page.getByText('Mend the sail').first().click();
+  await page.getByRole('button', { name: 'Continue in Codex' }).click();
+  await page.getByRole('button', { name: 'Copy command' }).click();
+  await expect(page.getByRole('dialog')).toContainText(`CODEX_HOME=${root} codex resume`);
+  expect(fs.globSync(path.join(root, 'sessions/**/*.jsonl'))).toHaveLength(1);
+});
+
 test('a missing folder has a way forward, and the new chat links to the old', async ({
   computer,
   launch,

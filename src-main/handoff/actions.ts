@@ -45,12 +45,14 @@ export async function continueChat(reference: string | undefined, options: Conti
     budget: options.budget,
     without: options.without,
     folder: options.folder && path.resolve(options.folder),
-    // The host may have been started with other settings than this shell has.
+    // A printed command can be read before it runs. An agent is never started in a folder that nobody chose.
+    spareFolder: launches ? undefined : process.cwd(),
     movedRoot: process.env[agent.sharing.rootVariable] ? agent.defaultRoot(thisMachine()) : null,
   };
   if (options.dryRun) return report(options, await call('handoff.preview', request), describePreview);
 
-  const { launch, ...continuation } = await call('handoff.continue', request);
+  const { launch, notice, ...continuation } = await call('handoff.continue', request);
+  if (notice) tell(notice);
   if (!options.json) {
     const { chat } = await call('chats.open', { chat: request.chat });
     tell(
@@ -59,7 +61,7 @@ export async function continueChat(reference: string | undefined, options: Conti
     if (continuation.contents) tell(describeContents(continuation.contents));
   }
   const command = commandLine(launch, shellOf(thisMachine()));
-  if (!launches) return report(options, { ...continuation, command }, () => command);
+  if (!launches) return report(options, { ...continuation, folder: launch.folder, command }, () => command);
   // A host of our own would otherwise hold the workspace for as long as the agent runs.
   await core.close();
   process.exitCode = await runAgent(launch);

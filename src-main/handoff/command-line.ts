@@ -15,14 +15,17 @@ export function shellOf({ platform, env }: Pick<Machine, 'platform' | 'env'>): U
 export function commandLine({ folder, program, args, root }: Launch, shell: UserShell): string {
   const word = (text: string) => quote(text, shell);
   const run = [program, ...args].map(word).join(' ');
-  if (shell !== 'powershell') {
-    const setting = root.value === null ? '' : `${root.variable}=${word(root.value)} `;
-    return `cd ${word(folder)} && ${setting}${run}`;
-  }
-  // In an assignment a bare word would be run, so the value is always in quotes.
-  const setting =
-    root.value === null ? '' : `$env:${root.variable} = '${word(root.value).replace(/^'|'$/g, '')}'; `;
+  const setting = root.value === null && !root.preset ? '' : settingOf(root, shell);
+  if (shell !== 'powershell') return `cd ${word(folder)} && ${setting}${run}`;
   return `Set-Location -LiteralPath ${word(folder)}; if ($?) { ${setting}${run} }`;
+}
+
+function settingOf({ variable, value }: Launch['root'], shell: UserShell): string {
+  if (shell !== 'powershell')
+    return value === null ? `env -u ${variable} ` : `${variable}=${quote(value, shell)} `;
+  if (value === null) return `$env:${variable} = $null; `;
+  // In an assignment a bare word would be run, so the value is always in quotes.
+  return `$env:${variable} = '${quote(value, shell).replace(/^'|'$/g, '')}'; `;
 }
 
 /** The user's environment, without what only Afterword's own processes need, and with the agent's folder. */

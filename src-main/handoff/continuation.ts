@@ -2,7 +2,6 @@ import type { Continuation, HandoffPreview, HandoffRequest } from '#shared/api/h
 import { AfterwordError } from '#shared/errors.ts';
 import type { ChatSummary } from '#shared/model.ts';
 import { quote } from '#shared/shell.ts';
-import type { Agent } from '../agents/agent.ts';
 import { addressIn } from '../agents/discovery.ts';
 import { agents } from '../agents/registry.ts';
 import { chatSummary, findChat } from '../chats/rows.ts';
@@ -26,9 +25,10 @@ export async function preview(db: ReadDb, request: HandoffRequest): Promise<Hand
 
 export async function carryOn(db: ReadDb, request: HandoffRequest): Promise<Continuation> {
   const chat = chatSummary(db, findChat(db, request.chat).key);
-  const folder = existing(folderOf(db, chat, request));
+  const { folder, notice } = existing(folderOf(db, chat, request), request);
   const agent = agents[request.agent];
-  const { usualRoot, movedRoot } = rootsOf(agent, request);
+  const { movedRoot } = request;
+  const usualRoot = agent.defaultRoot({ ...thisMachine(), env: {} });
   const target = movedRoot ?? usualRoot;
   const { root, ...session } = resumable(db, chat, request) ?? {
     ...(await writeSession(db, request, folder, target)),
@@ -42,16 +42,10 @@ export async function carryOn(db: ReadDb, request: HandoffRequest): Promise<Cont
     root: {
       variable: agent.sharing.rootVariable,
       value: root === usualRoot && root !== movedRoot ? null : root,
+      preset: movedRoot !== null,
     },
   };
-  return { ...session, launch, command: commandLine(launch, shellOf(thisMachine())) };
-}
-
-function rootsOf(agent: Agent, request: HandoffRequest) {
-  const machine = thisMachine();
-  const hostsChoice = machine.env[agent.sharing.rootVariable] ? agent.defaultRoot(machine) : null;
-  const { movedRoot = hostsChoice } = request;
-  return { usualRoot: agent.defaultRoot({ ...machine, env: {} }), movedRoot };
+  return { ...session, launch, notice, command: commandLine(launch, shellOf(thisMachine())) };
 }
 
 function folderOf(db: ReadDb, chat: ChatSummary, request: HandoffRequest): string | null {
@@ -59,15 +53,23 @@ function folderOf(db: ReadDb, chat: ChatSummary, request: HandoffRequest): strin
   return folder ? realFolder(folder) : null;
 }
 
-function existing(folder: string | null): string {
-  if (folder !== null && isFolder(folder)) return folder;
-  const advice = 'Add `--folder FOLDER` to continue in another';
-  throw new AfterwordError(
-    'not-found',
-    folder === null
-      ? 'This chat has no folder. Add `--folder FOLDER` to say where to continue.'
-      : `There is no folder ${folder} on this computer. ${advice}, or if it has moved, run \`afterword relink ${quote(folder)} NEW_PLACE\`.`,
-  );
+function existing(wanted: string | null, { folder, spareFolder }: HandoffRequest) {
+  if (wanted !== null && isFolder(wanted)) return { folder: wanted, notice: null };
+  const problem =
+    wanted === null ? 'This chat has no folder.' : `There is no folder ${wanted} on this computer.`;
+  if (folder) throw new AfterwordError('not-found', problem);
+  const relink =
+    wanted === null ? '' : ` If it has moved, run \`afterword relink ${quote(wanted)} NEW_PLACE\`.`;
+  if (!spareFolder)
+    throw new AfterwordError(
+      'not-found',
+      `${problem} Add \`--folder .\` to continue here, or name another folder.${relink}`,
+    );
+  const spare = realFolder(spareFolder);
+  return {
+    folder: spare,
+    notice: `${problem} The command works in ${spare}; \`--folder\` names another.${relink}`,
+  };
 }
 
 /** The chat's own session, if the agent can simply go on with it. */

@@ -145,12 +145,28 @@ test('a missing chat, folder or agent is explained, and nothing is written', asy
   expect(await failure('--no-launch')).toContain('afterword agents enable');
   await computer.importAll();
   expect(await failure(session.id)).toContain('npm install -g @openai/codex');
-  expect(await failure(session.id, '--no-launch')).toContain('afterword relink /nowhere/halyard');
+  fakeProgram(computer, 'codex', 'exit 0');
+  expect(await failure(session.id)).toMatch(/--folder \..*afterword relink \/nowhere\/halyard/);
+  expect(await failure(session.id, '--no-launch', '--folder', '/typo')).toContain('no folder /typo');
+  expect(await failure(session.id, '--no-launch', '--without', 'typo')).toContain('no message typo');
   expect(filesIn(computer.home)).toEqual([session.file]);
 
   const cwd = workFolder(computer);
   await computer.run(['relink', '/nowhere/halyard', cwd]);
   expect((await continued(computer, ['--in', 'codex'], cwd)).command).toContain(`cd ${cwd} `);
+});
+
+test('for a folder that is not on this computer, the printed command works in the current one', async () => {
+  await using computer = new Computer();
+  const session = computer.claudeSession({ cwd: '/nowhere/halyard' }).turn('Hello', 'Hi.');
+  await computer.importAll();
+  const cwd = workFolder(computer);
+  const { stdout, stderr } = await computer.attempt(
+    ['continue', session.id, '--in', 'codex', '--no-launch'],
+    { cwd },
+  );
+  expect(stdout).toContain(`cd ${cwd} && codex resume`);
+  expect(stderr).toContain('There is no folder /nowhere/halyard');
 });
 
 test.runIf(process.platform === 'linux')(

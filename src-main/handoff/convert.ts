@@ -13,7 +13,7 @@ import type { ReadDb } from '../workspace/database.ts';
 import { fileHistory } from './file-history.ts';
 import type { FileHistory } from './file-history.ts';
 import type { History } from './history.ts';
-import { select } from './selection.ts';
+import { select, SUMMARY } from './selection.ts';
 import type { Selection } from './selection.ts';
 import { saveSession } from './session-files.ts';
 import { originalOf } from './source.ts';
@@ -30,6 +30,14 @@ export async function previewContents(db: ReadDb, request: HandoffRequest): Prom
 export async function writeSession(db: ReadDb, request: HandoffRequest, folder: string, root: string) {
   const { chat, storedOnly, selection, mark, cleaner } = await prepare(db, request);
   const { summary, parts, tokens, leftOut } = selection;
+  // Otherwise a mistyped id would hand on the very message that was meant to stay behind.
+  const known = new Set([SUMMARY, ...selection.rows.map((row) => row.id)]);
+  const unknown = request.without.find((message) => !known.has(message));
+  if (unknown !== undefined)
+    throw new AfterwordError(
+      'not-found',
+      `There is no message ${unknown} to leave out. \`--dry-run\` lists the ids.`,
+    );
   if (parts.length === 0 && !summary)
     throw new AfterwordError('invalid-input', 'No message is left to continue from.');
 

@@ -3,13 +3,15 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Launch } from '#shared/api/handoff.ts';
+import type { Installation, Launch } from '#shared/api/handoff.ts';
 import { AfterwordError } from '#shared/errors.ts';
+import type { Agent } from '../agents/agent.ts';
 import { thisMachine } from '../workspace/paths.ts';
 import { environmentFor } from './command-line.ts';
 import { inLoginShell, terminalCommands } from './terminals.ts';
 
 const SHELL_START_MS = 5_000;
+const LAST_OUTPUT_MS = 200;
 /** A terminal that is still running after this long has opened. */
 const TERMINAL_START_MS = 700;
 
@@ -21,20 +23,37 @@ export function isOnPath(program: string): boolean {
   );
 }
 
-/** True unless the user's shell says otherwise. */
-export async function isInstalled(program: string): Promise<boolean> {
-  if (isOnPath(program)) return true;
-  if (process.platform === 'win32') return false;
-  const [shell, ...args] = inLoginShell(`command -v ${program}`, thisMachine());
+export async function installationOf(agent: Agent): Promise<Installation> {
+  const { program, installCommand } = agent.continuing;
+  const { rootVariable } = agent.sharing;
+  const shell =
+    process.platform === 'win32' ? { found: false, value: undefined } : await askShell(program, rootVariable);
+  const moved = shell.value ?? process.env[rootVariable];
+  return {
+    installed: shell.found || isOnPath(program),
+    installCommand,
+    movedRoot: moved ? agent.defaultRoot({ ...thisMachine(), env: { [rootVariable]: moved } }) : null,
+  };
+}
+
+/** A shell that is too slow to answer gets the benefit of the doubt. */
+async function askShell(program: string, variable: string): Promise<{ found: boolean; value?: string }> {
+  // Between NULs, as start-up files may print things too.
+  const line = `printf '\\000%s\\000' "$${variable}"; command -v ${program}`;
+  const [shell, ...args] = inLoginShell(line, thisMachine());
   // Detached, or an interactive shell would take over the terminal that the app was started from.
   const child = spawn(shell, args, {
-    stdio: 'ignore',
+    stdio: ['ignore', 'pipe', 'ignore'],
     detached: true,
     timeout: SHELL_START_MS,
     killSignal: 'SIGKILL',
   });
-  await once(child, 'exit').catch(() => {});
-  return child.exitCode === 0 || child.killed;
+  let output = '';
+  child.stdout.setEncoding('utf8').on('data', (more: string) => (output += more));
+  // What a start-up file leaves running can hold the pipe open.
+  child.on('exit', () => setTimeout(() => child.stdout.destroy(), LAST_OUTPUT_MS));
+  await once(child, 'close').catch(() => {});
+  return { found: child.exitCode === 0 || child.killed, value: output.split('\0').at(-2) };
 }
 
 export async function openTerminal(launch: Launch): Promise<void> {

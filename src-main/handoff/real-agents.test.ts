@@ -210,3 +210,17 @@ test(
     expect((await computer.json(['status'])).messages).toBe(6);
   },
 );
+
+test('each agent resumes its own session after the folder has gone', SLOW, async () => {
+  await using agents = await bothAgents();
+  const { computer, claude, codex, cwd } = agents;
+  for (const [id, agent] of Object.entries({ 'claude-code': claude, codex })) {
+    const gone = workFolder(computer, 'scuttled');
+    const first = await agent.ask('Count the shrouds', { cwd: gone, replies: ['Seven.'] });
+    fs.rmSync(gone, { recursive: true });
+    const { sessionId, folder } = await continued(computer, [first.sessionId, '--in', id], cwd);
+    expect([sessionId, folder]).toEqual([first.sessionId, cwd]);
+    const next = await agent.ask('And the stays?', { cwd, resume: sessionId, replies: ['Two.'] });
+    expect(next.sent).toContain('Seven.');
+  }
+});

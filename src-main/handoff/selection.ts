@@ -7,7 +7,7 @@ import { countMessages } from './history.ts';
 import type { History, Part } from './history.ts';
 import { tokensOfText, withinTokens } from './sizes.ts';
 
-const SUMMARY = 'summary';
+export const SUMMARY = 'summary';
 const SUMMARY_SHARE = 1 / 2;
 /** For the note that tells the model where the history comes from. */
 const NOTE_TOKENS = 150;

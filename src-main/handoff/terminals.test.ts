@@ -23,6 +23,13 @@ test('a real shell takes an awkward folder as text', () => {
   );
 });
 
+test("the command overrules a shell that moves the agent's folder away from the session", () => {
+  const root = { variable: 'CODEX_HOME', value: null, preset: true };
+  const line = commandLine({ folder: '/', program: 'printenv', args: [], root }, 'posix');
+  const env = { PATH: process.env.PATH, CODEX_HOME: '/elsewhere' };
+  expect(execFileSync('/bin/sh', ['-c', line], { env, encoding: 'utf8' })).not.toContain('CODEX_HOME');
+});
+
 test.each([
   ['linux', '/bin/zsh', String.raw`cd '/it'\''s' && CODEX_HOME=/h codex resume abc`],
   ['darwin', '/opt/fish', String.raw`cd '/it\'s' && CODEX_HOME=/h codex resume abc`],
@@ -41,7 +48,7 @@ test("Linux tries the user's terminal first, with a login shell that stays", () 
     platform: 'linux',
     env: { SHELL: '/bin/zsh', TERMINAL: 'wezterm' },
   });
-  const line = 'unset CODEX_HOME; cd /w && codex resume abc; exec /bin/zsh';
+  const line = 'cd /w && codex resume abc; exec /bin/zsh';
   expect(commands[0]).toEqual(['wezterm', 'start', '--', '/bin/zsh', '-l', '-i', '-c', line]);
   expect(commands[1][0]).toBe('xdg-terminal-exec');
 });

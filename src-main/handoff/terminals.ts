@@ -31,10 +31,7 @@ export function terminalCommands(launch: Launch, system: System): CommandLine[] 
   }
   const shell = loginShell(system);
   const dialect = shellOf({ ...system, env: { SHELL: shell } });
-  // The shell's own start-up files may move the agent's folder away from the one that holds the session.
-  const { variable, value } = launch.root;
-  const unset = value === null ? `${dialect === 'fish' ? 'set -e' : 'unset'} ${variable}; ` : '';
-  const line = unset + commandLine(launch, dialect);
+  const line = commandLine(launch, dialect);
   if (system.platform === 'darwin') {
     const script = [
       'on run {theLine}',

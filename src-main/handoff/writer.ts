@@ -7,6 +7,9 @@ import type { Remote } from '../threads/link.ts';
 import { catchUp } from './catch-up.ts';
 import type { ConverterMethods } from './converter-thread.ts';
 
+// With room for old tool results to die young, a large session costs far less to collect.
+const HEAP_LIMITS = { maxYoungGenerationSizeMb: 192, maxOldGenerationSizeMb: 1536 };
+
 export function handoffWriter(writer: Writer): Feature<typeof handoffOperations, 'writer'> {
   const { paths, key } = writer;
   /** The window names a session, and never a command to run. */
@@ -14,7 +17,11 @@ export function handoffWriter(writer: Writer): Feature<typeof handoffOperations,
 
   /** On a thread of its own, which takes the session's text with it when it ends. */
   async function convert<Result>(work: (call: Remote<ConverterMethods>) => Promise<Result>): Promise<Result> {
-    const thread = startThread<ConverterMethods>('handoff', {}, { workerData: { paths, key } });
+    const thread = startThread<ConverterMethods>(
+      'handoff',
+      {},
+      { workerData: { paths, key }, resourceLimits: HEAP_LIMITS },
+    );
     try {
       return await work(thread.call);
     } finally {
@@ -31,11 +38,7 @@ export function handoffWriter(writer: Writer): Feature<typeof handoffOperations,
         launches.set(continuation.sessionId, continuation.launch);
         return continuation;
       },
-      async 'handoff.installed'({ agent }) {
-        const { program, installCommand } = agents[agent].continuing;
-        const { isInstalled } = await import('./programs.ts');
-        return { installed: await isInstalled(program), installCommand };
-      },
+      'handoff.installed': async ({ agent }) => (await import('./programs.ts')).installationOf(agents[agent]),
       async 'handoff.openTerminal'({ sessionId }) {
         const launch = launches.get(sessionId);
         if (!launch) throw new AfterwordError('not-found', 'Continue the chat first.');

@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { Copy } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import type { HandoffPreview } from '#shared/api/handoff.ts';
+import type { Input } from '#shared/api/index.ts';
 import { BUDGET } from '#shared/handoff.ts';
 import { AGENT_NAMES } from '#shared/model.ts';
 import type { AgentId, ChatSummary } from '#shared/model.ts';
@@ -30,8 +31,11 @@ export function ContinueDialog({ chat, agent, close }: ContinueDialogProps) {
   const enabled = useCaughtUp(chat.id);
   const preview = useOperation('handoff.preview', request, { enabled, live: false, keepPrevious: true });
   const presence = useOperation('handoff.installed', { agent }, { live: false });
-  const { continuation, proceed } = useContinuation(request, close);
-  const isReady = preview.data?.folderExists === true && !proceed.isPending;
+  const { continuation, proceed } = useContinuation(
+    { ...request, movedRoot: presence.data?.movedRoot },
+    close,
+  );
+  const isReady = preview.data?.folderExists === true && !presence.isPending && !proceed.isPending;
 
   return (
     <Dialog
@@ -40,12 +44,7 @@ export function ContinueDialog({ chat, agent, close }: ContinueDialogProps) {
       onClose={close}
       closeLabel={continuation ? 'Close' : 'Cancel'}
       aside={
-        <Button
-          icon={Copy}
-
-          isDisabled={!isReady}
-          onPress={() => proceed.mutate('copy')}
-        >
+        <Button icon={Copy} isDisabled={!isReady} onPress={() => proceed.mutate('copy')}>
           Copy command
         </Button>
       }
@@ -94,7 +93,7 @@ function useCaughtUp(chat: string): boolean {
 }
 
 /** However often the user tries, one session is written. */
-function useContinuation(request: Choices & { chat: string; agent: AgentId }, onOpened: () => void) {
+function useContinuation(request: Input<'handoff.continue'>, onOpened: () => void) {
   const write = useCommand('handoff.continue', { showsError: true });
   const proceed = useMutation({
     async mutationFn(way: 'terminal' | 'copy') {

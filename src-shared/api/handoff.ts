@@ -16,8 +16,10 @@ const HandoffRequest = z.object({
   without: z.array(z.string().max(300)).max(10_000).default([]),
   /** In place of the chat's own. */
   folder: Folder.optional(),
-  /** Where the caller's environment moves the agent's folder, or null if it does not. By default, the host's decides. */
-  movedRoot: Folder.nullable().optional(),
+  /** In place of the chat's own, if that is not on this computer. */
+  spareFolder: Folder.optional(),
+  /** Where the user's shell moves the agent's folder, which the host's environment may not show. */
+  movedRoot: Folder.nullable().default(null),
 });
 export type HandoffRequest = z.infer<typeof HandoffRequest>;
 
@@ -26,8 +28,8 @@ export interface Launch {
   folder: string;
   program: string;
   args: string[];
-  /** The variable that moves the agent's folder. Null where it must not be set. */
-  root: { variable: string; value: string | null };
+  /** The variable that moves the agent's folder. Null where it must not be set, though the user's shell may have it `preset`. */
+  root: { variable: string; value: string | null; preset: boolean };
 }
 
 export interface PreviewRow {
@@ -61,8 +63,17 @@ export interface Continuation {
   /** For the user's shell. */
   command: string;
   launch: Launch;
+  /** Says why, if the spare folder was taken. */
+  notice: string | null;
   /** Null for a plain resume. */
   contents: Omit<Contents, 'rows'> | null;
+}
+
+/** An agent, as the user's shell knows it. */
+export interface Installation {
+  installed: boolean;
+  installCommand: string;
+  movedRoot: string | null;
 }
 
 export const handoffOperations = {
@@ -83,9 +94,10 @@ export const handoffOperations = {
     callers: OWNER,
   }),
   'handoff.installed': query({
-    summary: "Say whether the user's shell can run an agent, and how to install it.",
+    summary:
+      "Say whether the user's shell can run an agent, where it keeps its sessions, and how to install it.",
     input: z.object({ agent: z.enum(AGENT_IDS) }),
-    output: returns<{ installed: boolean; installCommand: string }>(),
+    output: returns<Installation>(),
     callers: ['window'],
     on: 'writer',
   }),
