@@ -9,6 +9,13 @@ export const hideUnattended = setting('hide-unattended', false);
 
 const SOURCES = Object.keys(SOURCE_NAMES);
 const IN_NO_PROJECT = '(project_id IS NULL OR project_id NOT IN (SELECT id FROM projects WHERE NOT removed))';
+/** The messages of the chat in the row at hand, without their text. */
+export const ITS_MESSAGES =
+  'FROM entries JOIN messages INDEXED BY message_roles ON messages.key = message WHERE chat = chats.key';
+const ACTIVE_ON_DAY = `(
+  updated_at BETWEEN :first AND :last OR started_at BETWEEN :first AND :last
+  OR (started_at < :first AND updated_at > :last AND EXISTS (SELECT 1 ${ITS_MESSAGES} AND at BETWEEN :first AND :last))
+)`;
 
 /** `FROM chats WHERE …` for a filter, with the values that it names. */
 export function filtered(db: ReadDb, { projectId, source, shelf, day }: ChatFilter) {
@@ -18,7 +25,7 @@ export function filtered(db: ReadDb, { projectId, source, shelf, day }: ChatFilt
     !shelf && hideUnattended.read(db) && '(unattended = 0 OR pinned = 1)',
     projectId !== undefined && (projectId === null ? IN_NO_PROJECT : 'project_id = :projectId'),
     source && 'source = :source',
-    day && '(updated_at BETWEEN :first AND :last OR started_at BETWEEN :first AND :last)',
+    day && ACTIVE_ON_DAY,
   ];
   const times = day && { first: startOfDay(day).getTime(), last: startOfDay(day, 1).getTime() - 1 };
   return {

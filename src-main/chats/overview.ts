@@ -2,10 +2,13 @@ import type { ChatFilter, RecentWork } from '#shared/api/chats.ts';
 import { dayOf, startOfDay } from '#shared/days.ts';
 import { folderName } from '#shared/transcript.ts';
 import type { ReadDb } from '../workspace/database.ts';
-import { filtered } from './lists.ts';
+import { filtered, ITS_MESSAGES } from './lists.ts';
 import { selectChats } from './rows.ts';
 
 const CALENDAR_DAYS = 53 * 7;
+const SHORTEST_DAY_MS = 23 * 3_600_000;
+/** Every time zone's midnight falls on a quarter of an hour. */
+const QUARTER_HOUR_MS = 900_000;
 const RECENT = { lookBack: 200, groups: 6, chatsPerGroup: 3 };
 
 /** How many chats the list would show for each day of the last year. */
@@ -13,13 +16,15 @@ export function activityByDay(db: ReadDb, filter: ChatFilter): Record<string, nu
   const { from, values } = filtered(db, filter);
   const since = startOfDay(dayOf(new Date()), -CALENDAR_DAYS).getTime();
   const days: Record<string, number> = {};
-  for (const { started, updated } of db.all<{ started: number; updated: number }>(
-    `SELECT started_at AS started, updated_at AS updated ${from} AND updated_at >= :since`,
+  const chats = db.all<{ started: number; updated: number; between: string }>(
+    `SELECT started_at AS started, updated_at AS updated, iif(updated_at - started_at < ${SHORTEST_DAY_MS}, '[]', (
+       SELECT json_group_array(DISTINCT at - at % ${QUARTER_HOUR_MS}) ${ITS_MESSAGES} AND at BETWEEN started_at AND updated_at
+     )) AS "between" ${from} AND updated_at >= :since`,
     { ...values, since },
-  )) {
-    for (const day of new Set([dayOf(new Date(started)), dayOf(new Date(updated))])) {
-      days[day] = (days[day] ?? 0) + 1;
-    }
+  );
+  for (const { started, updated, between } of chats) {
+    const times = [started, updated, ...(JSON.parse(between) as number[])];
+    for (const day of new Set(times.map((at) => dayOf(new Date(at))))) days[day] = (days[day] ?? 0) + 1;
   }
   return days;
 }

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { dayOf } from '#shared/days.ts';
 import { addChat, testDatabase } from '#testing/database.ts';
 import { ensureProject } from '../projects/projects.ts';
+import { addMessages } from '../search/testing/finding.ts';
 import { editField } from '../workspace/revisions.ts';
 import { countChats, facets, hideUnattended, listIds } from './lists.ts';
 import { activityByDay, recentWork } from './overview.ts';
@@ -57,6 +58,21 @@ test('a chat that runs past midnight is in the calendar, and in the list, on bot
   expect(activityByDay(db, {})).toEqual({ [first]: 1, [second]: 2 });
   expect(listed(db, { day: first })).toEqual([late]);
   expect(listed(db, { day: second })).toEqual([today, late]);
+});
+
+test('a chat that is taken up again counts on each day with a message, and on no other', () => {
+  using db = testDatabase();
+  const times = [6, 3, 0].map((days) => noon - days * DAY);
+  const chat = addMessages(
+    db,
+    'long',
+    times.map((at) => ({ at, text: 'Go on' })),
+  );
+  const days = times.map((at) => dayOf(new Date(at)));
+
+  expect(activityByDay(db, {})).toEqual(Object.fromEntries(days.map((day) => [day, 1])));
+  expect(listed(db, { day: days[1] })).toEqual([chat]);
+  expect(listed(db, { day: dayOf(new Date(noon - DAY)) })).toEqual([]);
 });
 
 test('recent work is grouped by project, and by folder where there is none', () => {
