@@ -8,7 +8,7 @@ import type { Document } from './layout.ts';
 import { lookUp } from './lookup.ts';
 import type { Lookup } from './lookup.ts';
 import { anyOf, readPostings } from './postings.ts';
-import { plainQuery } from './query.ts';
+import { hasText, plainQuery } from './query.ts';
 import type { Query } from './query.ts';
 import { Scores } from './ranking.ts';
 import type { Candidate } from './ranking.ts';
@@ -45,7 +45,7 @@ export function findCandidates(db: ReadDb, typed: Query, { scope, order, now }: 
     postings: spokenBy(clause.postings, filters.from),
   }));
   const steps = stepClauses(db, filters);
-  const hasWords = query.pieces.length + query.quoted.length > 0;
+  const hasWords = hasText(query);
 
   const scores = new Scores(field);
   for (const clause of hasWords ? words : steps) scores.add(clause);

@@ -1,10 +1,11 @@
-import { clauseOf, isFiller, pairClause, typedPhrase, wholeQueryClause, wordClauses } from './clauses.ts';
+import { isFiller, pairClause, typedPhrase, wholeQueryClause, wordClauses } from './clauses.ts';
 import type { FoundClause } from './clauses.ts';
 import { byFamily, byLooseParts, byNearParts, byPrefix, byRespelling } from './loose-matches.ts';
 import { intersect } from './postings.ts';
 import type { Phrase, Query } from './query.ts';
 import type { IndexReader } from './reading.ts';
 import { titleMatches } from './titles.ts';
+import { byExactPhrase, bySigns } from './verbatim.ts';
 
 /** What the index has for a query. */
 export interface Lookup {
@@ -21,6 +22,7 @@ const MOST_PAIRS = 12;
 const COMMON_POSTINGS = 2_000;
 
 export function lookUp(index: IndexReader, query: Query): Lookup {
+  if (query.signs) return { clauses: [bySigns(index, query.signs)], titles: new Map(), respelled: [] };
   const words = index.readWords(wordClauses(query.pieces));
   const unknown = words.filter((word) => !isPresent(word));
   const clauses = [
@@ -47,7 +49,7 @@ export function lookUp(index: IndexReader, query: Query): Lookup {
 
 /** A sentence may misquote a name. Anywhere else, quotes mean that the phrase must be there. */
 function quoted(index: IndexReader, query: Query, phrase: Phrase): FoundClause[] {
-  const clause = index.read({ ...clauseOf([phrase]), required: true });
+  const clause = byExactPhrase(index, phrase);
   if (isPresent(clause) || !isSentence(query)) return [clause];
   return index.readWords(wordClauses(phrase.map((word) => [word])));
 }

@@ -1,4 +1,5 @@
 import { stemmer } from 'stemmer';
+import { occurrencesOf } from '#shared/occurrences.ts';
 import type { Phrase } from './query.ts';
 import { partsOf, SIGNED_NAME, UNSPACED, wordsOf } from './terms.ts';
 
@@ -7,6 +8,10 @@ export interface Pattern {
   phrases: Phrase[];
   /** A phrase whose last word, in lower case, may go on. */
   prefix?: Phrase;
+  /** Other forms of its words do not count. */
+  isExact?: boolean;
+  /** Text with no word in it. */
+  signs?: string;
 }
 
 export interface Occurrence<Of> {
@@ -36,7 +41,9 @@ export function createMatcher<Of extends Pattern>(
   patterns: readonly Of[],
 ): (text: string) => Occurrence<Of>[] {
   const stemsOf = (phrase: Phrase) => phrase.map((word) => stemmer(word));
-  const wanted = patterns.flatMap((of) => of.phrases.map((phrase) => ({ of, stems: stemsOf(phrase) })));
+  const wanted = patterns.flatMap((of) =>
+    of.phrases.map((phrase) => ({ of, phrase, stems: stemsOf(phrase) })),
+  );
   const byFirstStem = Map.groupBy(wanted, ({ stems }) => stems[0]);
   const prefixed = patterns.flatMap((of) =>
     of.prefix ? [{ of, stems: stemsOf(of.prefix.slice(0, -1)), last: of.prefix.at(-1) ?? '' }] : [],
@@ -57,12 +64,15 @@ export function createMatcher<Of extends Pattern>(
     const words = tokens.map(({ word }) => word.toLowerCase());
     const hasStems = (index: number, stems: string[]) =>
       stems.every((stem, offset) => stem === stemOf(words[index + offset]));
+    const hasWords = (index: number, phrase: Phrase) =>
+      phrase.every((word, offset) => word.toLowerCase() === words[index + offset]);
     const add = (of: Of, first: number, last: number) =>
       found.push({ of, start: tokens[first]?.start ?? 0, end: tokens[last]?.end ?? 0 });
 
     for (let index = 0; index < words.length; index++) {
-      for (const { of, stems } of byFirstStem.get(stemOf(words[index])) ?? []) {
-        if (hasStems(index, stems)) add(of, index, index + stems.length - 1);
+      for (const { of, phrase, stems } of byFirstStem.get(stemOf(words[index])) ?? []) {
+        if (of.isExact ? hasWords(index, phrase) : hasStems(index, stems))
+          add(of, index, index + stems.length - 1);
       }
       for (const { of, stems, last } of prefixed) {
         if (words[index + stems.length]?.startsWith(last) && hasStems(index, stems))
@@ -75,13 +85,18 @@ export function createMatcher<Of extends Pattern>(
   return (text) => {
     const tokens = tokensOf(text);
     const parts = tokens.filter(({ word }) => MAY_HAVE_PARTS.test(word)).flatMap(splitToken);
-    return [...occurrencesIn(tokens), ...occurrencesIn(parts)].sort((a, b) => a.start - b.start);
+    const signs = patterns.flatMap((of) => signsIn(text, of));
+    return [...occurrencesIn(tokens), ...occurrencesIn(parts), ...signs].sort((a, b) => a.start - b.start);
   };
+}
+
+function signsIn<Of extends Pattern>(text: string, of: Of): Occurrence<Of>[] {
+  const matches = of.signs ? [...text.matchAll(occurrencesOf([of.signs]))] : [];
+  return matches.map(({ 0: signs, index }) => ({ of, start: index, end: index + signs.length }));
 }
 
 function tokensOf(text: string): Token[] {
   const tokens: Token[] = [];
-
   for (const { 0: written, index: start } of text.matchAll(NOT_ASCII.test(text) ? WORD : ASCII_WORD)) {
     const end = start + written.length;
     if (IS_PLAIN.test(written)) tokens.push({ word: written, start, end });

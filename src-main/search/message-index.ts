@@ -1,8 +1,8 @@
 import type { Role, ToolStep } from '#shared/model.ts';
 import type { CleanMessage } from '../chats/arrival.ts';
-import type { WriteDb } from '../workspace/database.ts';
+import type { ReadDb, WriteDb } from '../workspace/database.ts';
 import { setting } from '../workspace/settings.ts';
-import { rowIdOf } from './row-id.ts';
+import { keyOf, kindOf, rowIdOf } from './row-id.ts';
 import type { Kind } from './row-id.ts';
 import { replaceOrphanedSeparators } from './separators.ts';
 import { columnsOf, messageTerms, TERMS_VERSION } from './terms.ts';
@@ -31,6 +31,13 @@ export function indexNote(db: WriteDb, key: number): void {
 /** Call it before the note's name or text changes, and before its row is deleted. */
 export function unindexNote(db: WriteDb, key: number): void {
   remove(db, storedNote(db, key));
+}
+
+/** What a row of the index was made from. */
+export function storedTerms(db: ReadDb, rowId: number): string {
+  const key = keyOf(rowId);
+  const [row] = kindOf(rowId) === 'note' ? storedNote(db, key) : storedMessages(db, '= ?', key);
+  return row?.terms ?? '';
 }
 
 const indexedVersion = setting('search-terms-version', 0);
@@ -87,7 +94,7 @@ function write(db: WriteDb, change: 'add' | 'remove', { key, kind, terms }: Inde
   );
 }
 
-function storedMessages(db: WriteDb, keyCondition: string, ...values: unknown[]): IndexRow[] {
+function storedMessages(db: ReadDb, keyCondition: string, ...values: unknown[]): IndexRow[] {
   const rows = db.all<{ key: number; role: Role; text: string; steps: string | null }>(
     `SELECT key, role, text, steps FROM messages WHERE key ${keyCondition}`,
     ...values,
@@ -99,7 +106,7 @@ function storedMessages(db: WriteDb, keyCondition: string, ...values: unknown[])
   }));
 }
 
-function storedNote(db: WriteDb, key: number): IndexRow[] {
+function storedNote(db: ReadDb, key: number): IndexRow[] {
   const texts = db.column<string>("SELECT name || ' ' || text FROM notes WHERE key = ?", key);
   return texts.map((text) => ({ key, kind: 'note', terms: messageTerms({ text }) }));
 }

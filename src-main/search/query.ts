@@ -10,6 +10,8 @@ export interface Query {
   pieces: Phrase[];
   quoted: Phrase[];
   excluded: Phrase[];
+  /** What was typed, if it has no word. */
+  signs?: string;
   filters: SearchFilters;
   /** A person typed it as a search, so its words may be completed and respelled. */
   isTyped: boolean;
@@ -28,6 +30,8 @@ const MOST_PHRASES = 16;
 const TOKEN = /(?<minus>-?)(?:(?<name>[a-z]+):)?["“„](?<inQuotes>[^"“”]+)["“”]|\S+/gi;
 /** `--force`, `-rf` and `-1` are things to find. */
 const EXCLUSION = /^-\p{L}(?:\S{2,}|(?<![a-z])\S*)$/iu;
+/** One sign of the keyboard alone is more likely the start of a quote or an exclusion. */
+const SIGNS = /^(?:[^\p{C}]{2,}|[^\p{C}\p{ASCII}“”„])$/u;
 
 /** Reads quotes, exclusions and filters. Whatever is not clearly one of those is text to find. */
 export function parseQuery(typed: string, now: Date): Query {
@@ -36,6 +40,7 @@ export function parseQuery(typed: string, now: Date): Query {
   for (const { 0: token, index, groups: { minus, name, inQuotes } = {} } of text.matchAll(TOKEN)) {
     const filter = typedFilter(name ? `${minus}${name}:${inQuotes}` : token, now);
     if (filter) Object.assign(query.filters, filter);
+    else if (inQuotes && !name && !minus && wordsOf(inQuotes).length === 0) query.prose += ` ${inQuotes}`;
     else if (inQuotes && !name) addPhrase(minus ? query.excluded : query.quoted, inQuotes);
     else if (EXCLUSION.test(token)) addPhrase(query.excluded, token);
     else {
@@ -44,7 +49,8 @@ export function parseQuery(typed: string, now: Date): Query {
     }
   }
   query.pieces = piecesOf(query.prose);
-  const onlyExcludes = query.pieces.length + query.quoted.length + Object.keys(query.filters).length === 0;
+  if (!hasText(query)) query.signs = SIGNS.exec(query.prose.trim())?.[0];
+  const onlyExcludes = !hasText(query) && Object.keys(query.filters).length === 0;
   return onlyExcludes ? { ...query, pieces: query.excluded, excluded: [] } : query;
 }
 
@@ -60,6 +66,10 @@ export function plainQuery(text: string): Query {
     unfinished: false,
     prose,
   };
+}
+
+export function hasText({ pieces, quoted, signs }: Query): boolean {
+  return pieces.length + quoted.length > 0 || signs !== undefined;
 }
 
 export function phraseOf(text: string): Phrase {

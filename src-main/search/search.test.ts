@@ -4,7 +4,7 @@ import { addChat, testDatabase } from '#testing/database.ts';
 import { erase } from '../erasure/erase.ts';
 import { editField } from '../workspace/revisions.ts';
 import { search } from './search.ts';
-import { addMessages, addNote, found, marked, sessionsFor } from './testing/finding.ts';
+import { addMessages, addNote, addToolRun, found, marked, sessionsFor } from './testing/finding.ts';
 
 function withChats(chats) {
   const db = testDatabase();
@@ -45,7 +45,15 @@ describe('what is typed finds what was written', () => {
     ['tiemout', 'A [timeout]'],
     ['c++', 'In [C++]17 only'],
     ['C#', 'Größe in [C#]'],
-
+    ['=>', 'Use (a) [=>] b'],
+    ['?.', 'Use a[?.]b'],
+    ['"!=="', 'If a [!==] b'],
+    ['=> -redis', 'Use (a) [=>] b'],
+    ['→', 'Settings [→] Agents'],
+    ['"CAFE creme"', 'Un [café-crème]'],
+    ['"user by id"', 'Call get[UserById] now'],
+    ['"连接池"', '数据库[连接池]已满'],
+    ['"testing"', 'Tests need [testing]'],
     ['app/src', 'See [src]/[app].ts'],
     ['where is the old fooBarHandler defined', 'The [handler] is gone'],
     ['数据库', '[数据库]已满'],
@@ -131,6 +139,24 @@ describe('what is typed finds what was written', () => {
     expect(sessionsFor(db, '“pool connection” redis')).toEqual(['b']);
     expect(sessionsFor(db, '"redis pool"')).toEqual([]);
     expect(sessionsFor(db, 'pool -redis -"pool connection"')).toEqual(['c']);
+  });
+
+  test('quotes take no other form of their words, in a message, a note or a title', () => {
+    using db = withChats({ exact: 'a connection pool', other: 'connected pools' });
+    addChat(db, 'titled', ['hello'], { agentTitle: 'Connection pooling' });
+    addNote(db, 'note', 'Connections pooled');
+    expect(sessionsFor(db, '"connection pool"')).toEqual(['exact']);
+    expect(sessionsFor(db, '"connections pooled"')).toEqual(['note']);
+    expect(sessionsFor(db, '"connection pooling"')).toEqual(['titled']);
+  });
+
+  test('signs alone are found in commands and notes too, within the filters', () => {
+    using db = withChats({ said: 'a || b', other: 'a | b' });
+    addToolRun(db, 'ran', [{ kind: 'command', detail: 'make || true' }]);
+    addNote(db, 'note', 'Prefer ?? to ||');
+    expect(sessionsFor(db, '||').sort()).toEqual(['note', 'ran', 'said']);
+    expect(sessionsFor(db, '|| from:tools')).toEqual(['ran']);
+    expect([sessionsFor(db, '|'), sessionsFor(db, '}]')]).toEqual([[], []]);
   });
 
   test('near spellings are only for a word that occurs nowhere, and are reported', () => {

@@ -54,9 +54,13 @@ export function fold(text: string): string {
   );
 }
 
+/** The characters of a word in folded text, for use between brackets. */
+export const IN_WORD = String.raw`A-Za-z\d\x80-\uffff`;
+const WORDS = new RegExp(`[${IN_WORD}]+`, 'g');
+
 /** The words that the index sees in a text, before stemming and with ASCII capitals kept. */
 export function wordsOf(text: string): string[] {
-  return fold(text).match(/[A-Za-z\d\x80-\uffff]+/g) ?? [];
+  return fold(text).match(WORDS) ?? [];
 }
 
 const HUMP = /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}/g;
