@@ -70,6 +70,45 @@ test('results come as you type, and the keyboard expands and opens them', async 
   await expect(rows.first()).toContainText('Draw the forecast');
 });
 
+test('a slow query holds up neither the next key nor its results, and Enter waits for the last', async ({
+  computer,
+  launch,
+}) => {
+  await withHistory(computer);
+  const { app, page } = await launch();
+  const { field, rows } = await openSearch(page);
+  // No real query is slow enough, so those that start with "sta" are held on their way to the host.
+  const held = await app.evaluateHandle(({ BrowserWindow }) => {
+    const handlers = BrowserWindow.getAllWindows()[0].webContents.ipc._invokeHandlers;
+    const held = { ...Promise.withResolvers(), queries: [] };
+    for (const [channel, handle] of handlers) {
+      handlers.set(channel, async (event, request) => {
+        const query = request.params?.query;
+        if (query?.startsWith('sta')) held.queries.push(query);
+        if (query?.startsWith('sta')) await held.promise;
+        return handle(event, request);
+      });
+    }
+    return held;
+  });
+  const heldQueries = () => held.evaluate(({ queries }) => queries);
+
+  await field.fill('sta');
+  await field.fill('forecast');
+  await expect(rows).toHaveText([/Draw the forecast/]);
+
+  for (const query of ['stal', 'stall']) {
+    await field.fill(query);
+    await expect.poll(heldQueries).toContain(query);
+  }
+  await field.pressSequentially('s workers');
+  await field.press('Enter');
+  await expect(field).toHaveValue('stalls workers');
+  await held.evaluate(({ resolve }) => resolve());
+  await expect(page.locator('#transcript')).toContainText('hold a lock');
+  expect(await heldQueries()).toEqual(['sta', 'stal', 'stall', 'stalls workers']);
+});
+
 test('chips and typed terms are the same filters', async ({ computer, launch }) => {
   await withHistory(computer);
   const { page } = await launch();

@@ -67,7 +67,7 @@ export function Palette({ onClose }: { onClose: () => void }) {
   );
 }
 
-function commandItems(actions: Action[]): PaletteItem[] {
+function commandItems(actions: Action[]): PaletteItem<string>[] {
   return actions
     .filter(({ label }, index) => actions.findIndex((other) => other.label === label) === index)
     .flatMap(({ label, icon: Icon, keys, run }) =>

@@ -1,23 +1,20 @@
 import { Pencil, Search } from 'lucide-react';
 import type { Hit } from '#shared/api/search.ts';
 import { count } from '#shared/text.ts';
-import { useOperation } from '../client/operations.ts';
+import { folderName } from '#shared/transcript.ts';
 import { navigate } from '../frame/navigation.ts';
 import type { PaletteItem } from '../frame/palette-item.ts';
 import { RelativeTime } from '../ui/time.tsx';
 import { editorsQuery } from './filter-terms.ts';
 import { Highlighted, HitIcon, openHit } from './hits.tsx';
+import { useFound } from './use-found.ts';
 
 const SHOWN = 6;
 
 /** What the palette lists for the typed text, after its commands. */
 export function usePaletteResults(query: string): { items: PaletteItem[]; isSettled: boolean } {
-  const results = useOperation(
-    'search.find',
-    { query, limit: SHOWN },
-    { enabled: query !== '', keepPrevious: true },
-  );
-  const { hits = [], total = 0 } = results.data ?? {};
+  const { found, isSettled } = useFound({ query, limit: SHOWN });
+  const { hits = [], total = 0 } = found.data ?? {};
   const items = hits.map(itemOf);
   const editors = editorsQuery(query);
   if (total > 0 && editors) {
@@ -28,17 +25,18 @@ export function usePaletteResults(query: string): { items: PaletteItem[]; isSett
     const run = () => navigate({ name: 'search', query });
     items.push({ id: 'all', icon: <Search />, label: 'Show in Search', aside: count(total, 'result'), run });
   }
-  return { items, isSettled: !results.isPending && !results.isPlaceholderData };
+  return { items, isSettled };
 }
 
 function itemOf(hit: Hit): PaletteItem {
+  const place = hit.project ?? folderName(hit.folder);
   return {
     id: hit.chatId,
     icon: <HitIcon hit={hit} />,
-    label: hit.title,
+    label: <Highlighted snippet={hit.title} highlights={hit.titleHighlights} />,
     aside: (
       <>
-        {hit.project && `${hit.project} · `}
+        {place && `${place} · `}
         <RelativeTime at={hit.at} />
       </>
     ),

@@ -20,7 +20,7 @@ interface SearchFieldProps {
 
 /** The field keeps the keyboard, and its keys move through the results. */
 export function SearchField({ ref, query, onChange, results }: SearchFieldProps) {
-  const { rows, cursor, moveTo, toggle } = results;
+  const { rows, cursor, moveTo, toggle, isSettled } = results;
   const reading = usePlace((place) => place.reading);
   const row = rows[cursor];
 
@@ -39,7 +39,6 @@ export function SearchField({ ref, query, onChange, results }: SearchFieldProps)
   }
 
   // Enter may come before the answer to the last key, and must not open a result of the one before.
-  const isSettled = !results.query.isPending && !results.query.isPlaceholderData;
   const enteredFor = useRef<string>(undefined);
   useEffect(() => {
     if (!isSettled) return;

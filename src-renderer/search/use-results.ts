@@ -2,6 +2,7 @@ import { useState } from 'react';
 import type { Input } from '#shared/api/index.ts';
 import type { Hit, Passage } from '#shared/api/search.ts';
 import { useOperation } from '../client/operations.ts';
+import { useFound } from './use-found.ts';
 
 export type Order = NonNullable<Input<'search.find'>['order']>;
 
@@ -32,12 +33,7 @@ export function useResults(query: string, order: Order) {
   const view: View = stored.question === question ? stored : { limit: FIRST_LIMIT };
   const change = (changes: Partial<View>) => store({ ...view, ...changes, question });
 
-  const enabled = query.trim() !== '';
-  const results = useOperation(
-    'search.find',
-    { query, order, limit: view.limit },
-    { enabled, keepPrevious: enabled },
-  );
+  const { found: results, isSettled } = useFound({ query, order, limit: view.limit });
   const passages = useOperation(
     'search.passages',
     { query, chat: view.expanded ?? '', limit: MOST_PASSAGES },
@@ -53,6 +49,7 @@ export function useResults(query: string, order: Order) {
   return {
     question,
     query: results,
+    isSettled,
     rows,
     cursor: Math.max(
       0,
@@ -64,7 +61,7 @@ export function useResults(query: string, order: Order) {
       change({ cursor: chatId, expanded: view.expanded === chatId ? undefined : chatId }),
     loadMore() {
       const hasMore = view.limit < Math.min(LIMIT, results.data?.total ?? 0);
-      if (hasMore && !results.isPlaceholderData) change({ limit: Math.min(LIMIT, view.limit * 3) });
+      if (hasMore && isSettled) change({ limit: Math.min(LIMIT, view.limit * 3) });
     },
   };
 }
