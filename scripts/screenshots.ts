@@ -1,0 +1,70 @@
+// Photographs the demo workspace into assets/screenshots:
+//   npm run build && node scripts/screenshots.ts
+import { spawnSync } from 'node:child_process';
+import path from 'node:path';
+import type { Page } from '@playwright/test';
+import { launchApp } from '#testing/app.ts';
+import { Computer } from '#testing/computer.ts';
+import { projectRoot } from '#testing/scratch.ts';
+import { openRow } from '#testing/window.ts';
+import { createDemoWorkspace } from './demo/workspace.ts';
+import { hasDisplay, withDisplay } from './setup/system.ts';
+
+const WINDOW = { width: 1320, height: 820 };
+
+if (hasDisplay()) {
+  await photographDemo();
+} else {
+  const [file, ...args] = withDisplay([process.execPath, import.meta.filename]);
+  process.exitCode = spawnSync(file, args, { stdio: 'inherit' }).status ?? 1;
+}
+
+async function photographDemo(): Promise<void> {
+  await using computer = new Computer();
+  Object.assign(computer.env, createDemoWorkspace(computer.home));
+  // Text with coloured fringes looks wrong once a page scales it, and compresses worse.
+  await using launched = await launchApp(computer, { args: ['--disable-lcd-text'] });
+  const { page } = launched;
+  await page.setViewportSize(WINDOW);
+
+  await page.getByRole('region', { name: 'Recent work' }).waitFor();
+  await save(page, 'overview');
+
+  await openRow(page, 'Stop webhook retries');
+  await page.locator('pre code span').first().waitFor();
+  await save(page, 'reader-light');
+  await save(page, 'reader-dark', 'dark');
+
+  await page.keyboard.press('/');
+  await page
+    .getByRole('combobox', { name: 'Search chats and notes' })
+    .fill('why did we drop redis for the queue');
+  await page.keyboard.press('Enter');
+  await page.locator('pre code span', { hasText: 'SELECT' }).waitFor();
+  await save(page, 'search');
+
+  await page.getByRole('button', { name: 'Settings' }).click();
+  await page.getByRole('button', { name: 'Agents' }).click();
+  await page
+    .getByText(/saved sessions?$/)
+    .first()
+    .waitFor();
+  await showAtHome(page, computer.home);
+  await save(page, 'agents');
+}
+
+/** The demo keeps the agents' folders in a temporary one. They are shown where a user would have them. */
+async function showAtHome(page: Page, root: string): Promise<void> {
+  await page.getByText(root).evaluateAll((items, root) => {
+    for (const item of items) item.textContent = item.textContent.replace(root, '/home/dev/.');
+  }, root + path.sep);
+}
+
+async function save(page: Page, name: string, colorScheme: 'light' | 'dark' = 'light'): Promise<void> {
+  await page.emulateMedia({ colorScheme });
+  await page.mouse.move(0, WINDOW.height - 1);
+  await page.screenshot({
+    path: path.join(projectRoot, `assets/screenshots/${name}.png`),
+    animations: 'disabled',
+  });
+}
