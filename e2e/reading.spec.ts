@@ -115,6 +115,25 @@ test('tool work, undone turns and pastes are folded, and the brief view leaves t
   await expect(messages(page)).not.toContainText(work.text);
 });
 
+test('the Answers view and the outline stay on after a restart', async ({ computer, launch }) => {
+  longChat(computer, 2);
+  await computer.importAll();
+  const first = await launch();
+  await openRow(first.page, 'Question 0?');
+  await first.page.keyboard.press('v');
+  await first.page.keyboard.press('o');
+  await expect.poll(() => computer.call('chats.view')).toEqual({ brief: true, showsOutline: true });
+  await first.close();
+
+  const { page } = await launch();
+  await openRow(page, 'Question 0?');
+  await expect(page.getByRole('radio', { name: 'Answers' })).toBeChecked();
+  await expect(page.getByRole('button', { name: 'Outline of prompts' })).toHaveAttribute(
+    'aria-pressed',
+    'true',
+  );
+});
+
 test('the header says where a chat came from, and leads from a fork to its parent and back', async ({
   computer,
   launch,

@@ -11,16 +11,27 @@ const SHORTEST_DAY_MS = 23 * 3_600_000;
 const QUARTER_HOUR_MS = 900_000;
 const RECENT = { lookBack: 200, groups: 6, chatsPerGroup: 3 };
 
+const calendarStart = () => startOfDay(dayOf(new Date()), -CALENDAR_DAYS).getTime();
+
+/** The chats that were active in the last year, and their messages. */
+export function yearTotals(db: ReadDb, filter: ChatFilter): { chats: number; messages: number } {
+  const { from, values } = filtered(db, filter);
+  const totals = db.get<{ chats: number; messages: number }>(
+    `SELECT count(*) AS chats, total(message_count) AS messages ${from} AND updated_at >= :since`,
+    { ...values, since: calendarStart() },
+  );
+  return totals ?? { chats: 0, messages: 0 };
+}
+
 /** How many chats the list would show for each day of the last year. */
 export function activityByDay(db: ReadDb, filter: ChatFilter): Record<string, number> {
   const { from, values } = filtered(db, filter);
-  const since = startOfDay(dayOf(new Date()), -CALENDAR_DAYS).getTime();
   const days: Record<string, number> = {};
   const chats = db.all<{ started: number; updated: number; between: string }>(
     `SELECT started_at AS started, updated_at AS updated, iif(updated_at - started_at < ${SHORTEST_DAY_MS}, '[]', (
        SELECT json_group_array(DISTINCT at - at % ${QUARTER_HOUR_MS}) ${ITS_MESSAGES} AND at BETWEEN started_at AND updated_at
      )) AS "between" ${from} AND updated_at >= :since`,
-    { ...values, since },
+    { ...values, since: calendarStart() },
   );
   for (const { started, updated, between } of chats) {
     const times = [started, updated, ...(JSON.parse(between) as number[])];

@@ -1,8 +1,8 @@
 import type { chatOperations } from '#shared/api/chats.ts';
 import type { Feature, Reader } from '../host/feature.ts';
 import { countChats, facets, listIds, listKeys } from './lists.ts';
-import { activityByDay, recentWork } from './overview.ts';
-import { findInChat, messagesByKey, openChat } from './reading.ts';
+import { activityByDay, recentWork, yearTotals } from './overview.ts';
+import { findInChat, messagesByKey, openChat, readerView } from './reading.ts';
 import { chatSummary, findChat, selectChats, wholeChat } from './rows.ts';
 
 export function chatReader({ db }: Reader): Feature<typeof chatOperations, 'reader'> {
@@ -19,10 +19,15 @@ export function chatReader({ db }: Reader): Feature<typeof chatOperations, 'read
       }),
       'chats.ids': ({ filter, ...range }) => listIds(db, filter, range),
       'chats.facets': () => facets(db),
-      'chats.overview': ({ filter }) => ({ days: activityByDay(db, filter), recent: recentWork(db, filter) }),
+      'chats.overview': ({ filter }) => ({
+        ...yearTotals(db, filter),
+        days: activityByDay(db, filter),
+        recent: recentWork(db, filter),
+      }),
       'chats.open': ({ chat, message }) => openChat(db, findChat(db, chat).key, message),
       'chats.messages': ({ chat, keys }) => messagesByKey(db, findChat(db, chat).key, keys),
       'chats.find': ({ chat, text }) => findInChat(db, findChat(db, chat).key, text),
+      'chats.view': () => readerView.read(db),
       'chats.get': ({ chat }) => wholeChat(db, findChat(db, chat).key),
     },
   };

@@ -5,7 +5,7 @@ import { ensureProject } from '../projects/projects.ts';
 import { addMessages } from '../search/testing/finding.ts';
 import { editField } from '../workspace/revisions.ts';
 import { countChats, facets, hideUnattended, listIds } from './lists.ts';
-import { activityByDay, recentWork } from './overview.ts';
+import { activityByDay, recentWork, yearTotals } from './overview.ts';
 import { findInChat, messagesByKey, openChat } from './reading.ts';
 import { findChat } from './rows.ts';
 
@@ -71,6 +71,7 @@ test('a chat that is taken up again counts on each day with a message, and on no
   const days = times.map((at) => dayOf(new Date(at)));
 
   expect(activityByDay(db, {})).toEqual(Object.fromEntries(days.map((day) => [day, 1])));
+  expect(yearTotals(db, {})).toEqual({ chats: 1, messages: 3 });
   expect(listed(db, { day: days[1] })).toEqual([chat]);
   expect(listed(db, { day: dayOf(new Date(noon - DAY)) })).toEqual([]);
 });

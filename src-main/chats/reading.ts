@@ -1,8 +1,11 @@
-import type { ChatLayout, ChatLink } from '#shared/api/chats.ts';
+import type { ChatLayout, ChatLink, ReaderView } from '#shared/api/chats.ts';
 import type { Message, ToolStep } from '#shared/model.ts';
 import { occurrencesOf } from '#shared/occurrences.ts';
 import type { ReadDb } from '../workspace/database.ts';
+import { setting } from '../workspace/settings.ts';
 import { chatSummary, selectMessages } from './rows.ts';
+
+export const readerView = setting<ReaderView>('reader-view', { brief: false, showsOutline: false });
 
 export function openChat(db: ReadDb, key: number, messageId: string | undefined) {
   const chat = chatSummary(db, key);

@@ -4,6 +4,7 @@ import { ensureProject } from '../projects/projects.ts';
 import { currentCleaner } from '../redaction/clean.ts';
 import { editField } from '../workspace/revisions.ts';
 import { hideUnattended } from './lists.ts';
+import { readerView } from './reading.ts';
 import { findChat } from './rows.ts';
 
 export function chatWriter({ db, write }: Writer): Feature<typeof chatOperations, 'writer'> {
@@ -17,6 +18,7 @@ export function chatWriter({ db, write }: Writer): Feature<typeof chatOperations
       'chats.move': ({ chats, project }) =>
         write(() => edit(chats, 'project_id', project && ensureProject(db, project))),
       'chats.mark': ({ chats, mark, on }) => write(() => edit(chats, mark, Number(on))),
+      'chats.setView': (view) => write(() => readerView.write(db, view)),
       'chats.hideUnattended': ({ on }) => write(() => hideUnattended.write(db, on)),
     },
   };

@@ -1,4 +1,4 @@
-import { Bot, Check, GitFork, Pin } from 'lucide-react';
+import { Bot, Check, GitFork, History, Pin } from 'lucide-react';
 import { memo } from 'react';
 import { SOURCE_NAMES } from '#shared/model.ts';
 import type { ChatSummary } from '#shared/model.ts';
@@ -26,6 +26,7 @@ export const ChatRow = memo(function ChatRow({ chat }: { chat: ChatSummary }) {
         {chat.parentId && chat.source !== 'assistant' && (
           <GitFork role="img" aria-label="Continues another chat" />
         )}
+        {chat.promptsOnly && <History role="img" aria-label="Prompts only" />}
         {chat.unattended && <Bot role="img" aria-label="Unattended run" />}
         {chat.pinned && <Pin role="img" aria-label="Pinned" />}
         <span className={styles.age}>

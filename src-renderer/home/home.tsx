@@ -1,7 +1,6 @@
 import { Folder, FolderOpen } from 'lucide-react';
 import { useCallback } from 'react';
 import type { ChatFilter, RecentWork } from '#shared/api/chats.ts';
-import { count } from '#shared/text.ts';
 import { LiveDot } from '../chats/live.tsx';
 import { useOperation } from '../client/operations.ts';
 import { navigate, openChat } from '../frame/navigation.ts';
@@ -10,6 +9,7 @@ import { SourceIcon } from '../ui/marks.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { RelativeTime } from '../ui/time.tsx';
 import { Calendar } from './calendar.tsx';
+import { Figures } from './figures.tsx';
 import styles from './home.module.css';
 
 /** Beside the list while no chat is open. */
@@ -27,13 +27,14 @@ export function Home({ filter }: { filter: ChatFilter }) {
   return (
     <Page title="Overview" fill>
       <Loaded query={overview}>
-        {({ days, recent }) => (
+        {({ chats, messages, days, recent }) => (
           <div className={styles.home}>
             <section aria-label="Activity">
               <div className={styles.heading}>
                 <h2>Activity</h2>
-                <span>{count(Object.keys(days).length, 'active day')} in the last year</span>
+                <span>In the last year</span>
               </div>
+              <Figures chats={chats} messages={messages} days={days} />
               <Calendar days={days} chosen={day} onChoose={chooseDay} />
             </section>
             {recent.length > 0 && (

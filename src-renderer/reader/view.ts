@@ -1,10 +1,21 @@
 import { create } from 'zustand';
+import type { ReaderView } from '#shared/api/chats.ts';
+import { call, isPhone } from '../client/client.ts';
 
-/** How chats are shown. It carries over from one chat to the next. */
-export const useView = create(() => ({ brief: false, showsOutline: false }));
+/** How chats are shown. It carries over from one chat to the next, and on a computer to the next launch. */
+export const useView = create<ReaderView>(() => ({ brief: false, showsOutline: false }));
 
-export const toggleBrief = () => useView.setState(({ brief }) => ({ brief: !brief }));
-export const toggleOutline = () => useView.setState(({ showsOutline }) => ({ showsOutline: !showsOutline }));
+// The switches also work where nothing can be saved, as in a read-only workspace.
+const ignore = () => {};
+if (!isPhone) call('chats.view').then(useView.setState, ignore);
+
+function toggle(name: keyof ReaderView): void {
+  useView.setState((view) => ({ [name]: !view[name] }));
+  if (!isPhone) call('chats.setView', useView.getState()).catch(ignore);
+}
+
+export const toggleBrief = () => toggle('brief');
+export const toggleOutline = () => toggle('showsOutline');
 
 /** A message to bring into view. Each new object causes one jump. */
 export interface Target {

@@ -15,10 +15,13 @@ const ChatFilter = z.object({
   source: z.enum(Object.keys(SOURCE_NAMES) as Source[]).optional(),
   /** Archived chats are listed only when asked for. */
   shelf: z.enum(['pinned', 'archived']).optional(),
-  /** Chats that began or last changed on this day, by the computer's clock. */
+  /** Chats with a message on this day, by the computer's clock. */
   day: z.iso.date().optional(),
 });
 export type ChatFilter = z.infer<typeof ChatFilter>;
+
+const ReaderView = z.object({ brief: z.boolean(), showsOutline: z.boolean() });
+export type ReaderView = z.infer<typeof ReaderView>;
 
 const Range = { offset: z.int().min(0).default(0), limit: z.int().min(1).max(100_000).default(100) };
 
@@ -86,9 +89,14 @@ export const chatOperations = {
     callers: OWNER_ANYWHERE,
   }),
   'chats.overview': query({
-    summary: "Count the last year's chats by day, and list recent work by project.",
+    summary: "Count the last year's chats, in all and by day, and list recent work by project.",
     input: z.object({ filter: ChatFilter }),
-    output: returns<{ days: Record<string, number>; recent: RecentWork[] }>(),
+    output: returns<{
+      chats: number;
+      messages: number;
+      days: Record<string, number>;
+      recent: RecentWork[];
+    }>(),
     callers: OWNER_ANYWHERE,
   }),
   'chats.open': query({
@@ -134,6 +142,17 @@ export const chatOperations = {
   'chats.mark': command({
     summary: 'Pin or archive chats, or undo that.',
     input: z.object({ chats: ChatReferences, mark: z.enum(['pinned', 'archived']), on: z.boolean() }),
+    callers: OWNER,
+  }),
+  'chats.view': query({
+    summary: 'Read how this computer shows a chat.',
+    input: z.object({}),
+    output: returns<ReaderView>(),
+    callers: OWNER,
+  }),
+  'chats.setView': command({
+    summary: 'Change how this computer shows a chat.',
+    input: ReaderView,
     callers: OWNER,
   }),
   'chats.hideUnattended': command({
