@@ -25,7 +25,8 @@ export const IRREGULAR_FORMS =
   person people,rebuild rebuilt,rewrite rewrote rewritten,ride rode ridden,run ran,say said,see saw seen,sell sold,
   send sent,show shown,sing sang sung,sit sat,sleep slept,speak spoke spoken,spend spent,stand stood,steal stole stolen,
   stick stuck,swim swam,take took taken,teach taught,tell told,think thought,throw threw thrown,try tried tries,
-  understand understood,wake woke,wear wore worn,win won,write wrote written,decide decision,add added adding`
+  understand understood,wake woke,wear wore worn,win won,write wrote written,decide decision,add added adding,
+  alias aliases,embed embedded,queue queued queueing,status statuses`
     .split(',')
     .map((family) => family.trim().split(' '));
 

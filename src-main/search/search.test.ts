@@ -36,6 +36,8 @@ describe('what is typed finds what was written', () => {
     ['"github actions"', 'On [GitHub Actions] only'],
     ['migrations', 'We [migrated] it'],
     ['wrote', 'I will [write] it'],
+    ['queue depth', 'It was [queued]'],
+    ['statuses', 'The [status] line'],
     ['injury', 'He was [injured]'],
     ['migr', 'The [migration]'],
     ['migrati', 'The [migration]'],
