@@ -19,8 +19,10 @@ const LEAST_LOOKUP_BYTES = 800;
 /** The frame of a lookup's result, and the call that asked for it. */
 const LOOKUP_OVERHEAD_BYTES = 400;
 const LONGEST_WAIT_MS = 20_000;
-/** Its number may yet change. */
-const UNFINISHED_CITATION = /\[[\d, ]*$/;
+/** Some local servers pass a model's reasoning on as part of its answer. */
+const REASONING = /^<think>[^]*?(?:<\/think>\s*|(?![^]))/gm;
+/** A citation whose number may yet change, or a tag that may yet open reasoning. */
+const UNFINISHED = /\[[\d, ]*$|<[a-z]{0,5}$/;
 const ERASED = 'A message that this answer drew on was deleted, so the answer was dropped. Ask again.';
 
 /** One answer, from retrieval to the saved message. */
@@ -59,8 +61,12 @@ export class Answer {
       using _patience = setTimeout(() => this.#report({}), LONGEST_WAIT_MS);
       await this.#change.promise;
     }
-    const said = this.#stopIfErased() ? '' : this.#text.replace(UNFINISHED_CITATION, '').trim();
+    const said = this.#stopIfErased() ? '' : this.#said.replace(UNFINISHED, '').trim();
     return { ...this.#progress, text: this.#briefing.renumbered(said).text };
+  }
+
+  get #said(): string {
+    return this.#text.replace(REASONING, '').trim();
   }
 
   async #run(question: Question): Promise<void> {
@@ -68,7 +74,7 @@ export class Answer {
     let note = '';
     try {
       if ((await this.#ask(question)) === 'cut') note = '[The model reached its length limit]';
-      if (!this.#text.trim())
+      if (!this.#said)
         problem = `The model ${note ? 'used up its tokens before it gave an' : 'gave no'} answer.`;
     } catch (error) {
       if (!this.#stop.signal.aborted) problem = messageOf(error);
@@ -76,7 +82,7 @@ export class Answer {
     }
     try {
       if (this.#stopIfErased()) problem = ERASED;
-      else if (this.#text.trim()) this.#save(question, note);
+      else if (this.#said) this.#save(question, note);
     } catch (error) {
       problem = messageOf(error);
     }
@@ -165,7 +171,7 @@ export class Answer {
   }
 
   #save({ chat }: Question, note: string): void {
-    const { text, sources } = this.#briefing.renumbered(`${this.#text.trim()}\n\n${note}`.trimEnd());
+    const { text, sources } = this.#briefing.renumbered(`${this.#said}\n\n${note}`.trimEnd());
     this.#writer.write((db) => {
       saveTurn(db, { ...chat, model: this.#provider.model }, { id: this.#id, role: 'assistant', text });
       recordSources(db, this.#id, [...sources, ...this.#turns]);

@@ -24,6 +24,11 @@ export function refusesTools(error: unknown): boolean {
   );
 }
 
+/** OpenAI's newer models refuse the name that every compatible server expects, wherever they are hosted. */
+export function refusesMaxTokens(error: unknown): boolean {
+  return APICallError.isInstance(error) && /'max_tokens'.*'max_completion_tokens'/.test(error.message);
+}
+
 export function dropped(address: string): AfterwordError {
   return new AfterwordError(
     'unavailable',

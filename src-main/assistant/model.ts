@@ -5,7 +5,7 @@ import type { LanguageModel, ModelMessage } from 'ai';
 import { z } from 'zod';
 import type { Endpoint } from '#shared/api/assistant.ts';
 import { AfterwordError } from '#shared/errors.ts';
-import { dropped, explain, refusesTools } from './failures.ts';
+import { dropped, explain, refusesMaxTokens, refusesTools } from './failures.ts';
 import type { Provider } from './provider.ts';
 
 // The library would print its warnings among a command's results.
@@ -29,12 +29,17 @@ interface Request {
   instructions: string;
   messages: ModelMessage[];
   answerTokens: number;
+  /** For a server that refuses the usual name of that limit. */
+  limitName?: 'max_completion_tokens';
   lookups?: Lookups;
   signal: AbortSignal;
   onText: (text: string) => void;
 }
 
-function languageModel({ kind, address: baseURL, key: apiKey, model }: Provider): LanguageModel {
+function languageModel(
+  { kind, address: baseURL, key: apiKey, model }: Provider,
+  limitName = 'max_tokens',
+): LanguageModel {
   return kind === 'anthropic'
     ? createAnthropic({ baseURL, apiKey, fetch: fetchHere })(model)
     : createOpenAICompatible({
@@ -42,14 +47,8 @@ function languageModel({ kind, address: baseURL, key: apiKey, model }: Provider)
         baseURL,
         apiKey,
         fetch: fetchHere,
-        transformRequestBody: (body) => forHost(baseURL, body),
+        transformRequestBody: ({ max_tokens, ...body }) => ({ ...body, [limitName]: max_tokens }),
       })(model);
-}
-
-/** OpenAI's own newer models refuse the name that every compatible server expects. */
-function forHost(address: string, body: Record<string, unknown>): Record<string, unknown> {
-  const { max_tokens, ...rest } = body;
-  return new URL(address).host === 'api.openai.com' ? { ...rest, max_completion_tokens: max_tokens } : body;
 }
 
 function toolsFor(lookups: Lookups) {
@@ -72,7 +71,9 @@ export async function converse(provider: Provider, request: Request): Promise<'c
   try {
     return await stream(provider, request);
   } catch (error) {
-    // No provider says beforehand whether a model takes tools.
+    // No provider says beforehand what a model takes.
+    if (!request.limitName && refusesMaxTokens(error))
+      return converse(provider, { ...request, limitName: 'max_completion_tokens' });
     if (request.lookups && refusesTools(error)) return converse(provider, { ...request, lookups: undefined });
     throw explain(error, provider);
   }
@@ -92,7 +93,7 @@ async function stream(
   const signal = AbortSignal.any([request.signal, stall.signal]);
   let isLastRound = false;
   const reply = streamText({
-    model: languageModel(provider),
+    model: languageModel(provider, request.limitName),
     instructions: request.instructions,
     messages: request.messages,
     maxOutputTokens: request.answerTokens,

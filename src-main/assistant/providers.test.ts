@@ -137,6 +137,32 @@ test('a model that takes no tools answers from the first passages', async () => 
   expect(it.model.requests.map(({ body }) => 'tools' in body)).toEqual([true, false]);
 });
 
+test('a model that refuses `max_tokens` is given the limit under its newer name', async () => {
+  await using it = await testAssistant();
+  const message =
+    "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.";
+  it.model.script({ status: 400, error: { message } });
+  expect((await it.ask(QUESTION)).answer?.text).toBe('Done.');
+  expect(it.model.requests.map(({ raw }) => raw.match(/"max_\w+":\d+/g))).toEqual([
+    ['"max_tokens":8000'],
+    ['"max_completion_tokens":8000'],
+  ]);
+});
+
+test("a model's reasoning is neither shown, saved nor taken for citations", async () => {
+  await using it = await testAssistant();
+  addChat(it.db, 'redis', REDIS);
+  it.model.script(
+    { say: ['<thi', 'nk>\nMaybe [1].\n</think>\n\n', 'A `<think>` tag broke it [2].'] },
+    { say: ['<think>Hmm'], ending: 'length' },
+  );
+  expect((await it.ask(QUESTION)).answer).toMatchObject({
+    text: 'A `<think>` tag broke it [1].',
+    citations: [{ messageId: 'redis/1' }],
+  });
+  expect((await it.ask(QUESTION)).problem).toMatch(/used up its tokens/);
+});
+
 test('a question asked again after a failure is saved once', async () => {
   await using it = await testAssistant();
   it.model.script({ status: 429 });
