@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
+import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { Computer } from '#testing/computer.ts';
 import { cite, modelServer } from './testing/model-server.ts';
@@ -99,4 +100,16 @@ test('ask prints as the model writes, and import waits until Ctrl+C stops it', a
   child.kill('SIGINT');
   expect((await once(child, 'exit'))[0]).toBe(130);
   await expect.poll(async () => (await computer.call('search.find', { query: 'zebras' })).total).toBe(1);
+});
+
+test('ask ends with the answer as it was saved, if saving changed what it had printed', async () => {
+  await using computer = new Computer();
+  await using model = await modelServer();
+  await withHistory(computer, model.address);
+  model.script({ say: [`Try ghp_${'aB3dE5gH7'.repeat(4)} now`], ending: 'hang' });
+  const child = computer.start(['ask', QUESTION]);
+  await once(child.stdout, 'data');
+  const rest = text(child.stdout);
+  child.kill('SIGINT');
+  expect(await rest).toBe('\n\nTry [secret removed] now\n\n[Stopped]\n');
 });

@@ -74,6 +74,11 @@ async function printAnswer(chatId: string, { json }: Options): Promise<void> {
   const { answerId, problem } = await follow(chatId, show);
   const conversation = await call('assistant.conversation', { chatId });
   const { text = '', citations = [] } = conversation?.turns.find(({ id }) => id === answerId) ?? {};
+  // Saving removes what looks like a secret, which may already have been printed.
+  if (text && !text.startsWith(shown)) {
+    await writeOut('\n\n');
+    shown = '';
+  }
   await show(text);
   if (shown) await writeOut('\n');
   if (problem) throw new AfterwordError('failed', `${problem} The question is kept in chat ${chatId}.`);
