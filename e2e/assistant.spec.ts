@@ -1,7 +1,9 @@
 import type { Page } from '@playwright/test';
 import { cite, modelServer } from '../src-main/assistant/testing/model-server.ts';
+import { switchOn } from '../src-main/phone/testing/client.ts';
 import { expect, seriousAxeFindings, test } from './support/app.ts';
 import type { Computer } from './support/computer.ts';
+import { launchPhone } from './support/phone.ts';
 import { openRow } from './support/window.ts';
 
 const QUESTION = 'Why did we drop Redis?';
@@ -94,16 +96,22 @@ test('a citation opens its message, also after a restart, and goes when that is 
   await expect(answers(page)).toHaveCount(0);
 });
 
-test('at phone width an answer streams, stops, fails with its cause and is asked again', async ({
+test('on a phone an answer streams, stops, fails with its cause, is asked again and opens its source', async ({
   computer,
-  launch,
 }) => {
   await using model = await modelServer();
+  await computer.serve();
   await withHistory(computer, model.address);
-  model.script({ say: ['Because'], ending: 'hang' }, { status: 429 }, { say: ['In March.'] });
-  const { page } = await launch();
-  await openAsk(page);
-  await page.setViewportSize({ width: 375, height: 700 });
+  model.script({ say: ['Because'], ending: 'hang' }, { status: 429 }, (request) => ({
+    say: [`In March ${cite(request, 'evictions')}.`],
+  }));
+  await switchOn(computer);
+  await using phone = await launchPhone();
+  const { page } = phone;
+  await page.goto((await computer.json(['phone', 'pair'])).link);
+  await page.getByRole('button', { name: 'Pair this phone' }).tap();
+  await page.getByRole('button', { name: 'Show the sidebar' }).tap();
+  await page.getByRole('navigation', { name: 'Main' }).getByText('Ask', { exact: true }).tap();
   await ask(page, QUESTION);
   await expect(answers(page)).toContainText('Because');
   await page.getByRole('button', { name: 'Stop' }).click();
@@ -112,7 +120,9 @@ test('at phone width an answer streams, stops, fails with its cause and is asked
   await ask(page, 'When?');
   await expect(page.getByRole('alert')).toContainText('rate limit');
   await page.getByRole('button', { name: 'Ask again' }).click();
-  await expect(answers(page).last()).toContainText('In March.');
+  await expect(answers(page).last()).toContainText('In March');
   await expect(page.getByRole('article', { name: 'Question' })).toHaveText([QUESTION, 'When?']);
   await expect(page.getByRole('button', { name: 'Send' })).toBeInViewport({ ratio: 1 });
+  await page.getByRole('button', { name: /^Source 1/ }).tap();
+  await expect(page.getByRole('article', { name: 'Claude Code' })).toContainText('evictions');
 });

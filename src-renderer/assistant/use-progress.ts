@@ -4,6 +4,9 @@ import { messageOf } from '#shared/errors.ts';
 import { call } from '../client/client.ts';
 import { refreshQueries } from '../client/operations.ts';
 
+/** Smooth to the eye, and well within what a phone may ask in a minute. */
+const PACE_MS = 50;
+
 /** Follows a conversation's latest answer. Raise `round` after each question. */
 export function useProgress(chatId: string | undefined, round: number): Progress | null {
   const [latest, setLatest] = useState<{ chatId: string; round: number; progress: Progress | null }>();
@@ -33,7 +36,7 @@ async function follow(
       show(progress);
       if (!progress || progress.ended) return;
       after = progress.step;
-      await new Promise(requestAnimationFrame);
+      await new Promise((resolve) => setTimeout(resolve, PACE_MS));
     }
   } catch (error) {
     show({ step: 0, text: '', activity: '', ended: { answerId: '', problem: messageOf(error) } });
