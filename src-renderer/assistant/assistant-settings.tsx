@@ -13,6 +13,8 @@ import { toast } from '../ui/toast.ts';
 import styles from './assistant.module.css';
 
 const KINDS = PROVIDER_KINDS.map((value) => ({ value, label: PROVIDERS[value].name }));
+/** A refusal names its field as the API does, which means nothing on this screen. */
+const FIELD_NAME = /(?<=^|; )[a-z.]+: /gi;
 
 /** Settings → Assistant. */
 export function AssistantSettings() {
@@ -128,7 +130,7 @@ function ProviderForm({ saved }: { saved: ProviderSummary | null }) {
           </ul>
         </div>
         <div className={styles.confirm}>
-          {error && <Banner tone="danger">{error.message}</Banner>}
+          {error && <Banner tone="danger">{error.message.replace(FIELD_NAME, '')}</Banner>}
           {testing.isSuccess && <Banner tone="success">{model} replied.</Banner>}
           <Button
             isDisabled={isIncomplete}

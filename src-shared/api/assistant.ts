@@ -35,9 +35,13 @@ export type Endpoint = z.output<typeof Endpoint>;
 
 const ProviderChoice = Endpoint.extend({
   model: z.string().trim().min(1, 'Choose a model.').max(500),
-  contextTokens: z.int().min(2_048).max(10_000_000).optional(),
+  contextTokens: z
+    .int('Give the context size in tokens, from 2,048 to 10,000,000.')
+    .min(2_048)
+    .max(10_000_000)
+    .optional(),
   /** How long the model may stay silent. */
-  timeoutSeconds: z.int().min(1).max(300).default(120),
+  timeoutSeconds: z.int('Give the timeout in seconds, from 1 to 300.').min(1).max(300).default(120),
 });
 export type ProviderChoice = z.output<typeof ProviderChoice>;
 
