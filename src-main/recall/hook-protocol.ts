@@ -11,7 +11,7 @@ export const HOOK_DEADLINES = {
   commandMs: 1_600,
   /** The first prompt may have waited for `SessionStart` already, so the two share the time. */
   sessionStartMs: 1_300,
-  afterMissedStartMs: 550,
+  afterMissedStartMs: 450,
   /** For a command that hangs before it can set its own timer. */
   relayMs: 1_800,
 };
