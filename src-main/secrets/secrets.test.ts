@@ -4,11 +4,11 @@ import { addChat, testDatabase } from '#testing/database.ts';
 import { findChat } from '../chats/rows.ts';
 import { storeArrivals } from '../chats/store.ts';
 import { lastErasureRevision } from '../erasure/events.ts';
-import { addFork, chatOf } from '../erasure/testing/chats.ts';
+import { addFork, addNote, chatOf } from '../erasure/testing/chats.ts';
 import { traces } from '../erasure/testing/traces.ts';
 import { messageTerms } from '../search/terms.ts';
 import { isRedactionOutdated, redactSomeAgain } from './redact-again.ts';
-import { removedSecrets, tickSecrets } from './removed.ts';
+import { removedSecrets, tickNote, tickSecrets } from './removed.ts';
 
 const TAIL = 'x7Kq2Lm9Zt4Rw8Yb3Nc6Vd1Fg5Hj0PsAe2Ui';
 const TOKEN = ['ghp', TAIL].join('_');
@@ -42,6 +42,17 @@ test('a tick holds until another secret of that kind appears in the chat', () =>
   }
   addChat(db, 's', [TOKEN, TOKEN]);
   expect(isRotated()).toBe(false);
+});
+
+test('secrets in a note are listed too, and can be ticked off', () => {
+  using db = testDatabase();
+  addNote(db, 'clean', 'Nothing to hide');
+  addNote(db, 'deploy', `Use ${TOKEN}, and again ${TOKEN}`);
+  expect(removedSecrets(db)).toMatchObject([{ noteId: 'deploy', times: 2, rotated: false }]);
+  for (const rotated of [true, false]) {
+    tickNote(db, 'deploy', rotated);
+    expect(removedSecrets(db)).toMatchObject([{ rotated }]);
+  }
 });
 
 test('what older rules let through is redacted again, step by step, and leaves no trace', async () => {

@@ -5,7 +5,7 @@ import { scrub } from '../erasure/scrub.ts';
 import type { Feature, Writer } from '../host/feature.ts';
 import { logFailure } from '../workspace/log.ts';
 import { isRedactionOutdated, redactSomeAgain } from './redact-again.ts';
-import { tickSecrets } from './removed.ts';
+import { tickNote, tickSecrets } from './removed.ts';
 
 export function secretWriter({ db, write }: Writer): Feature<typeof secretOperations, 'writer'> {
   let resident = false;
@@ -27,6 +27,7 @@ export function secretWriter({ db, write }: Writer): Feature<typeof secretOperat
     handlers: {
       'secrets.tick': ({ chat, kind, rotated }) =>
         write(() => tickSecrets(db, findChat(db, chat).key, kind, rotated)),
+      'secrets.tickNote': ({ note, rotated }) => write(() => tickNote(db, note, rotated)),
     },
     start() {
       resident = true;

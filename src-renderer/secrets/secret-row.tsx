@@ -2,32 +2,32 @@ import { FolderOpen } from 'lucide-react';
 import { Button as AriaButton } from 'react-aria-components';
 import type { RemovedSecret } from '#shared/api/secrets.ts';
 import { perform, useOperation } from '../client/operations.ts';
-import { openChat, usePlace } from '../frame/navigation.ts';
+import { navigate, openChat, usePlace } from '../frame/navigation.ts';
 import { IconButton } from '../ui/button.tsx';
 import { Checkbox } from '../ui/choices.tsx';
 import { Badge, SourceIcon } from '../ui/marks.tsx';
 import { RelativeTime } from '../ui/time.tsx';
 import styles from './secrets.module.css';
 
-export function SecretRow({
-  kind,
-  chatId: chat,
-  title,
-  source,
-  times,
-  messageId,
-  at,
-  rotated,
-}: RemovedSecret) {
-  const isOpen = usePlace(({ reading }) => reading?.message === messageId);
+export function SecretRow(secret: RemovedSecret) {
+  const { kind, title, source, times, at, rotated } = secret;
+  const isOpen = usePlace(({ reading }) => 'messageId' in secret && reading?.message === secret.messageId);
+  const tick = (ticked: boolean) =>
+    'noteId' in secret
+      ? perform('secrets.tickNote', { note: secret.noteId, rotated: ticked })
+      : perform('secrets.tick', { chat: secret.chatId, kind, rotated: ticked });
+  const open = () =>
+    'noteId' in secret
+      ? navigate({ name: 'memory', note: secret.noteId })
+      : openChat({ chat: secret.chatId, message: secret.messageId });
   return (
     <div className={styles.row} data-rotated={rotated} data-open={isOpen}>
       <Checkbox
         aria-label={`Rotated: ${kind} in ${title}`}
         isSelected={rotated}
-        onChange={(ticked) => void perform('secrets.tick', { chat, kind, rotated: ticked })}
+        onChange={(ticked) => void tick(ticked)}
       />
-      <AriaButton className={styles.finding} onPress={() => openChat({ chat, message: messageId })}>
+      <AriaButton className={styles.finding} onPress={open}>
         <span className={styles.line}>
           <strong className="truncate">{kind}</strong>
           {times > 1 && <span className="muted">{times} times</span>}
@@ -38,15 +38,26 @@ export function SecretRow({
           <RelativeTime at={at} />
         </span>
       </AriaButton>
-      {source !== 'assistant' && <AgentFile chat={chat} rotated={rotated} />}
+      {'noteId' in secret ? (
+        <NoteFile note={secret.noteId} rotated={rotated} />
+      ) : (
+        source !== 'assistant' && <ChatFile chat={secret.chatId} rotated={rotated} />
+      )}
     </div>
   );
 }
 
-function AgentFile({ chat, rotated }: { chat: string; rotated: boolean }) {
+function ChatFile({ chat, rotated }: { chat: string; rotated: boolean }) {
   const { data } = useOperation('import.sources', { chat }, { live: false });
-  if (!data) return null;
-  const [path] = data;
+  return data && <AgentFile path={data[0]} rotated={rotated} />;
+}
+
+function NoteFile({ note, rotated }: { note: string; rotated: boolean }) {
+  const { data } = useOperation('notes.get', { note }, { live: false });
+  return data && <AgentFile path={data.file} rotated={rotated} />;
+}
+
+function AgentFile({ path, rotated }: { path: string | null | undefined; rotated: boolean }) {
   return (
     <div className={styles.file}>
       {path ? (

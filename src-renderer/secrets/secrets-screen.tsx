@@ -74,7 +74,10 @@ function Secrets({ all }: { all: RemovedSecret[] }) {
             const secret = shown[index];
             return (
               secret && (
-                <li key={secret.chatId + secret.kind} style={{ top: start, height: size }}>
+                <li
+                  key={'noteId' in secret ? secret.noteId : secret.chatId + secret.kind}
+                  style={{ top: start, height: size }}
+                >
                   <SecretRow {...secret} />
                 </li>
               )

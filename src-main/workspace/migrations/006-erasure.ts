@@ -28,7 +28,7 @@ export default `
   ) STRICT, WITHOUT ROWID;
   CREATE INDEX answer_sources_by_answer ON answer_sources (answer, number);
 
-  -- The user's ticks on the Secrets screen.
+  -- The user's ticks on the Secrets screen. That of a note has the note's id, and for a kind its number of secrets.
   CREATE TABLE rotated_secrets (
     message TEXT NOT NULL,
     kind TEXT NOT NULL,
