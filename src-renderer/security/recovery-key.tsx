@@ -1,12 +1,12 @@
-import { Copy, Download } from 'lucide-react';
+import { Download } from 'lucide-react';
 import { call } from '../client/client.ts';
 import { perform, useCommand } from '../client/operations.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { openDialog } from '../ui/overlays.ts';
-import { copyText, toast } from '../ui/toast.ts';
-import styles from './security.module.css';
+import { toast } from '../ui/toast.ts';
+import { ShownKey } from './shown-key.tsx';
 
 export function askForRecoveryKey({ replaces = false } = {}): void {
   openDialog((close) => <RecoveryKeyDialog replaces={replaces} onClose={close} />);
@@ -53,15 +53,11 @@ function NewKey({ recoveryKey, onClose }: { recoveryKey: string; onClose: () => 
       <p>
         Keep it away from this computer, such as in a password manager or on paper. It is not shown again.
       </p>
-      <code className={styles.key}>{recoveryKey}</code>
-      <div className={styles.buttons}>
-        <Button icon={Copy} onPress={() => copyText(recoveryKey)}>
-          Copy
-        </Button>
+      <ShownKey value={recoveryKey}>
         <Button icon={Download} onPress={() => void save()}>
           Save to a file…
         </Button>
-      </div>
+      </ShownKey>
     </Dialog>
   );
 }
