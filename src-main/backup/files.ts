@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { AfterwordError, codeOf } from '#shared/errors.ts';
@@ -41,6 +42,19 @@ export async function writeAtomically(
     await fs.promises.rm(unfinished, { force: true }).catch(() => {});
     throw fileError('write', file, error);
   }
+}
+
+export function copyAtomically(from: string, to: string): Promise<void> {
+  return writeAtomically(to, fs.createReadStream(from), async (written) => {
+    if ((await digestOf(written)) !== (await digestOf(from)))
+      throw new AfterwordError('failed', `${to} does not read back as it was written.`);
+  });
+}
+
+async function digestOf(file: string): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of fs.createReadStream(file)) hash.update(chunk as Buffer);
+  return hash.digest('hex');
 }
 
 /** V8's longest string is twice this. */

@@ -8,6 +8,7 @@ import { expect, test } from 'vitest';
 import { Computer } from '#testing/computer.ts';
 import { toLines } from '#testing/sessions.ts';
 import { installPackages } from '../../scripts/setup/system.ts';
+import { ledgerBeside } from '../erasure/ledger.ts';
 import {
   addChats,
   archivedChat,
@@ -118,6 +119,22 @@ test('a damaged workspace is set aside, and its deletions and newer chats are sa
   expect(await computer.json(['backups'])).toMatchObject({ leftovers: [setAside] });
   await computer.run(['backups', '--delete-set-aside']);
   expect(fs.existsSync(setAside)).toBe(false);
+});
+
+test.for([
+  ['unreadable', (file: string) => fs.writeFileSync(file, randomBytes(9000))],
+  ['missing', (file: string) => fs.rmSync(file)],
+] as const)('a restore brings back nothing that was erased, even if the database is %s', async ([, ruin]) => {
+  await using computer = new Computer();
+  await addChats(computer, archivedChat('a', ['kept', 'regretted', 'the word is marzipan']));
+  const file = await backUp(computer);
+  await computer.run(['delete', '--message', 'a/1', '--yes']);
+  ruin(ledgerBeside(computer.paths.database));
+  await computer.run(['forget', '--yes'], { input: 'marzipan' });
+  ruin(computer.paths.database);
+
+  expect(await restore(computer, file)).toMatchObject({ status: 0 });
+  expect(await textsOf(computer)).toEqual({ a: ['kept', 'the word is [secret removed]'] });
 });
 
 test('with no backup, a repair keeps what can be read, and leaves a sound workspace alone', async () => {

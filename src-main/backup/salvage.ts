@@ -1,9 +1,14 @@
+import fs from 'node:fs';
+import { ledgerBeside } from '../erasure/ledger.ts';
 import { mergeRecords } from '../replica/merge.ts';
 import { PART_QUERIES, recordsOf } from '../replica/read.ts';
 import type { Part } from '../replica/read.ts';
 import type { ReplicaRecord } from '../replica/records.ts';
 import { openForReading } from '../workspace/database.ts';
 import type { ReadDb, WriteDb } from '../workspace/database.ts';
+import { deviceId } from '../workspace/settings.ts';
+import { schedule } from './scheduled.ts';
+import { formerBackups } from './set-aside.ts';
 
 const RECORDS_PER_MERGE = 50;
 
@@ -16,7 +21,11 @@ const LOCAL_ROWS = {
 };
 
 /** Takes over all that a damaged database can still give: above all, what was erased since the backup. */
-export function salvage(db: WriteDb, file: string, key: Uint8Array): void {
+export function salvage(db: WriteDb, database: string, key: Uint8Array): void {
+  for (const file of [ledgerBeside(database), database]) if (fs.existsSync(file)) takeOver(db, file, key);
+}
+
+function takeOver(db: WriteDb, file: string, key: Uint8Array): void {
   const [damaged] = readable(() => [openForReading(file, key)]);
   if (!damaged) return;
   try {
@@ -27,6 +36,7 @@ export function salvage(db: WriteDb, file: string, key: Uint8Array): void {
     }
     mergeRecords(db, batch);
     copyLocalRows(damaged, db);
+    formerBackups.write(db, [...formerBackups.read(db), ...readable(() => backupPlaces(damaged))]);
   } finally {
     damaged.close();
   }
@@ -45,6 +55,11 @@ function copyLocalRows(from: ReadDb, to: WriteDb): void {
       to.run(`INSERT OR IGNORE INTO ${table} VALUES (:${Object.keys(row).join(', :')})`, row);
     }
   }
+}
+
+function backupPlaces(db: ReadDb) {
+  const { folder } = schedule.read(db);
+  return [...formerBackups.read(db), ...(folder === null ? [] : [{ folder, device: deviceId.read(db) }])];
 }
 
 /** The values that come before the first error. */

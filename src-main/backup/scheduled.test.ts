@@ -85,12 +85,10 @@ test('after an erasure the backups are replaced in the background', async () => 
   db.transaction(() => erase(db, { messages: ['a/1'] }));
   expect(call('backup.status').outdated).toBe(true);
   await expect.poll(() => call('backup.status').outdated).toBe(false);
-  const [only, ...others] = call('backup.status').backups;
-  expect([await holds(only.file, 'regretted'), await holds(only.file, 'later'), others]).toEqual([
-    false,
-    true,
-    [],
-  ]);
+  const after = call('backup.status').backups;
+  expect(await Promise.all(after.map(({ file }) => holds(file, 'regretted')))).toEqual([false, false]);
+  expect(await Promise.all(after.map(({ file }) => holds(file, 'kept')))).toEqual([true, true]);
+  expect(after[1].at).toBe(before[1].at);
 });
 
 test('a lone `delete` replaces the backups before it ends, and `doctor --find` looks inside them', async () => {
@@ -155,6 +153,25 @@ test('a scheduled backup opens here with nothing, and elsewhere with a recovery 
   });
   await old.run(['restore', file, '--yes']);
   expect(await textsOf(old)).toEqual({ a: ['kept'] });
+});
+
+test("a repaired workspace still knows its old backups in a chosen folder, and no other computer's", async () => {
+  await using computer = new Computer();
+  const drive = fileIn(computer, 'drive');
+  fs.mkdirSync(drive);
+  await addChats(computer, archivedChat('a', ['kept', 'regretted']));
+  const [old] = (await computer.json(['backups', '--folder', drive])).backups;
+  const anotherComputers = old.file.replace(/Z-\w+/, `Z-${randomBytes(8).toString('hex')}`);
+  fs.copyFileSync(old.file, anotherComputers);
+  flipByte(computer.paths.database, offsetOfTable(computer, 'projects'));
+  await computer.run(['repair', '--yes']);
+  await computer.run(['delete', '--message', 'a/1', '--yes']);
+
+  const find = () => computer.attempt(['doctor', '--find'], { input: 'regretted' });
+  expect(await find()).toMatchObject({ status: 1, stdout: expect.stringContaining(old.file) });
+  await computer.run(['backups', '--delete-set-aside']);
+  expect(await find()).toMatchObject({ status: 0 });
+  expect(fs.readdirSync(drive)).toEqual([path.basename(anotherComputers)]);
 });
 
 test('a damaged workspace never pushes out a good backup', async () => {

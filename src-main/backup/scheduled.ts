@@ -5,14 +5,16 @@ import { AfterwordError, messageOf } from '#shared/errors.ts';
 import { lastErasureRevision } from '../erasure/events.ts';
 import type { Writer } from '../host/feature.ts';
 import { KeySlots } from '../security/key-slots.ts';
+import { logFailure } from '../workspace/log.ts';
 import { currentRevision, nextRevision } from '../workspace/revisions.ts';
 import { deviceId, setting } from '../workspace/settings.ts';
 import { explained } from '../workspace/storage-faults.ts';
 import { backupName, backupsIn, defaultBackupFolder, removeUnfinished } from './backup-folder.ts';
 import type { ScheduledBackup } from './backup-folder.ts';
+import { copyAtomically } from './files.ts';
 import { settledRecords } from './settled.ts';
 
-const schedule = setting<Schedule>('backup-schedule', { every: 'day', keep: 3, folder: null });
+export const schedule = setting<Schedule>('backup-schedule', { every: 'day', keep: 3, folder: null });
 const lastKeyChange = setting('backup-key-change', 0);
 
 const DAY_MS = 86_400_000;
@@ -48,9 +50,7 @@ export class ScheduledBackups {
   }
 
   outdated(): ScheduledBackup[] {
-    const { db } = this.#writer;
-    const validFrom = Math.max(lastErasureRevision(db), lastKeyChange.read(db));
-    return this.list().filter(({ revision }) => revision < validFrom);
+    return this.list().filter(({ revision }) => revision < this.#validFrom);
   }
 
   outdateAll(): void {
@@ -74,14 +74,24 @@ export class ScheduledBackups {
     return backup;
   }
 
-  /** One new backup holds all that the old ones did, less what was erased, so it replaces them all. */
+  /** Replaces each backup that is out of date, and removes it only once its replacement has been verified. */
   async refresh(): Promise<void> {
     removeUnfinished(this.#folder, deviceId.read(this.#writer.db));
-    // The newest may be out of date as soon as it is written, if something was erased meanwhile.
-    while (this.outdated().length > 0) {
-      if (this.outdated().length === this.list().length) await this.make();
-      else this.#prune();
+    // A replacement may be out of date as soon as it is written, if something was erased meanwhile.
+    for (let [old] = this.outdated(); old; [old] = this.outdated()) {
+      await this.#replace(old);
+      fs.rmSync(old.file, { force: true });
+      this.#writer.announce();
     }
+  }
+
+  /** A workspace loses only what is erased, so today's backup holds all that an older one may keep. */
+  async #replace({ at, deviceId: device }: ScheduledBackup): Promise<unknown> {
+    const current = this.list().find(({ revision }) => revision >= this.#validFrom);
+    if (!current) return this.#writeTo(schedule.read(this.#writer.db).folder);
+    const file = path.join(this.#folder, backupName(new Date(at), device, current.revision));
+    // With no room for a spare, it is better to have one backup fewer than one with erased text.
+    return copyAtomically(current.file, file).catch((error) => logFailure('copying a backup', error));
   }
 
   async configure(change: Partial<Schedule>): Promise<void> {
@@ -134,6 +144,11 @@ export class ScheduledBackups {
 
   #unreachable(folder = schedule.read(this.#writer.db).folder): string | null {
     return folder === null || fs.existsSync(folder) ? null : `The backup folder ${folder} cannot be reached.`;
+  }
+
+  get #validFrom(): number {
+    const { db } = this.#writer;
+    return Math.max(lastErasureRevision(db), lastKeyChange.read(db));
   }
 
   get #folder(): string {

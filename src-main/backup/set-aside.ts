@@ -1,6 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { ledgerBeside } from '../erasure/ledger.ts';
+import type { ReadDb } from '../workspace/database.ts';
 import type { WorkspacePaths } from '../workspace/paths.ts';
+import { deviceId, setting } from '../workspace/settings.ts';
 import { backupsIn, defaultBackupFolder, namesIn } from './backup-folder.ts';
 
 const shelfOf = ({ root }: WorkspacePaths) => path.join(root, 'set-aside');
@@ -16,13 +19,16 @@ const NOT_SALVAGED = 'not-yet-salvaged';
  */
 export function setAside(paths: WorkspacePaths, { withKeys }: { withKeys: boolean }): string | null {
   const { database, keys } = paths;
-  const present = [database, `${database}-wal`, `${database}-shm`, ...(withKeys ? [keys] : [])].filter(
-    (file) => fs.existsSync(file),
-  );
+  const databaseFiles = [database, ledgerBeside(database)].flatMap((file) => [
+    file,
+    `${file}-wal`,
+    `${file}-shm`,
+  ]);
+  const present = [...databaseFiles, ...(withKeys ? [keys] : [])].filter((file) => fs.existsSync(file));
   if (present.length === 0) return null;
   const folder = path.join(shelfOf(paths), new Date().toISOString().replaceAll(':', ''));
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
-  if (present.includes(database)) fs.writeFileSync(path.join(folder, NOT_SALVAGED), '');
+  fs.writeFileSync(path.join(folder, NOT_SALVAGED), '');
   for (const file of present) fs.renameSync(file, path.join(folder, path.basename(file)));
   return folder;
 }
@@ -36,11 +42,19 @@ export function awaitingSalvage(paths: WorkspacePaths): { database: string; done
     }));
 }
 
-/** What earlier databases left in the workspace's folder. Only the user removes it. */
-export function leftovers(paths: WorkspacePaths, deviceId: string): { folders: string[]; backups: string[] } {
-  const foreign = backupsIn(defaultBackupFolder(paths)).filter((backup) => backup.deviceId !== deviceId);
+/** Where earlier databases kept their backups. A chosen folder may also hold those of other computers. */
+export const formerBackups = setting<{ folder: string; device: string }[]>('former-backups', []);
+
+/** What earlier databases left behind. Only the user removes it. */
+export function leftovers(paths: WorkspacePaths, db: ReadDb): { folders: string[]; backups: string[] } {
+  const foreign = backupsIn(defaultBackupFolder(paths)).filter(
+    (backup) => backup.deviceId !== deviceId.read(db),
+  );
+  const former = formerBackups
+    .read(db)
+    .flatMap(({ folder, device }) => backupsIn(folder).filter((backup) => backup.deviceId === device));
   return {
     folders: foldersOnShelf(paths),
-    backups: foreign.map(({ file }) => file),
+    backups: [...new Set([...foreign, ...former].map(({ file }) => file))],
   };
 }

@@ -7,7 +7,6 @@ import { AfterwordError } from '#shared/errors.ts';
 import { onErased } from '../erasure/events.ts';
 import type { Feature, Writer } from '../host/feature.ts';
 import { createQueue } from '../threads/queue.ts';
-import { deviceId } from '../workspace/settings.ts';
 import { exportPage } from './export.ts';
 import { writeAtomically } from './files.ts';
 import { ScheduledBackups } from './scheduled.ts';
@@ -37,7 +36,7 @@ export function backupWriter(writer: Writer): Feature<typeof backupOperations, '
 
   // A failure shows in the status, and the next look tries again.
   const refresh = () => inTurn(() => scheduled.refresh()).catch(() => {});
-  const left = () => leftovers(paths, deviceId.read(db));
+  const left = () => leftovers(paths, db);
   const allLeft = () => Object.values(left()).flat();
 
   /** A damaged workspace must not push out the backups that can mend it. */

@@ -2,8 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { addChat, testDatabase } from '#testing/database.ts';
-import { openForReading } from '../workspace/database.ts';
+import { openForReading, openForWriting } from '../workspace/database.ts';
 import { findTraces } from './disk/find.ts';
+import { SlackSweeper } from './disk/slack.ts';
 import { erase } from './erase.ts';
 import { prepareScrubbing, scrub } from './scrub.ts';
 import { traces } from './testing/traces.ts';
@@ -51,6 +52,47 @@ test('old copies of rows, which secure_delete leaves in the slack of pages, are 
   expect(reader.value('PRAGMA integrity_check')).toBe('ok');
   reader.close();
 }, 60_000);
+
+test('a sweep changes no row under a reader, nor wherever a crash or a full disk cuts its log short', () => {
+  using db = testDatabase();
+  const gone = churn(db);
+  const rowsOf = (from) => from.all('SELECT * FROM messages');
+  const before = rowsOf(db);
+  db.connection.pragma('wal_checkpoint(TRUNCATE)');
+  const reader = openForReading(db.file, db.key);
+  reader.connection.exec('BEGIN; SELECT count(*) FROM chats');
+  expect(new SlackSweeper(db, db.key).sweep()).toBe(true);
+  const [file, log] = [fs.readFileSync(db.file), fs.readFileSync(`${db.file}-wal`)];
+
+  addChat(db, 'meanwhile', ['Hello']);
+  expect(rowsOf(reader)).toEqual(before);
+  reader.connection.exec('COMMIT');
+  expect(rowsOf(reader)).toHaveLength(before.length + 1);
+  reader.close();
+
+  const holed = Buffer.from(log).fill(0, 8192, 12_288);
+  const cut = [20, 32, 4152, log.length >> 1, log.length - 1].map((length) => log.subarray(0, length));
+  for (const left of [...cut, holed, log]) {
+    const copy = `${db.file}.copy`;
+    fs.writeFileSync(copy, file);
+    fs.writeFileSync(`${copy}-wal`, left);
+    const reopened = openForWriting(copy, db.key);
+    expect(reopened.value('PRAGMA integrity_check')).toBe('ok');
+    expect(rowsOf(reopened)).toEqual(before);
+    expect(survivors(reopened, gone).length === 0).toBe(left === log);
+    reopened.close();
+  }
+}, 60_000);
+
+test('pages that cannot be opened are left alone, and never taken for clean', async () => {
+  using db = testDatabase();
+  addChat(db, 's', ['Hello']);
+  db.connection.pragma('wal_checkpoint(TRUNCATE)');
+  const otherKey = Buffer.alloc(32);
+  expect(() => new SlackSweeper(db, otherKey).sweep()).toThrow('cannot be opened');
+  await expect(findTraces(db, otherKey, 'Hello')).rejects.toThrow('cannot be opened');
+  expect(fs.statSync(`${db.file}-wal`).size).toBe(0);
+});
 
 test('scrubbing waits for a reader that can still see the text', async () => {
   using db = testDatabase();

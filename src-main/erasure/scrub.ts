@@ -4,16 +4,17 @@ import type { ReadDb, WriteDb } from '../workspace/database.ts';
 import { setting } from '../workspace/settings.ts';
 import { SlackSweeper } from './disk/slack.ts';
 import { lastErasureRevision } from './events.ts';
+import { updateLedger } from './ledger.ts';
 
 const PATIENCE_MS = 60_000;
 const RETRY_MS = 10;
 
 const scrubbedRevision = setting('scrubbed-revision', 0);
-const sweepers = new WeakMap<WriteDb, SlackSweeper>();
+const prepared = new WeakMap<WriteDb, { key: Uint8Array; sweeper: SlackSweeper }>();
 
 /** Called once for each connection that erases: sweeping opens pages, which takes the key. */
 export function prepareScrubbing(db: WriteDb, key: Uint8Array): void {
-  sweepers.set(db, new SlackSweeper(db, key));
+  prepared.set(db, { key, sweeper: new SlackSweeper(db, key) });
 }
 
 export function isScrubOwed(db: ReadDb): boolean {
@@ -24,12 +25,14 @@ export function isScrubOwed(db: ReadDb): boolean {
 export async function scrub(db: WriteDb): Promise<void> {
   const revision = lastErasureRevision(db);
   const isDone = () => scrubbedRevision.read(db) >= revision;
+  const tools = prepared.get(db);
+  if (tools && !isDone()) updateLedger(db, tools.key, scrubbedRevision.read(db));
   let swept = false;
   const deadline = Date.now() + PATIENCE_MS;
   while (!isDone()) {
     if (!truncateLog(db)) await waitForReaders(deadline);
     else if (swept) scrubbedRevision.write(db, revision);
-    else swept = sweepers.get(db)?.sweep() ?? true;
+    else swept = tools?.sweeper.sweep() ?? true;
   }
 }
 

@@ -15,10 +15,18 @@ export function erasureWriter(writer: Writer): Feature<typeof erasureOperations,
   prepareScrubbing(db, key);
   const undoPeriod = new UndoPeriod(writer);
 
+  /** A failure goes through `write`, so that a full disk turns the workspace read-only, and its end resumes this. */
+  const scrubOrHalt = () =>
+    scrub(db).catch((error: unknown) =>
+      write(() => {
+        throw error;
+      }),
+    );
+
   async function scrubQuietly(): Promise<void> {
     try {
       // `write` refuses in a read-only workspace, whose files must stay as they are.
-      if (isScrubOwed(db) && write(() => true)) await scrub(db);
+      if (isScrubOwed(db) && write(() => true)) await scrubOrHalt();
     } catch (error) {
       logFailure('scrubbing', error);
     }
@@ -35,7 +43,7 @@ export function erasureWriter(writer: Writer): Feature<typeof erasureOperations,
   async function forGood<Result>(work: () => Result): Promise<Result> {
     undoPeriod.finish();
     const result = write(work);
-    await scrub(db);
+    await scrubOrHalt();
     return result;
   }
 

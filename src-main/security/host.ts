@@ -4,6 +4,7 @@ import type { securityOperations } from '#shared/api/security.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { backupsIn, defaultBackupFolder } from '../backup/backup-folder.ts';
 import { writeAtomically } from '../backup/files.ts';
+import { ledgerBeside } from '../erasure/ledger.ts';
 import type { HostContext } from '../host/context.ts';
 import type { Feature } from '../host/feature.ts';
 import { FAULTS } from '../workspace/storage-faults.ts';
@@ -34,9 +35,11 @@ export function securityHost({ paths, role, workspace, lifetime, invokeAs }: Hos
   const inTurn = <Result>(work: () => Promise<Result>) => workspace.inTurn(work).finally(afterKeyChange);
 
   async function open(key: Uint8Array): Promise<void> {
-    // An empty database in its place would in time push out the backups that can bring it back.
+    // An empty database in its place would push out the backups that can bring it back, and forget what was erased.
     const isMissing = !fs.statSync(paths.database, { throwIfNoEntry: false })?.size;
-    if (isMissing && backupsIn(defaultBackupFolder(paths)).length > 0) workspace.refuse(FAULTS.missing, key);
+    const leftTraces = () =>
+      backupsIn(defaultBackupFolder(paths)).length > 0 || fs.existsSync(ledgerBeside(paths.database));
+    if (isMissing && leftTraces()) workspace.refuse(FAULTS.missing, key);
     else await workspace.open(key);
   }
 

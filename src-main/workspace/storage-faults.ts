@@ -23,7 +23,7 @@ export const FAULTS = {
   missing: {
     kind: 'damaged',
     cause: "The workspace's database is missing.",
-    remedy: 'Put it back, or restore a backup.',
+    remedy: 'Put it back or restore a backup. A repair starts an empty one.',
   },
   keyless: {
     kind: 'keyless',
@@ -41,7 +41,7 @@ export const FAULTS = {
 /** Recognises the database errors after which nothing more should be written, also from another thread. */
 export function storageFault(error: unknown): StorageFault | undefined {
   const code = codeOf(error) ?? '';
-  if (code === 'SQLITE_FULL') return FAULTS.full;
+  if (code === 'SQLITE_FULL' || code === 'ENOSPC') return FAULTS.full;
   if (/^SQLITE_(READONLY|IOERR|CANTOPEN)/.test(code)) return FAULTS.unwritable;
   if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) return FAULTS.damaged;
   if (!(error instanceof AfterwordError)) return undefined;

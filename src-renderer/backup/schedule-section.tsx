@@ -29,7 +29,7 @@ export function ScheduleSection({ status }: { status: BackupStatus }) {
   return (
     <Section
       title="Scheduled backups"
-      description="Encrypted and verified. When you delete something, a new backup without it replaces them."
+      description="Encrypted and verified. When you delete something, each is replaced by one without it."
     >
       <Row
         label={<>Latest {problem && <Badge tone="danger">Failed</Badge>}</>}

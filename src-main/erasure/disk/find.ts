@@ -9,7 +9,7 @@ import { wordsOf } from '../../search/terms.ts';
 import type { ReadDb } from '../../workspace/database.ts';
 import { findOccurrences, withEachLineEnding } from '../occurrences.ts';
 import { CONTENT_BYTES, PageCipher } from './page-cipher.ts';
-import { filePages, logPages } from './page-files.ts';
+import { filePages, logPages, requireKnownLayout } from './page-files.ts';
 import type { Page } from './page-files.ts';
 
 const PAGES_PER_TURN = 1024;
@@ -18,6 +18,8 @@ const PAGES_PER_TURN = 1024;
 export async function findTraces(db: ReadDb, key: Uint8Array, text: string): Promise<Traces> {
   const needles = withEachLineEnding(text).flatMap(spellings);
   const database = db.connection.name;
+  const cipher = new PageCipher(key);
+  requireKnownLayout(database, cipher);
   const traces: Traces = { pages: 0, files: 0, found: [], unreadable: [] };
   const report = (amount: number, noun: string, where: string) => {
     if (amount > 0) traces.found.push(`${count(amount, noun)} ${where}`);
@@ -30,7 +32,7 @@ export async function findTraces(db: ReadDb, key: Uint8Array, text: string): Pro
     [logPages(database), 'the write-ahead log'],
     [filePages(database), 'the database'],
   ] as const) {
-    const { searched, matching } = await searchPages(pages, new PageCipher(key), needles);
+    const { searched, matching } = await searchPages(pages, cipher, needles);
     traces.pages += searched;
     report(matching, 'page', `of ${name}`);
   }

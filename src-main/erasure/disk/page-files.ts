@@ -1,6 +1,8 @@
 import { randomFillSync } from 'node:crypto';
 import fs from 'node:fs';
+import { AfterwordError } from '#shared/errors.ts';
 import { PAGE_BYTES } from './page-cipher.ts';
+import type { PageCipher } from './page-cipher.ts';
 
 // The formats: https://sqlite.org/fileformat2.html and https://sqlite.org/walformat.html
 
@@ -45,6 +47,19 @@ function* records(file: string, from: number, size: number): Generator<Buffer> {
   }
 }
 
+/** Under another page size or cipher every page would read as noise, and so look clean. */
+export function requireKnownLayout(database: string, cipher: PageCipher): void {
+  // A checkpoint that a reader held up leaves blank pages in the file.
+  const page = filePages(database).find(({ bytes }) => bytes.some(Boolean));
+  if (!page) return;
+  cipher.select(page.bytes, page.number);
+  if (cipher.isAuthentic(page.bytes)) return;
+  throw new AfterwordError(
+    'failed',
+    "The database's pages cannot be opened: it is damaged, or another program has changed its page size or cipher.",
+  );
+}
+
 export function isLogEmpty(database: string): boolean {
   return fs.statSync(`${database}-wal`).size === 0;
 }
@@ -70,7 +85,9 @@ export function commitToLog(database: string, pages: readonly Page[]): void {
     frame.set(bytes, FRAME_HEADER_BYTES);
     sum.add(frame.subarray(0, 8)).add(bytes).writeTo(frame, 16);
   }
-  fs.writeFileSync(`${database}-wal`, log, { flag: 'r+' });
+  // Flushed first, as SQLite does: after a power cut, new frames must not lie behind the header of an older log.
+  fs.writeFileSync(`${database}-wal`, log.subarray(0, LOG_HEADER_BYTES), { flag: 'r+', flush: true });
+  fs.appendFileSync(`${database}-wal`, log.subarray(LOG_HEADER_BYTES));
   fs.writeSync(descriptorOf(`${database}-shm`), Buffer.alloc(INDEX_HEADER_BYTES), 0, INDEX_HEADER_BYTES, 0);
 }
 

@@ -1,11 +1,14 @@
+import { AfterwordError } from '#shared/errors.ts';
 import type { ReadDb } from '../../workspace/database.ts';
 import { CONTENT_BYTES, PageCipher } from './page-cipher.ts';
-import { commitToLog, filePages, isLogEmpty } from './page-files.ts';
+import { commitToLog, filePages, isLogEmpty, requireKnownLayout } from './page-files.ts';
 import type { Page } from './page-files.ts';
 
 /** A page's first byte. Interior pages of tables hold only row numbers. */
 const TABLE_LEAF = 0x0d;
 const INDEX_INTERIOR = 0x02;
+/** Search terms and the paths of notes. Other indexes, and tables stored as indexes, hold nothing that is erased. */
+const TEXT_INDEXES = ['search_index_idx', 'note_files', 'note_files_by_note'];
 const ZEROS = Buffer.alloc(CONTENT_BYTES);
 
 /**
@@ -28,35 +31,47 @@ export class SlackSweeper {
   sweep(): boolean {
     const { connection } = this.#db;
     const whileNobodyWrites = connection.transaction(() => {
-      if (!isLogEmpty(connection.name)) return false;
+      if (!isLogEmpty(connection.name)) return undefined;
+      requireKnownLayout(connection.name, this.#cipher);
       const pages = this.#cleanedPages(connection.name);
       if (pages.length > 0) commitToLog(connection.name, pages);
-      return true;
+      return pages.length;
     });
-    return whileNobodyWrites.immediate();
+    const written = whileNobodyWrites.immediate();
+    if (written && this.#framesInLog() < written)
+      throw new AfterwordError(
+        'failed',
+        'The deletion is recorded, but SQLite did not take the cleaned pages.',
+      );
+    return written !== undefined;
+  }
+
+  /** As SQLite counts them, once a read has made it recover the log. */
+  #framesInLog(): number {
+    this.#db.connection.pragma('user_version');
+    return (this.#db.connection.pragma('wal_checkpoint(NOOP)') as [{ log: number }])[0].log;
   }
 
   #cleanedPages(file: string): Page[] {
-    // All other indexes, and the tables that are stored as indexes, have ids and numbers for keys, and no chat text.
-    const termPages = new Set(
-      this.#db.column<number>(
-        "SELECT pageno FROM dbstat WHERE name = 'search_index_idx' AND pagetype != 'overflow'",
+    const textPages = new Set(
+      TEXT_INDEXES.flatMap((name) =>
+        this.#db.column<number>("SELECT pageno FROM dbstat WHERE name = ? AND pagetype != 'overflow'", name),
       ),
     );
     const cleaned: Page[] = [];
     for (const { number, bytes } of filePages(file)) {
       if (this.#cleanNonces[number] === nonceOf(bytes)) continue;
-      const clean = this.#cleaned(bytes, number, termPages.has(number));
+      const clean = this.#cleaned(bytes, number, textPages.has(number));
       if (clean) cleaned.push({ number, bytes: clean });
       this.#cleanNonces[number] = nonceOf(clean ?? bytes);
     }
     return cleaned;
   }
 
-  #cleaned(page: Buffer, number: number, holdsTerms: boolean): Buffer | undefined {
+  #cleaned(page: Buffer, number: number, isTextIndex: boolean): Buffer | undefined {
     const cipher = this.#cipher;
     cipher.select(page, number);
-    const slack = this.#usedSlack(page, holdsTerms);
+    const slack = this.#usedSlack(page, isTextIndex);
     // Sealing a damaged page would hide the damage.
     if (!slack || !cipher.isAuthentic(page)) return undefined;
     const copy = Buffer.from(page);
@@ -67,12 +82,12 @@ export class SlackSweeper {
   }
 
   /** Decrypts no more than the header and the slack. */
-  #usedSlack(page: Buffer, holdsTerms: boolean): [start: number, end: number] | undefined {
+  #usedSlack(page: Buffer, isTextIndex: boolean): [start: number, end: number] | undefined {
     const plain = this.#plain;
     page.copy(plain, 0, 0, 8);
     this.#cipher.toggle(plain, 0, 8);
     const [type] = plain;
-    if (type !== TABLE_LEAF && !holdsTerms) return undefined;
+    if (type !== TABLE_LEAF && !isTextIndex) return undefined;
     const start = (type === INDEX_INTERIOR ? 12 : 8) + 2 * plain.readUInt16BE(3);
     const end = Math.min(plain.readUInt16BE(5), CONTENT_BYTES);
     if (start >= end) return undefined;
