@@ -103,6 +103,19 @@ test("opening a chat lays it out, finds a message and names its relatives, and g
   expect(messagesByKey(db, forkKey, layout.keys)).toEqual({});
 });
 
+test('messages that two computers put in one place are laid out and found by time', () => {
+  using db = testDatabase();
+  const chat = addMessages(db, 'a', [
+    { position: 0, at: noon + 1, text: 'Later word' },
+    { position: 0, at: noon, text: 'Earlier word' },
+  ]);
+  const { key } = findChat(db, chat);
+  const { keys } = openChat(db, key, undefined).layout;
+
+  expect(keys.map((each) => messagesByKey(db, key, keys)[each].text)).toEqual(['Earlier word', 'Later word']);
+  expect(findInChat(db, key, 'word').map((match) => match.key)).toEqual(keys);
+});
+
 test.for([
   ['größe', [2]],
   ['a.b(', [1]],

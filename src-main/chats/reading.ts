@@ -3,7 +3,7 @@ import type { Message, ToolStep } from '#shared/model.ts';
 import { occurrencesOf } from '#shared/occurrences.ts';
 import type { ReadDb } from '../workspace/database.ts';
 import { setting } from '../workspace/settings.ts';
-import { chatSummary, selectMessages } from './rows.ts';
+import { chatSummary, READING_ORDER, selectMessages } from './rows.ts';
 
 export const readerView = setting<ReaderView>('reader-view', { brief: false, showsOutline: false });
 
@@ -28,11 +28,16 @@ export function openChat(db: ReadDb, key: number, messageId: string | undefined)
 
 // Joined up inside SQLite, because making an object of each row would take several times as long.
 function layoutOf(db: ReadDb, chat: number): ChatLayout {
+  // Breaking ties reads every message's row, which makes a long chat slow to open.
+  const hasTies = db.value(
+    'SELECT 1 FROM entries WHERE chat = ? GROUP BY position HAVING count(*) > 1',
+    chat,
+  );
   const layout = db.get<{ keys: string; roles: string | null }>(
     `SELECT json_group_array(message) AS keys, group_concat(iif(undone, upper(initial), initial), '') AS roles
      FROM (SELECT message, undone, substr(role, 1, 1) AS initial
            FROM entries JOIN messages INDEXED BY message_roles ON messages.key = message
-           WHERE chat = ? ORDER BY position)`,
+           WHERE chat = ? ORDER BY ${hasTies ? READING_ORDER : 'position'})`,
     chat,
   );
   return { keys: JSON.parse(layout?.keys ?? '[]') as number[], roles: layout?.roles ?? '' };
@@ -50,7 +55,7 @@ export function findInChat(db: ReadDb, chat: number, wanted: string): { key: num
   const pattern = occurrencesOf([wanted]);
   return db
     .all<{ key: number; text: string; steps: string | null }>(
-      'SELECT key, text, steps FROM entries JOIN messages ON messages.key = message WHERE chat = ? ORDER BY position',
+      `SELECT key, text, steps FROM entries JOIN messages ON messages.key = message WHERE chat = ? ORDER BY ${READING_ORDER}`,
       chat,
     )
     .map(({ key, text, steps }) => {

@@ -2,6 +2,9 @@ import { AfterwordError } from '#shared/errors.ts';
 import type { Chat, ChatSummary, Message, Role, ToolStep } from '#shared/model.ts';
 import type { ReadDb } from '../workspace/database.ts';
 
+/** Two messages share a position where one session went on differently on two computers. */
+export const READING_ORDER = 'position, at, messages.id';
+
 type Flag = 'pinned' | 'archived' | 'unattended' | 'promptsOnly';
 type ChatRow = Omit<ChatSummary, Flag | 'startedAt' | 'updatedAt'> &
   Record<Flag | 'startedAt' | 'updatedAt', number>;
@@ -73,6 +76,6 @@ export function chatSummary(db: ReadDb, key: number): ChatSummary {
 export function wholeChat(db: ReadDb, key: number): Chat {
   return {
     ...chatSummary(db, key),
-    messages: selectMessages(db, 'WHERE chat = ? ORDER BY position, at, messages.id', key),
+    messages: selectMessages(db, `WHERE chat = ? ORDER BY ${READING_ORDER}`, key),
   };
 }
