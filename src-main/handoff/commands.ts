@@ -1,16 +1,22 @@
-import { Option } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import type { Command } from 'commander';
 import { BUDGET } from '#shared/handoff.ts';
 import { AGENT_IDS } from '#shared/model.ts';
 import { positiveInteger } from '../cli/arguments.ts';
 import type { ContinueOptions, ResumeOptions } from './actions.ts';
 
+function tokenBudget(text: string): number {
+  const tokens = positiveInteger(text);
+  if (tokens >= BUDGET.least && tokens <= BUDGET.most) return tokens;
+  throw new InvalidArgumentError(`Give from ${BUDGET.least} to ${BUDGET.most} tokens.`);
+}
+
 export function handoffCommands(program: Command): void {
   const agent = () => new Option('--in <agent>', 'the agent to go on in').choices(AGENT_IDS);
   const withChoices = (command: Command) =>
     command
       .option('--folder <folder>', "work in this folder instead of the chat's own")
-      .option('--budget <tokens>', 'the most history to take along', positiveInteger, BUDGET.usual)
+      .option('--budget <tokens>', 'the most history to take along', tokenBudget, BUDGET.usual)
       .option('--no-launch', 'print the command instead of running it')
       .option('--json', 'print JSON, and launch nothing');
 

@@ -104,3 +104,8 @@ test('whatever the history, it keeps to the budget and its order, ends where it 
     { seed: 7, numRuns: 60 },
   );
 });
+
+test('the preview spells out a command that is a list of words', () => {
+  const { rows } = selected([ran('a b', { command: ['ls', '-l'], workdir: '/w' }, 'shell')], 2000);
+  expect(rows[0].text).toBe('shell ls -l');
+});

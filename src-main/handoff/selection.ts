@@ -87,7 +87,9 @@ function wording(parts: Part[]): string {
   const words = parts.slice(0, CALLS_NAMED).map((part) => {
     if (part.role !== 'tools') return part.text;
     const { name, input } = part.call;
-    return `${name} ${Object.values(input).find((value) => typeof value === 'string') ?? ''}`;
+    // Older versions of Codex give a command as a list of words.
+    const subject = Object.values(input).find((value) => typeof value === 'string' || Array.isArray(value));
+    return [name, ...[subject].flat().filter((word) => typeof word === 'string')].join(' ');
   });
   return (parts.length > 1 ? `${count(parts.length, 'call')}: ` : '') + words.join(' · ');
 }

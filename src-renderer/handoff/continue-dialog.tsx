@@ -115,8 +115,8 @@ function Introduction({ agent, preview }: { agent: AgentId; preview: HandoffPrev
   );
   return preview.contents ? (
     <p>
-      {AGENT_NAMES[agent]} gets a new session{place} with these messages, secrets removed. The original stays
-      as it is.
+      {AGENT_NAMES[agent]} gets a new session{place} with these messages, secrets removed. The original is
+      kept.
     </p>
   ) : (
     <p>
