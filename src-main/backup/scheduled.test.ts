@@ -32,7 +32,7 @@ function underFakeClock() {
     write,
     importPauses,
     announce() {},
-    callAs: () => async () => {},
+    callAs: () => async () => null,
   });
   const call = (name, input = {}) => feature.handlers[name](input, 'cli');
   feature.start();

@@ -7,6 +7,7 @@ import { AfterwordError } from '#shared/errors.ts';
 import { onErased } from '../erasure/events.ts';
 import type { Feature, Writer } from '../host/feature.ts';
 import { createQueue } from '../threads/queue.ts';
+import { checkTables } from './check-tables.ts';
 import { exportPage } from './export.ts';
 import { writeAtomically } from './files.ts';
 import { ScheduledBackups } from './scheduled.ts';
@@ -41,7 +42,7 @@ export function backupWriter(writer: Writer): Feature<typeof backupOperations, '
 
   /** A damaged workspace must not push out the backups that can mend it. */
   async function checkAndMake(): Promise<Output<'backup.now'>> {
-    await writer.callAs('host')('workspace.check');
+    await checkTables((after) => writer.callAs('host')('workspace.checkTable', { after }));
     return scheduled.make();
   }
 

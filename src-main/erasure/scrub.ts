@@ -40,7 +40,7 @@ async function waitForReaders(deadline: number): Promise<void> {
   if (Date.now() < deadline) return sleep(RETRY_MS);
   throw new AfterwordError(
     'unavailable',
-    'The deletion is recorded, but a long read keeps the old pages on disk. Run `afterword doctor` to clear them.',
+    'The deletion is recorded, but a long read keeps the old pages on disk. Afterword clears them once it has ended.',
   );
 }
 

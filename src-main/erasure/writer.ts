@@ -10,18 +10,23 @@ import { isScrubOwed, prepareScrubbing, scrub } from './scrub.ts';
 import { targetsOf } from './selection.ts';
 import { UndoPeriod } from './undo-period.ts';
 
+const RETRY_EVERY_MS = 60_000;
+
 export function erasureWriter(writer: Writer): Feature<typeof erasureOperations, 'writer'> {
   const { db, key, write } = writer;
   prepareScrubbing(db, key);
   const undoPeriod = new UndoPeriod(writer);
 
-  /** A failure goes through `write`, so that a full disk turns the workspace read-only, and its end resumes this. */
-  const scrubOrHalt = () =>
-    scrub(db).catch((error: unknown) =>
+  async function scrubOrHalt(): Promise<void> {
+    try {
+      await scrub(db);
+    } catch (error) {
+      // A full disk must turn the workspace read-only, which `write` sees to. Reopening it resumes the scrub.
       write(() => {
         throw error;
-      }),
-    );
+      });
+    }
+  }
 
   async function scrubQuietly(): Promise<void> {
     try {
@@ -31,6 +36,8 @@ export function erasureWriter(writer: Writer): Feature<typeof erasureOperations,
       logFailure('scrubbing', error);
     }
   }
+  // For a scrub that gave up on a long read.
+  const retry = setInterval(() => void scrubQuietly(), RETRY_EVERY_MS).unref();
   const stopListening = onErased(db, () => void scrubQuietly());
 
   function completeWhatIsOwed(): Promise<void> {
@@ -59,6 +66,7 @@ export function erasureWriter(writer: Writer): Feature<typeof erasureOperations,
       'erasure.find': ({ text }) => scrubQuietly().then(() => findTraces(db, key, text)),
     },
     async stop() {
+      clearInterval(retry);
       await completeWhatIsOwed();
       stopListening();
     },

@@ -1,7 +1,9 @@
 import type { WorkspaceState } from '#shared/api/host.ts';
 import type { Caller, Operation } from '#shared/api/operation.ts';
+import { typed } from '#shared/api/rpc.ts';
 import { AfterwordError, codeOf } from '#shared/errors.ts';
 import type { StorageFault } from '#shared/storage-fault.ts';
+import { checkTables } from '../backup/check-tables.ts';
 import { startThread } from '../threads/link.ts';
 import type { ThreadHandle } from '../threads/link.ts';
 import { createQueue } from '../threads/queue.ts';
@@ -172,7 +174,8 @@ export class Workspace {
   }
 
   async #verify(threads: Threads): Promise<void> {
-    await this.#options.dispatch({ caller: 'host', name: 'workspace.check', input: {} }).then(
+    const call = typed((name, input) => this.#options.dispatch({ caller: 'host', name, input }));
+    await checkTables((after) => call('workspace.checkTable', { after })).then(
       () => (threads.verified = !threads.halted[0]),
       () => {}, // Damage has been reported by now; after anything else, the next opening checks again.
     );

@@ -65,6 +65,12 @@ export const backupOperations = {
     input: z.object({}),
     callers: OWNER,
   }),
+  'workspace.checkTable': query({
+    summary: 'Check the next table by name, with its indexes, and say which that was. Null after the last.',
+    input: z.object({ after: z.string() }),
+    output: returns<string | null>(),
+    callers: OWNER,
+  }),
   'workspace.retry': command({
     summary: 'Open a read-only workspace afresh, in case the cause has passed.',
     input: z.object({}),
