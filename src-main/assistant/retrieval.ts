@@ -23,6 +23,8 @@ const NEIGHBOUR_CHARACTERS = 450;
 const CHATS = 16;
 const PASSAGES_PER_CHAT = 6;
 const MOST_MATCHES = 60;
+/** Weights add up within a chat, so many weak matches would otherwise crowd out the best chat's few. */
+const RANK_STEEPNESS = 3;
 /** The share of a match's weight that the messages before and after it get, nearest first. A reply seldom repeats the question's words. */
 const SPREAD = [
   [0.4, 0.2],
@@ -98,7 +100,7 @@ function matchesOf(db: ReadDb, scope: AskScope, query: string) {
     const source = chat ? new ChatPages(db, chat) : note;
     const strongest = Math.max(...passages.map(({ strength }) => strength));
     return passages.map(({ messageId: id, role, at, snippet, strength }) => {
-      const weight = ((score || 1) / bestScore) * (strongest ? strength / strongest : 1);
+      const weight = ((score || 1) / bestScore) ** RANK_STEEPNESS * (strongest ? strength / strongest : 1);
       return source instanceof ChatPages
         ? { match: source.candidate({ id, role, at }, snippet, weight), pages: source }
         : { match: noteCandidate(db, source, snippet, weight), pages: undefined };
