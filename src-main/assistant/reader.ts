@@ -18,6 +18,7 @@ export function assistantReader({ db }: Reader): Feature<typeof assistantOperati
       'assistant.earlierTurns': ({ chatId }) => turnsInScope(db, findChat(db, chatId).key),
       'assistant.search': (request) => gather(db, request),
       'assistant.read': (request) => readAround(db, request),
+      'assistant.model': () => providerSummary(db)?.model ?? null,
       'assistant.provider': () => providerSummary(db),
     },
   };

@@ -29,8 +29,8 @@ test('a phone can browse, search, read, ask and delete a message, and nothing el
     [
       "assistant.conversation",
       "assistant.follow",
+      "assistant.model",
       "assistant.passages",
-      "assistant.provider",
       "assistant.recent",
       "chats.facets",
       "chats.find",

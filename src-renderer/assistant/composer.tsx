@@ -21,7 +21,7 @@ interface ComposerProps {
 
 export function Composer({ scope, onScope, onAsk, onStop }: ComposerProps) {
   const [draft, setDraft] = useState('');
-  const model = useOperation('assistant.provider').data?.model;
+  const model = useOperation('assistant.model').data;
 
   async function submit() {
     if (onStop || !draft.trim()) return;

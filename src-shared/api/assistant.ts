@@ -154,11 +154,17 @@ export const assistantOperations = {
     callers: ['assistant'],
   }),
 
+  'assistant.model': query({
+    summary: 'Name the model that answers, if any.',
+    input: z.object({}),
+    output: returns<string | null>(),
+    callers: OWNER_ANYWHERE,
+  }),
   'assistant.provider': query({
-    summary: 'Say which model answers, if any.',
+    summary: 'Say how the model is set up, if one is.',
     input: z.object({}),
     output: returns<ProviderSummary | null>(),
-    callers: OWNER_ANYWHERE,
+    callers: OWNER,
   }),
   'assistant.setProvider': command({
     summary: 'Choose the model that questions and passages are sent to, or none. Show what is sent first.',
