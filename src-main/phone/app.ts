@@ -37,6 +37,13 @@ const LARGEST_BODY_BYTES = 256_000;
 /** The most that browsers allow. Each visit renews it. */
 const COOKIE_SECONDS = 400 * 86_400;
 
+/** Stands in for every page and file while the workspace is locked, and looks again by itself. */
+const LOCKED_NOTICE = `<!doctype html><html lang="en"><title>Afterword</title>
+<meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">
+<meta http-equiv="refresh" content="3; url=/">
+<main style="margin-top: 38vh; text-align: center; font: 15px system-ui, sans-serif">
+<h1 style="font-size: 17px">Afterword is locked</h1><p style="opacity: 0.7">Unlock it on your computer.</p></main>`;
+
 const Pairing = z.object({
   code: z.string(),
   name: z
@@ -78,7 +85,6 @@ export function phoneApp(origin: URL, keeper: Doorkeeper): Hono<Env> {
     return keeper.identify(tokenOf(c)) ?? refuse(401, 'This phone is not paired.');
   }
   function standingOf(c: Context): Standing {
-    if (keeper.isLocked()) return 'locked';
     const token = tokenOf(c);
     const phone = keeper.identify(token);
     if (!phone) return token ? 'revoked' : 'unpaired';
@@ -93,10 +99,14 @@ export function phoneApp(origin: URL, keeper: Doorkeeper): Hono<Env> {
       const phone = keeper.identify(tokenOf(c));
       return (phone ? phones.allows(phone) : strangers.allows(addressOf(c))) ? next() : refuseRate();
     })
+    .use(async (c, next) => {
+      if (c.req.method === 'GET' && keeper.isLocked()) return c.html(LOCKED_NOTICE, 423);
+      requireUnlocked();
+      return next();
+    })
     .use(bodyLimit({ maxSize: LARGEST_BODY_BYTES, onError: () => refuse(413, 'That is too long to send.') }))
     .post('/visit', (c) => c.json(standingOf(c)))
     .post('/pair', async (c) => {
-      requireUnlocked();
       if (!pairings.allows(addressOf(c))) refuseRate();
       const { code, name } = await bodyOf(c, Pairing, 'Give the code and a short name for this phone.');
       const token = await keeper.pair(code, name);

@@ -116,7 +116,12 @@ test('a locked workspace serves nothing, and unlocking resumes', async () => {
   const { link } = await computer.call('phone.invite');
   await computer.run(['lock']);
   for (const method of ['chats.list', 'host.state']) expect((await phone.call(method)).status).toBe(423);
-  expect(await phone.standing()).toBe('locked');
+  for (const path of ['/visit', '/pair']) expect((await phone.send(path, {})).status).toBe(423);
+  for (const path of ['/', '/index.html', '/assets/index.js'])
+    expect(await phone.send(path)).toMatchObject({
+      status: 423,
+      body: expect.not.stringContaining('<script'),
+    });
   expect((await computer.attempt(['phone'])).status).toBe(3);
 
   await computer.run(['unlock'], { input });

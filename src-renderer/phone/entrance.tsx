@@ -1,4 +1,4 @@
-import { CloudOff, LockKeyhole, QrCode, ShieldOff, Smartphone } from 'lucide-react';
+import { CloudOff, QrCode, ShieldOff, Smartphone } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import type { FormEvent } from 'react';
 import { messageOf } from '#shared/errors.ts';
@@ -22,7 +22,6 @@ const NOTICES = {
     title: 'This phone’s access has ended',
     children: `You can pair it again. ${HOW_TO_PAIR}`,
   },
-  locked: { icon: LockKeyhole, title: 'Afterword is locked', children: 'Unlock it on your computer.' },
   unreachable: {
     icon: CloudOff,
     title: 'Your computer does not answer',
@@ -35,7 +34,7 @@ history.replaceState(history.state, '', location.pathname);
 // A code that is opened in this same tab changes only the fragment.
 addEventListener('hashchange', () => location.hash && location.reload());
 
-/** All that a phone shows until it is paired and the workspace is open. */
+/** All that a phone shows until it is paired. */
 export function Entrance({ onEnter }: { onEnter: () => void }) {
   const [standing, setStanding] = useState<keyof typeof NOTICES>();
 
@@ -44,7 +43,7 @@ export function Entrance({ onEnter }: { onEnter: () => void }) {
       const found = await postToComputer<Standing>('/visit', {}).catch(() => 'unreachable' as const);
       if (found === 'paired') return onEnter();
       setStanding(found);
-      if (found === 'locked' || found === 'unreachable') setTimeout(knock, LOOK_AGAIN_MS);
+      if (found === 'unreachable') setTimeout(knock, LOOK_AGAIN_MS);
     }
     void knock();
   }, [onEnter]);
