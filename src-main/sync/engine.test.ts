@@ -149,7 +149,7 @@ const DAMAGE = {
 };
 
 test.each(Object.entries(DAMAGE))(
-  'an %s object is rejected, reported, and written again by its author',
+  'an object that was %s is rejected, reported, and written again by its author',
   async (_, damage) => {
     using setup = await setUp();
     const { a, b, sendFromA } = setup;
@@ -194,15 +194,49 @@ test('a missing store pauses sync, and is not made anew', async () => {
   expect(b.texts()).toHaveLength(3);
 });
 
+test('a store that has lost only its plain file goes on', async () => {
+  using setup = await setUp();
+  const marker = path.join(setup.location, 'afterword-sync.txt');
+  fs.rmSync(marker);
+  await setup.sendFromA('Still here');
+  await setup.b.engine.run();
+  expect(setup.b.texts()).toContain('Still here');
+  expect(fs.existsSync(marker)).toBe(true);
+});
+
 test('files that vanish delete nothing, and are written again', async () => {
   using setup = await setUp();
   const { b, key, location, opened } = setup;
   fs.rmSync(path.join(location, folderOf(key)), { recursive: true });
-  await b.engine.run();
+  await b.engine.poll();
   expect(b.texts()).toHaveLength(2);
+  expect(await opened()).not.toContain(SECRET);
   vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + PATIENCE_MS });
-  await b.engine.run();
+  await b.engine.poll();
   expect(await opened()).toContain(SECRET);
+});
+
+test('a sync that was asked for writes vanished files again at once', async () => {
+  using setup = await setUp();
+  const { a, key, location } = setup;
+  fs.rmSync(path.join(location, folderOf(key)), { recursive: true });
+  await a.engine.run();
+  using newcomer = testDevice();
+  await newcomer.engine.join({ location, recoveryKey: key });
+  await newcomer.engine.run();
+  expect(newcomer.texts()).toEqual(a.texts());
+});
+
+test('deleting a chat spares the forks that have arrived, and beats one that has not', async () => {
+  using setup = await setUp();
+  const { a, b, c, chat, opened } = setup;
+  addChat(b.db, 'one', ['Hello'], { id: 'known fork' });
+  await syncAll(b, a);
+  addChat(c.db, 'one', ['Hello', `It is ${SECRET}`, 'Its own'], { id: 'offline fork' });
+  a.write((db) => erase(db, { chats: [chat] }));
+  await syncAll(a, c, b, a);
+  for (const device of [a, b, c]) expect(device.texts()).toEqual(['Hello', 'Its own']);
+  expect(await opened()).not.toContain(SECRET);
 });
 
 test('small pieces are folded together', async () => {

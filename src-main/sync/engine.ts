@@ -8,7 +8,7 @@ import { logFailure } from '../workspace/log.ts';
 import { deviceId } from '../workspace/settings.ts';
 import { account, folderOf, requireAccount } from './account.ts';
 import { findDevice } from './devices.ts';
-import { piecesIn } from './ledger.ts';
+import { makeUpForAllMissing, piecesIn } from './ledger.ts';
 import { collectChanges, hasUncollected, hasUnsent } from './outbox.ts';
 import { removePieces } from './push.ts';
 import { rotateKey, sendHandovers, tidyFormerFolders } from './rotation.ts';
@@ -36,6 +36,7 @@ export class Engine {
   readonly #openStore: typeof openStore;
   readonly #stop = new AbortController();
   readonly #inTurn = createQueue();
+  #requests = new AbortController();
   #progress: SyncProgress | null = null;
   #checkedAt: number | undefined;
   #pulse: string | undefined;
@@ -66,6 +67,7 @@ export class Engine {
   /** Does not wait for the store, which may be a drive that has hung. No step writes anything after this. */
   stop(): void {
     this.#stop.abort();
+    this.#requests.abort();
   }
 
   /** Costs one request when nothing has changed. */
@@ -73,12 +75,15 @@ export class Engine {
     return this.#step((session) => this.#sync(session));
   }
 
+  /** Leaves nothing for later: once it has succeeded, the store has all that this computer has. */
   run(): Promise<void> {
     return this.#step(async (session) => {
       const { db, change } = session;
       await change(() => db.run("UPDATE sync_pieces SET retry_at = 0 WHERE state = 'rejected'"));
       this.#nextThorough = 0;
       await this.#sync(session);
+      await change(() => makeUpForAllMissing(db));
+      if (hasUnsent(db)) await this.#sync(session);
       await removePieces(session, piecesIn(db, 'lingering'));
       // A poll leaves this to the background, lest a long read hold up new turns.
       await scrub(db);
@@ -94,6 +99,7 @@ export class Engine {
   }
 
   reconnect(place: Place): Promise<void> {
+    this.#dropRequests();
     return this.#step(async (session) => {
       await reconnect(session, place);
       await this.#startAfresh(session, { paused: null });
@@ -119,11 +125,19 @@ export class Engine {
   }
 
   signOut(options: Parameters<typeof signOut>[1]): Promise<void> {
+    this.#dropRequests();
     return this.#step((session) => {
       const leave = () => signOut(session, options);
       // What was imported after the last sync would be cleared unsent.
       return options.clear ? session.importPauses.during('this computer signs out', leave) : leave();
     });
+  }
+
+  /** The way out of a store that has stalled must not wait behind it. Any step can be cut short and run again. */
+  #dropRequests(): void {
+    this.#stop.signal.throwIfAborted();
+    this.#requests.abort(new AfterwordError('conflict', 'The sync gave way to a change of the account.'));
+    this.#requests = new AbortController();
   }
 
   #signIn<Result>(place: Place, work: (session: Session) => Promise<Result>): Promise<Result> {
@@ -183,8 +197,9 @@ export class Engine {
 
   #step<Result>(work: (session: Session) => Promise<Result>, place?: Place): Promise<Result> {
     const { db, importPauses } = this.#host;
+    const { signal } = this.#requests;
     return this.#inTurn(async () => {
-      const store = await this.#openStore(place ?? requireAccount(db).place, this.#stop.signal);
+      const store = await this.#openStore(place ?? requireAccount(db).place, signal);
       try {
         return await work({ db, store, importPauses, change: this.#change, report: this.#report });
       } finally {

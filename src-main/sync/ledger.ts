@@ -79,6 +79,11 @@ export function makeUpFor(db: WriteDb, path: string): void {
   forgetPiece(db, path);
 }
 
+/** For when their replacements cannot be waited for. */
+export function makeUpForAllMissing(db: WriteDb): void {
+  for (const path of piecesIn(db, 'missing')) makeUpFor(db, path);
+}
+
 export function clearLedger(db: WriteDb): void {
   db.run('DELETE FROM sync_holdings');
   db.run('DELETE FROM sync_pieces');

@@ -8,7 +8,7 @@ import type { Session } from './session.ts';
 
 /** Brings this workspace and the store into step. It can be cut short anywhere and run again. */
 export async function syncOnce(session: Session): Promise<void> {
-  await requireMarker(session.store);
+  await requireMarker(session.store, requireAccount(session.db).key);
   await sendHandovers(session);
   await pull(session, await listUnderLatestKey(session));
   await push(session);

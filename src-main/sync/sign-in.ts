@@ -33,7 +33,7 @@ export async function createAccount(session: Session, details: SignIn): Promise<
 export async function joinAccount(session: Session, details: SignIn, typed: string): Promise<void> {
   const { store } = session;
   const key = await parseKey(typed);
-  await requireMarker(store);
+  await requireMarker(store, key);
   const kinds = (await store.list(folderOf(key))).flatMap((path) => kindOf(path) ?? []);
   if (kinds.includes('handover')) {
     throw new AfterwordError(
@@ -52,7 +52,7 @@ export async function joinAccount(session: Session, details: SignIn, typed: stri
 
 export async function reconnect({ db, store, change }: Session, place: Place): Promise<void> {
   const { key, formerFolders } = requireAccount(db);
-  await requireMarker(store);
+  await requireMarker(store, key);
   const listings = await Promise.all([...formerFolders, folderOf(key)].map((folder) => store.list(folder)));
   if (listings.flat().length === 0)
     throw new AfterwordError('conflict', `${store.location} holds another account.`);

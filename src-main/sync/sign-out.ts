@@ -5,7 +5,7 @@ import { scrub } from '../erasure/scrub.ts';
 import { editField } from '../workspace/revisions.ts';
 import { deviceId } from '../workspace/settings.ts';
 import { account } from './account.ts';
-import { clearLedger, makeUpFor, piecesIn } from './ledger.ts';
+import { clearLedger, makeUpForAllMissing } from './ledger.ts';
 import { hasUnsentErasures, resetOutbox } from './outbox.ts';
 import { push } from './push.ts';
 import { syncOnce } from './round.ts';
@@ -21,8 +21,7 @@ export async function signOut(
   const { db, change } = session;
   try {
     await syncOnce(session);
-    // A missing piece's replacement can no longer be waited for.
-    if (clear) await change(() => piecesIn(db, 'missing').forEach((path) => makeUpFor(db, path)));
+    if (clear) await change(() => makeUpForAllMissing(db));
     await push(session);
     await change(() => editField(db, 'devices', deviceId.read(db), 'membership', null));
     await push(session).catch(() => {}); // The others then list this computer until it is removed.

@@ -8,6 +8,8 @@ import { LARGEST_OBJECT_BYTES, tooLarge } from './store.ts';
 const RETRY_DELAYS_MS = [100, 400, 1600];
 /** Long enough for a piece on a poor line. */
 const TIMEOUT_MS = 120_000;
+/** With nothing to upload, a store that is alive begins its answer long before this. */
+const SILENCE_MS = 15_000;
 
 export interface Reply {
   status: number;
@@ -58,9 +60,11 @@ export function s3Client(bucket: string, access: S3Access, stopped: AbortSignal)
     url.search = Object.entries(query)
       .flatMap(([name, value]) => (value === undefined ? [] : `${name}=${encodeURIComponent(value)}`))
       .join('&');
-    const signal = AbortSignal.any([stopped, AbortSignal.timeout(TIMEOUT_MS)]);
     const signed = await signer.sign(url.href, { method, body: body as Uint8Array<ArrayBuffer> | undefined });
-    const response = await fetch(signed, { signal, redirect: 'manual' });
+    const silence = new AbortController();
+    const timer = body ? undefined : setTimeout(() => silence.abort(), SILENCE_MS);
+    const signal = AbortSignal.any([stopped, silence.signal, AbortSignal.timeout(TIMEOUT_MS)]);
+    const response = await fetch(signed, { signal, redirect: 'manual' }).finally(() => clearTimeout(timer));
     return { status: response.status, headers: response.headers, body: await readBody(response) };
   }
 
@@ -80,6 +84,7 @@ export function s3Client(bucket: string, access: S3Access, stopped: AbortSignal)
 
   return async (method: string, request: Request): Promise<Reply> => {
     const reply = await persist(method, request).catch((error: unknown) => {
+      stopped.throwIfAborted();
       if (error instanceof AfterwordError) throw error;
       const cause = (error instanceof Error && codeOf(error.cause)) || 'no answer';
       throw new AfterwordError(

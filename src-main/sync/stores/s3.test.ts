@@ -157,6 +157,22 @@ test('a download that never ends does not hold import, nor keep the host from st
   await expect(run).rejects.toThrow('aborted');
 });
 
+test('reconnecting and signing out do not wait behind a request that has stalled', async () => {
+  using setup = await setUp();
+  using a = testDevice();
+  await shareAccount(setup.place, a);
+  const signOut = () => a.engine.signOut({ clear: false, force: false });
+  for (const getOut of [() => a.engine.reconnect(setup.place), signOut]) {
+    const { promise: stalled, resolve: stall } = Promise.withResolvers<void>();
+    setup.proxy.intercept = () => (stall(), true);
+    const poll = a.engine.poll().catch((error: unknown) => error);
+    await stalled;
+    setup.proxy.intercept = () => false;
+    await getOut();
+    expect(await poll).toMatchObject({ message: expect.stringContaining('gave way') });
+  }
+});
+
 test('addresses follow the bucket, the region and the endpoint', () => {
   expect(bucketUrl('chats', { region: 'eu-west-1' }).href).toBe('https://chats.s3.eu-west-1.amazonaws.com/');
   expect(bucketUrl('my.chats', {}).href).toBe('https://s3.us-east-1.amazonaws.com/my.chats/');
