@@ -26,15 +26,16 @@ export function yearTotals(db: ReadDb, filter: ChatFilter): { chats: number; mes
 /** How many chats the list would show for each day of the last year. */
 export function activityByDay(db: ReadDb, filter: ChatFilter): Record<string, number> {
   const { from, values } = filtered(db, filter);
+  const since = calendarStart();
   const days: Record<string, number> = {};
   const chats = db.all<{ started: number; updated: number; between: string }>(
     `SELECT started_at AS started, updated_at AS updated, iif(updated_at - started_at < ${SHORTEST_DAY_MS}, '[]', (
        SELECT json_group_array(DISTINCT at - at % ${QUARTER_HOUR_MS}) ${ITS_MESSAGES} AND at BETWEEN started_at AND updated_at
      )) AS "between" ${from} AND updated_at >= :since`,
-    { ...values, since: calendarStart() },
+    { ...values, since },
   );
   for (const { started, updated, between } of chats) {
-    const times = [started, updated, ...(JSON.parse(between) as number[])];
+    const times = [started, updated, ...(JSON.parse(between) as number[])].filter((at) => at >= since);
     for (const day of new Set(times.map((at) => dayOf(new Date(at))))) days[day] = (days[day] ?? 0) + 1;
   }
   return days;

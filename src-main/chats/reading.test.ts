@@ -76,6 +76,16 @@ test('a chat that is taken up again counts on each day with a message, and on no
   expect(listed(db, { day: dayOf(new Date(noon - DAY)) })).toEqual([]);
 });
 
+test('the calendar leaves out the days of a chat that lie before its year', () => {
+  using db = testDatabase();
+  addMessages(
+    db,
+    'old',
+    [noon - 500 * DAY, noon].map((at) => ({ at, text: 'Go on' })),
+  );
+  expect(activityByDay(db, {})).toEqual({ [dayOf(new Date(noon))]: 1 });
+});
+
 test('recent work is grouped by project, and by folder where there is none', () => {
   using db = testDatabase();
   addChat(db, 'a', ['Old'], { at: noon - DAY, folder: '/work/api', projectId: ensureProject(db, 'Halyard') });
