@@ -1,13 +1,14 @@
 import type { SearchFilters } from '#shared/api/search.ts';
+import { SOURCE_NAMES } from '#shared/model.ts';
+import type { Source } from '#shared/model.ts';
 import { periodOf } from './dates.ts';
 
-const AGENTS = new Map<string, SearchFilters['agent']>([
-  ['claude', 'claude-code'],
-  ['claude-code', 'claude-code'],
-  ['claude code', 'claude-code'],
-  ['codex', 'codex'],
-  ['assistant', 'assistant'],
-]);
+/** Each by its id, its name, and the first word of that. */
+const AGENTS = new Map(
+  Object.entries(SOURCE_NAMES).flatMap(([id, name]) =>
+    [id, name, name.replace(/ .*/, '')].map((typed) => [typed.toLowerCase(), id as Source] as const),
+  ),
+);
 
 const SPEAKERS = new Map<string, SearchFilters['from']>([
   ['me', 'user'],

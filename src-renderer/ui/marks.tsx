@@ -1,4 +1,4 @@
-import { Asterisk, Sparkles, SquareChevronRight } from 'lucide-react';
+import { Asterisk, Bot, Sparkles, SquareChevronRight } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Source } from '#shared/model.ts';
@@ -22,7 +22,7 @@ export function Badge({ tone = 'neutral', icon: Icon, title, children }: BadgePr
   );
 }
 
-const SOURCE_ICONS: Record<Source, LucideIcon> = {
+const SOURCE_ICONS: Partial<Record<Source, LucideIcon>> = {
   'claude-code': Asterisk,
   codex: SquareChevronRight,
   assistant: Sparkles,
@@ -30,6 +30,6 @@ const SOURCE_ICONS: Record<Source, LucideIcon> = {
 
 /** An agent's sign, in its colour. It is decoration: put the name beside it. */
 export function SourceIcon({ source }: { source: Source }) {
-  const Icon = SOURCE_ICONS[source];
+  const Icon = SOURCE_ICONS[source] ?? Bot;
   return <Icon className={styles.source} style={{ color: `var(--${source}, var(--accent))` }} />;
 }
