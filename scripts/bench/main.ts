@@ -1,4 +1,4 @@
-// Times the built product, on Linux with GNU time:  npm run bench -- [usual] [large] [many] [window] [sync] [--seed N]
+// Times the built product, on Linux with GNU time:  npm run bench -- [usual] [large] [many] [window] [sync] [continuing] [--seed N]
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
@@ -12,7 +12,7 @@ import type { Size } from './histories.ts';
 import { duringImport, firstImport, idle, liveTurn } from './importing.ts';
 import { median, timed, timeEach } from './timing.ts';
 
-const SCRIPTS = { window: 'reading.ts', sync: 'sync.ts' };
+const SCRIPTS = { window: 'reading.ts', sync: 'sync.ts', continuing: 'continuing.ts' };
 const PARTS = [...Object.keys(SIZES), ...Object.keys(SCRIPTS)];
 
 const { values, positionals } = parseArgs({

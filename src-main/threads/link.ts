@@ -1,3 +1,4 @@
+import { enableCompileCache } from 'node:module';
 import path from 'node:path';
 import { parentPort, Worker } from 'node:worker_threads';
 import type { MessagePort, WorkerOptions } from 'node:worker_threads';
@@ -32,6 +33,8 @@ export function startThread<Theirs extends Methods<Theirs>>(
   const worker = new Worker(path.join(import.meta.dirname, `${entry}.cjs`), {
     name: entry,
     resourceLimits: HEAP_LIMITS,
+    // A thread uses the cache of compiled code only when its environment names it.
+    env: { ...process.env, NODE_COMPILE_CACHE: enableCompileCache().directory },
     ...options,
   });
   const { client, call } = link<Theirs>(worker, ours);
