@@ -12,6 +12,7 @@ import { erase } from '../erasure/erase.ts';
 import { ImportPauses } from '../host/import-pauses.ts';
 import { excludeFolder, includeFolder, linkFolder, relinkFolder } from '../projects/folders.ts';
 import { currentCleaner } from '../redaction/clean.ts';
+import { send } from '../replica/testing/snapshot.ts';
 import { editField } from '../workspace/revisions.ts';
 import { importNotes } from './import-notes.ts';
 import { allNotes, noteProblems, noteSummaries } from './rows.ts';
@@ -197,9 +198,66 @@ test('two computers give a copied file one id, and different files their own', a
   using laptop = library();
   for (const computer of [desktop, laptop]) computer.save('.codex/memories/MEMORY.md', 'The same.');
   desktop.save('.codex/memories/memory_summary.md', 'Short answers.');
-  laptop.save('.codex/memories/memory_summary.md', 'Long answers, with examples.');
+  laptop.save('.codex/memories/memory_summary.md', 'Terse replies.');
   const ids = [...(await desktop.scan()), ...(await laptop.scan())].map((note) => note.id);
   expect(new Set(ids).size).toBe(3);
+});
+
+const MEMORY = '.codex/memories/MEMORY.md';
+
+async function textsAfterSync(...computers: ReturnType<typeof library>[]) {
+  for (const computer of computers) await computer.scan();
+  for (const _ of [1, 2]) for (const from of computers) for (const to of computers) send(from.db, to.db);
+  const [first, ...others] = computers.map(({ db }) =>
+    allNotes(db)
+      .map(({ text }) => text)
+      .sort(),
+  );
+  for (const other of others) expect(other).toEqual(first);
+  return first;
+}
+
+test('copies of a file on two computers are one note until they differ, and then neither is lost', async () => {
+  using desktop = library();
+  using laptop = library();
+  for (const computer of [desktop, laptop]) computer.save(MEMORY, 'The same.');
+  expect(await textsAfterSync(desktop, laptop)).toEqual(['The same.']);
+  desktop.save(MEMORY, 'Desktop.');
+  laptop.save(MEMORY, 'Laptop.');
+  expect(await textsAfterSync(desktop, laptop)).toEqual(['Desktop.', 'Laptop.']);
+  desktop.save(MEMORY, 'Desktop again.');
+  expect(await textsAfterSync(desktop, laptop)).toEqual(['Desktop again.', 'Laptop.']);
+
+  const own = allNotes(laptop.db).find(({ text }) => text === 'Laptop.')!;
+  laptop.db.transaction(() => erase(laptop.db, { notes: [own.id] }));
+  laptop.save(MEMORY, 'Desktop again.');
+  await laptop.scan();
+  laptop.save(MEMORY, 'Laptop again.');
+  desktop.save(MEMORY, 'Desktop once more.');
+  expect(await textsAfterSync(desktop, laptop)).toEqual(['Desktop once more.']);
+});
+
+test('a note whose file is gone survives an edit of its copy, in the same project', async () => {
+  using desktop = library();
+  using laptop = library();
+  const [, file] = [desktop, laptop].map((computer) => computer.remember('/work/tide', 'The same.'));
+  linkFolder(laptop.db, '/work/tide', 'Tide');
+  await textsAfterSync(desktop, laptop);
+  fs.rmSync(file!);
+  desktop.remember('/work/tide', 'Changed here.');
+  expect(await textsAfterSync(desktop, laptop)).toEqual(['Changed here.', 'The same.']);
+  expect(allNotes(laptop.db).map(({ project }) => project)).toEqual(['Tide', 'Tide']);
+});
+
+test('files that something else keeps alike stay one note', async () => {
+  using desktop = library();
+  using laptop = library();
+  for (const computer of [desktop, laptop]) computer.save(MEMORY, 'First.');
+  await textsAfterSync(desktop, laptop);
+  for (const computer of [desktop, laptop]) computer.save(MEMORY, 'Then this.');
+  await desktop.scan();
+  send(desktop.db, laptop.db);
+  expect(await textsAfterSync(desktop, laptop)).toEqual(['Then this.']);
 });
 
 test('versions of a note give the same result in either order', () => {
@@ -217,7 +275,8 @@ test('versions of a note give the same result in either order', () => {
 
 test("a second profile's memory does not overwrite the first's", async () => {
   using my = library();
-  my.save('.codex/memories/MEMORY.md', 'Home.');
+  for (const root of ['.codex', 'profile']) my.save(`${root}/memories/MEMORY.md`, 'Home.');
+  expect(await my.scan()).toHaveLength(1);
   my.save('profile/memories/MEMORY.md', 'Work.');
   expect((await my.scan()).map(({ text }) => text).sort()).toEqual(['Home.', 'Work.']);
 });

@@ -10,7 +10,7 @@ import { findMemoryFiles, readMemoryFile } from './memory-files.ts';
 import type { FoundFile } from './memory-files.ts';
 import type { FolderFinder, FolderHints, MemorySource } from './memory-source.ts';
 import { noteIdFor } from './note-ids.ts';
-import { fillPlace, storeNote } from './store.ts';
+import { CLEANING_MS, fillPlace, storeNote } from './store.ts';
 
 interface Scan {
   roots: readonly { agent: { id: AgentId; memory: MemorySource }; folder: string }[];
@@ -132,6 +132,6 @@ function keepText(
   );
   if (stored?.text === text) return;
   // What the file says now is the latest version, even if an older copy was put back.
-  const updatedAt = Math.max(modifiedAt, (stored?.at ?? 0) + 1);
-  storeNote(db, cleaner, { id, source: agent, kind: 'file', name, text, updatedAt });
+  const updatedAt = Math.max(modifiedAt, (stored?.at ?? 0) + CLEANING_MS + 1);
+  storeNote(db, cleaner, { id, source: agent, kind: 'file', name, text, updatedAt, file: file.path });
 }

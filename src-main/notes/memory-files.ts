@@ -1,3 +1,5 @@
+import { statSync } from 'node:fs';
+import type { Stats } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf } from '#shared/errors.ts';
@@ -44,8 +46,22 @@ async function inspect(root: string, file: MemoryFile): Promise<FoundFile[]> {
   const location = path.join(root, file.address);
   const stats = await fs.stat(location).catch(() => undefined);
   if (!stats?.isFile()) return [];
-  const { size, mtimeMs, ctimeMs } = stats;
-  return [{ ...file, path: location, version: `${size}:${ctimeMs}`, size, modifiedAt: Math.floor(mtimeMs) }];
+  const { size, mtimeMs } = stats;
+  return [{ ...file, path: location, version: versionOf(stats), size, modifiedAt: Math.floor(mtimeMs) }];
+}
+
+function versionOf({ size, ctimeMs }: Stats): string {
+  return `${size}:${ctimeMs}`;
+}
+
+/** False for a file that is gone or empty, as its note outlives it. */
+export function hasChangedSince(file: string, version: string): boolean {
+  try {
+    const stats = statSync(file);
+    return stats.size > 0 && versionOf(stats) !== version;
+  } catch {
+    return false;
+  }
 }
 
 /** With a problem, the text is empty. */

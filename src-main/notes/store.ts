@@ -6,6 +6,8 @@ import { indexNote, unindexNote } from '../search/message-index.ts';
 import type { WriteDb } from '../workspace/database.ts';
 import { nextRevision } from '../workspace/revisions.ts';
 import { deviceId } from '../workspace/settings.ts';
+import { hasChangedSince } from './memory-files.ts';
+import { siblingId } from './note-ids.ts';
 
 /** A note as a memory file, an agent, sync or a backup gave it, with nothing removed. */
 export interface RawNote {
@@ -16,12 +18,17 @@ export interface RawNote {
   text: string;
   /** Unix milliseconds. */
   updatedAt: number;
+  /** The memory file on this computer that it was just read from. */
+  file?: string;
   /** This computer, unless given. Set once. */
   deviceId?: string;
   /** These two only fill in what is unknown, and never undo the user's edit. */
   folder?: string | null;
   projectId?: string | null;
 }
+
+/** A cleaned text is dated this much later, so that it beats the original on every device. */
+export const CLEANING_MS = 1;
 
 interface Version {
   name: string;
@@ -42,8 +49,29 @@ export function storeNote(db: WriteDb, cleaner: Cleaner, note: RawNote): void {
     note.id,
   );
   if (!stored) insertNote(db, { ...note, ...version });
-  else if (isLater(version, stored)) rewriteNote(db, stored.key, version);
+  else if (isLater(version, stored)) {
+    const isEdit = version.text !== stored.text && version.updatedAt !== stored.updatedAt + CLEANING_MS;
+    if (isEdit) keepForOtherFiles(db, note, stored);
+    rewriteNote(db, stored.key, version);
+  }
   fillPlace(db, note.id, note);
+}
+
+/** Copies of a file share a note until one of them changes. The others then get a note of their own. */
+function keepForOtherFiles(db: WriteDb, { id, source, kind, file }: RawNote, stored: Version): void {
+  const others = db
+    .all<{ path: string; version: string }>('SELECT path, version FROM note_files WHERE note_id = ?', id)
+    // One that has changed as well is about to be read again.
+    .filter(({ path, version }) => path !== file && !hasChangedSince(path, version));
+  if (others.length === 0) return;
+  const own = siblingId(id);
+  insertNote(db, { ...stored, id: own, source, kind });
+  db.run(
+    `UPDATE notes SET (folder, project_id, stamps) = (SELECT folder, project_id, stamps FROM notes WHERE id = :id)
+     WHERE id = :own`,
+    { id, own },
+  );
+  for (const { path } of others) db.run('UPDATE note_files SET note_id = ? WHERE path = ?', own, path);
 }
 
 function isLater(version: Version, than: Version): boolean {
@@ -87,8 +115,7 @@ export function cleanNotesAgain(db: WriteDb, cleaner: Cleaner): void {
     const name = cleaner.title(note.name);
     const text = cleaner.text(note.text);
     if (name === note.name && text === note.text) continue;
-    // A moment later, so that it beats the old text on every device.
-    rewriteNote(db, note.key, { name, text, updatedAt: note.updatedAt + 1 });
+    rewriteNote(db, note.key, { name, text, updatedAt: note.updatedAt + CLEANING_MS });
   }
 }
 
