@@ -2,7 +2,7 @@ import { agents } from '../agents/registry.ts';
 import type { Arrival } from '../chats/arrival.ts';
 import { refreshChat, storeArrivals } from '../chats/store.ts';
 import { isErased } from '../erasure/tombstones.ts';
-import { isExcluded, projectForFolder } from '../projects/placement.ts';
+import { isExcluded, projectForFolder, rememberWorktree } from '../projects/placement.ts';
 import type { ReadDb, WriteDb } from '../workspace/database.ts';
 import { nextRevision } from '../workspace/revisions.ts';
 import { inherit } from './inheritance.ts';
@@ -37,6 +37,7 @@ interface Surroundings {
 function takePiece(db: WriteDb, piece: Piece, { before, projectId, arrivals }: Surroundings): Source {
   const { chat, messages, inherits } = piece;
   if (piece.ending?.failed) return afterFailure(piece, before);
+  rememberWorktree(db, chat.folder);
   if (isExcluded(db, chat.folder)) return afterReading(piece, 'excluded', before);
 
   const marks = [...rewriteMarks(piece, before), ...piece.marks];

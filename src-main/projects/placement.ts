@@ -1,4 +1,4 @@
-import type { ReadDb } from '../workspace/database.ts';
+import type { ReadDb, WriteDb } from '../workspace/database.ts';
 import { checkoutOf, isFolder, realFolder } from './checkouts.ts';
 import { ancestry, folderKey, rebase } from './folder-paths.ts';
 
@@ -55,13 +55,23 @@ export function currentFolder(db: ReadDb, folder: string): string {
 export function enclosingKeys(db: ReadDb, folder: string): string[] {
   const { keys, exists } = surroundings(folder);
   // A new folder may have taken the place of one that moved.
-  const current = exists ? folder : currentFolder(db, folder);
-  return current === folder ? keys : [...surroundings(current).keys, ...keys];
+  if (exists) return keys;
+  const twin = db.value<string>('SELECT twin FROM worktree_folders WHERE folder = ?', folder) ?? folder;
+  const others = [currentFolder(db, folder), currentFolder(db, twin), twin].filter((each) => each !== folder);
+  return [...others.flatMap((other) => surroundings(other).keys), ...keys];
+}
+
+/** Has a folder in a worktree count as its repository even after the worktree is removed. */
+export function rememberWorktree(db: WriteDb, folder: string | undefined): void {
+  const twin = folder && surroundings(folder).twin;
+  if (twin) db.run('INSERT OR REPLACE INTO worktree_folders VALUES (?, ?)', folder, twin);
 }
 
 interface Surroundings {
   exists: boolean;
   repository: string;
+  /** For a folder in a worktree: the same level of its repository. */
+  twin: string | undefined;
   keys: string[];
 }
 
@@ -91,5 +101,8 @@ function explore(folder: string): Surroundings {
     : [];
   const repository = checkout?.repository ?? real;
   const folders = [...inCheckout, ...ancestry(repository), ...ancestry(real), ...ancestry(folder)];
-  return { exists: isFolder(real), repository, keys: [...new Set(folders.map((each) => folderKey(each)))] };
+  const keys = [...new Set(folders.map((each) => folderKey(each)))];
+  const isWorktree = checkout && checkout.root !== repository;
+  const twin = isWorktree ? rebase(real, checkout.root, repository) : undefined;
+  return { exists: isFolder(real), repository, twin, keys };
 }

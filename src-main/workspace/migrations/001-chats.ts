@@ -57,7 +57,7 @@ export default `
     text TEXT NOT NULL,
     steps TEXT -- JSON: ToolStep[]
   ) STRICT;
-  CREATE INDEX message_roles ON messages (key, role); -- Lays out a long chat without reading its text.
+  CREATE INDEX message_roles ON messages (key, role, at); -- Lays out and dates a long chat without reading its text.
 
   -- A message's place in a chat.
   CREATE TABLE entries (

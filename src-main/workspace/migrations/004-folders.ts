@@ -9,6 +9,9 @@ export default `
 
   CREATE TABLE excluded_folders (key TEXT PRIMARY KEY, folder TEXT NOT NULL) STRICT, WITHOUT ROWID;
 
+  -- Sessions' folders in git worktrees, which are often removed, and the same level of their repositories.
+  CREATE TABLE worktree_folders (folder TEXT PRIMARY KEY, twin TEXT NOT NULL) STRICT, WITHOUT ROWID;
+
   CREATE TABLE moved_folders (
     sequence INTEGER PRIMARY KEY,
     folder TEXT NOT NULL,
