@@ -39,7 +39,9 @@ describe('the recorded sessions', () => {
       const chat = chatOf(want.scenario);
       const prompts = [...(want.imported?.prompts ?? []), ...want.prompts.slice(0, want.finishedPrompts)];
       const replies = [...(want.imported?.replies ?? []), ...want.replies.slice(0, want.finishedReplies)];
-      expect(said(chat, 'user')).toEqual(prompts.map(plain));
+      const answers = want.answers ?? [];
+      expect(said(chat, 'user').filter((text) => !answers.includes(text))).toEqual(prompts.map(plain));
+      expect(said(chat, 'user')).toEqual(expect.arrayContaining(answers));
       expect(said(chat, 'assistant')).toEqual(replies.map(plain));
       expect([...said(chat, 'user', true), ...said(chat, 'assistant', true)]).toEqual(
         want.abandoned ??

@@ -1,5 +1,6 @@
 import { asList, asObject, asString } from '../reading/json.ts';
 import type { JsonObject } from '../reading/json.ts';
+import { withoutCutNotes } from '../reading/long-line.ts';
 
 export interface Prompt {
   text: string;
@@ -23,7 +24,15 @@ export function isInterruption({ message }: JsonObject): boolean {
 }
 
 // The editor extensions send what is open or selected as blocks of their own.
-const EDITOR_CONTEXT = /^<(ide_opened_file|ide_selection)>[^]*<\/\1>\s*$/;
+function isEditorContext(text: string): boolean {
+  const tag = /^<(ide_opened_file|ide_selection)>/.exec(text)?.[1];
+  return tag !== undefined && (text.trimEnd().endsWith(`</${tag}>`) || wasCut(text));
+}
+
+/** A text of many megabytes arrives without its end, and so without its closing tags. */
+function wasCut(text: string): boolean {
+  return withoutCutNotes(text).omitted > 0;
+}
 
 /** A string or a list of blocks, as the person saw it. */
 export function contentOf(content: unknown): Prompt {
@@ -31,7 +40,7 @@ export function contentOf(content: unknown): Prompt {
   const blocks = asList(content).map(asObject);
   const texts = blocks.flatMap(({ type, text }) => (type === 'text' ? (asString(text) ?? []) : []));
   return {
-    text: asTyped(texts.filter((text) => !EDITOR_CONTEXT.test(text)).join('\n')),
+    text: asTyped(texts.filter((text) => !isEditorContext(text)).join('\n')),
     images: blocks.filter(({ type }) => type === 'image').length,
   };
 }
@@ -56,8 +65,9 @@ function withoutPasteWrappers(text: string): string {
   for (const { 0: opening, 1: id, index } of text.matchAll(PASTE_OPENING)) {
     if (index < from) continue;
     const closing = `\n</pasted_content id="${id}">`;
-    const found = text.indexOf(closing, index);
-    if (found === -1) break;
+    const closedAt = text.indexOf(closing, index);
+    if (closedAt === -1 && !wasCut(text)) break;
+    const found = closedAt === -1 ? text.length : closedAt;
     typed += text.slice(from, index).replace(/\n\n?$/, '') + text.slice(index + opening.length, found);
     from = found + closing.length;
     from += text.startsWith('\n\n', from) ? 2 : Number(text[from] === '\n');

@@ -85,7 +85,7 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
     if (record.kind === 'reply' || record.kind === 'turn-end') this.#takeAbsorbed(record.uuid);
     if (record.kind === 'prompt') this.#takePrompt(record);
     else if (record.kind === 'reply') this.#takeReply(record);
-    else if (record.kind === 'failure') transcript.failStep(record.callId, record.refused);
+    else if (record.kind === 'result') this.#takeResult(record);
     else if (record.kind === 'turn-end') transcript.finishTurn();
   }
 
@@ -131,6 +131,11 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
     transcript.sawConversation = true;
     this.mayHaveEnded = ending === 'unknown';
     if (ending === 'yes') transcript.finishTurn();
+  }
+
+  #takeResult({ uuid, at, failure, answers }: ChainRecord & { kind: 'result' }): void {
+    if (failure) this.#transcript.failStep(failure.callId, failure.refused);
+    answers.forEach((answer, index) => this.#transcript.prompt(`${uuid}:answer-${index}`, at, answer));
   }
 
   #noteFacts({ cwd, forkedFrom, requestSessionId, sessionId }: JsonObject): void {

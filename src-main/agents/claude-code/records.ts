@@ -17,7 +17,8 @@ type Block = { text: string } | { step: ToolStep; callId: string | undefined };
 type Meaning =
   | { kind: 'prompt'; prompt: Prompt; midTurn: boolean }
   | { kind: 'reply'; blocks: Block[]; model: string | undefined; ending: 'yes' | 'no' | 'unknown' }
-  | { kind: 'failure'; callId: string; refused: boolean }
+  /** `answers` are what the person chose or typed in a dialog about the call. */
+  | { kind: 'result'; failure: { callId: string; refused: boolean } | undefined; answers: string[] }
   | { kind: 'turn-end' }
   | { kind: 'other' };
 
@@ -113,15 +114,25 @@ function meaningOfUser(record: JsonObject): Meaning {
   const result = asList(asObject(record.message).content)
     .map(asObject)
     .find(({ type }) => type === 'tool_result');
-  if (result) {
-    const callId = asString(result.tool_use_id);
-    return callId && result.is_error
-      ? { kind: 'failure', callId, refused: !!record.toolDenialBeforeRun }
-      : OTHER;
-  }
+  if (result) return meaningOfResult(result, record);
   const prompt = promptIn(record);
   if (prompt) return { kind: 'prompt', prompt, midTurn: false };
   return isInterruption(record) ? { kind: 'turn-end' } : OTHER;
+}
+
+function meaningOfResult(
+  { tool_use_id: callId, is_error: failed }: JsonObject,
+  { toolUseResult, userFeedback, toolDenialBeforeRun }: JsonObject,
+): Meaning {
+  const { questions, answers } = asObject(toolUseResult);
+  // Any tool's output may have a field named `answers`.
+  const given = [...Object.values(asObject(questions && answers)), userFeedback];
+  const refused = Boolean(toolDenialBeforeRun || userFeedback);
+  return {
+    kind: 'result',
+    failure: failed && typeof callId === 'string' ? { callId, refused } : undefined,
+    answers: given.flatMap((answer) => asString(answer) ?? []),
+  };
 }
 
 function meaningOfAttachment({ type, commandMode = 'prompt', origin, prompt, isMeta }: JsonObject): Meaning {

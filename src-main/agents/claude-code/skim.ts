@@ -38,7 +38,7 @@ export function skim(line: Line): Skimmed | undefined {
   if (!head || endsLikeTitle(line)) return undefined;
   const [, parent = null, result, attachment, thinking] = head;
   if (!result && !attachment && !thinking) return IGNORED;
-  // The result of a failed call puts its type first.
+  // The result of a failed call or of a dialog puts its type first.
   if (result?.startsWith('type') && line.length < LONGEST_ERROR_BYTES) return undefined;
   const from = thinking ? endOfPlainThinking(line) : 0;
   if (from === -1) return undefined;

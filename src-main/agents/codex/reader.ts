@@ -98,6 +98,8 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
         return this.#takeTools(record);
       case 'goal':
         return this.#takeGoal(record);
+      case 'title':
+        return this.#takeTitle(record);
       case 'rollback':
         return this.#turns.rollBack(record.turns);
       case 'review':
@@ -207,7 +209,8 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
   }
 
   #takeRemark({ text, at }: RecordOf<'remark'>): void {
-    const { turn } = this.#state;
+    const { turn, review } = this.#state;
+    if (review !== undefined) return; // The reviewer is a subagent. Its verdict follows the review.
     for (const part of turn.copiedAt ? splitCopiedMessage(text) : [text]) {
       if (typeof part !== 'string') this.#transcript.step(this.#toolRunId(), this.#timeOf(at), part);
       else if (part.trim()) this.#transcript.remark(`${turn.key}:a${turn.remarks++}`, this.#timeOf(at), part);
@@ -232,6 +235,11 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
     this.#objective = objective;
     // A fork and its parent can each set the next goal, so the id holds its time too.
     this.#transcript.prompt(`${state.turn.key}:g${state.goals++}:${setAt}`, at, objective);
+  }
+
+  /** Only some versions record it here, and the index has the last word. */
+  #takeTitle({ title, threadId = this.#thread.id }: RecordOf<'title'>): void {
+    if (title.trim() && threadId === this.#thread.id) this.#transcript.facts.agentTitle = title;
   }
 
   #toolRunId(): string {

@@ -26,6 +26,7 @@ type Meaning =
   | { kind: 'goal'; objective: string; setAt: number }
   /** `call` is the model's request, `item` Codex's account of it, and `script` a program that makes calls. */
   | { kind: 'tools'; form: 'call' | 'item' | 'script'; steps: ToolStep[]; callId?: string; turnId?: string }
+  | { kind: 'title'; title: string; threadId: string | undefined }
   | { kind: 'review'; entered: boolean }
   | { kind: 'rollback'; turns: number }
   | { kind: 'context'; folder: string | undefined; model: string | undefined }
@@ -42,7 +43,7 @@ const MODEL_REPLY: Meaning = { kind: 'model-reply' };
 const SKIPPED_TYPES = 'compacted|world_state|token_usage_record|inter_agent_[a-z_]+';
 const SKIPPED_PAYLOADS =
   '[a-z_]+_output|reasoning|additional_tools|ghost_snapshot|compaction|token_count|agent_reasoning[a-z_]*|' +
-  'context_compacted|thread_settings_applied|thread_name_updated|exec_command_end|web_search_end|error';
+  'context_compacted|thread_settings_applied|exec_command_end|web_search_end|error';
 const SKIPPED_ITEMS = 'Reasoning|ContextCompaction|HookPrompt|SubAgentActivity|CollabAgentToolCall';
 const IS_SKIPPED = new RegExp(`^(?:${SKIPPED_TYPES}|${SKIPPED_PAYLOADS}|${SKIPPED_ITEMS})$`);
 
@@ -151,6 +152,8 @@ function meaningOfEvent(event: JsonObject): Meaning {
     case 'entered_review_mode':
     case 'exited_review_mode':
       return { kind: 'review', entered: event.type === 'entered_review_mode' };
+    case 'thread_name_updated':
+      return { kind: 'title', title: asString(event.thread_name) ?? '', threadId: asString(event.thread_id) };
     case 'thread_rolled_back':
       return { kind: 'rollback', turns: asNumber(event.num_turns) ?? 0 };
     default:
@@ -161,9 +164,9 @@ function meaningOfEvent(event: JsonObject): Meaning {
 function meaningOfItem(item: JsonObject, turnId?: string): Meaning {
   switch (item.type) {
     case 'UserMessage':
-      return { kind: 'prompt', ...contentOf(item, '\n') };
+      return { kind: 'prompt', ...contentOf(item) };
     case 'AgentMessage':
-      return { kind: 'remark', text: contentOf(item, '').text };
+      return { kind: 'remark', text: contentOf(item).text };
     case 'Plan':
       return { kind: 'remark', text: asString(item.text) ?? '' };
     case 'EnteredReviewMode':
@@ -190,17 +193,17 @@ function meaningOfBare(record: JsonObject): Meaning {
   if ('record_type' in record) return IGNORED;
   if (!('type' in record) && 'id' in record && 'timestamp' in record) return headerIn(record, 'bare');
   if (record.type !== 'message') return meaningOfCall(record);
-  const { text, images } = contentOf(record, '\n');
+  const { text, images } = contentOf(record);
   if (record.role === 'assistant') return { kind: 'remark', text };
   if (record.role !== 'user' || text.startsWith('<user_instructions>')) return IGNORED;
   if (!text.startsWith('<environment_context>')) return { kind: 'prompt', text, images };
   return { kind: 'context', folder: /<cwd>(.*?)<\/cwd>/.exec(text)?.[1], model: undefined };
 }
 
-function contentOf({ content }: JsonObject, separator: string): { text: string; images: number } {
+function contentOf({ content }: JsonObject): { text: string; images: number } {
   const parts = asList(content).map(asObject);
   return {
-    text: parts.flatMap(({ text }) => asString(text) ?? []).join(separator),
+    text: parts.flatMap(({ text }) => asString(text) ?? []).join(''),
     images: parts.filter(({ type }) => asString(type)?.endsWith('image')).length,
   };
 }

@@ -12,7 +12,7 @@ export function unwrapPrompt(text: string): string {
     : [];
   if (answers.length > 0) return answers.join('\n');
 
-  const heading = /^\s*[#<]/.test(text) ? Array.from(text.matchAll(REQUEST_HEADING)).at(-1) : undefined;
+  const heading = /^\s*(?:# |<)/.test(text) ? Array.from(text.matchAll(REQUEST_HEADING)).at(-1) : undefined;
   return heading ? text.slice(heading.index + heading[0].length).trim() : text;
 }
 

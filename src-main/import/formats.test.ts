@@ -1,0 +1,96 @@
+import { describe, expect, test } from 'vitest';
+import { Bench } from './testing/bench.ts';
+
+// Records that the agents can write and the recordings lack.
+
+const FIVE_MB = 'word '.repeat(1024 * 1024);
+const text = (words: string) => ({ type: 'text', text: words });
+const user = (content: unknown, more = {}) => ({ type: 'user', message: { role: 'user', content }, ...more });
+const assistant = (stop: string, ...content: object[]) => ({
+  message: { role: 'assistant', content, stop_reason: stop },
+  type: 'assistant',
+});
+const done = assistant('end_turn', text('Done'));
+
+async function claudeTexts(...records: object[]) {
+  using bench = new Bench();
+  const session = bench.claudeSession();
+  session.append(records.map((record) => session.record(record)));
+  return (await bench.import()).texts('claude-code', session.id);
+}
+
+describe('Claude Code', () => {
+  test("words typed into a dialog are kept, and a tool's own answers are not", async () => {
+    const call = (id: string, name: string, input = {}) =>
+      assistant('tool_use', { type: 'tool_use', id, name, input });
+    const result = (id: string, failed: boolean, more: object) =>
+      user([{ type: 'tool_result', content: 'Output', is_error: failed, tool_use_id: id }], more);
+    expect(
+      await claudeTexts(
+        user('Go'),
+        call('a', 'AskUserQuestion'),
+        result('a', false, { toolUseResult: { questions: [], answers: { Store: 'SQLite', When: 'Now' } } }),
+        call('b', 'Bash', { command: 'rm log' }),
+        result('b', true, { userFeedback: 'Keep it' }),
+        call('c', 'mcp__quiz__fetch'),
+        result('c', false, { toolUseResult: { answers: { One: 'Output' } } }),
+        done,
+      ),
+    ).toEqual([
+      'Go',
+      'Used AskUserQuestion',
+      'SQLite',
+      'Now',
+      '1 call not carried out',
+      'Keep it',
+      'Used quiz.fetch',
+      'Done',
+    ]);
+  });
+
+  test('a huge selection in the editor does not bury the request', async () => {
+    const prompt = user([text(`<ide_selection>${FIVE_MB}</ide_selection>`), text('Explain')]);
+    expect(await claudeTexts(prompt, done)).toEqual(['Explain', 'Done']);
+  });
+
+  test('a huge paste loses its wrapper too', async () => {
+    const paste = `Read: \n\n<pasted_content id="1f50">\n${FIVE_MB}\n</pasted_content id="1f50">\n`;
+    expect((await claudeTexts(user(paste), done))![0]!.slice(0, 15)).toBe('Read: word word');
+  });
+
+  test('a person may type what looks like service text, and the same thing twice', async () => {
+    const typed = user('<bash-input>ls', { origin: { kind: 'human' } });
+    const notice = user('Plain words', { origin: { kind: 'task-notification' } });
+    expect(await claudeTexts(typed, done, typed, notice, done)).toEqual([
+      '<bash-input>ls',
+      'Done',
+      '<bash-input>ls',
+      'Done',
+    ]);
+  });
+});
+
+describe('Codex', () => {
+  test("a reviewer's remarks are left out, and its verdict is kept", async () => {
+    using bench = new Bench();
+    const thread = bench.codexThread().turn('One', 'Done');
+    thread.event('entered_review_mode').turn('Generated', 'Looking').event('exited_review_mode');
+    thread.event('agent_message', { message: 'Verdict' }).event('task_complete');
+    expect((await bench.import()).texts('codex', thread.id)).toEqual(['One', 'Done', 'Verdict']);
+  });
+
+  test('a name in the rollout titles its own thread only', async () => {
+    using bench = new Bench();
+    const thread = bench.codexThread().turn('One', 'Done');
+    thread.event('thread_name_updated', { thread_id: thread.id, thread_name: 'Named' });
+    thread.event('thread_name_updated', { thread_id: 'a parent', thread_name: 'Other' });
+    expect((await bench.import()).chat('codex', thread.id)?.title).toBe('Named');
+  });
+
+  test("a prompt that begins with the editors' heading is not taken for a wrapper", async () => {
+    using bench = new Bench();
+    const typed = '## Background\nSlow.\n## My request:\nFix it.';
+    const thread = bench.codexThread().turn(typed, 'Done');
+    expect((await bench.import()).texts('codex', thread.id)).toEqual([typed, 'Done']);
+  });
+});
