@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Argument, Option } from 'commander';
@@ -8,8 +9,9 @@ import type { ImportWindow } from '#shared/import-labels.ts';
 import { AGENT_IDS, AGENT_NAMES } from '#shared/model.ts';
 import type { AgentId } from '#shared/model.ts';
 import { count } from '#shared/text.ts';
-import { call } from '../cli/core.ts';
+import { call, core } from '../cli/core.ts';
 import { report, tell } from '../cli/terminal.ts';
+import { thisMachine } from '../workspace/paths.ts';
 
 interface EnableOptions {
   window?: ImportWindow;
@@ -47,15 +49,16 @@ function agentCommands(group: Command): void {
     .option('--no-project', 'put those sessions in no project')
     .option('--rescue', 'recover swept sessions from the prompt log, as prompts only')
     .option('--no-rescue', 'stop recovering them')
-    .action((agents: AgentId[], { window, project, rescue }: EnableOptions) =>
-      call('agents.configure', {
+    .action(async (agents: AgentId[], { window, project, rescue }: EnableOptions) => {
+      await call('agents.configure', {
         agents,
         enabled: true,
         window,
         project: project === false ? null : project,
         rescue,
-      }),
-    );
+      });
+      await addOwnFolders();
+    });
 
   group
     .command('disable')
@@ -80,6 +83,20 @@ function agentCommands(group: Command): void {
     .action((id: AgentId, folder: string) =>
       call('agents.removeFolder', { agent: id, folder: path.resolve(folder) }),
     );
+}
+
+/** The app or `serve` may have started without this shell's `CLAUDE_CONFIG_DIR` or the like. */
+async function addOwnFolders(): Promise<void> {
+  const settings = await call('agents.list');
+  if (core.host) return;
+  const { agents } = await import('../agents/registry.ts');
+  for (const { id, enabled, folders } of settings) {
+    if (!enabled || !process.env[agents[id].sharing.rootVariable]) continue;
+    const folder = agents[id].defaultRoot(thisMachine());
+    if (folders.some((known) => known.path === folder) || !fs.existsSync(folder)) continue;
+    await call('agents.addFolder', { agent: id, folder });
+    tell(`Added ${folder} to the folders of ${AGENT_NAMES[id]}.`);
+  }
 }
 
 async function listAgents(options: { json?: boolean }): Promise<void> {
@@ -108,6 +125,7 @@ function describeAgent(agent: AgentSettings & { counts: SessionCounts }): string
 }
 
 async function runImport(options: { recheck?: boolean; dryRun?: boolean; json?: boolean }): Promise<void> {
+  if (!options.dryRun) await addOwnFolders();
   const result = await withProgress(call('import.run', { recheck: options.recheck, dryRun: options.dryRun }));
   if (result.sessions.length === 0 && !(await call('agents.list')).some(({ enabled }) => enabled))
     tell(`No agent is switched on. Run \`afterword agents enable ${AGENT_IDS.join(' ')}\`.`);

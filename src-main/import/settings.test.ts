@@ -37,6 +37,8 @@ describe('settings', () => {
       aged('Old', 45),
       aged('Recent', 3),
     ];
+    computer.claudeSession().append([{ type: 'summary', summary: 'No prompt', leafUuid: 'elsewhere' }]);
+    new CodexThread(computer.home).event('task_started').event('task_complete');
     new CodexThread(computer.home).turn('Own', 'A');
     new CodexThread(computer.home, { source: { subagent: 'review' } }).turn('Helper', 'A');
     expect(await computer.json(['agents'])).toMatchObject([
@@ -84,6 +86,29 @@ describe('settings', () => {
       (await computer.chats()).map(({ title, project }) => [title, project]),
     );
     expect(projects).toEqual({ 'In a linked folder': 'Halyard', Elsewhere: 'Inbox' });
+  });
+
+  test("a session in an excluded repository's worktree stays out after the worktree is removed", async () => {
+    await using computer = new Computer();
+    const [repository, worktree] = ['client', 'fix'].map((name) => path.join(computer.home, name));
+    for (const folder of [path.join(repository!, '.git'), worktree!])
+      fs.mkdirSync(folder, { recursive: true });
+    fs.writeFileSync(path.join(worktree!, '.git'), `gitdir: ${repository}/.git/worktrees/fix\n`);
+    computer.claudeSession({ cwd: worktree }).turn('Confidential', 'A');
+    await computer.run(['exclude', repository!]);
+    expect(await titlesAfter(computer, '--window', 'all')).toEqual([]);
+    fs.rmSync(worktree!, { recursive: true });
+    expect(await titlesAfter(computer)).toEqual([]);
+    await computer.run(['include', repository!]);
+    expect(await titlesAfter(computer)).toEqual(['Confidential']);
+  });
+
+  test("a command's own variable is honoured by a host that was started without it", async () => {
+    await using computer = new Computer();
+    await computer.serve();
+    computer.env.CLAUDE_CONFIG_DIR = path.join(computer.home, 'moved/.claude');
+    new ClaudeSession(path.join(computer.home, 'moved')).turn('Moved', 'A');
+    expect(await titlesAfter(computer, '--window', 'all')).toEqual(['Moved']);
   });
 
   test('a text that is removed while a session is open stays out of its later turns', async () => {
