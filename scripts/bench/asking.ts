@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { PhoneClient, switchOn } from '../../src-main/phone/testing/client.ts';
 import type { Bench } from './bench.ts';
 import { median, percentile, row, timeEach } from './timing.ts';
 
@@ -36,6 +37,13 @@ export async function searching(bench: Bench): Promise<void> {
       throw new Error('The MCP search failed.');
   });
   await mcp.close();
+
+  const phone = new PhoneClient(await switchOn(computer));
+  await phone.pairWith(computer);
+  await slowest('Search from a phone, a new TLS connection each', bench, async (query) => {
+    if (!('result' in JSON.parse((await phone.call('search.find', { query })).body)))
+      throw new Error("The phone's search failed.");
+  });
 
   await slowest("The assistant's retrieval", bench, (question) =>
     computer.call('assistant.passages', { scope: { kind: 'everything' }, question }),
