@@ -1,18 +1,15 @@
-import { Copy } from 'lucide-react';
 import { useState } from 'react';
 import type { Device, SyncStatus } from '#shared/api/sync.ts';
 import { codeOf } from '#shared/errors.ts';
 import { useCommand } from '../client/operations.ts';
 import { CommandDialog } from '../projects/command-dialog.tsx';
+import { ShownKey } from '../security/shown-key.tsx';
 import { Banner } from '../ui/banner.tsx';
-import { Button } from '../ui/button.tsx';
 import { RadioGroup } from '../ui/choices.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { openDialog } from '../ui/overlays.ts';
 import { TextField } from '../ui/text-field.tsx';
-import { copyText } from '../ui/toast.ts';
 import { usePlaceFields } from './place-fields.tsx';
-import styles from './sync.module.css';
 
 interface Closable {
   close: () => void;
@@ -25,12 +22,7 @@ export function showRecoveryKey({ recoveryKey }: { recoveryKey: string }): void 
         It signs in your other computers, and nothing else opens the store. Keep it in a password manager: if
         you lose it and all your computers, nobody can bring the chats back.
       </p>
-      <code className={styles.key}>{recoveryKey}</code>
-      <div>
-        <Button icon={Copy} onPress={() => copyText(recoveryKey)}>
-          Copy
-        </Button>
-      </div>
+      <ShownKey value={recoveryKey} />
     </Dialog>
   ));
 }
