@@ -1,4 +1,5 @@
 import { withSources } from '../erasure/answer-sources.ts';
+import { AMONG } from '../erasure/stored-messages.ts';
 import type { ReadDb } from '../workspace/database.ts';
 import { readMessages } from './messages.ts';
 import { CHAT_COLUMNS, NOTE_COLUMNS, ROW_TABLE_NAMES, ROW_TABLES } from './records.ts';
@@ -74,6 +75,23 @@ export function* recordsOf(db: ReadDb, part: Part): Generator<ReplicaRecord> {
     const row = readStamped(db, type, Object.keys(ROW_TABLES[type]), id);
     if (row) yield { type, ...row } as RowRecord;
   }
+}
+
+/** The marks that keep a chat, its messages or a note from agents. */
+export function guardsOf(db: ReadDb, record: ReplicaRecord): ReplicaRecord[] {
+  if (!hasText(record)) return [];
+  const messages = record.type === 'chat' ? record.messages : [];
+  const guards = db.all<Part>(
+    `SELECT 'projects' AS type, id FROM projects WHERE id = ? AND private UNION ALL
+     SELECT 'recall_marks', id FROM recall_marks WHERE id ${AMONG} AND withheld`,
+    record.fields.project_id,
+    JSON.stringify([record, ...messages].map(({ id }) => id)),
+  );
+  return guards.flatMap((guard) => [...recordsOf(db, guard)]);
+}
+
+export function hasText(record: ReplicaRecord): record is ChatRecord | NoteRecord {
+  return record.type === 'chat' || record.type === 'note';
 }
 
 /** The part that a record holds. */

@@ -169,6 +169,24 @@ test.each(Object.entries(DAMAGE))(
   },
 );
 
+test('a chat never arrives ahead of the marks that keep it from agents', async () => {
+  using setup = await setUp();
+  const { a, b, files } = setup;
+  const chat = addChat(a.db, 'two', ['Salaries']);
+  const project = ensureProject(a.db, 'Payroll');
+  editField(a.db, 'projects', project, 'private', 1);
+  editField(a.db, 'chats', chat, 'project_id', project);
+  const withheld = [chat, 'two/0'].toSorted();
+  for (const id of withheld)
+    a.db.run('INSERT INTO recall_marks (id, withheld, revision) VALUES (?, 1, ?)', id, nextRevision(a.db));
+  await a.engine.run();
+  for (const file of files()) if (file.includes('marks-')) fs.rmSync(file);
+  await b.engine.poll();
+  expect(b.texts()).toContain('Salaries');
+  expect(b.db.column('SELECT id FROM projects WHERE private')).toEqual([project]);
+  expect(b.db.column('SELECT id FROM recall_marks WHERE withheld ORDER BY id')).toEqual(withheld);
+});
+
 test('a piece of a newer format is reported and left alone', async () => {
   using setup = await setUp();
   const { a, b, key, location } = setup;

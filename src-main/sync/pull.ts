@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { AfterwordError, codeOf } from '#shared/errors.ts';
 import { lastErasureRevision } from '../erasure/events.ts';
 import { mergeRecords } from '../replica/merge.ts';
-import { partOf, recordsOf } from '../replica/read.ts';
+import { hasText, partOf, recordsOf } from '../replica/read.ts';
 import { parseRecord } from '../replica/records.ts';
 import type { ReplicaRecord } from '../replica/records.ts';
 import type { WriteDb } from '../workspace/database.ts';
@@ -96,8 +96,10 @@ function apply(db: WriteDb, { path, lines }: { path: string; lines: string[] }):
   else passOverChanges(db);
 
   const characters = lines.reduce((sum, line) => sum + line.length, 0);
-  recordPiece(db, { path, state: 'live', parts: records.map(partOf), characters, outdated });
-  for (const record of records) dequeueIfSame(db, record);
+  // The marks among chats are only copies.
+  const held = kindOf(path) === 'chats' ? records.filter(hasText) : records;
+  recordPiece(db, { path, state: 'live', parts: held.map(partOf), characters, outdated });
+  for (const record of held) dequeueIfSame(db, record);
 }
 
 /** Keeps a computer that signs in with chats which the store already has from sending them all again. */

@@ -1,5 +1,5 @@
 import { AfterwordError } from '#shared/errors.ts';
-import { partOf, recordsOf } from '../replica/read.ts';
+import { guardsOf, partOf, recordsOf } from '../replica/read.ts';
 import type { Part } from '../replica/read.ts';
 import type { ReplicaRecord } from '../replica/records.ts';
 import type { WriteDb } from '../workspace/database.ts';
@@ -83,6 +83,8 @@ function foldSmallPieces(db: WriteDb, kind: PieceKind): void {
 /** The piece enters the ledger as its text is read, so an erasure during the upload will find it. */
 function draftPiece(db: WriteDb, kind: PieceKind, records: Iterator<ReplicaRecord>): Draft | undefined {
   const lines: string[] = [];
+  // Repeated here, as their own piece may come late or damaged.
+  const guards = new Set<string>();
   const parts: Part[] = [];
   let characters = 0;
   while (characters < PIECE_CHARACTERS) {
@@ -90,13 +92,14 @@ function draftPiece(db: WriteDb, kind: PieceKind, records: Iterator<ReplicaRecor
     if (done) break;
     const line = JSON.stringify(value);
     lines.push(line);
+    for (const guard of guardsOf(db, value)) guards.add(JSON.stringify(guard));
     parts.push(partOf(value));
     characters += line.length;
   }
   if (lines.length === 0) return undefined;
   const path = newPath(folderOf(requireAccount(db).key), kind);
   recordPiece(db, { path, state: 'writing', parts, characters });
-  return { path, lines };
+  return { path, lines: [...guards, ...lines] };
 }
 
 async function upload({ db, store, change }: Session, { path, lines }: Draft): Promise<void> {
