@@ -24,6 +24,8 @@ export class Branches {
   readonly #stretches: Stretch[] = [];
   #recent = new Map<string, Branch>();
   #older = new Map<string, Branch>();
+  /** How many of the stretches ended before the recent records. */
+  #olderStretches = 0;
   #current = this.#trunk;
   #forked = false;
   /** The last record. */
@@ -53,7 +55,7 @@ export class Branches {
     if (branch !== this.#current) this.#stretches.push({ branch, from: nextPosition, undone: false });
     this.#current = branch;
     this.tip = uuid;
-    if (this.#recent.size === REMEMBERED_RECORDS) [this.#older, this.#recent] = [this.#recent, new Map()];
+    if (this.#recent.size === REMEMBERED_RECORDS) this.#forgetOlder();
     this.#recent.set(uuid, branch);
   }
 
@@ -70,6 +72,12 @@ export class Branches {
       const next = this.#stretches[index + 1];
       return [{ from: stretch.from, to: next ? next.from - 1 : lastPosition, undone }];
     });
+  }
+
+  #forgetOlder(): void {
+    [this.#older, this.#recent] = [this.#recent, new Map()];
+    for (const { branch } of this.#stretches.splice(0, this.#olderStretches)) branch.parent = undefined;
+    this.#olderStretches = Math.max(0, this.#stretches.length - 2);
   }
 
   #branchOf(parent: Link['parent']): Branch {
