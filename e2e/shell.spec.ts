@@ -30,6 +30,20 @@ test('the page has no Node, runs no inline script and reaches no network', async
   expect(requests).toBe(0);
 });
 
+test('the page holds no permission that it does not need', async ({ launch }) => {
+  const { page } = await launch();
+  await page.waitForURL('app://afterword/**');
+
+  const states = await page.evaluate(() =>
+    Promise.all(
+      ['clipboard-read', 'camera', 'notifications'].map(
+        async (name) => (await navigator.permissions.query({ name })).state,
+      ),
+    ),
+  );
+  expect(states).toEqual(['denied', 'denied', 'denied']);
+});
+
 test('the app hosts for the command line, and takes over when `serve` stops', async ({
   computer,
   launch,

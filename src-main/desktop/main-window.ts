@@ -1,12 +1,13 @@
 import path from 'node:path';
-import { BrowserWindow, Menu, nativeTheme, screen, shell } from 'electron';
-import type { Rectangle, Session, WebContents } from 'electron';
+import { BrowserWindow, nativeTheme, screen } from 'electron';
+import type { Rectangle, Session } from 'electron';
 import type { ShellEvent } from '#shared/api/desktop.ts';
 import type { Invoke, RpcRequest } from '#shared/api/rpc.ts';
 import { rpcServer } from '#shared/api/rpc.ts';
 import { EVENT_CHANNEL, LISTENING_CHANNEL, RPC_CHANNEL } from './channels.ts';
 import { iconFile } from './icons.ts';
-import { APP_URL } from './pages.ts';
+import { addContextMenu } from './menu.ts';
+import { APP_URL, confine, isOurPage } from './pages.ts';
 import { savedState, saveState } from './saved-state.ts';
 
 const USUAL_SIZE = { width: 1320, height: 860 };
@@ -55,8 +56,10 @@ export class MainWindow {
 
     const page = window.webContents;
     const server = rpcServer(this.#invoke);
-    // Handled on the page itself, which can never navigate or embed a frame, so no other sender exists.
-    page.ipc.handle(RPC_CHANNEL, (_, request: RpcRequest) => server.receive(request));
+    page.ipc.handle(RPC_CHANNEL, ({ senderFrame }, request: RpcRequest) => {
+      if (!isOurPage(senderFrame)) throw new Error("Only Afterword's own page may call it.");
+      return server.receive(request);
+    });
     const listening = new Promise<void>((resolve) => page.ipc.once(LISTENING_CHANNEL, () => resolve()));
     confine(page);
     addContextMenu(page);
@@ -72,27 +75,4 @@ function isOnScreen({ x, y, width, height }: Rectangle): boolean {
       ({ workArea: area }) =>
         x < area.x + area.width && x + width > area.x && y < area.y + area.height && y + height > area.y,
     );
-}
-
-function confine(page: WebContents): void {
-  page.on('will-navigate', (event) => {
-    if (event.url !== page.getURL()) event.preventDefault();
-  });
-  page.setWindowOpenHandler(({ url }) => {
-    if (['https:', 'http:', 'mailto:'].includes(URL.parse(url)?.protocol ?? '')) void shell.openExternal(url);
-    return { action: 'deny' };
-  });
-}
-
-function addContextMenu(page: WebContents): void {
-  page.on('context-menu', (_, { isEditable, selectionText }) => {
-    if (isEditable)
-      Menu.buildFromTemplate([
-        { role: 'cut' },
-        { role: 'copy' },
-        { role: 'paste' },
-        { role: 'selectAll' },
-      ]).popup();
-    else if (selectionText) Menu.buildFromTemplate([{ role: 'copy' }]).popup();
-  });
 }

@@ -1,8 +1,9 @@
 import { app, Menu } from 'electron';
-import type { MenuItemConstructorOptions as Item } from 'electron';
+import type { MenuItemConstructorOptions as Item, WebContents } from 'electron';
 import type { MenuAction } from '#shared/api/desktop.ts';
 
 const SEPARATOR: Item = { type: 'separator' };
+const EDITING: Item[] = [{ role: 'cut' }, { role: 'copy' }, { role: 'paste' }, { role: 'selectAll' }];
 
 export function applicationMenu(perform: (action: MenuAction) => void): Menu {
   const mac = process.platform === 'darwin';
@@ -47,10 +48,7 @@ export function applicationMenu(perform: (action: MenuAction) => void): Menu {
         { role: 'undo' },
         { role: 'redo' },
         SEPARATOR,
-        { role: 'cut' },
-        { role: 'copy' },
-        { role: 'paste' },
-        { role: 'selectAll' },
+        ...EDITING,
         SEPARATOR,
         item('Find in Chat', 'find', 'CmdOrCtrl+F'),
       ],
@@ -81,4 +79,11 @@ export function applicationMenu(perform: (action: MenuAction) => void): Menu {
     ...only(mac, { role: 'windowMenu' }),
     { role: 'help', submenu: [item('Keyboard Shortcuts', 'shortcuts'), ...only(!mac, { role: 'about' })] },
   ]);
+}
+
+export function addContextMenu(page: WebContents): void {
+  page.on('context-menu', (_, { isEditable, selectionText }) => {
+    if (isEditable) Menu.buildFromTemplate(EDITING).popup();
+    else if (selectionText) Menu.buildFromTemplate([{ role: 'copy' }]).popup();
+  });
 }
