@@ -1,6 +1,6 @@
 import type { Excerpt } from '#shared/api/assistant.ts';
 import { mapCitations } from '#shared/assistant.ts';
-import { framed, SPEAKERS } from '../recall/frame.ts';
+import { framed, SPEAKERS } from '../quoting/frame.ts';
 
 /** The passages that one answer has been given, each under the number that the model cites it by. */
 export class Briefing {

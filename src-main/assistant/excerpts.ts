@@ -4,9 +4,10 @@ import { SOURCE_NAMES } from '#shared/model.ts';
 import type { ChatSummary, Message } from '#shared/model.ts';
 import { clip } from '#shared/text.ts';
 import { selectMessages } from '../chats/rows.ts';
-import { inert } from '../recall/frame.ts';
-import { lineOf } from '../recall/lines.ts';
-import { projectName } from '../recall/vantage.ts';
+import { inert } from '../quoting/frame.ts';
+import { lineOf } from '../quoting/lines.ts';
+import { projectName } from '../quoting/origin.ts';
+import { WITHHELD } from '../quoting/withheld.ts';
 import type { ReadDb } from '../workspace/database.ts';
 
 export interface Candidate extends Excerpt {
@@ -51,7 +52,7 @@ export function noteCandidate(db: ReadDb, note: Note, text: string, weight: numb
 }
 
 const SHOWN = `chat = (SELECT key FROM chats WHERE id = :chat) AND NOT undone
-  AND messages.id NOT IN (SELECT id FROM recall_marks WHERE withheld)`;
+  AND messages.id NOT IN (${WITHHELD})`;
 const POSITION = `SELECT position FROM entries WHERE chat = (SELECT key FROM chats WHERE id = :chat)
   AND message = (SELECT key FROM messages WHERE id = :id)`;
 

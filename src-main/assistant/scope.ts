@@ -2,23 +2,21 @@ import type { AskScope } from '#shared/api/assistant.ts';
 import { linkedProjects } from '../projects/placement.ts';
 import { placedWhere } from '../projects/places.ts';
 import type { Place } from '../projects/places.ts';
+import { WITHHELD } from '../quoting/withheld.ts';
 import type { Condition } from '../search/scope.ts';
 import type { ReadDb } from '../workspace/database.ts';
 
 /** Answers are not history, and one about a private project would carry it into other answers. */
 export const NOT_A_CONVERSATION: Condition = ["source != 'assistant'"];
 
-export type Visible = ReturnType<typeof visibleIn>;
-
 /** All that a question may draw on, as a scope for `search`. */
 export function visibleIn(db: ReadDb, scope: AskScope) {
-  const withheld = 'SELECT id FROM recall_marks WHERE withheld';
-  const notWithheld: Condition = [`notes.id NOT IN (${withheld})`];
+  const notWithheld: Condition = [`notes.id NOT IN (${WITHHELD})`];
   return {
     chats: [NOT_A_CONVERSATION, ...conditions(db, 'chats', scope)],
     notes: [notWithheld, ...conditions(db, 'notes', scope)],
     withoutUndone: true,
-    withoutMessages: db.column<string>(withheld),
+    withoutMessages: db.column<string>(WITHHELD),
   };
 }
 

@@ -5,6 +5,10 @@ import type { ReadDb } from '../workspace/database.ts';
 /** Two messages share a position where one session went on differently on two computers. */
 export const READING_ORDER = 'position, at, messages.id';
 
+/** Selects the keys of the chats that hold a message, given its id. */
+export const CHATS_HOLDING =
+  'SELECT chat FROM entries JOIN messages ON messages.key = message WHERE messages.id = ?';
+
 type Flag = 'pinned' | 'archived' | 'unattended' | 'promptsOnly';
 type ChatRow = Omit<ChatSummary, Flag | 'startedAt' | 'updatedAt'> &
   Record<Flag | 'startedAt' | 'updatedAt', number>;

@@ -2,9 +2,10 @@ import type { Note } from '#shared/api/notes.ts';
 import { splitNote } from '#shared/note-text.ts';
 import { clip } from '#shared/text.ts';
 import { selectNotes } from '../notes/rows.ts';
+import { CONTEXT_CHARACTERS, fitting, framed, heading, inert } from '../quoting/frame.ts';
+import { projectName } from '../quoting/origin.ts';
+import { where } from '../search/scope.ts';
 import { asOneLine } from '../search/snippets.ts';
-import { CONTEXT_CHARACTERS, fitting, framed, heading, inert } from './frame.ts';
-import { projectName, where } from './vantage.ts';
 import type { Vantage } from './vantage.ts';
 
 const ADVICE =

@@ -1,13 +1,14 @@
 import type { Asker } from '#shared/api/memory.ts';
 import type { Excerpt, RecalledPassage } from '#shared/api/recall.ts';
-import { selectChats, selectMessages } from '../chats/rows.ts';
+import { CHATS_HOLDING, selectChats, selectMessages } from '../chats/rows.ts';
 import { selectNotes } from '../notes/rows.ts';
+import { lineOf } from '../quoting/lines.ts';
+import { projectName } from '../quoting/origin.ts';
+import { WITHHELD } from '../quoting/withheld.ts';
 import type { ReadDb, WriteDb } from '../workspace/database.ts';
 import { editField, nextRevision } from '../workspace/revisions.ts';
 import { ancestorsOf } from './ancestors.ts';
 import { turnAround } from './choosing/turns.ts';
-import { lineOf } from './lines.ts';
-import { projectName } from './vantage.ts';
 
 export function recordRecall(db: WriteDb, sessionId: string, at: number, passages: Excerpt[][]): void {
   for (const [passage, excerpts] of passages.entries()) {
@@ -68,7 +69,7 @@ const WITHHELD_CHARACTERS = 300;
 /** A prompt and its reply are one passage, as they were when they were marked. */
 export function withheldPassages(db: ReadDb): RecalledPassage[] {
   const singles = db
-    .column<string>('SELECT id FROM recall_marks WHERE withheld ORDER BY revision DESC')
+    .column<string>(`${WITHHELD} ORDER BY revision DESC`)
     .flatMap((id) => passageOf(db, [{ id, start: 0, end: WITHHELD_CHARACTERS }]));
   const turnOf = ({ chatId, lines: [line] }: RecalledPassage) =>
     chatId && line ? turnAround(db, chatId, line.id)[0]?.id : line?.id;
@@ -134,6 +135,3 @@ function sourceOf(db: ReadDb, id: string) {
   const [chat] = selectChats(db, `WHERE key IN (${CHATS_HOLDING}) ORDER BY started_at, key`, id);
   return message && chat && { ...message, document: chat, chatId: chat.id, title: chat.title };
 }
-
-export const CHATS_HOLDING =
-  'SELECT chat FROM entries JOIN messages ON messages.key = message WHERE messages.id = ?';

@@ -2,10 +2,12 @@ import type { Asker } from '#shared/api/memory.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import type { RecallScope } from '#shared/recall-scopes.ts';
 import { choicesFor } from '../import/settings.ts';
-import { folderKey, pathRules } from '../projects/folder-paths.ts';
-import { currentFolder, linkedProjects, projectForFolder, repositoryRoot } from '../projects/placement.ts';
+import { folderKey } from '../projects/folder-paths.ts';
+import { linkedProjects, projectForFolder, repositoryRoot } from '../projects/placement.ts';
 import { placedWhere } from '../projects/places.ts';
 import type { Place } from '../projects/places.ts';
+import { repositoryOf } from '../quoting/origin.ts';
+import { WITHHELD } from '../quoting/withheld.ts';
 import type { Condition, Scope } from '../search/scope.ts';
 import type { ReadDb } from '../workspace/database.ts';
 import type { WorkspacePaths } from '../workspace/paths.ts';
@@ -31,7 +33,7 @@ export class Vantage {
     const ofChat = db.value<string>('SELECT project_id FROM chats WHERE session_id = ?', sessionId ?? null);
     this.db = db;
     this.asker = asker;
-    this.withheld = new Set(db.column<string>('SELECT id FROM recall_marks WHERE withheld'));
+    this.withheld = new Set(db.column<string>(WITHHELD));
     this.#scope = scope;
     this.#repository = folderKey(repositoryRoot(cwd));
     this.#isLinked = linked.length > 0;
@@ -76,7 +78,7 @@ export class Vantage {
     const always: Condition =
       table === 'chats'
         ? ["source != 'assistant'"] // Its answers draw on every project, private ones too.
-        : ['notes.id NOT IN (SELECT id FROM recall_marks WHERE withheld)'];
+        : [`notes.id NOT IN (${WITHHELD})`];
     return [always, ...this.places(table, { onlyHere })];
   }
 
@@ -92,22 +94,4 @@ export function vantageOf(db: ReadDb, paths: WorkspacePaths, asker: Asker): Vant
   const scope = scopeOf(paths, asker.agent);
   if (!scope) throw new AfterwordError('forbidden', 'The user has disconnected this agent from Afterword.');
   return new Vantage(db, asker, scope);
-}
-
-function repositoryOf(db: ReadDb, folder: string): string {
-  return repositoryRoot(currentFolder(db, folder));
-}
-
-/** A project's name, or else that of the repository or folder. */
-export function projectName(
-  db: ReadDb,
-  { folder, project }: { folder: string | null; project: string | null },
-): string {
-  return project ?? (folder ? pathRules(folder).basename(repositoryOf(db, folder)) : 'no project');
-}
-
-/** Conditions as the arguments that `selectChats` and `selectNotes` take. */
-export function where(conditions: Condition[], rest = ''): Condition {
-  const sql = conditions.map(([condition]) => `(${condition})`).join(' AND ');
-  return [`WHERE ${sql} ${rest}`, ...conditions.flatMap(([, ...values]) => values)];
 }

@@ -87,13 +87,9 @@ function keysWhere(
 ): Set<number> | undefined {
   if (!conditions) return new Set();
   if (conditions.length === 0) return undefined;
-  const keys = numbers(
-    db,
-    `SELECT key AS n FROM ${table} LEFT JOIN projects ON projects.id = project_id AND NOT removed
-     WHERE ${conditions.map(([sql]) => `(${sql})`).join(' AND ')}`,
-    ...conditions.flatMap(([, ...values]) => values),
-  );
-  return new Set(keys);
+  const [clause, ...values] = where(conditions);
+  const from = `${table} LEFT JOIN projects ON projects.id = project_id AND NOT removed`;
+  return new Set(numbers(db, `SELECT key AS n FROM ${from} ${clause}`, ...values));
 }
 
 function messageKeys(db: ReadDb, ids: readonly string[] = []): number[] {
@@ -115,4 +111,10 @@ function outOfPeriod(db: ReadDb, { after, before }: SearchFilters): number[] {
        AND (at < :after OR at >= :before)`,
     { after: after ?? null, before: before ?? null },
   );
+}
+
+/** Conditions as the arguments that `selectChats` and `selectNotes` take. */
+export function where(conditions: Condition[], rest = ''): Condition {
+  const sql = conditions.map(([condition]) => `(${condition})`).join(' AND ');
+  return [`WHERE ${sql} ${rest}`, ...conditions.flatMap(([, ...values]) => values)];
 }

@@ -1,13 +1,13 @@
 import type { Excerpt } from '#shared/api/recall.ts';
 import type { Message } from '#shared/model.ts';
+import type { Origin } from '../../quoting/frame.ts';
+import { lineOf } from '../../quoting/lines.ts';
+import { projectName } from '../../quoting/origin.ts';
 import { layoutOf } from '../../search/layout.ts';
 import { createMatcher } from '../../search/matcher.ts';
 import { search } from '../../search/search.ts';
 import type { Found } from '../../search/search.ts';
 import { snippetOf } from '../../search/snippets.ts';
-import type { Origin } from '../frame.ts';
-import { lineOf } from '../lines.ts';
-import { projectName } from '../vantage.ts';
 import type { Vantage } from '../vantage.ts';
 import { asksSomething, weighByHistory, wordingOf } from './cues.ts';
 import type { Cue, Wording } from './cues.ts';

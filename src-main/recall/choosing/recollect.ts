@@ -1,5 +1,5 @@
 import type { Recollection } from '#shared/api/recall.ts';
-import { CONTEXT_CHARACTERS, fitting, framed, heading, inert, SPEAKERS } from '../frame.ts';
+import { CONTEXT_CHARACTERS, fitting, framed, heading, inert, SPEAKERS } from '../../quoting/frame.ts';
 import { alreadyHeld, repeatsWithheld } from '../records.ts';
 import type { Vantage } from '../vantage.ts';
 import { findCandidates } from './candidates.ts';

@@ -1,11 +1,12 @@
 import type { ChatSummary } from '#shared/model.ts';
 import { clip, count } from '#shared/text.ts';
 import { selectChats } from '../../chats/rows.ts';
+import { framed, heading, inert, SPEAKERS } from '../../quoting/frame.ts';
+import { projectName } from '../../quoting/origin.ts';
+import { where } from '../../search/scope.ts';
 import { search } from '../../search/search.ts';
 import type { Found, SearchRequest } from '../../search/search.ts';
-import { framed, heading, inert, SPEAKERS } from '../frame.ts';
 import { noteLine, notesHere } from '../note-index.ts';
-import { projectName, where } from '../vantage.ts';
 import type { Vantage } from '../vantage.ts';
 
 const HITS_PER_PAGE = 8;

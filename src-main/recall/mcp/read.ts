@@ -2,11 +2,12 @@ import type { Note } from '#shared/api/notes.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import type { ChatSummary, Message } from '#shared/model.ts';
 import { clip } from '#shared/text.ts';
-import { selectChats, selectMessages } from '../../chats/rows.ts';
+import { CHATS_HOLDING, selectChats, selectMessages } from '../../chats/rows.ts';
 import { selectNotes } from '../../notes/rows.ts';
-import { framed, heading, inert, quoted, SPEAKERS } from '../frame.ts';
-import { CHATS_HOLDING } from '../records.ts';
-import { projectName, where } from '../vantage.ts';
+import { framed, heading, inert, quoted, SPEAKERS } from '../../quoting/frame.ts';
+import { projectName } from '../../quoting/origin.ts';
+import { WITHHELD } from '../../quoting/withheld.ts';
+import { where } from '../../search/scope.ts';
 import type { Vantage } from '../vantage.ts';
 import { titleOf } from './lists.ts';
 
@@ -51,7 +52,7 @@ function readAround(
 ): string | undefined {
   const { db } = vantage;
   const shown = `WHERE chat = (SELECT key FROM chats WHERE id = :chat) AND NOT undone
-    AND messages.id NOT IN (SELECT id FROM recall_marks WHERE withheld)`;
+    AND messages.id NOT IN (${WITHHELD})`;
   const [centre] = selectMessages(
     db,
     `${shown} AND :id IN (messages.id, :chat) ORDER BY position DESC LIMIT 1`,
