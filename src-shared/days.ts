@@ -1,3 +1,10 @@
+export const DAY_MS = 86_400_000;
+
+/** The day in UTC of an ISO 8601 time, as `2027-01-31`. */
+export function utcDay(time: string): string {
+  return time.slice(0, 10);
+}
+
 /** The local day of a moment, as `2027-01-31`. */
 export function dayOf(date: Date): string {
   const padded = (number: number) => String(number).padStart(2, '0');

@@ -1,10 +1,11 @@
+import { utcDay } from './days.ts';
 import { inertMarkdown } from './inert-markdown.ts';
 import { SOURCE_NAMES } from './model.ts';
 import type { Chat, Message, Source } from './model.ts';
 
 /** `verbatim` is for a terminal, where no tag can take effect and escapes would be in the way. */
 export function chatAsMarkdown(chat: Chat, { verbatim = false } = {}): string {
-  const facts = [SOURCE_NAMES[chat.source], chat.project, chat.folder, chat.startedAt.slice(0, 10)];
+  const facts = [SOURCE_NAMES[chat.source], chat.project, chat.folder, utcDay(chat.startedAt)];
   const messages = chat.messages.map((message) => messageAsMarkdown(message, chat.source, { verbatim }));
   return [`# ${plain(chat.title)}`, plain(facts.filter(Boolean).join(' · ')), ...messages].join('\n\n');
 }

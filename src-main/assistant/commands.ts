@@ -2,11 +2,12 @@ import { Option } from 'commander';
 import type { Command } from 'commander';
 import type { AskScope, Progress } from '#shared/api/assistant.ts';
 import type { Hit } from '#shared/api/search.ts';
+import { utcDay } from '#shared/days.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { SOURCE_NAMES } from '#shared/model.ts';
 import { clip } from '#shared/text.ts';
 import { call } from '../cli/core.ts';
-import { print, printable, printJson, tell, writeOut } from '../cli/terminal.ts';
+import { columns, print, printable, printJson, tell, writeOut } from '../cli/terminal.ts';
 import { providerCommands } from './provider-commands.ts';
 
 interface Options {
@@ -113,5 +114,5 @@ async function follow(
 }
 
 function heading({ chatId, at, source, title }: Hit, number: number): string {
-  return [`[${number}] ${chatId}`, at.slice(0, 10), SOURCE_NAMES[source], clip(title, 80)].join('  ');
+  return columns(`[${number}] ${chatId}`, utcDay(at), SOURCE_NAMES[source], clip(title, 80));
 }

@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
+import { utcDay } from '#shared/days.ts';
 import { SOURCE_NAMES } from '#shared/model.ts';
 import type { ChatSummary } from '#shared/model.ts';
 import { clip } from '#shared/text.ts';
 import { chatAsMarkdown } from '#shared/transcript.ts';
 import { positiveInteger } from '../cli/arguments.ts';
 import { call } from '../cli/core.ts';
-import { report } from '../cli/terminal.ts';
+import { columns, report } from '../cli/terminal.ts';
 
 export function chatCommands(program: Command): void {
   program
@@ -47,13 +48,11 @@ export function chatCommands(program: Command): void {
 const NO_CHATS = 'No chats yet. Run `afterword agents enable claude-code codex`, then `afterword import`.';
 
 export function chatLine({ id, updatedAt, source, project, title }: ChatSummary): string {
-  return [
+  return columns(
     id,
-    updatedAt.slice(0, 10),
+    utcDay(updatedAt),
     SOURCE_NAMES[source].padEnd(11),
     project && `[${project}]`,
     clip(title, 80),
-  ]
-    .filter(Boolean)
-    .join('  ');
+  );
 }

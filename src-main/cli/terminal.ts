@@ -17,6 +17,11 @@ export function printable(content: string): string {
   return content.replaceAll('\r\n', '\n').replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
 }
 
+/** One line of a listing, without its empty cells. */
+export function columns(...cells: (string | false | null)[]): string {
+  return cells.filter(Boolean).join('  ');
+}
+
 /** A result for people, on stdout. */
 export function print(content: string): Promise<void> {
   return writeOut(`${printable(content)}\n`);

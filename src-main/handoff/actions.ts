@@ -8,7 +8,7 @@ import { clip, count } from '#shared/text.ts';
 import { agents } from '../agents/registry.ts';
 import { chatLine } from '../chats/commands.ts';
 import { call, core } from '../cli/core.ts';
-import { report, tell } from '../cli/terminal.ts';
+import { columns, report, tell } from '../cli/terminal.ts';
 import { thisMachine } from '../workspace/paths.ts';
 import { commandLine, shellOf } from './command-line.ts';
 import { isOnPath, runAgent } from './programs.ts';
@@ -58,7 +58,7 @@ export async function continueChat(reference: string | undefined, options: Conti
     tell(
       `Continuing “${clip(chat.title, 80)}” from ${SOURCE_NAMES[chat.source]} in ${AGENT_NAMES[agent.id]}.`,
     );
-    if (continuation.contents) tell(describeContents(continuation.contents));
+    if (continuation.contents) tell(describeHistory(continuation.contents));
   }
   const command = commandLine(launch, shellOf(thisMachine()));
   if (!launches) return report(options, { ...continuation, folder: launch.folder, command }, () => command);
@@ -112,7 +112,7 @@ function unlessReadOnly(error: unknown): void {
   if (codeOf(error) !== 'read-only') throw error;
 }
 
-function describeContents({
+function describeHistory({
   tokens,
   leftOut,
   storedOnly,
@@ -124,7 +124,7 @@ function describeContents({
 function describePreview({ contents }: HandoffPreview): string {
   if (!contents) return 'The agent would resume its own session. Nothing would be written.';
   const rows = contents.rows.map(({ id, role, state, text }) =>
-    [state === 'unticked' ? '[ ]' : '[x]', id, role.padEnd(9), clip(text, 60)].join('  '),
+    columns(state === 'unticked' ? '[ ]' : '[x]', id, role.padEnd(9), clip(text, 60)),
   );
-  return [...rows, '', describeContents(contents)].join('\n');
+  return [...rows, '', describeHistory(contents)].join('\n');
 }

@@ -3,7 +3,7 @@ import { AfterwordError } from '#shared/errors.ts';
 import { AGENT_IDS, AGENT_NAMES, SOURCE_NAMES } from '#shared/model.ts';
 import type { AgentId, ChatSummary, Source } from '#shared/model.ts';
 import { clip, count } from '#shared/text.ts';
-import { printable } from '../cli/terminal.ts';
+import { columns, printable } from '../cli/terminal.ts';
 
 type Chats = readonly ChatSummary[];
 
@@ -33,7 +33,7 @@ function choiceOf(chat: ChatSummary) {
   return {
     value: chat,
     short: title,
-    name: [when, SOURCE_NAMES[chat.source].padEnd(11), title].join('  '),
+    name: columns(when, SOURCE_NAMES[chat.source].padEnd(11), title),
     description: printable(
       [count(chat.messageCount, 'message'), chat.branch, chat.folder].filter(Boolean).join(' · '),
     ),

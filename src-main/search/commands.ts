@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import type { Hit } from '#shared/api/search.ts';
+import { utcDay } from '#shared/days.ts';
 import { SOURCE_NAMES } from '#shared/model.ts';
 import { clip } from '#shared/text.ts';
 import { positiveInteger } from '../cli/arguments.ts';
 import { call } from '../cli/core.ts';
-import { inputLines, printable, printJson, tell, writeOut } from '../cli/terminal.ts';
+import { columns, inputLines, printable, printJson, tell, writeOut } from '../cli/terminal.ts';
 
 interface Options {
   limit: number;
@@ -49,14 +50,15 @@ async function answer(query: string, { limit, recent, json }: Options): Promise<
 
 function describe(hit: Hit): string {
   const { chatId, at, source, role, project, title } = hit;
-  const facts = [
+  const facts = columns(
     chatId,
-    at.slice(0, 10),
+    utcDay(at),
     SOURCE_NAMES[source],
     role === 'note' && 'note',
     project && `[${project}]`,
-  ];
-  return `${printable([...facts, clip(title, 80)].filter(Boolean).join('  '))}\n  ${highlighted(hit)}\n`;
+    clip(title, 80),
+  );
+  return `${printable(facts)}\n  ${highlighted(hit)}\n`;
 }
 
 function highlighted({ snippet, highlights }: Hit): string {

@@ -1,5 +1,6 @@
 import { casual } from 'chrono-node/en';
 import type { ParsedResult } from 'chrono-node/en';
+import { DAY_MS } from '#shared/days.ts';
 
 /** From `start` up to but not including `end`, in Unix milliseconds. Days are those of this computer's time zone. */
 export interface Period {
@@ -14,7 +15,6 @@ export interface NamedDate {
   text: string;
 }
 
-export const DAY_MS = 86_400_000;
 const YEARS_BACK = 8;
 const DAYS_IN = { d: 1, w: 7, m: 30, y: 365 };
 

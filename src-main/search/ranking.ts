@@ -1,5 +1,5 @@
+import { DAY_MS } from '#shared/days.ts';
 import type { FoundClause } from './clauses.ts';
-import { DAY_MS } from './dates.ts';
 import type { Period } from './dates.ts';
 import type { Document } from './layout.ts';
 import { rarity } from './reading.ts';
