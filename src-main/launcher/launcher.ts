@@ -12,10 +12,14 @@ import type { OwnCommand } from './own-command.ts';
  * the script, so they stay the same (and stay approved) when Afterword or Node is updated or moved.
  */
 export function writeLauncher(paths: WorkspacePaths): void {
-  const script = launcherScript(process.platform, ownCommand(), paths.root);
-  if (fs.existsSync(paths.launcher) && fs.readFileSync(paths.launcher, 'utf8') === script) return;
-  fs.mkdirSync(path.dirname(paths.launcher), { recursive: true });
-  writeFileAtomic.sync(paths.launcher, script, { mode: 0o700 });
+  writeScript(paths.launcher, launcherScript(process.platform, ownCommand(), paths.root));
+}
+
+/** Leaves an unchanged script alone, and never shows a half-written one to a hook that is starting. */
+export function writeScript(file: string, script: string): void {
+  if (fs.existsSync(file) && fs.readFileSync(file, 'utf8') === script) return;
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  writeFileAtomic.sync(file, script, { mode: 0o700 });
 }
 
 /** Points a launcher that has been written before at this build. */

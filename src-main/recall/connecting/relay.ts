@@ -1,10 +1,9 @@
-import fs from 'node:fs';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { AgentId } from '#shared/model.ts';
 import { quote } from '#shared/shell.ts';
 import { RELAY_NAME } from '../../agents/settings/entries.ts';
 import type { Installation } from '../../agents/sharing.ts';
+import { writeScript } from '../../launcher/launcher.ts';
 import type { WorkspacePaths } from '../../workspace/paths.ts';
 import { HOOK_DEADLINES, HOOK_ROUTE } from '../hook-protocol.ts';
 
@@ -30,10 +29,7 @@ export function commandsFor(
 }
 
 export function writeRelay(paths: WorkspacePaths): void {
-  const file = relayPath(process.platform, paths);
-  const script = relayScript(process.platform, paths);
-  if (fs.existsSync(file) && fs.readFileSync(file, 'utf8') === script) return;
-  writeFileAtomic.sync(file, script, { mode: 0o700 });
+  writeScript(relayPath(process.platform, paths), relayScript(process.platform, paths));
 }
 
 /** `curl` starts in a third of Node's time. It cannot use a named pipe, so Windows always takes the long way. */
