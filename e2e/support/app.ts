@@ -43,11 +43,3 @@ export async function seriousAxeFindings(page: Page) {
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html).join(' ')}`);
 }
-
-/** Saves `NAME-light.png` and `NAME-dark.png`. */
-export async function photograph(page: Page, name: string) {
-  for (const colorScheme of ['dark', 'light'] as const) {
-    await page.emulateMedia({ colorScheme });
-    await page.screenshot({ path: `${name}-${colorScheme}.png`, animations: 'disabled' });
-  }
-}

@@ -3,6 +3,7 @@ import type { Progress } from '#shared/api/assistant.ts';
 import { messageOf } from '#shared/errors.ts';
 import { call } from '../client/client.ts';
 import { refreshQueries } from '../client/operations.ts';
+import { sleep } from '../client/sleep.ts';
 
 /** Smooth to the eye, and well within what a phone may ask in a minute. */
 const PACE_MS = 50;
@@ -36,7 +37,7 @@ async function follow(
       show(progress);
       if (!progress || progress.ended) return;
       after = progress.step;
-      await new Promise((resolve) => setTimeout(resolve, PACE_MS));
+      await sleep(PACE_MS);
     }
   } catch (error) {
     show({ step: 0, text: '', activity: '', ended: { answerId: '', problem: messageOf(error) } });

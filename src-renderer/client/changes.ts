@@ -1,10 +1,9 @@
 import { call } from './client.ts';
 import { refreshQueries } from './operations.ts';
+import { sleep } from './sleep.ts';
 
 const SHORTEST_PAUSE_MS = 40;
 const LONGEST_PAUSE_MS = 1000;
-
-const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Keeps the screens current: at once after a lone change, and about once a second during a bulk import. */
 export async function followChanges(): Promise<never> {

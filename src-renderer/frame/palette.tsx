@@ -6,12 +6,12 @@ import { usePaletteResults } from '../search/palette-results.tsx';
 import { Keys } from '../ui/keys.tsx';
 import { SourceIcon } from '../ui/marks.tsx';
 import type { Action } from '../ui/overlays.ts';
+import type { PickerItem } from '../ui/picker-item.ts';
 import { Picker } from '../ui/picker.tsx';
 import { RelativeTime } from '../ui/time.tsx';
 import { offeredActions } from './actions.ts';
 import { navigate, openChat, openSettings, SETTINGS_TITLES } from './navigation.ts';
 import type { SettingsSection } from './navigation.ts';
-import type { PaletteItem } from './palette-item.ts';
 
 const SHOWN = { recentChats: 5, matchingCommands: 5 };
 
@@ -67,7 +67,7 @@ export function Palette({ onClose }: { onClose: () => void }) {
   );
 }
 
-function commandItems(actions: Action[]): PaletteItem<string>[] {
+function commandItems(actions: Action[]): PickerItem<string>[] {
   return actions
     .filter(({ label }, index) => actions.findIndex((other) => other.label === label) === index)
     .flatMap(({ label, icon: Icon, keys, run }) =>

@@ -6,7 +6,7 @@ import styles from './message.module.css';
 
 const STEPS = {
   command: { Icon: Terminal, verb: 'Ran' },
-  edit: { Icon: Pencil, Search, verb: 'Edited' },
+  edit: { Icon: Pencil, verb: 'Edited' },
   read: { Icon: Eye, verb: 'Read' },
   other: { Icon: Wrench, verb: 'Used' },
 };

@@ -3,7 +3,7 @@ import type { Hit } from '#shared/api/search.ts';
 import { count } from '#shared/text.ts';
 import { folderName } from '#shared/transcript.ts';
 import { navigate } from '../frame/navigation.ts';
-import type { PaletteItem } from '../frame/palette-item.ts';
+import type { PickerItem } from '../ui/picker-item.ts';
 import { RelativeTime } from '../ui/time.tsx';
 import { editorsQuery } from './filter-terms.ts';
 import { Highlighted, HitIcon, openHit } from './hits.tsx';
@@ -12,7 +12,7 @@ import { useFound } from './use-found.ts';
 const SHOWN = 6;
 
 /** What the palette lists for the typed text, after its commands. */
-export function usePaletteResults(query: string): { items: PaletteItem[]; isSettled: boolean } {
+export function usePaletteResults(query: string): { items: PickerItem[]; isSettled: boolean } {
   const { found, isSettled } = useFound({ query, limit: SHOWN });
   const { hits = [], total = 0 } = found.data ?? {};
   const items = hits.map(itemOf);
@@ -28,7 +28,7 @@ export function usePaletteResults(query: string): { items: PaletteItem[]; isSett
   return { items, isSettled };
 }
 
-function itemOf(hit: Hit): PaletteItem {
+function itemOf(hit: Hit): PickerItem {
   const place = hit.project ?? folderName(hit.folder);
   return {
     id: hit.chatId,

@@ -2,7 +2,7 @@ import { Search } from 'lucide-react';
 import { useEffect, useId, useState } from 'react';
 import type { KeyboardEvent, ReactNode } from 'react';
 import { Dialog, Modal, ModalOverlay } from 'react-aria-components';
-import type { PaletteItem } from '../frame/palette-item.ts';
+import type { PickerItem } from './picker-item.ts';
 import dialog from './dialog.module.css';
 import styles from './picker.module.css';
 
@@ -11,7 +11,7 @@ interface PickerProps {
   placeholder: string;
   text: string;
   onTextChange: (text: string) => void;
-  groups: { title: string; items: PaletteItem[] }[];
+  groups: { title: string; items: PickerItem[] }[];
   /** False while the items still answer an earlier text. Enter then waits for them. */
   isSettled?: boolean;
   empty?: ReactNode;
@@ -34,9 +34,9 @@ export function Picker({
   const [isEntered, setEntered] = useState(false);
   const items = groups.flatMap((group) => group.items);
   const active = items.find(({ id }) => id === chosenId) ?? items[0];
-  const elementId = (item: PaletteItem) => `${listId}${items.indexOf(item)}`;
+  const elementId = (item: PickerItem) => `${listId}${items.indexOf(item)}`;
 
-  function pick(item: PaletteItem) {
+  function pick(item: PickerItem) {
     onClose();
     item.run();
   }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 
-/** A row of the palette, which closes when one is run. */
-export interface PaletteItem<Label extends ReactNode = ReactNode> {
+/** A row of a `Picker`, which closes when one is run. */
+export interface PickerItem<Label extends ReactNode = ReactNode> {
   id: string;
   icon: ReactNode;
   label: Label;
