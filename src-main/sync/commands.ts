@@ -89,13 +89,15 @@ export function syncCommands(program: Command): void {
   sync
     .command('sign-out')
     .description('stop syncing this computer; other devices keep everything')
-    .option('--clear', "also remove this computer's chats and notes")
+    .option('--clear', "also remove this computer's chats and notes, from its scheduled backups too")
     .option('--force', 'go ahead even if a last sync fails')
     .option('--yes', 'do not ask')
     .action(async (options: Options) => {
       await confirm(
         options,
-        options.clear ? 'Sign out, and clear all chats from this computer?' : 'Sign out?',
+        options.clear
+          ? 'Sign out, and clear all chats from this computer and its scheduled backups?'
+          : 'Sign out?',
       );
       await call('sync.signOut', { clear: options.clear, force: options.force });
     });

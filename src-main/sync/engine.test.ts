@@ -324,6 +324,8 @@ test('signing out and clearing sends what is unsent, and deletes nothing elsewhe
   addChat(b.db, 'two', ['Last words']);
   await b.engine.signOut({ clear: true, force: false });
   expect(b.texts()).toEqual([]);
+  // The old pages have left the log, which now has only the note that says so.
+  expect(fs.statSync(`${b.db.file}-wal`).size).toBeLessThan(50_000);
   await a.engine.run();
   expect(a.texts()).toHaveLength(3);
   expect(a.engine.status().devices.map(({ name }) => name)).toEqual(['A', 'C']);

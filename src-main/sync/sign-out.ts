@@ -1,5 +1,6 @@
 import { AfterwordError, codeOf, messageOf } from '#shared/errors.ts';
 import { removeRows } from '../erasure/erase.ts';
+import { recordErasure } from '../erasure/events.ts';
 import { planErasure } from '../erasure/plan.ts';
 import { scrub } from '../erasure/scrub.ts';
 import { editField } from '../workspace/revisions.ts';
@@ -49,5 +50,6 @@ async function clearWorkspace({ db, change }: Session): Promise<void> {
     await change(() => removeRows(db, planErasure(db, { chats })));
   }
   await change(() => removeRows(db, planErasure(db, { notes: db.column<string>('SELECT id FROM notes') })));
+  await change(() => recordErasure(db));
   await scrub(db);
 }

@@ -119,7 +119,7 @@ const LOCAL_CHATS = [
   {
     value: 'clear',
     label: 'Clear them',
-    description: 'Signing in again brings them back. Backups keep their copies.',
+    description: 'Signing in again brings them back. Scheduled backups are emptied too.',
   },
 ] as const;
 
