@@ -1,0 +1,112 @@
+import { execFileSync, execSync, spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { chromium } from '@playwright/test';
+import { electronExecutable } from '../scripts/setup/electron.ts';
+import { expect, test } from './support/app.ts';
+import type { Computer } from './support/computer.ts';
+import { projectRoot, scratchFolder } from './support/scratch.ts';
+
+test.skip(process.platform !== 'linux', 'The packages of other systems are built by the workflow.');
+test.setTimeout(900_000);
+
+const run = (cwd: string, file: string, ...args: string[]) =>
+  execFileSync(file, args, { cwd, encoding: 'utf8', stdio: 'pipe' });
+
+/** Import, search, a hook as installed, and the window, all from one installed command. */
+async function expectToWork(computer: Computer, command: string) {
+  computer.command = [command];
+  computer
+    .claudeSession()
+    .turn('How often does Halyard retry a webhook?', 'Halyard retries a webhook eight times.');
+  await computer.importAll();
+  expect(await computer.json(['search', 'halyard'])).toHaveLength(1);
+
+  await computer.run(['connect', 'claude-code', '--yes']);
+  const { hooks } = JSON.parse(fs.readFileSync(path.join(computer.home, '.claude/settings.json'), 'utf8'));
+  const prompt = {
+    hook_event_name: 'UserPromptSubmit',
+    cwd: '/home/dev/work/demo',
+    prompt: 'How often does Halyard retry a webhook?',
+  };
+  const askHook = () =>
+    execSync(hooks.UserPromptSubmit[0].hooks[0].command, {
+      env: computer.env,
+      encoding: 'utf8',
+      input: JSON.stringify({ ...prompt, session_id: crypto.randomUUID() }),
+    });
+  await expect.poll(askHook).toContain('eight times');
+
+  const { DISPLAY = '', XAUTHORITY = '' } = process.env;
+  Object.assign(computer.env, {
+    DISPLAY,
+    XAUTHORITY,
+    ELECTRON_OVERRIDE_DIST_PATH: path.dirname(electronExecutable()),
+  });
+  // The package's fuses shut out Playwright's own way in.
+  await computer.run(['app', '--', '--remote-debugging-port=0']);
+  const portFile = path.join(computer.workspace, 'desktop/DevToolsActivePort');
+  await expect.poll(() => fs.existsSync(portFile)).toBe(true);
+  await using browser = await chromium.connectOverCDP(
+    `http://127.0.0.1:${Number.parseInt(fs.readFileSync(portFile, 'utf8'))}`,
+  );
+  const pages = () => browser.contexts().flatMap((context) => context.pages());
+  await expect.poll(() => pages().length).toBe(1);
+  await expect(pages()[0].getByText('How often does Halyard retry a webhook?').first()).toBeVisible();
+  await expect.poll(async () => (await computer.json(['status'])).role).toBe('app');
+}
+
+function installWithNpm(folder: string, source: string) {
+  fs.mkdirSync(folder);
+  run(folder, 'npm', 'install', '--prefix', folder, '--prefer-offline', source);
+  return path.join(folder, 'node_modules/.bin/afterword');
+}
+
+test('the Linux package works outside the checkout', async ({ computer }) => {
+  using scratch = scratchFolder();
+  run(
+    projectRoot,
+    process.execPath,
+    'scripts/package.ts',
+    '--dir',
+    `--config.directories.output=${scratch.path}`,
+  );
+  const unpacked = fs.readdirSync(scratch.path).find((name) => name.endsWith('-unpacked'))!;
+  fs.renameSync(path.join(scratch.path, unpacked), path.join(scratch.path, 'My Apps'));
+  await expectToWork(computer, path.join(scratch.path, 'My Apps/resources/bin/afterword'));
+});
+
+test('the npm tarball works in an empty folder, and says when Node is too old', async ({ computer }) => {
+  using scratch = scratchFolder();
+  run(projectRoot, 'npm', 'pack', '--pack-destination', scratch.path);
+  const command = installWithNpm(
+    path.join(scratch.path, 'empty'),
+    path.join(scratch.path, fs.readdirSync(scratch.path)[0]),
+  );
+  await expectToWork(computer, command);
+
+  const oldNode = path.join(scratch.path, 'old');
+  installWithNpm(oldNode, `node-linux-${process.arch}@18`);
+  const result = spawnSync(
+    path.join(oldNode, `node_modules/node-linux-${process.arch}/bin/node`),
+    [command, 'status'],
+    { encoding: 'utf8' },
+  );
+  expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining('22.15 or newer') });
+});
+
+test('a git URL installs and works in an empty folder', async ({ computer }) => {
+  using scratch = scratchFolder();
+  // A repository of the files as they are now, committed or not.
+  const repository = path.join(scratch.path, 'afterword.git');
+  run(scratch.path, 'git', 'init', '--bare', repository);
+  const git = (...args: string[]) =>
+    run(projectRoot, 'git', `--git-dir=${repository}`, '--work-tree=.', ...args);
+  git('add', '--all');
+  git('-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '--message=Snapshot');
+  await expectToWork(
+    computer,
+    installWithNpm(path.join(scratch.path, 'empty'), `git+${pathToFileURL(repository).href}`),
+  );
+});
