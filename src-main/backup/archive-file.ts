@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import { z } from 'zod';
 import { AfterwordError, codeOf } from '#shared/errors.ts';
 import { AGENT_IDS } from '#shared/model.ts';
-import { fileError, linesOf } from './files.ts';
+import { fileError } from '../files/errors.ts';
+import { linesOf } from '../files/lines.ts';
 
 const Id = z.string().trim().min(1).max(200);
 const Fact = z.string().max(10_000).nullish();

@@ -4,11 +4,13 @@ import type { Transform } from 'node:stream';
 import { createZstdCompress, createZstdDecompress } from 'node:zlib';
 import { z } from 'zod';
 import { AfterwordError, codeOf } from '#shared/errors.ts';
+import { writeAtomically } from '../files/atomic.ts';
+import { fileError } from '../files/errors.ts';
+import { linesOf } from '../files/lines.ts';
 import { parseRecord, RECORD_FORMAT } from '../replica/records.ts';
 import type { ReplicaRecord } from '../replica/records.ts';
 import { decrypterWith, encrypterFor, isWrongKey } from '../security/age.ts';
 import type { Audience, Credentials } from '../security/age.ts';
-import { fileError, linesOf, writeAtomically } from './files.ts';
 
 // A backup is JSON Lines, compressed with Zstandard and encrypted with age: a header, then a record a line.
 

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { BackupFile } from '#shared/api/backup.ts';
+import { UNFINISHED } from '../files/atomic.ts';
 import type { WorkspacePaths } from '../workspace/paths.ts';
-import { UNFINISHED } from './files.ts';
 
 /** All that is known of a scheduled backup is in its name, so no crash can make a list of them wrong. */
 export interface ScheduledBackup extends BackupFile {

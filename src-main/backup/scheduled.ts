@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { BackupFile, BackupStatus, Schedule } from '#shared/api/backup.ts';
 import { AfterwordError, messageOf } from '#shared/errors.ts';
 import { lastErasureRevision } from '../erasure/events.ts';
+import { copyAtomically } from '../files/atomic.ts';
 import type { Writer } from '../host/feature.ts';
 import { KeySlots } from '../security/key-slots.ts';
 import { logFailure } from '../workspace/log.ts';
@@ -11,7 +12,6 @@ import { deviceId, setting } from '../workspace/settings.ts';
 import { explained } from '../workspace/storage-faults.ts';
 import { backupName, backupsIn, defaultBackupFolder, removeUnfinished } from './backup-folder.ts';
 import type { ScheduledBackup } from './backup-folder.ts';
-import { copyAtomically } from './files.ts';
 import { settledRecords } from './settled.ts';
 
 export const schedule = setting<Schedule>('backup-schedule', { every: 'day', keep: 3, folder: null });

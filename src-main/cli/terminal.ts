@@ -1,5 +1,6 @@
 import { text } from 'node:stream/consumers';
 import { AfterwordError } from '#shared/errors.ts';
+import { linesOf } from '../files/lines.ts';
 
 const leaveToCallback = () => {};
 
@@ -45,19 +46,9 @@ export function tell(message: string): void {
   process.stderr.write(`${printable(message)}\n`);
 }
 
-/** Lines of stdin as they come. Only LF ends one: `readline` also breaks at U+2028. */
+/** Lines of stdin as they come. */
 export async function* inputLines(): AsyncGenerator<string> {
-  const decoder = new TextDecoder();
-  let unfinished = '';
-  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
-    const [first = '', ...rest] = decoder.decode(chunk, { stream: true }).split('\n');
-    unfinished += first;
-    for (const next of rest) {
-      yield unfinished.replace(/\r$/, '');
-      unfinished = next;
-    }
-  }
-  if (unfinished) yield unfinished;
+  for await (const line of linesOf(process.stdin, { strict: false })) yield line.replace(/\r$/, '');
 }
 
 /** From a hidden prompt, or else all of stdin without its final newline. Never from arguments. */

@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { SessionFiles } from '../agents/continuing.ts';
 import { bytesAt } from '../agents/reading/chunks.ts';
-import { fileError, writeAtomically } from '../backup/files.ts';
+import { writeAtomically } from '../files/atomic.ts';
+import { fileError } from '../files/errors.ts';
 
 const line = (record: object) => `${JSON.stringify(record)}\n`;
 

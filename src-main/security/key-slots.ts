@@ -4,8 +4,8 @@ import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { Protection } from '#shared/api/security.ts';
 import { AfterwordError } from '#shared/errors.ts';
+import { flushFolder } from '../files/flush-folder.ts';
 import { ensurePrivateFolder } from '../workspace/private-folder.ts';
-import { syncFolder } from '../workspace/sync-folder.ts';
 import type { Audience } from './age.ts';
 import { askKeyring, mayHaveKeyring } from './keyring.ts';
 
@@ -127,13 +127,13 @@ export class KeySlots {
     ensurePrivateFolder(this.#folder);
     await writeFileAtomic(this.#file(slot), content, { mode: 0o600 });
     // The new slot must reach the disk before an old one is removed.
-    syncFolder(this.#folder);
+    flushFolder(this.#folder);
   }
 
   #remove(slot: Slot): void {
     if (!this.#has(slot)) return;
     fs.rmSync(this.#file(slot));
-    syncFolder(this.#folder);
+    flushFolder(this.#folder);
   }
 
   #readText(slot: Slot): string | undefined {

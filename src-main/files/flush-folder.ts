@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 
 /** Makes the creation, renaming or removal of a folder's files survive a power cut. */
-export function syncFolder(folder: string): void {
+export function flushFolder(folder: string): void {
   let descriptor: number | undefined;
   try {
     descriptor = fs.openSync(folder, 'r');
