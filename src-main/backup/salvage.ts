@@ -17,6 +17,7 @@ const LOCAL_ROWS = {
   excluded_folders: 'true',
   folder_links: 'true',
   moved_folders: 'true',
+  worktree_folders: 'true',
   settings: "name IN ('auto-lock', 'backup-schedule')",
 };
 

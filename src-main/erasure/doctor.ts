@@ -66,7 +66,8 @@ async function checkIntegrity(): Promise<Check> {
   }
 }
 
-function checkAgent({ id, enabled, found, imported, skipped, problems }: AgentHealth): Check {
+function checkAgent(health: AgentHealth): Check {
+  const { id, enabled, found, imported, rescued, skipped, unknownRecords, problems, lastReadAt } = health;
   const name = AGENT_NAMES[id];
   if (!enabled) return { name, status: 'ok', lines: ['Import is off.'] };
   const reasons = (Object.keys(skipped) as SkipReason[]).filter((reason) => skipped[reason] > 0);
@@ -76,6 +77,9 @@ function checkAgent({ id, enabled, found, imported, skipped, problems }: AgentHe
     lines: [
       `${count(found, 'session')} found, ${imported} imported.`,
       ...reasons.map((reason) => `${skipped[reason]} skipped: ${SKIP_REASONS[reason]}.`),
+      ...(rescued > 0 ? [`${rescued} rescued from the prompt log.`] : []),
+      ...(unknownRecords > 0 ? [`${count(unknownRecords, 'record')} of an unknown kind skipped.`] : []),
+      lastReadAt ? `Last read on ${new Date(lastReadAt).toLocaleString()}.` : 'Nothing has been read yet.',
       ...problems.map(({ path, cause }) => `${path}: ${cause}`),
     ],
   };

@@ -27,7 +27,7 @@ describe.each(AGENT_IDS)('the recordings of %s', (id) => {
       if (!scripted?.replies || scripted.noChat || scripted.pending || scripted.imported) continue;
       const said = (role) => parts.filter((part) => part.role === role).map(({ text }) => text);
       expect(said('assistant')).toEqual(scripted.replies);
-      expect(said('user')).toHaveLength(scripted.prompts.length);
+      expect(said('user')).toHaveLength(scripted.prompts.length + (scripted.answers?.length ?? 0));
       compared++;
     }
     expect(compared).toBeGreaterThan(20);

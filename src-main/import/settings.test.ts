@@ -57,6 +57,7 @@ describe('settings', () => {
     expect(await titlesAfter(computer, '--window', '30d')).toEqual(['Continued', 'Recent']);
     expect(await titlesAfter(computer, '--window', 'all')).toHaveLength(4);
     expect(await titlesAfter(computer, '--window', 'now')).toHaveLength(4);
+    expect(await computer.run(['doctor'])).toMatch(/5 sessions found, 4 imported[^]*Last read on/);
   });
 
   test("the agents' own variables and added folders are honoured", async () => {

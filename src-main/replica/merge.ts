@@ -1,6 +1,6 @@
 import { applyTombstones } from '../erasure/erase.ts';
 import { applyForgetRules } from '../erasure/forget.ts';
-import { storeNote } from '../notes/store.ts';
+import { CLEANING_MS, storeNote } from '../notes/store.ts';
 import { currentCleaner } from '../redaction/clean.ts';
 import type { Cleaner } from '../redaction/clean.ts';
 import type { WriteDb } from '../workspace/database.ts';
@@ -47,7 +47,7 @@ function mergeNote(db: WriteDb, cleaner: Cleaner, record: NoteRecord): Merged {
   const { id, source, kind, name, text, fields } = record;
   // What is cleaned here has to beat the original on the device that sent it.
   const isClean = cleaner.title(name) === name && cleaner.text(text) === text;
-  const updatedAt = record.updatedAt + (isClean ? 0 : 1);
+  const updatedAt = record.updatedAt + (isClean ? 0 : CLEANING_MS);
   storeNote(db, cleaner, { id, source, kind, name, text, updatedAt, deviceId: fields.device_id });
   const isCurrent = db.value<number>('SELECT name = ? AND text = ? FROM notes WHERE id = ?', name, text, id);
   if (isCurrent !== undefined) mergeStamped(db, 'notes', record);
