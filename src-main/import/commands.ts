@@ -87,8 +87,9 @@ function agentCommands(group: Command): void {
 
 /** The app or `serve` may have started without this shell's `CLAUDE_CONFIG_DIR` or the like. */
 async function addOwnFolders(): Promise<void> {
-  const settings = await call('agents.list');
+  await call('host.state');
   if (core.host) return;
+  const settings = await call('agents.list');
   const { agents } = await import('../agents/registry.ts');
   for (const { id, enabled, folders } of settings) {
     if (!enabled || !process.env[agents[id].sharing.rootVariable]) continue;
