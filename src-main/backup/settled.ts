@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeletionPending } from '../erasure/tombstones.ts';
 import { allRecords } from '../replica/read.ts';
 import type { ReplicaRecord } from '../replica/records.ts';
 import type { ReadDb } from '../workspace/database.ts';
@@ -6,7 +7,7 @@ import { knownFormat } from '../workspace/migrate.ts';
 
 /** Waits out a deletion that can still be undone: its rows are gone, and its tombstones not yet written. */
 export async function settled(db: ReadDb, signal: AbortSignal): Promise<void> {
-  while (db.value('SELECT 1 FROM pending_tombstones')) await sleep(100, undefined, { signal });
+  while (isDeletionPending(db)) await sleep(100, undefined, { signal });
 }
 
 /** The whole workspace, read with no snapshot, as one would keep erased pages on disk until it ended. */

@@ -33,3 +33,8 @@ export function writePendingTombstones(db: WriteDb, tombstones: readonly Tombsto
   for (const { kind, id } of tombstones)
     db.run('INSERT OR IGNORE INTO pending_tombstones VALUES (?, ?)', kind, id);
 }
+
+/** Whether a deletion can still be undone: its rows are gone, and its tombstones not yet written. */
+export function isDeletionPending(db: ReadDb): boolean {
+  return db.value('SELECT 1 FROM pending_tombstones') !== undefined;
+}

@@ -6,6 +6,7 @@ import { logFailure } from '../workspace/log.ts';
 import { heldBack } from './admit.ts';
 import { lastErasureRevision } from './events.ts';
 import type { Targets } from './plan.ts';
+import { isDeletionPending } from './tombstones.ts';
 import { beginErasure, finishErasure, undoErasure } from './undo.ts';
 import type { Undo } from './undo.ts';
 
@@ -46,7 +47,7 @@ export class UndoPeriod {
   finish(): void {
     this.#close();
     const { db, write } = this.#writer;
-    if (db.value('SELECT 1 FROM pending_tombstones')) write(finishErasure);
+    if (isDeletionPending(db)) write(finishErasure);
   }
 
   /** For when nobody is waiting. A failure leaves the deletion recorded, for the next start to finish. */

@@ -5,6 +5,7 @@ import type { Writer } from '../host/feature.ts';
 import { currentFolder, isExcluded, projectForFolder } from '../projects/placement.ts';
 import { currentCleaner } from '../redaction/clean.ts';
 import type { Cleaner } from '../redaction/clean.ts';
+import { createQueue } from '../threads/queue.ts';
 import type { ReadDb } from '../workspace/database.ts';
 import { findMemoryFiles, readMemoryFile } from './memory-files.ts';
 import type { FoundFile } from './memory-files.ts';
@@ -28,13 +29,11 @@ interface Context extends NoteWriter {
   findFolders?: FolderFinder;
 }
 
-let previousScan: Promise<unknown> = Promise.resolve();
+const inTurn = createQueue();
 
 /** Brings the notes in step with the agents' memory files. Scans take turns, so that an older read never wins. */
 export function importNotes(writer: NoteWriter, scan: Scan): Promise<void> {
-  const done = previousScan.then(() => runScan(writer, scan));
-  previousScan = done.catch(() => {});
-  return done;
+  return inTurn(() => runScan(writer, scan));
 }
 
 async function runScan(writer: NoteWriter, { roots, projectId, only }: Scan): Promise<void> {

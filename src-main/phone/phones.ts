@@ -6,6 +6,7 @@ import { typed } from '#shared/api/rpc.ts';
 import type { Invoke } from '#shared/api/rpc.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import type { HostContext } from '../host/context.ts';
+import { createQueue } from '../threads/queue.ts';
 import { completeAccess, privateAddresses } from './access.ts';
 import type { Choice } from './access.ts';
 import type { Doorkeeper } from './app.ts';
@@ -27,7 +28,7 @@ export class Phones implements Doorkeeper {
   readonly #port = new Port(this);
   readonly #calls = new Set<{ phone: string; end: (reason: null) => void }>();
   #saved: SavedPhoneState | undefined;
-  #turns: Promise<unknown> = Promise.resolve();
+  readonly #queue = createQueue();
 
   constructor(host: HostContext) {
     this.#host = host;
@@ -99,7 +100,7 @@ export class Phones implements Doorkeeper {
   }
 
   async stop(): Promise<void> {
-    await this.#turns;
+    await this.#queue(() => {});
     await this.#port.close({ state: 'off' });
   }
 
@@ -143,9 +144,7 @@ export class Phones implements Doorkeeper {
   }
 
   #inTurn<Result>(work: (saved: SavedPhoneState) => Result | Promise<Result>): Promise<Result> {
-    const result = this.#turns.then(async () => work(this.#saved ?? (await this.#load())));
-    this.#turns = result.catch(() => {});
-    return result;
+    return this.#queue(async () => work(this.#saved ?? (await this.#load())));
   }
 
   async #load(): Promise<SavedPhoneState> {

@@ -45,7 +45,7 @@ export async function generateRecoveryKey(): Promise<{ recoveryKey: string; reci
 }
 
 /** Finds the key in the whole file that it was saved in, or as it was copied from paper. */
-function recoveryKeyIn(text: string): string | undefined {
+export function recoveryKeyIn(text: string): string | undefined {
   const key = /AGE-SECRET-KEY-1[0-9A-Z]{58}/.exec(text.replace(/\s/g, '').toUpperCase())?.[0];
   return key && bech32.decodeUnsafe(key) ? key : undefined;
 }

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Place, SyncProgress, SyncStatus } from '#shared/api/sync.ts';
 import { AfterwordError, messageOf } from '#shared/errors.ts';
 import { scrub } from '../erasure/scrub.ts';
+import { isDeletionPending } from '../erasure/tombstones.ts';
 import type { Writer } from '../host/feature.ts';
 import { createQueue } from '../threads/queue.ts';
 import { logFailure } from '../workspace/log.ts';
@@ -212,8 +213,7 @@ export class Engine {
   readonly #change = async <Result>(work: () => Result): Promise<Result> => {
     const { signal } = this.#stop;
     signal.throwIfAborted();
-    while (this.#host.db.value('SELECT 1 FROM pending_tombstones'))
-      await sleep(UNDO_CHECK_MS, undefined, { signal });
+    while (isDeletionPending(this.#host.db)) await sleep(UNDO_CHECK_MS, undefined, { signal });
     return this.#host.write(work);
   };
 

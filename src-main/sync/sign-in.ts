@@ -2,6 +2,7 @@ import { generateX25519Identity, identityToRecipient } from 'age-encryption';
 import type { Place } from '#shared/api/sync.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { isBucket } from '#shared/sync-text.ts';
+import { recoveryKeyIn } from '../security/age.ts';
 import { account, deviceKey, folderOf, requireAccount } from './account.ts';
 import { enrolSelf } from './devices.ts';
 import { clearLedger } from './ledger.ts';
@@ -32,7 +33,7 @@ export async function createAccount(session: Session, details: SignIn): Promise<
 
 export async function joinAccount(session: Session, details: SignIn, typed: string): Promise<void> {
   const { store } = session;
-  const key = await parseKey(typed);
+  const key = requireKeyIn(typed);
   await requireMarker(store, key);
   const kinds = (await store.list(folderOf(key))).flatMap((path) => kindOf(path) ?? []);
   if (kinds.includes('handover')) {
@@ -59,18 +60,13 @@ export async function reconnect({ db, store, change }: Session, place: Place): P
   await change(() => account.write(db, { ...requireAccount(db), place: placeOf(store, place) }));
 }
 
-/** Finds the key in what was pasted: in any letter case, broken over lines, or amid the file it was saved in. */
-async function parseKey(typed: string): Promise<string> {
-  const key = /AGE-SECRET-KEY-1[A-Z0-9]{58}/.exec(typed.replaceAll(/\s/g, '').toUpperCase())?.[0] ?? '';
-  try {
-    await identityToRecipient(key);
-    return key;
-  } catch {
-    throw new AfterwordError(
-      'wrong-key',
-      "That is not an account's recovery key, or it has a typing error. It begins with AGE-SECRET-KEY-1.",
-    );
-  }
+function requireKeyIn(typed: string): string {
+  const key = recoveryKeyIn(typed);
+  if (key) return key;
+  throw new AfterwordError(
+    'wrong-key',
+    "That is not an account's recovery key, or it has a typing error. It begins with AGE-SECRET-KEY-1.",
+  );
 }
 
 function placeOf({ location }: Store, { s3 }: Place): Place {
