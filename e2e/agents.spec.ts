@@ -1,9 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Page } from '@playwright/test';
+import { DAY_MS } from '../src-shared/days.ts';
 import { expect, seriousAxeFindings, test } from './support/app.ts';
-
-const DAY_MS = 24 * 3_600_000;
 
 async function openSettings(page: Page, section: string) {
   await page.getByRole('button', { name: 'Settings', exact: true }).click();

@@ -1,8 +1,7 @@
 import type { Page } from '@playwright/test';
+import { DAY_MS } from '../src-shared/days.ts';
 import { expect, seriousAxeFindings, test } from './support/app.ts';
 import type { Computer } from './support/computer.ts';
-
-const DAY_MS = 86_400_000;
 
 async function withHistory(computer: Computer) {
   computer

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { BackupFile, BackupStatus, Schedule } from '#shared/api/backup.ts';
+import { DAY_MS } from '#shared/days.ts';
 import { AfterwordError, messageOf } from '#shared/errors.ts';
 import { lastErasureRevision } from '../erasure/events.ts';
 import { copyAtomically } from '../files/atomic.ts';
@@ -17,7 +18,6 @@ import { settledRecords } from './settled.ts';
 export const schedule = setting<Schedule>('backup-schedule', { every: 'day', keep: 3, folder: null });
 const lastKeyChange = setting('backup-key-change', 0);
 
-const DAY_MS = 86_400_000;
 const INTERVAL_MS = { day: DAY_MS, week: 7 * DAY_MS, never: Infinity };
 
 /** The backups that Afterword makes and removes by itself. The caller runs one job at a time. */

@@ -3,9 +3,10 @@ import { refreshChat } from '../chats/store.ts';
 import { cleanNotesAgain } from '../notes/store.ts';
 import type { Cleaner } from '../redaction/clean.ts';
 import { indexMessages, unindexMessages } from '../search/message-index.ts';
+import { AMONG } from '../workspace/database.ts';
 import type { WriteDb } from '../workspace/database.ts';
 import { nextRevision } from '../workspace/revisions.ts';
-import { AMONG, messagesByKey } from './stored-messages.ts';
+import { messagesByKey } from './stored-messages.ts';
 
 /** Runs stored messages through a cleaner whose rules have changed. Says whether any changed. */
 export function cleanMessagesAgain(db: WriteDb, cleaner: Cleaner, keys: readonly number[]): boolean {

@@ -1,12 +1,12 @@
 import { refreshChat } from '../chats/store.ts';
 import { unindexMessages, unindexNote } from '../search/message-index.ts';
+import { AMONG } from '../workspace/database.ts';
 import type { WriteDb } from '../workspace/database.ts';
 import { editField, nextRevision } from '../workspace/revisions.ts';
 import { markThinned } from './admit.ts';
 import { hasErasedSource } from './answer-sources.ts';
 import { planErasure } from './plan.ts';
 import type { Plan, Targets } from './plan.ts';
-import { AMONG } from './stored-messages.ts';
 import { hasTombstone, writeTombstones } from './tombstones.ts';
 import type { Tombstone, TombstoneKind } from './tombstones.ts';
 

@@ -1,6 +1,7 @@
 import type { Erased } from '#shared/api/erasure.ts';
+import { AMONG } from '../workspace/database.ts';
 import type { ReadDb } from '../workspace/database.ts';
-import { AMONG, messagesByKey } from './stored-messages.ts';
+import { messagesByKey } from './stored-messages.ts';
 import type { StoredMessage } from './stored-messages.ts';
 import { echoes, quotes, searchableText } from './titles.ts';
 import { isErased } from './tombstones.ts';

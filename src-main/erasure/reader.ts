@@ -1,12 +1,13 @@
 import type { erasureOperations, ErasurePreview } from '#shared/api/erasure.ts';
 import { clip } from '#shared/text.ts';
 import type { Feature, Reader } from '../host/feature.ts';
+import { AMONG } from '../workspace/database.ts';
 import type { ReadDb } from '../workspace/database.ts';
 import { findOccurrences } from './occurrences.ts';
 import { planErasure, tally } from './plan.ts';
 import type { Targets } from './plan.ts';
 import { targetsOf } from './selection.ts';
-import { AMONG } from './stored-messages.ts';
+import { keysOf } from './stored-messages.ts';
 
 const CHATS_NAMED = 20;
 const EXCERPT_CHARACTERS = 300;
@@ -23,7 +24,6 @@ export function erasureReader({ db }: Reader): Feature<typeof erasureOperations,
 function preview(db: ReadDb, targets: Targets): ErasurePreview {
   const plan = planErasure(db, targets);
   const { chats, thinned, messages, answers } = plan;
-  const keysOf = (all: { key: number }[]) => JSON.stringify(all.map(({ key }) => key));
   const chosen = targets.messages?.length === 1 && messages.find(({ id }) => id === targets.messages?.[0]);
   const affected = [...chats, ...thinned];
   return {

@@ -1,5 +1,6 @@
 import type { ToolStep } from '#shared/model.ts';
 import type { RawMessage } from '../chats/arrival.ts';
+import { AMONG } from '../workspace/database.ts';
 import type { ReadDb } from '../workspace/database.ts';
 
 /** A message apart from its place in any chat. */
@@ -21,9 +22,6 @@ export function* storedMessages(db: ReadDb, clauses: string, ...values: unknown[
   }
 }
 
-/** SQL for "is one of these", given the list as JSON. */
-export const AMONG = 'IN (SELECT value FROM json_each(?))';
-
 export function messagesByKey(db: ReadDb, keys: readonly number[]): StoredMessage[] {
   return [...storedMessages(db, `WHERE key ${AMONG}`, JSON.stringify(keys))];
 }
@@ -36,4 +34,9 @@ export function messagesHolding(db: ReadDb, text: string): number[] {
      ORDER BY key DESC`,
     { text, escaped: JSON.stringify(text).slice(1, -1) },
   );
+}
+
+/** The keys of these rows, as the list that `AMONG` takes. */
+export function keysOf(rows: readonly { key: number }[]): string {
+  return JSON.stringify(rows.map(({ key }) => key));
 }

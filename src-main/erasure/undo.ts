@@ -2,13 +2,14 @@ import type { Arrival } from '../chats/arrival.ts';
 import { refreshChat, storeArrivals } from '../chats/store.ts';
 import { indexMessages, indexNote } from '../search/message-index.ts';
 import { messageTerms } from '../search/terms.ts';
+import { AMONG } from '../workspace/database.ts';
 import type { WriteDb } from '../workspace/database.ts';
 import { editField, nextRevision } from '../workspace/revisions.ts';
 import { markThinned } from './admit.ts';
 import { removeRows } from './erase.ts';
 import { planErasure } from './plan.ts';
 import type { Plan, Targets } from './plan.ts';
-import { AMONG } from './stored-messages.ts';
+import { keysOf } from './stored-messages.ts';
 import { writePendingTombstones, writeTombstones } from './tombstones.ts';
 import type { Tombstone } from './tombstones.ts';
 
@@ -73,7 +74,6 @@ export function undoErasure(db: WriteDb, { plan, rows, thinnedBefore }: Undo, he
 }
 
 function copyRows(db: WriteDb, { messages, chats, thinned, notes }: Plan): Undo['rows'] {
-  const keysOf = (all: { key: number }[]) => JSON.stringify(all.map(({ key }) => key));
   return {
     chats: db.all(`SELECT * FROM chats WHERE key ${AMONG}`, keysOf([...chats, ...thinned])),
     messages: db.all(`SELECT * FROM messages WHERE key ${AMONG}`, keysOf(messages)),

@@ -3,6 +3,7 @@ import { selectChats } from '../chats/rows.ts';
 import { folderKey } from '../projects/folder-paths.ts';
 import { currentFolder, repositoryRoot } from '../projects/placement.ts';
 import { search } from '../search/search.ts';
+import { AMONG } from '../workspace/database.ts';
 import type { ReadDb } from '../workspace/database.ts';
 
 /** Tells the folders that are this one, or share its repository. */
@@ -18,7 +19,7 @@ export function chatsNear(
 ): ChatSummary[] {
   const all = db.column<string>('SELECT DISTINCT folder FROM chats WHERE folder NOT NULL');
   const folders = JSON.stringify(all.filter(isNear(db, folder)));
-  const among = "source != 'assistant' AND chats.folder IN (SELECT value FROM json_each(?))";
+  const among = `source != 'assistant' AND chats.folder ${AMONG}`;
   const titled = selectChats(
     db,
     `WHERE ${among} AND instr(lower(title), lower(?)) ORDER BY updated_at DESC LIMIT ?`,

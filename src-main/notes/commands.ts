@@ -3,7 +3,7 @@ import type { Note } from '#shared/api/notes.ts';
 import { SOURCE_NAMES } from '#shared/model.ts';
 import { splitNote } from '#shared/note-text.ts';
 import { call } from '../cli/core.ts';
-import { report, tell } from '../cli/terminal.ts';
+import { columns, report, tell } from '../cli/terminal.ts';
 
 export function noteCommands(program: Command): void {
   program
@@ -19,6 +19,6 @@ export function noteCommands(program: Command): void {
 const NO_NOTES = "No notes yet. `afterword import` brings in the agents' memory files.";
 
 function describe({ id, source, project, folder, name, text }: Note): string {
-  const heading = [id, SOURCE_NAMES[source], project && `[${project}]`, folder, name].filter(Boolean);
-  return `${heading.join('  ')}\n${splitNote(text).body.replace(/^(?=.)/gm, '    ')}`;
+  const heading = columns(id, SOURCE_NAMES[source], project && `[${project}]`, folder, name);
+  return `${heading}\n${splitNote(text).body.replace(/^(?=.)/gm, '    ')}`;
 }

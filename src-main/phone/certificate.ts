@@ -2,12 +2,13 @@ import { createPrivateKey, X509Certificate } from 'node:crypto';
 import fs from 'node:fs/promises';
 import { isIP } from 'node:net';
 import type { PhoneAccess, SavedPhoneState } from '#shared/api/phone.ts';
+import { DAY_MS } from '#shared/days.ts';
 import { AfterwordError, codeOf } from '#shared/errors.ts';
 import { originOf } from './access.ts';
 
 export type Credentials = NonNullable<SavedPhoneState['credentials']>;
 
-const RENEW_WITHIN_MS = 30 * 86_400_000;
+const RENEW_WITHIN_MS = 30 * DAY_MS;
 
 /** What to serve with: nothing behind a proxy, and the generated certificate for as long as it fits. */
 export async function credentialsFor(

@@ -2,12 +2,11 @@ import { X509Certificate } from 'node:crypto';
 import type os from 'node:os';
 import { expect, test } from 'vitest';
 import { operations } from '#shared/api/index.ts';
+import { DAY_MS } from '#shared/days.ts';
 import { completeAccess, hasLeft, originOf, privateAddresses } from './access.ts';
 import { credentialsFor } from './certificate.ts';
 import { PairingCode } from './pairing.ts';
 import { RateLimit } from './rate-limit.ts';
-
-const DAY_MS = 86_400_000;
 
 const on = (address: string) => [{ address } as os.NetworkInterfaceInfo];
 

@@ -1,9 +1,9 @@
-import 'reflect-metadata';
 import { KeyObject } from 'node:crypto';
+import 'reflect-metadata';
 import { isIP } from 'node:net';
 import * as x509 from '@peculiar/x509';
+import { DAY_MS } from '#shared/days.ts';
 
-const DAY_MS = 86_400_000;
 /** Apple's systems refuse a certificate that lasts over 825 days. */
 const LIFE_DAYS = 820;
 const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };

@@ -5,7 +5,7 @@ import type { Folders, FolderSummary, Project } from '#shared/api/projects.ts';
 import { describeContents } from '#shared/folder-contents.ts';
 import { count } from '#shared/text.ts';
 import { call } from '../cli/core.ts';
-import { confirm, report, tell } from '../cli/terminal.ts';
+import { columns, confirm, report, tell } from '../cli/terminal.ts';
 
 export function projectCommands(program: Command): void {
   program
@@ -109,8 +109,4 @@ function describeFolders({ linked, suggested, excluded }: Folders): string {
   return (
     sections.map(([heading, lines]) => [heading, ...lines].join('\n  ')).join('\n\n') || 'No folders yet.'
   );
-}
-
-function columns(...cells: (string | false)[]): string {
-  return cells.filter(Boolean).join('  ');
 }

@@ -1,4 +1,5 @@
 import type { Condition } from '../search/scope.ts';
+import { AMONG } from '../workspace/database.ts';
 import type { ReadDb } from '../workspace/database.ts';
 
 /** Where a chat or a note belongs. */
@@ -20,5 +21,5 @@ export function placedWhere(
      FROM ${table} LEFT JOIN projects ON projects.id = project_id AND NOT removed`,
   );
   const wanted = places.filter(isWanted).map(({ place }) => place);
-  return [`${PLACE} IN (SELECT value FROM json_each(?))`, JSON.stringify(wanted)];
+  return [`${PLACE} ${AMONG}`, JSON.stringify(wanted)];
 }

@@ -1,5 +1,5 @@
 import { withSources } from '../erasure/answer-sources.ts';
-import { AMONG } from '../erasure/stored-messages.ts';
+import { AMONG } from '../workspace/database.ts';
 import type { ReadDb } from '../workspace/database.ts';
 import { readMessages } from './messages.ts';
 import { CHAT_COLUMNS, NOTE_COLUMNS, ROW_TABLE_NAMES, ROW_TABLES } from './records.ts';

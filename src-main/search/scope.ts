@@ -1,4 +1,5 @@
 import type { SearchFilters } from '#shared/api/search.ts';
+import { AMONG } from '../workspace/database.ts';
 import type { ReadDb } from '../workspace/database.ts';
 import type { Document, Layout } from './layout.ts';
 import { numbers } from './postings.ts';
@@ -94,11 +95,7 @@ function keysWhere(
 
 function messageKeys(db: ReadDb, ids: readonly string[] = []): number[] {
   if (ids.length === 0) return [];
-  return numbers(
-    db,
-    'SELECT key AS n FROM messages WHERE id IN (SELECT value FROM json_each(?))',
-    JSON.stringify(ids),
-  );
+  return numbers(db, `SELECT key AS n FROM messages WHERE id ${AMONG}`, JSON.stringify(ids));
 }
 
 /** Only a chat that runs across an edge of the period has messages on both sides of it. */

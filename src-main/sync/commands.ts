@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Command } from 'commander';
 import type { Device, Place, SyncStatus } from '#shared/api/sync.ts';
+import { utcDay } from '#shared/days.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { erasureNotice, isBucket } from '#shared/sync-text.ts';
 import { count } from '#shared/text.ts';
@@ -200,6 +201,6 @@ function describeStatus(status: SyncStatus): string {
 }
 
 function deviceLine({ id, name, isThis, seenAt, hasConfirmed }: Device): string {
-  const note = isThis ? 'this computer' : `last seen ${seenAt.slice(0, 10)}`;
+  const note = isThis ? 'this computer' : `last seen ${utcDay(seenAt)}`;
   return `${id}  ${name}  (${note}${hasConfirmed ? '' : '; has yet to confirm erasures'})`;
 }

@@ -1,6 +1,7 @@
 import { generateX25519Identity } from 'age-encryption';
 import { z } from 'zod';
 import { AfterwordError, codeOf, messageOf } from '#shared/errors.ts';
+import { AMONG } from '../workspace/database.ts';
 import type { WriteDb } from '../workspace/database.ts';
 import { editField } from '../workspace/revisions.ts';
 import { deviceId } from '../workspace/settings.ts';
@@ -92,11 +93,7 @@ function switchKey(db: WriteDb, key: string, carried: string[], devices: string[
   const old = requireAccount(db);
   account.write(db, { ...old, key, formerFolders: [...old.formerFolders, folderOf(old.key)] });
   for (const id of devices) editField(db, 'devices', id, 'membership', membershipOf(key));
-  retire(
-    db,
-    "state IN ('writing', 'live', 'missing') AND path NOT IN (SELECT value FROM json_each(?))",
-    JSON.stringify(carried),
-  );
+  retire(db, `state IN ('writing', 'live', 'missing') AND path NOT ${AMONG}`, JSON.stringify(carried));
   for (const path of piecesIn(db, 'live')) setState(db, path, 'missing');
 }
 

@@ -4,6 +4,9 @@ import { sqliteAddress } from './disk.ts';
 
 type Connection = InstanceType<typeof Sqlite>;
 
+/** SQL for "is one of these", given the list as JSON. */
+export const AMONG = 'IN (SELECT value FROM json_each(?))';
+
 /** A connection that keeps its prepared statements. Row types are the caller's promise. */
 export class ReadDb {
   readonly #statements = new Map<string, Sqlite.Statement>();

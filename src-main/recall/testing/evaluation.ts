@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { DAY_MS } from '#shared/days.ts';
 import { addChat } from '#testing/database.ts';
 import type { WriteDb } from '../../workspace/database.ts';
 import { recollect } from '../choosing/recollect.ts';
@@ -11,7 +12,6 @@ function rows(name: string) {
 }
 
 const folderOf = (project = '') => `/home/dev/work/${project}`;
-const DAY_MS = 86_400_000;
 
 export function addLabelledHistory(db: WriteDb) {
   rows('history').forEach(([label, project, ...texts], day) =>
