@@ -8,12 +8,12 @@ import { AGENT_NAMES } from '#shared/model.ts';
 import type { AgentId } from '#shared/model.ts';
 import { count } from '#shared/text.ts';
 import { perform, useOperation } from '../client/operations.ts';
-import { CommandDialog } from '../projects/command-dialog.tsx';
-import { FolderField } from '../projects/fields.tsx';
 import { askForNewProject } from '../projects/project-actions.tsx';
 import { SharedMemoryRow } from '../recall/shared-memory-row.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
 import { RadioGroup, Switch } from '../ui/choices.tsx';
+import { CommandDialog } from '../ui/command-dialog.tsx';
+import { FolderField } from '../ui/folder-field.tsx';
 import { Row, Section } from '../ui/layout.tsx';
 import { Badge, SourceIcon } from '../ui/marks.tsx';
 import { openDialog } from '../ui/overlays.ts';
@@ -121,7 +121,7 @@ function DefaultProject({ agent, isDisabled }: AgentProps) {
 
 function AgentFolders({ agent, isDisabled, onChange }: AgentProps & { onChange: () => void }) {
   const add = () =>
-    openDialog((close) => <AddFolderDialog agent={agent.id} onAdded={onChange} close={close} />);
+    openDialog((close) => <AddFolderDialog agent={agent.id} onAdded={onChange} onClose={close} />);
   const remove = (folder: string) =>
     perform('agents.removeFolder', { agent: agent.id, folder }).then(onChange);
   const folders = agent.folders.map(({ path, added, found }) => (
@@ -151,11 +151,11 @@ function AgentFolders({ agent, isDisabled, onChange }: AgentProps & { onChange: 
 function AddFolderDialog({
   agent,
   onAdded,
-  close,
+  onClose,
 }: {
   agent: AgentId;
   onAdded: () => void;
-  close: () => void;
+  onClose: () => void;
 }) {
   const [folder, setFolder] = useState('');
   return (
@@ -165,7 +165,7 @@ function AddFolderDialog({
       command="agents.addFolder"
       input={folder.trim() !== '' && { agent, folder: folder.trim() }}
       onDone={onAdded}
-      close={close}
+      onClose={onClose}
     >
       <p>
         Choose the folder where {AGENT_NAMES[agent]} keeps its own files, such as a second profile or the one

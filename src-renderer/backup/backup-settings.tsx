@@ -6,7 +6,7 @@ import { PassphraseDialog } from '../security/passphrase-dialog.tsx';
 import { askForRecoveryKey } from '../security/recovery-key.tsx';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
-import { Dialog } from '../ui/dialog.tsx';
+import { CommandDialog } from '../ui/command-dialog.tsx';
 import { Row, Section } from '../ui/layout.tsx';
 import { openDialog } from '../ui/overlays.ts';
 import { Loaded } from '../ui/states.tsx';
@@ -82,15 +82,17 @@ function Leftovers({ paths }: { paths: string[] }) {
 }
 
 function DeleteLeftovers({ onClose }: { onClose: () => void }) {
-  const { mutate, isPending } = useCommand('backup.deleteLeftovers');
   return (
-    <Dialog
+    <CommandDialog
       title="Delete the old workspace?"
+      label="Delete"
+      command="backup.deleteLeftovers"
+      input={{}}
+      danger
       onClose={onClose}
-      action={{ label: 'Delete', danger: true, isPending, run: () => mutate({}, { onSuccess: onClose }) }}
     >
       <p>Its scheduled backups go too. Whatever was not restored from them is then gone for good.</p>
-    </Dialog>
+    </CommandDialog>
   );
 }
 

@@ -20,7 +20,7 @@ export function ContinueButtons({ chat }: { chat: ChatSummary }) {
           key={agent}
           size="small"
           aria-label={`Continue in ${AGENT_NAMES[agent]}`}
-          onPress={() => openDialog((close) => <ContinueDialog chat={chat} agent={agent} close={close} />)}
+          onPress={() => openDialog((close) => <ContinueDialog chat={chat} agent={agent} onClose={close} />)}
         >
           <SourceIcon source={agent} />
           <span className={styles.name}>{AGENT_NAMES[agent]}</span>

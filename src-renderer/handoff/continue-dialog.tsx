@@ -21,10 +21,10 @@ import styles from './handoff.module.css';
 interface ContinueDialogProps {
   chat: ChatSummary;
   agent: AgentId;
-  close: () => void;
+  onClose: () => void;
 }
 
-export function ContinueDialog({ chat, agent, close }: ContinueDialogProps) {
+export function ContinueDialog({ chat, agent, onClose }: ContinueDialogProps) {
   const [choices, setChoices] = useState<Choices>({ budget: BUDGET.usual, without: [] });
   const [folder, setFolder] = useState<string>();
   const request = { chat: chat.id, agent, folder, ...choices };
@@ -33,7 +33,7 @@ export function ContinueDialog({ chat, agent, close }: ContinueDialogProps) {
   const presence = useOperation('handoff.installed', { agent }, { live: false });
   const { continuation, proceed } = useContinuation(
     { ...request, movedRoot: presence.data?.movedRoot },
-    close,
+    onClose,
   );
   const isReady = preview.data?.folderExists === true && !presence.isPending && !proceed.isPending;
 
@@ -41,7 +41,7 @@ export function ContinueDialog({ chat, agent, close }: ContinueDialogProps) {
     <Dialog
       wide
       title={`Continue in ${AGENT_NAMES[agent]}`}
-      onClose={close}
+      onClose={onClose}
       closeLabel={continuation ? 'Close' : 'Cancel'}
       aside={
         <Button icon={Copy} isDisabled={!isReady} onPress={() => proceed.mutate('copy')}>

@@ -27,7 +27,8 @@ export function NoteView({ summary, notes }: { summary: NoteSummary; notes: Note
     ({ source, folder, unplacedUnder }) =>
       source === summary.source && folder === summary.folder && unplacedUnder === summary.unplacedUnder,
   );
-  const place = () => openDialog((close) => <PlaceDialog note={summary} siblings={siblings} close={close} />);
+  const place = () =>
+    openDialog((close) => <PlaceDialog note={summary} siblings={siblings} onClose={close} />);
   return (
     <article className={styles.note} aria-label={summary.name} tabIndex={0} onContextMenu={showSelectionMenu}>
       <Loaded query={useOperation('notes.get', { note: summary.id })}>

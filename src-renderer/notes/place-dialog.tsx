@@ -1,18 +1,19 @@
 import { useState } from 'react';
 import type { NoteSummary } from '#shared/api/notes.ts';
 import { count } from '#shared/text.ts';
-import { CommandDialog } from '../projects/command-dialog.tsx';
-import { FolderField, ProjectField } from '../projects/fields.tsx';
+import { ProjectField } from '../projects/project-field.tsx';
 import { Checkbox } from '../ui/choices.tsx';
+import { CommandDialog } from '../ui/command-dialog.tsx';
+import { FolderField } from '../ui/folder-field.tsx';
 
 interface PlaceDialogProps {
   note: NoteSummary;
   /** The notes that the agent keeps in the same place, this one included. */
   siblings: NoteSummary[];
-  close: () => void;
+  onClose: () => void;
 }
 
-export function PlaceDialog({ note, siblings, close }: PlaceDialogProps) {
+export function PlaceDialog({ note, siblings, onClose }: PlaceDialogProps) {
   const [folder, setFolder] = useState(note.folder ?? '');
   const [project, setProject] = useState(note.project ?? '');
   const [together, setTogether] = useState(note.unplacedUnder !== null);
@@ -28,7 +29,7 @@ export function PlaceDialog({ note, siblings, close }: PlaceDialogProps) {
       label="Place"
       command="notes.place"
       input={input}
-      close={close}
+      onClose={onClose}
     >
       <FolderField label="Folder" value={folder} onChange={setFolder} autoFocus />
       <ProjectField label="Project" value={project} onChange={setProject} />

@@ -1,8 +1,8 @@
 import { useState } from 'react';
 import type { PhoneStatus } from '#shared/api/phone.ts';
 import { DEFAULT_PHONE_PORT } from '#shared/phone.ts';
-import { CommandDialog } from '../projects/command-dialog.tsx';
 import { RadioGroup } from '../ui/choices.tsx';
+import { CommandDialog } from '../ui/command-dialog.tsx';
 import { TextField } from '../ui/text-field.tsx';
 import styles from './phone.module.css';
 
@@ -14,10 +14,10 @@ const KINDS = [
 
 export function ConnectionDialog({
   status: { access, addresses },
-  close,
+  onClose,
 }: {
   status: PhoneStatus;
-  close: () => void;
+  onClose: () => void;
 }) {
   const [form, setForm] = useState({
     kind: 'generated' as (typeof KINDS)[number]['value'],
@@ -50,7 +50,7 @@ export function ConnectionDialog({
           tls: { kind, certificateFile, keyFile },
         }
       }
-      close={close}
+      onClose={onClose}
     >
       <RadioGroup
         label="Secured by"

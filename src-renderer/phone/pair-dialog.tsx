@@ -12,13 +12,13 @@ import styles from './phone.module.css';
 interface PairDialogProps {
   invitation: Invitation;
   shownAt: number;
-  close: () => void;
+  onClose: () => void;
 }
 
 export function PairDialog({
   invitation: { link, fingerprint, expiresAt },
   shownAt,
-  close,
+  onClose,
 }: PairDialogProps) {
   const newcomer = useOperation('phone.status').data?.phones.find(
     ({ pairedAt }) => pairedAt >= shownAt,
@@ -28,16 +28,16 @@ export function PairDialog({
     const news = newcomer ? `${newcomer} is paired` : 'The pairing code has expired';
     const timer = setTimeout(
       () => {
-        close();
+        onClose();
         toast(news);
       },
       newcomer ? 0 : expiresAt - Date.now(),
     );
     return () => clearTimeout(timer);
-  }, [newcomer, expiresAt, close]);
+  }, [newcomer, expiresAt, onClose]);
 
   function cancel() {
-    close();
+    onClose();
     void perform('phone.cancelInvitation', {});
   }
   return (

@@ -41,7 +41,7 @@ async function openOnPhone(): Promise<void> {
   await call('phone.switchOn');
   const invitation = await call('phone.invite');
   const shownAt = Date.now();
-  openDialog((close) => <PairDialog invitation={invitation} shownAt={shownAt} close={close} />);
+  openDialog((close) => <PairDialog invitation={invitation} shownAt={shownAt} onClose={close} />);
 }
 
 function Access(status: PhoneStatus) {
@@ -73,7 +73,7 @@ function Access(status: PhoneStatus) {
           />
         </Row>
         <Row label="Connection" description={describeConnection(status)}>
-          <Button onPress={() => openDialog((close) => <ConnectionDialog status={status} close={close} />)}>
+          <Button onPress={() => openDialog((close) => <ConnectionDialog status={status} onClose={close} />)}>
             Change…
           </Button>
         </Row>

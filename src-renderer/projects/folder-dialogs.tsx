@@ -5,17 +5,18 @@ import { count } from '#shared/text.ts';
 import { call } from '../client/client.ts';
 import { OutOfReach } from '../erasure/out-of-reach.tsx';
 import { Checkbox } from '../ui/choices.tsx';
+import { CommandDialog } from '../ui/command-dialog.tsx';
+import { FolderField } from '../ui/folder-field.tsx';
 import { openDialog } from '../ui/overlays.ts';
 import { toast, toastError } from '../ui/toast.ts';
-import { CommandDialog } from './command-dialog.tsx';
-import { FolderField, ProjectField } from './fields.tsx';
+import { ProjectField } from './project-field.tsx';
 
 interface FolderDialogProps {
   folder: string;
-  close: () => void;
+  onClose: () => void;
 }
 
-export function LinkDialog({ close, ...given }: FolderDialogProps & { project: string }) {
+export function LinkDialog({ onClose, ...given }: FolderDialogProps & { project: string }) {
   const [folder, setFolder] = useState(given.folder);
   const [project, setProject] = useState(given.project);
   const [existing, setExisting] = useState(true);
@@ -31,7 +32,7 @@ export function LinkDialog({ close, ...given }: FolderDialogProps & { project: s
       command="folders.link"
       input={folder.trim() !== '' && project.trim() !== '' && { folder: folder.trim(), project, existing }}
       onDone={report}
-      close={close}
+      onClose={onClose}
     >
       <FolderField label="Folder" value={folder} onChange={setFolder} autoFocus={!given.folder} />
       <ProjectField label="Project" value={project} onChange={setProject} autoFocus={Boolean(given.folder)} />
@@ -45,7 +46,7 @@ export function LinkDialog({ close, ...given }: FolderDialogProps & { project: s
 export function RelinkDialog({
   folder,
   onRelinked,
-  close,
+  onClose,
 }: FolderDialogProps & { onRelinked?: () => unknown }) {
   const [to, setTo] = useState('');
   return (
@@ -55,7 +56,7 @@ export function RelinkDialog({
       command="folders.relink"
       input={to.trim() !== '' && { from: folder, to: to.trim() }}
       onDone={onRelinked}
-      close={close}
+      onClose={onClose}
     >
       <p>
         The links and notes of <code>{folder}</code> follow it, and its chats continue in the new place.
@@ -65,13 +66,13 @@ export function RelinkDialog({
   );
 }
 
-export function ExcludeDialog({ close, ...given }: FolderDialogProps) {
+export function ExcludeDialog({ onClose, ...given }: FolderDialogProps) {
   const [typed, setTyped] = useState(given.folder);
   const folder = typed.trim();
   async function offerToErase() {
     const contents = await call('folders.contents', { folder });
     if (describeContents(contents)) {
-      openDialog((closeOffer) => <EraseDialog folder={folder} contents={contents} close={closeOffer} />);
+      openDialog((closeOffer) => <EraseDialog folder={folder} contents={contents} onClose={closeOffer} />);
     }
   }
   return (
@@ -81,7 +82,7 @@ export function ExcludeDialog({ close, ...given }: FolderDialogProps) {
       command="folders.exclude"
       input={folder !== '' && { folder }}
       onDone={() => offerToErase().catch(toastError)}
-      close={close}
+      onClose={onClose}
     >
       <p>
         Sessions that start in this folder, below it or in its worktrees are not imported, and nor is its
@@ -92,7 +93,7 @@ export function ExcludeDialog({ close, ...given }: FolderDialogProps) {
   );
 }
 
-export function EraseDialog({ folder, contents, close }: FolderDialogProps & { contents: FolderContents }) {
+export function EraseDialog({ folder, contents, onClose }: FolderDialogProps & { contents: FolderContents }) {
   const held = describeContents(contents);
   return (
     <CommandDialog
@@ -103,7 +104,7 @@ export function EraseDialog({ folder, contents, close }: FolderDialogProps & { c
       input={{ folder }}
       danger
       onDone={() => toast(`Erased ${held}`)}
-      close={close}
+      onClose={onClose}
     >
       <p>
         Afterword still holds what it imported from <code>{folder}</code>. Erasing cannot be undone, and

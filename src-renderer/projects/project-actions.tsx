@@ -14,8 +14,8 @@ export async function projectActions({ id }: { id: string; name: string }): Prom
 }
 
 export function actionsFor(project: Project): Action[][] {
-  const rename = () => openDialog((close) => <RenameProjectDialog project={project} close={close} />);
-  const remove = () => openDialog((close) => <RemoveProjectDialog project={project} close={close} />);
+  const rename = () => openDialog((close) => <RenameProjectDialog project={project} onClose={close} />);
+  const remove = () => openDialog((close) => <RemoveProjectDialog project={project} onClose={close} />);
   const togglePrivate = () =>
     perform('projects.setPrivate', { project: project.id, private: !project.private });
   return [
@@ -29,21 +29,21 @@ export function actionsFor(project: Project): Action[][] {
 }
 
 export function askForNewProject(onCreated?: (name: string) => unknown): void {
-  openDialog((close) => <NewProjectDialog onCreated={onCreated} close={close} />);
+  openDialog((close) => <NewProjectDialog onCreated={onCreated} onClose={close} />);
 }
 
 export function askToLink({ folder = '', project = '' } = {}): void {
-  openDialog((close) => <LinkDialog folder={folder} project={project} close={close} />);
+  openDialog((close) => <LinkDialog folder={folder} project={project} onClose={close} />);
 }
 
 export function askWhereFolderIs(folder: string, onRelinked?: () => unknown): void {
-  openDialog((close) => <RelinkDialog folder={folder} onRelinked={onRelinked} close={close} />);
+  openDialog((close) => <RelinkDialog folder={folder} onRelinked={onRelinked} onClose={close} />);
 }
 
 export function askToExclude(folder = ''): void {
-  openDialog((close) => <ExcludeDialog folder={folder} close={close} />);
+  openDialog((close) => <ExcludeDialog folder={folder} onClose={close} />);
 }
 
 export function askToErase(summary: FolderSummary): void {
-  openDialog((close) => <EraseDialog folder={summary.folder} contents={summary} close={close} />);
+  openDialog((close) => <EraseDialog folder={summary.folder} contents={summary} onClose={close} />);
 }

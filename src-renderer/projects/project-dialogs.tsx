@@ -1,20 +1,20 @@
 import { useState } from 'react';
 import type { Project } from '#shared/api/projects.ts';
 import { Banner } from '../ui/banner.tsx';
+import { CommandDialog } from '../ui/command-dialog.tsx';
 import { TextField } from '../ui/text-field.tsx';
-import { CommandDialog } from './command-dialog.tsx';
 
 interface ProjectDialogProps {
   project: Project;
-  close: () => void;
+  onClose: () => void;
 }
 
 export function NewProjectDialog({
   onCreated,
-  close,
+  onClose,
 }: {
   onCreated?: (name: string) => unknown;
-  close: () => void;
+  onClose: () => void;
 }) {
   const [name, setName] = useState('');
   return (
@@ -24,14 +24,14 @@ export function NewProjectDialog({
       command="projects.create"
       input={name.trim() !== '' && { name }}
       onDone={() => onCreated?.(name)}
-      close={close}
+      onClose={onClose}
     >
       <TextField label="Name" value={name} onChange={setName} maxLength={100} autoFocus />
     </CommandDialog>
   );
 }
 
-export function RenameProjectDialog({ project, close }: ProjectDialogProps) {
+export function RenameProjectDialog({ project, onClose }: ProjectDialogProps) {
   const [name, setName] = useState(project.name);
   return (
     <CommandDialog
@@ -39,14 +39,14 @@ export function RenameProjectDialog({ project, close }: ProjectDialogProps) {
       label="Rename"
       command="projects.rename"
       input={name.trim() !== '' && { project: project.id, name }}
-      close={close}
+      onClose={onClose}
     >
       <TextField label="Name" value={name} onChange={setName} maxLength={100} autoFocus />
     </CommandDialog>
   );
 }
 
-export function RemoveProjectDialog({ project, close }: ProjectDialogProps) {
+export function RemoveProjectDialog({ project, onClose }: ProjectDialogProps) {
   return (
     <CommandDialog
       title={`Remove ${project.name}?`}
@@ -54,7 +54,7 @@ export function RemoveProjectDialog({ project, close }: ProjectDialogProps) {
       command="projects.remove"
       input={{ project: project.id }}
       danger
-      close={close}
+      onClose={onClose}
     >
       <p>The project and its folder links are removed. Its chats and notes stay, in no project.</p>
       {project.private && (

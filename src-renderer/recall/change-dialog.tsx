@@ -24,11 +24,11 @@ interface ChangeProps {
   action: 'connect' | 'disconnect';
   connection: AgentConnection;
   onDone: () => void;
-  close: () => void;
+  onClose: () => void;
 }
 
 /** Shows the exact change to the agent's settings, and makes it only then. */
-export function ChangeDialog({ action, connection, onDone, close }: ChangeProps) {
+export function ChangeDialog({ action, connection, onDone, onClose }: ChangeProps) {
   const { agent } = connection;
   const name = AGENT_NAMES[agent];
   const [scope, setScope] = useState(connection.scope);
@@ -36,12 +36,12 @@ export function ChangeDialog({ action, connection, onDone, close }: ChangeProps)
   const command = useCommand(`recall.${action}`, { showsError: true });
   const error = preview.error ?? command.error;
   const label = action === 'connect' ? 'Connect' : 'Disconnect';
-  const run = () => command.mutate({ agent, scope }, { onSuccess: () => (onDone(), close()) });
+  const run = () => command.mutate({ agent, scope }, { onSuccess: () => (onDone(), onClose()) });
   return (
     <Dialog
       wide
       title={`${label} ${name}`}
-      onClose={close}
+      onClose={onClose}
       action={{ label, run, isDisabled: !preview.data, isPending: command.isPending }}
     >
       {action === 'connect' ? (

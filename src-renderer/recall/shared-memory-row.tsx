@@ -54,9 +54,9 @@ function Connection({ connection, label, refresh }: ConnectionProps) {
   const { agent, state, step, scope } = connection;
   const change = (action: 'connect' | 'disconnect') => () =>
     openDialog((close) => (
-      <ChangeDialog action={action} connection={connection} onDone={refresh} close={close} />
+      <ChangeDialog action={action} connection={connection} onDone={refresh} onClose={close} />
     ));
-  const test = () => openDialog((close) => <TestDialog agent={agent} close={() => (close(), refresh())} />);
+  const test = () => openDialog((close) => <TestDialog agent={agent} onClose={() => (close(), refresh())} />);
   const title = (
     <>
       {label}

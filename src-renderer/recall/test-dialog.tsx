@@ -6,12 +6,12 @@ import { Dialog } from '../ui/dialog.tsx';
 import { Loaded } from '../ui/states.tsx';
 import styles from './recall.module.css';
 
-export function TestDialog({ agent, close }: { agent: AgentId; close: () => void }) {
+export function TestDialog({ agent, onClose }: { agent: AgentId; onClose: () => void }) {
   const test = useOperation('recall.test', { agent }, { live: false });
   return (
     <Dialog
       title={`The connection to ${AGENT_NAMES[agent]}`}
-      onClose={close}
+      onClose={onClose}
       action={{ label: 'Test again', run: () => test.refetch(), isPending: test.isFetching }}
       closeLabel="Close"
     >

@@ -31,12 +31,12 @@ function SignedOut() {
       description="An account is your own encrypted vault, in a folder or an S3 bucket that you already have. Afterword runs no service, and import and search need no account."
     >
       <Row label="Start here" description="Choose a place for the vault, and get its recovery key.">
-        <Button variant="primary" onPress={() => openDialog((close) => <CreateDialog close={close} />)}>
+        <Button variant="primary" onPress={() => openDialog((close) => <CreateDialog onClose={close} />)}>
           Create an account…
         </Button>
       </Row>
       <Row label="Already have one?" description="Give its location and recovery key.">
-        <Button onPress={() => openDialog((close) => <SignInDialog close={close} />)}>Sign in…</Button>
+        <Button onPress={() => openDialog((close) => <SignInDialog onClose={close} />)}>Sign in…</Button>
       </Row>
     </Section>
   );
@@ -61,7 +61,7 @@ function SignedIn({ status }: { status: SyncStatus }) {
             </span>
           }
         >
-          <Button onPress={() => openDialog((close) => <ReconnectDialog present={status} close={close} />)}>
+          <Button onPress={() => openDialog((close) => <ReconnectDialog present={status} onClose={close} />)}>
             Reconnect…
           </Button>
         </Row>
@@ -74,7 +74,7 @@ function SignedIn({ status }: { status: SyncStatus }) {
       <DeviceList devices={devices} />
       <Section title="Leave">
         <Row label="Sign out of this computer" description="Your other devices keep everything.">
-          <Button onPress={() => openDialog((close) => <SignOutDialog close={close} />)}>Sign out…</Button>
+          <Button onPress={() => openDialog((close) => <SignOutDialog onClose={close} />)}>Sign out…</Button>
         </Row>
       </Section>
     </>
@@ -109,7 +109,7 @@ function Notices({ status }: { status: SyncStatus }) {
   const { paused, warnings, rejected, devices } = status;
   const waiting = erasureNotice(devices);
   const signIn = paused?.code === 'wrong-key' && (
-    <Button onPress={() => openDialog((close) => <SignInDialog present={status} close={close} />)}>
+    <Button onPress={() => openDialog((close) => <SignInDialog present={status} onClose={close} />)}>
       Sign in…
     </Button>
   );

@@ -34,8 +34,8 @@ function Presence({ isThis, seenAt }: Device) {
 }
 
 function actionsFor(device: Device): Action[] {
-  const rename = () => openDialog((close) => <RenameDialog device={device} close={close} />);
-  const remove = () => openDialog((close) => <RemoveDialog device={device} close={close} />);
+  const rename = () => openDialog((close) => <RenameDialog device={device} onClose={close} />);
+  const remove = () => openDialog((close) => <RemoveDialog device={device} onClose={close} />);
   return [
     { label: 'Rename…', icon: Pencil, run: rename },
     ...(device.isThis ? [] : [{ label: 'Remove…', icon: Trash2, danger: true, run: remove }]),

@@ -2,17 +2,17 @@ import { useState } from 'react';
 import type { Device, SyncStatus } from '#shared/api/sync.ts';
 import { codeOf } from '#shared/errors.ts';
 import { useCommand } from '../client/operations.ts';
-import { CommandDialog } from '../projects/command-dialog.tsx';
 import { ShownKey } from '../security/shown-key.tsx';
 import { Banner } from '../ui/banner.tsx';
 import { RadioGroup } from '../ui/choices.tsx';
+import { CommandDialog } from '../ui/command-dialog.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { openDialog } from '../ui/overlays.ts';
 import { TextField } from '../ui/text-field.tsx';
 import { usePlaceFields } from './place-fields.tsx';
 
 interface Closable {
-  close: () => void;
+  onClose: () => void;
 }
 
 export function showRecoveryKey({ recoveryKey }: { recoveryKey: string }): void {
@@ -27,7 +27,7 @@ export function showRecoveryKey({ recoveryKey }: { recoveryKey: string }): void 
   ));
 }
 
-export function CreateDialog({ close }: Closable) {
+export function CreateDialog({ onClose }: Closable) {
   const { place, fields } = usePlaceFields();
   return (
     <CommandDialog
@@ -36,7 +36,7 @@ export function CreateDialog({ close }: Closable) {
       command="sync.create"
       input={place}
       onDone={showRecoveryKey}
-      close={close}
+      onClose={onClose}
     >
       <p>Choose where to keep it. Everything is encrypted before it leaves this computer.</p>
       {fields}
@@ -44,12 +44,12 @@ export function CreateDialog({ close }: Closable) {
   );
 }
 
-export function SignInDialog({ present, close }: Closable & { present?: SyncStatus }) {
+export function SignInDialog({ present, onClose }: Closable & { present?: SyncStatus }) {
   const { place, fields } = usePlaceFields(present);
   const [recoveryKey, setRecoveryKey] = useState('');
   const input = place && recoveryKey.trim() !== '' && { ...place, recoveryKey };
   return (
-    <CommandDialog title="Sign in" label="Sign in" command="sync.join" input={input} close={close}>
+    <CommandDialog title="Sign in" label="Sign in" command="sync.join" input={input} onClose={onClose}>
       <p>The chats on this computer join those in the account.</p>
       {fields}
       <TextField
@@ -65,17 +65,23 @@ export function SignInDialog({ present, close }: Closable & { present?: SyncStat
   );
 }
 
-export function ReconnectDialog({ present, close }: Closable & { present: SyncStatus }) {
+export function ReconnectDialog({ present, onClose }: Closable & { present: SyncStatus }) {
   const { place, fields } = usePlaceFields(present);
   return (
-    <CommandDialog title="Reconnect" label="Reconnect" command="sync.reconnect" input={place} close={close}>
+    <CommandDialog
+      title="Reconnect"
+      label="Reconnect"
+      command="sync.reconnect"
+      input={place}
+      onClose={onClose}
+    >
       <p>Give new credentials, or the place to which you have moved the account’s files.</p>
       {fields}
     </CommandDialog>
   );
 }
 
-export function RenameDialog({ device, close }: Closable & { device: Device }) {
+export function RenameDialog({ device, onClose }: Closable & { device: Device }) {
   const [name, setName] = useState(device.name);
   const input = name.trim() !== '' && { device: device.id, name };
   return (
@@ -84,14 +90,14 @@ export function RenameDialog({ device, close }: Closable & { device: Device }) {
       label="Save"
       command="sync.renameDevice"
       input={input}
-      close={close}
+      onClose={onClose}
     >
       <TextField label="Name" autoFocus maxLength={60} value={name} onChange={setName} />
     </CommandDialog>
   );
 }
 
-export function RemoveDialog({ device, close }: Closable & { device: Device }) {
+export function RemoveDialog({ device, onClose }: Closable & { device: Device }) {
   return (
     <CommandDialog
       title={`Remove ${device.name}?`}
@@ -100,7 +106,7 @@ export function RemoveDialog({ device, close }: Closable & { device: Device }) {
       command="sync.removeDevice"
       input={{ device: device.id }}
       onDone={showRecoveryKey}
-      close={close}
+      onClose={onClose}
     >
       <p>
         The account gets a new recovery key, and the present one stops working. Your other devices pick up the
@@ -123,12 +129,12 @@ const LOCAL_CHATS = [
   },
 ] as const;
 
-export function SignOutDialog({ close }: Closable) {
+export function SignOutDialog({ onClose }: Closable) {
   const [chats, setChats] = useState<'keep' | 'clear'>('keep');
   const { mutate, reset, isPending, error } = useCommand('sync.signOut', { showsError: true });
   const clear = chats === 'clear';
   const force = codeOf(error) === 'conflict';
-  const run = () => mutate({ clear, force }, { onSuccess: close });
+  const run = () => mutate({ clear, force }, { onSuccess: onClose });
   function choose(choice: typeof chats) {
     setChats(choice);
     reset();
@@ -136,7 +142,7 @@ export function SignOutDialog({ close }: Closable) {
   return (
     <Dialog
       title="Sign out?"
-      onClose={close}
+      onClose={onClose}
       action={{ label: force ? 'Sign out anyway' : 'Sign out', danger: clear || force, run, isPending }}
     >
       <p>

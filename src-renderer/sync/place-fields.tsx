@@ -1,8 +1,8 @@
 import { useState } from 'react';
 import type { Place, SyncStatus } from '#shared/api/sync.ts';
 import { isBucket } from '#shared/sync-text.ts';
-import { FolderField } from '../projects/fields.tsx';
 import { RadioGroup } from '../ui/choices.tsx';
+import { FolderField } from '../ui/folder-field.tsx';
 import { TextField } from '../ui/text-field.tsx';
 import styles from './sync.module.css';
 

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Input, OperationName, Output } from '#shared/api/index.ts';
 import { useCommand } from '../client/operations.ts';
-import { Banner } from '../ui/banner.tsx';
-import { Dialog } from '../ui/dialog.tsx';
+import { Banner } from './banner.tsx';
+import { Dialog } from './dialog.tsx';
 
 interface CommandDialogProps<Name extends OperationName> {
   title: string;
@@ -14,7 +14,7 @@ interface CommandDialogProps<Name extends OperationName> {
   danger?: boolean;
   closeLabel?: string;
   onDone?: ((output: Output<Name>) => unknown) | undefined;
-  close: () => void;
+  onClose: () => void;
   children: ReactNode;
 }
 
@@ -25,18 +25,18 @@ export function CommandDialog<Name extends OperationName>({
   input,
   danger = false,
   onDone,
-  close,
+  onClose,
   children,
   ...dialog
 }: CommandDialogProps<Name>) {
   const { mutate, isPending, error } = useCommand(command, { showsError: true });
   function onSuccess(output: Output<Name>) {
-    close();
+    onClose();
     onDone?.(output);
   }
   const run = () => input && mutate(input, { onSuccess });
   return (
-    <Dialog {...dialog} onClose={close} action={{ label, run, danger, isPending, isDisabled: !input }}>
+    <Dialog {...dialog} onClose={onClose} action={{ label, run, danger, isPending, isDisabled: !input }}>
       {children}
       {error && <Banner tone="danger">{error.message}</Banner>}
     </Dialog>
