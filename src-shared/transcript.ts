@@ -36,8 +36,3 @@ export function messageAsMarkdown(
 function plain(text: string): string {
   return text.replace(/[\\`*[\]<]/g, '\\$&');
 }
-
-/** The last part of a path, which may come from any operating system. */
-export function folderName(folder: string | null): string | undefined {
-  return folder?.split(/[\\/]/).findLast(Boolean);
-}

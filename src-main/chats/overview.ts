@@ -1,6 +1,6 @@
 import type { ChatFilter, RecentWork } from '#shared/api/chats.ts';
 import { dayOf, startOfDay } from '#shared/days.ts';
-import { folderName } from '#shared/transcript.ts';
+import { placeName } from '#shared/paths.ts';
 import type { ReadDb } from '../workspace/database.ts';
 import { filtered, ITS_MESSAGES } from './lists.ts';
 import { selectChats } from './rows.ts';
@@ -49,7 +49,7 @@ export function recentWork(db: ReadDb, filter: ChatFilter): RecentWork[] {
     `WHERE key IN (SELECT key ${from} ORDER BY updated_at DESC LIMIT ${RECENT.lookBack}) ORDER BY updated_at DESC`,
     values,
   );
-  const groups = Map.groupBy(newest, ({ project, folder }) => project ?? folderName(folder) ?? 'No project');
+  const groups = Map.groupBy(newest, (chat) => placeName(chat) ?? 'No project');
   return [...groups].slice(0, RECENT.groups).map(([name, chats]) => ({
     name,
     projectId: chats.find(({ projectId }) => projectId)?.projectId ?? null,

@@ -1,7 +1,7 @@
 import { useOperation } from '../client/operations.ts';
 import { openSettings } from '../frame/navigation.ts';
+import { StatusLine } from '../ui/status-line.tsx';
 import { describeActivity, ImportProgress } from './import-progress.tsx';
-import styles from './agents.module.css';
 
 /** For the sidebar. It says nothing while import is idle. */
 export function ImportStatus() {
@@ -9,9 +9,9 @@ export function ImportStatus() {
   const activity = status && describeActivity(status);
   if (!activity) return null;
   return (
-    <button type="button" className={styles.statusLine} onClick={() => openSettings('agents')}>
+    <StatusLine onPress={() => openSettings('agents')}>
       {activity}
       <ImportProgress status={status} />
-    </button>
+    </StatusLine>
   );
 }

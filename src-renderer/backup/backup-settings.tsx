@@ -1,6 +1,6 @@
 import { describeAdded } from '#shared/added.ts';
 import { call } from '../client/client.ts';
-import { useCommand, useOperation } from '../client/operations.ts';
+import { perform, useCommand, useOperation } from '../client/operations.ts';
 import { askToRestore } from '../security/fault-remedy.tsx';
 import { PassphraseDialog } from '../security/passphrase-dialog.tsx';
 import { askForRecoveryKey } from '../security/recovery-key.tsx';
@@ -69,13 +69,14 @@ function askToBackUp(): void {
 }
 
 function Leftovers({ paths }: { paths: string[] }) {
-  const { mutate: showFile } = useCommand('desktop.showFile');
   return (
     <Row
       label="Set aside by a restore"
       description="The old workspace and its backups are still on disk. What you delete in Afterword stays in them."
     >
-      <Button onPress={() => showFile({ path: paths[0] ?? '' })}>Show in folder</Button>
+      <Button onPress={() => void perform('desktop.showFile', { path: paths[0] ?? '' })}>
+        Show in folder
+      </Button>
       <Button onPress={() => openDialog((close) => <DeleteLeftovers onClose={close} />)}>Delete…</Button>
     </Row>
   );

@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import { describeAdded } from '#shared/added.ts';
 import type { Restored } from '#shared/api/backup.ts';
+import { baseName } from '#shared/paths.ts';
 import { needsRestore } from '#shared/storage-fault.ts';
 import { call } from '../client/client.ts';
 import { useCommand, useOperation } from '../client/operations.ts';
@@ -44,7 +45,7 @@ export function RestoreDialog({ onClose }: { onClose: () => void }) {
       label: `${formatDateTime(at)} · ${fileSize(bytes)}`,
     })),
     ...(browsed && !scheduled.some(({ file }) => file === browsed)
-      ? [{ value: browsed, label: browsed.replace(/.*[\\/]/, '') }]
+      ? [{ value: browsed, label: baseName(browsed) }]
       : []),
   ];
 

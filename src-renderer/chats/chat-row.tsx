@@ -2,14 +2,14 @@ import { Bot, Check, GitFork, History, Pin } from 'lucide-react';
 import { memo } from 'react';
 import { SOURCE_NAMES } from '#shared/model.ts';
 import type { ChatSummary } from '#shared/model.ts';
-import { folderName } from '#shared/transcript.ts';
+import { placeName } from '#shared/paths.ts';
 import { SourceIcon } from '../ui/marks.tsx';
 import { RelativeTime } from '../ui/time.tsx';
 import { LiveDot } from './live.tsx';
 import styles from './chat-row.module.css';
 
 export const ChatRow = memo(function ChatRow({ chat }: { chat: ChatSummary }) {
-  const place = chat.project ?? folderName(chat.folder);
+  const place = placeName(chat);
   return (
     <div className={styles.row}>
       <span className={styles.sign} data-selects>

@@ -1,4 +1,5 @@
 import { FolderOpen } from 'lucide-react';
+import { baseName } from '#shared/paths.ts';
 import { isPhone } from '../client/client.ts';
 import { perform, useOperation } from '../client/operations.ts';
 import { Button } from '../ui/button.tsx';
@@ -49,7 +50,7 @@ function AgentFile({ path }: { path: string }) {
         Show the agent’s own file
       </Button>
       <span className="truncate" title={path}>
-        {path.split(/[\\/]/).at(-1)}
+        {baseName(path)}
       </span>
     </div>
   );

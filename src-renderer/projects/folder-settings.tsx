@@ -3,6 +3,7 @@ import { useState } from 'react';
 import type { ReactNode } from 'react';
 import type { Folders, FolderSummary, Project } from '#shared/api/projects.ts';
 import { describeContents } from '#shared/folder-contents.ts';
+import { baseName } from '#shared/paths.ts';
 import { perform, useOperation } from '../client/operations.ts';
 import { Button } from '../ui/button.tsx';
 import { Row, Section } from '../ui/layout.tsx';
@@ -10,7 +11,6 @@ import { Badge } from '../ui/marks.tsx';
 import { MenuButton } from '../ui/menu-button.tsx';
 import type { Action } from '../ui/overlays.ts';
 import { Loaded } from '../ui/states.tsx';
-import { folderName } from './folder-name.ts';
 import {
   askForNewProject,
   askToErase,
@@ -89,7 +89,7 @@ function SuggestedLinks({ suggested }: Pick<Folders, 'suggested'>) {
           <Button
             size="small"
             aria-label={`Link ${summary.folder}`}
-            onPress={() => askToLink({ folder: summary.folder, project: folderName(summary.folder) })}
+            onPress={() => askToLink({ folder: summary.folder, project: baseName(summary.folder) })}
           >
             Link…
           </Button>
@@ -182,7 +182,7 @@ function FolderRow({
     <Row
       label={
         <>
-          {folderName(summary.folder)}
+          {baseName(summary.folder)}
           {summary.missing && <Badge title="It may have been moved or deleted.">Not found</Badge>}
         </>
       }

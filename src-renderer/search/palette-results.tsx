@@ -1,7 +1,7 @@
 import { Pencil, Search } from 'lucide-react';
 import type { Hit } from '#shared/api/search.ts';
+import { placeName } from '#shared/paths.ts';
 import { count } from '#shared/text.ts';
-import { folderName } from '#shared/transcript.ts';
 import { navigate } from '../frame/navigation.ts';
 import type { PickerItem } from '../ui/picker-item.ts';
 import { RelativeTime } from '../ui/time.tsx';
@@ -29,7 +29,7 @@ export function usePaletteResults(query: string): { items: PickerItem[]; isSettl
 }
 
 function itemOf(hit: Hit): PickerItem {
-  const place = hit.project ?? folderName(hit.folder);
+  const place = placeName(hit);
   return {
     id: hit.chatId,
     icon: <HitIcon hit={hit} />,

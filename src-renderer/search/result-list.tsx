@@ -4,8 +4,8 @@ import { memo, useEffect, useRef } from 'react';
 import type { MouseEvent } from 'react';
 import type { Hit, Passage } from '#shared/api/search.ts';
 import { SOURCE_NAMES } from '#shared/model.ts';
+import { placeName } from '#shared/paths.ts';
 import { count } from '#shared/text.ts';
-import { folderName } from '#shared/transcript.ts';
 import { usePlace } from '../frame/navigation.ts';
 import { Badge } from '../ui/marks.tsx';
 import { RelativeTime } from '../ui/time.tsx';
@@ -86,7 +86,7 @@ export function ResultList({ results }: { results: Results }) {
 }
 
 const HitRow = memo(function HitRow({ hit }: { hit: Hit }) {
-  const place = hit.project ?? folderName(hit.folder);
+  const place = placeName(hit);
   return (
     <div className={styles.hit}>
       <HitIcon hit={hit} />

@@ -3,7 +3,7 @@ import { erasureNotice } from '#shared/sync-text.ts';
 import { useOperation } from '../client/operations.ts';
 import { openSettings } from '../frame/navigation.ts';
 import { Progress } from '../ui/progress.tsx';
-import styles from './sync.module.css';
+import { StatusLine } from '../ui/status-line.tsx';
 
 /** For the sidebar. It says nothing while all is well, nor for the moment that a new turn takes. */
 export function SyncLine() {
@@ -14,15 +14,10 @@ export function SyncLine() {
   const text = progress ? `Sync: ${progress.doing} chats…` : (trouble ?? erasureNotice(status.devices));
   if (!text) return null;
   return (
-    <button
-      type="button"
-      className={styles.line}
-      data-trouble={text === trouble}
-      onClick={() => openSettings('account')}
-    >
+    <StatusLine isTrouble={text === trouble} onPress={() => openSettings('account')}>
       {text}
       {progress && <Progress label="Sync" value={progress.fraction} />}
-    </button>
+    </StatusLine>
   );
 }
 
