@@ -1,13 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Page } from '@playwright/test';
 import { DAY_MS } from '../src-shared/days.ts';
 import { expect, seriousAxeFindings, test } from './support/app.ts';
-
-async function openSettings(page: Page, section: string) {
-  await page.getByRole('button', { name: 'Settings', exact: true }).click();
-  await page.getByRole('navigation', { name: 'Settings' }).getByText(section, { exact: true }).click();
-}
+import { openSettings } from './support/window.ts';
 
 test('the first launch names the agents found, and one click brings their chats', async ({
   computer,

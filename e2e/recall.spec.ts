@@ -1,16 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Page } from '@playwright/test';
 import { contextFrom } from '../src-main/recall/testing/installed.ts';
 import { expect, seriousAxeFindings, test } from './support/app.ts';
+import { openSettings } from './support/window.ts';
 
 const FACT = 'Halyard retries a failed delivery seven times.';
 const QUESTION = 'How often does Halyard retry?';
-
-async function openSettings(page: Page, section: string) {
-  await page.getByRole('button', { name: 'Settings' }).click();
-  await page.getByRole('button', { name: section, exact: true }).click();
-}
 
 test('an agent is connected after a look at the change, tested, and disconnected cleanly', async ({
   computer,

@@ -1,6 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import type { ElectronApplication, Page } from '@playwright/test';
+import { expect, seriousAxeFindings, test } from './support/app.ts';
+import { openSettings, press } from './support/window.ts';
 import {
   addChats,
   archivedChat,
@@ -11,18 +13,10 @@ import {
   PASSPHRASE,
   textsOf,
   withPassphrase,
-} from '../src-main/backup/testing/workspaces.ts';
-import { expect, seriousAxeFindings, test } from './support/app.ts';
+} from './support/workspaces.ts';
 
 const TITLE = 'Why does the mooring drift?';
 const chat = archivedChat('a', [TITLE, 'The anchor is too light.']);
-
-const press = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).last().click();
-
-async function openSettings(page: Page, section: string) {
-  await press(page, 'Settings');
-  await page.getByRole('navigation', { name: 'Settings' }).getByText(section).click();
-}
 
 async function typePassphrase(page: Page, repeated = PASSPHRASE) {
   await page.getByLabel('Passphrase', { exact: true }).fill(PASSPHRASE);

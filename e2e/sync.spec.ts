@@ -4,18 +4,13 @@ import type { Page } from '@playwright/test';
 import { startS3 } from '../src-main/sync/testing/s3-server.ts';
 import { expect, seriousAxeFindings, test } from './support/app.ts';
 import { Computer } from './support/computer.ts';
+import { openSettings, press } from './support/window.ts';
 
 const QUESTION = 'Why does the mooring drift?';
 const ANSWER = 'The anchor is too light.';
 
-const press = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).last().click();
 const fill = (page: Page, name: string, text: string) =>
   page.getByRole('textbox', { name, exact: true }).fill(text);
-
-async function openAccount(page: Page) {
-  await press(page, 'Settings');
-  await page.getByRole('navigation', { name: 'Settings' }).getByText('Account').click();
-}
 
 async function takeRecoveryKey(page: Page) {
   const key = await page
@@ -36,7 +31,7 @@ test('an account made in the window brings in chats, waits for erasures and remo
   const vault = path.join(computer.home, 'vault');
 
   const { page } = await launch();
-  await openAccount(page);
+  await openSettings(page, 'Account');
   await press(page, 'Create an account…');
   await fill(page, 'Folder', '~/vault');
   await press(page, 'Create');
@@ -97,7 +92,7 @@ test('signing in to a bucket names a wrong secret, and signing out clears only t
   await desk.call('sync.run');
 
   const { page } = await launch();
-  await openAccount(page);
+  await openSettings(page, 'Account');
   await press(page, 'Sign in…');
   await page.getByRole('dialog').getByText('S3 bucket').click();
   await fill(page, 'Bucket', location);

@@ -4,6 +4,8 @@ import type { Role } from '#shared/model.ts';
 import { chatIdOf } from '../../src-main/chats/arrival.ts';
 import type { ChatFacts } from '../../src-main/chats/arrival.ts';
 import { storeArrivals } from '../../src-main/chats/store.ts';
+import type { RawNote } from '../../src-main/notes/store.ts';
+import { storeNote } from '../../src-main/notes/store.ts';
 import { currentCleaner } from '../../src-main/redaction/clean.ts';
 import { openForWriting } from '../../src-main/workspace/database.ts';
 import type { WriteDb } from '../../src-main/workspace/database.ts';
@@ -43,4 +45,17 @@ export function addChat(
   });
   db.transaction(() => storeArrivals(db, [{ chat, messages }]));
   return chat.id;
+}
+
+export function addNote(db: WriteDb, id: string, text: string, fields: Partial<RawNote> = {}) {
+  const note: RawNote = {
+    id,
+    source: 'codex',
+    kind: 'file',
+    name: 'MEMORY.md',
+    text,
+    updatedAt: Date.now(),
+    ...fields,
+  };
+  db.transaction(() => storeNote(db, currentCleaner(db), note));
 }

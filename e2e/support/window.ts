@@ -20,3 +20,13 @@ export async function followLink(app: ElectronApplication, url: string): Promise
 export function readClipboard(app: ElectronApplication): Promise<string> {
   return app.evaluate(({ clipboard }) => clipboard.readText());
 }
+
+/** The last button of that name, which is a dialog's if one is open. */
+export function press(page: Page, name: string): Promise<void> {
+  return page.getByRole('button', { name, exact: true }).last().click();
+}
+
+export async function openSettings(page: Page, section: string): Promise<void> {
+  await press(page, 'Settings');
+  await page.getByRole('navigation', { name: 'Settings' }).getByText(section, { exact: true }).click();
+}

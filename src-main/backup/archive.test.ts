@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { Computer } from '#testing/computer.ts';
 import { toLines } from '#testing/sessions.ts';
-import { addChats, archivedChat, fileIn, textsOf } from './testing/workspaces.ts';
+import { addChats, archivedChat, fileIn, textsOf } from '#testing/workspaces.ts';
 
 test('an export imports on another computer unchanged, and meets its own sessions without duplicates', async () => {
   await using old = new Computer().withRecordings();

@@ -5,8 +5,6 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { Computer } from '#testing/computer.ts';
 import { addChat, testDatabase } from '#testing/database.ts';
-import { openForReading } from '../workspace/database.ts';
-import { backupReader } from './reader.ts';
 import {
   addChats,
   archivedChat,
@@ -15,7 +13,9 @@ import {
   offsetOfTable,
   queryDirectly,
   textsOf,
-} from './testing/workspaces.ts';
+} from '#testing/workspaces.ts';
+import { openForReading } from '../workspace/database.ts';
+import { backupReader } from './reader.ts';
 
 const canMount = spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'none', '/mnt']).status === 0;
 

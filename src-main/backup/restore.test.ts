@@ -7,8 +7,6 @@ import { Decrypter, Encrypter } from 'age-encryption';
 import { expect, test } from 'vitest';
 import { Computer } from '#testing/computer.ts';
 import { toLines } from '#testing/sessions.ts';
-import { installPackages } from '../../scripts/setup/system.ts';
-import { ledgerBeside } from '../erasure/ledger.ts';
 import {
   addChats,
   archivedChat,
@@ -19,7 +17,9 @@ import {
   PASSPHRASE,
   textsOf,
   withPassphrase,
-} from './testing/workspaces.ts';
+} from '#testing/workspaces.ts';
+import { installPackages } from '../../scripts/setup/system.ts';
+import { ledgerBeside } from '../erasure/ledger.ts';
 
 const restore = (computer: Computer, file: string, options = withPassphrase) =>
   computer.attempt(['restore', file, '--yes'], options);

@@ -4,11 +4,11 @@ import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Computer } from '#testing/computer.ts';
 import { addChat, testDatabase } from '#testing/database.ts';
+import { addChats, archivedChat, fileIn, flipByte, offsetOfTable, textsOf } from '#testing/workspaces.ts';
 import { erase } from '../erasure/erase.ts';
 import { ImportPauses } from '../host/import-pauses.ts';
 import { workspacePaths } from '../workspace/paths.ts';
 import { backupHolds } from './backup-file.ts';
-import { addChats, archivedChat, fileIn, flipByte, offsetOfTable, textsOf } from './testing/workspaces.ts';
 import { backupWriter } from './writer.ts';
 
 const HOUR = 3_600_000;

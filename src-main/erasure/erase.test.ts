@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { addChat, testDatabase } from '#testing/database.ts';
+import { addChat, addNote, testDatabase } from '#testing/database.ts';
 import { editField } from '../workspace/revisions.ts';
 import { hasErasures } from './admit.ts';
 import { applyTombstones, erase, recordSources } from './erase.ts';
 import { lastErasureRevision, onErased } from './events.ts';
 import { targetsOf } from './selection.ts';
-import { addFork, addNote, chatOf, everyChat, indexed, textsOf } from './testing/chats.ts';
+import { addFork, chatOf, everyChat, indexed, textsOf } from './testing/chats.ts';
 import { traces } from './testing/traces.ts';
 import type { Tombstone } from './tombstones.ts';
 

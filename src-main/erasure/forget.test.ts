@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LIMITS, SECRET_MARK } from '#shared/model.ts';
-import { addChat, testDatabase } from '#testing/database.ts';
+import { addChat, addNote, testDatabase } from '#testing/database.ts';
 import { storeArrivals } from '../chats/store.ts';
 import { createCleaner, currentCleaner } from '../redaction/clean.ts';
 import { editField } from '../workspace/revisions.ts';
@@ -10,7 +10,7 @@ import { forgetter, ruleFor } from './fingerprints.ts';
 import { readForgetRules } from './forget-rules.ts';
 import { applyForgetRules, forget } from './forget.ts';
 import { findOccurrences } from './occurrences.ts';
-import { addNote, chatOf, indexed, textsOf } from './testing/chats.ts';
+import { chatOf, indexed, textsOf } from './testing/chats.ts';
 import { traces } from './testing/traces.ts';
 
 const KEY = 'ab'.repeat(32);

@@ -1,12 +1,12 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { UNDO_SECONDS } from '#shared/erasure.ts';
-import { testDatabase } from '#testing/database.ts';
+import { addNote, testDatabase } from '#testing/database.ts';
 import type { WriteDb } from '../workspace/database.ts';
 import { editField } from '../workspace/revisions.ts';
 import { hasErasures } from './admit.ts';
 import { lastErasureRevision } from './events.ts';
 import { forget } from './forget.ts';
-import { addFork, addNote, chatOf, everyChat, indexed, textsOf } from './testing/chats.ts';
+import { addFork, chatOf, everyChat, indexed, textsOf } from './testing/chats.ts';
 import { UndoPeriod } from './undo-period.ts';
 
 const TEXTS = { a: 'The vault opens with quokkamarzipan', b: 'Noted' };

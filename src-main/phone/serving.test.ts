@@ -4,7 +4,7 @@ import net from 'node:net';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { Computer } from '#testing/computer.ts';
-import { listenOnLoopback } from '../sync/testing/loopback.ts';
+import { listenOnLoopback } from '#testing/loopback.ts';
 import { selfSigned } from './self-signed.ts';
 import { PhoneClient, switchOn } from './testing/client.ts';
 

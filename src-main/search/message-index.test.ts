@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { addChat, testDatabase } from '#testing/database.ts';
+import { addChat, addNote, testDatabase } from '#testing/database.ts';
 import { erase } from '../erasure/erase.ts';
 import { setting } from '../workspace/settings.ts';
-import { addMessages, addNote, addToolRun, sessionsFor } from './testing/finding.ts';
+import { addMessages, addToolRun, sessionsFor } from './testing/finding.ts';
 import { searchWriter } from './writer.ts';
 
 /** Neighbours differ in their last character only, so a page's separator is a whole term. */

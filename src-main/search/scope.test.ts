@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from 'vitest';
-import { testDatabase } from '#testing/database.ts';
-import { addMessages, addNote, addToolRun, found, marked, sessionsFor } from './testing/finding.ts';
+import { addNote, testDatabase } from '#testing/database.ts';
+import { addMessages, addToolRun, found, marked, sessionsFor } from './testing/finding.ts';
 
 const db = testDatabase();
 afterAll(() => db[Symbol.dispose]());

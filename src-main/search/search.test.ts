@@ -1,10 +1,10 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { addChat, testDatabase } from '#testing/database.ts';
+import { addChat, addNote, testDatabase } from '#testing/database.ts';
 import { erase } from '../erasure/erase.ts';
 import { editField } from '../workspace/revisions.ts';
 import { search } from './search.ts';
-import { addMessages, addNote, addToolRun, found, marked, sessionsFor } from './testing/finding.ts';
+import { addMessages, addToolRun, found, marked, sessionsFor } from './testing/finding.ts';
 
 function withChats(chats) {
   const db = testDatabase();

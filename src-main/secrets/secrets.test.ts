@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { SECRET_MARK } from '#shared/model.ts';
-import { addChat, testDatabase } from '#testing/database.ts';
+import { addChat, addNote, testDatabase } from '#testing/database.ts';
 import { findChat } from '../chats/rows.ts';
 import { storeArrivals } from '../chats/store.ts';
 import { lastErasureRevision } from '../erasure/events.ts';
-import { addFork, addNote, chatOf } from '../erasure/testing/chats.ts';
+import { addFork, chatOf } from '../erasure/testing/chats.ts';
 import { traces } from '../erasure/testing/traces.ts';
 import { messageTerms } from '../search/terms.ts';
 import { isRedactionOutdated, redactSomeAgain } from './redact-again.ts';

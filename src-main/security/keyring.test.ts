@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Computer } from '#testing/computer.ts';
-import { addChats, archivedChat, withPassphrase } from '../backup/testing/workspaces.ts';
+import { addChats, archivedChat, withPassphrase } from '#testing/workspaces.ts';
 import { desktopSession } from './testing/gnome-keyring.ts';
 
 describe.runIf(process.platform === 'linux')('with a real gnome-keyring', () => {

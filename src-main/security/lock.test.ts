@@ -4,15 +4,8 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { Computer } from '#testing/computer.ts';
 import { scratchFolder } from '#testing/scratch.ts';
+import { addChats, archivedChat, fileIn, flipByte, PASSPHRASE, withPassphrase } from '#testing/workspaces.ts';
 import { installPackages } from '../../scripts/setup/system.ts';
-import {
-  addChats,
-  archivedChat,
-  fileIn,
-  flipByte,
-  PASSPHRASE,
-  withPassphrase,
-} from '../backup/testing/workspaces.ts';
 import { KeySlots } from './key-slots.ts';
 
 const stateOf = async (computer: Computer) => (await computer.json(['status'])).state;

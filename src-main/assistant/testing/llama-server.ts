@@ -2,9 +2,9 @@ import assert from 'node:assert';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { freePorts, startServer } from '#testing/loopback.ts';
 import { scratchFolder } from '#testing/scratch.ts';
 import { cacheFolder, hasCommand } from '../../../scripts/setup/system.ts';
-import { freePorts, startServer } from '../../sync/testing/loopback.ts';
 import { tinyModel } from './tiny-model.ts';
 
 const prefix = path.join(cacheFolder, 'llama.cpp');

@@ -4,7 +4,7 @@ import http from 'node:http';
 import { text } from 'node:stream/consumers';
 import { messagesApi } from '#testing/agents/messages-api.ts';
 import type { Block } from '#testing/agents/mock-model.ts';
-import { listenOnLoopback } from '../../sync/testing/loopback.ts';
+import { listenOnLoopback } from '#testing/loopback.ts';
 
 export type Protocol = 'openai-compatible' | 'anthropic';
 

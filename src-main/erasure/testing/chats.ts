@@ -2,7 +2,6 @@ import { chatIdOf } from '../../chats/arrival.ts';
 import type { ChatFacts } from '../../chats/arrival.ts';
 import { findChat, selectChats, wholeChat } from '../../chats/rows.ts';
 import { storeArrivals } from '../../chats/store.ts';
-import { storeNote } from '../../notes/store.ts';
 import { currentCleaner } from '../../redaction/clean.ts';
 import type { ReadDb, WriteDb } from '../../workspace/database.ts';
 
@@ -25,17 +24,6 @@ export function addFork(
   );
   db.transaction(() => storeArrivals(db, [{ chat, messages }]));
   return chat.id;
-}
-
-export function addNote(db: WriteDb, id: string, text: string) {
-  storeNote(db, currentCleaner(db), {
-    id,
-    source: 'codex',
-    kind: 'file',
-    name: 'MEMORY.md',
-    text,
-    updatedAt: 1,
-  });
 }
 
 export const chatOf = (db: ReadDb, id: string) => wholeChat(db, findChat(db, id).key);

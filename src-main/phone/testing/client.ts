@@ -4,7 +4,7 @@ import https from 'node:https';
 import { text } from 'node:stream/consumers';
 import type { TLSSocket } from 'node:tls';
 import type { Computer } from '#testing/computer.ts';
-import { freePorts } from '../../sync/testing/loopback.ts';
+import { freePorts } from '#testing/loopback.ts';
 
 /** Switches phone access on, at a free port on loopback. */
 export async function switchOn(computer: Computer, ...options: string[]) {

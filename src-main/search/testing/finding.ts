@@ -1,6 +1,5 @@
 import { chatIdOf } from '../../chats/arrival.ts';
 import { storeArrivals } from '../../chats/store.ts';
-import { storeNote } from '../../notes/store.ts';
 import { currentCleaner } from '../../redaction/clean.ts';
 import { search } from '../search.ts';
 
@@ -35,17 +34,4 @@ export function addMessages(db, sessionId, messages, facts = {}) {
 
 export function addToolRun(db, sessionId, steps, facts = {}) {
   return addMessages(db, sessionId, [{ role: 'tools', text: 'Used tools', steps }], facts);
-}
-
-export function addNote(db, id, text, fields = {}) {
-  const note = {
-    id,
-    source: 'codex',
-    kind: 'file',
-    name: 'MEMORY.md',
-    text,
-    updatedAt: Date.now(),
-    ...fields,
-  };
-  db.transaction(() => storeNote(db, currentCleaner(db), note));
 }

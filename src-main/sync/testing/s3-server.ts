@@ -3,10 +3,10 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
+import { freePorts, listenOnLoopback, startServer } from '#testing/loopback.ts';
 import { scratchFolder } from '#testing/scratch.ts';
 import { cacheFolder, hasCommand } from '../../../scripts/setup/system.ts';
 import { s3Client } from '../stores/s3-client.ts';
-import { freePorts, listenOnLoopback, startServer } from './loopback.ts';
 
 function installSeaweed() {
   const prefix = path.join(cacheFolder, 'seaweedfs');

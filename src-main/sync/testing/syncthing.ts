@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { freePorts, startServer } from '#testing/loopback.ts';
 import { scratchFolder } from '#testing/scratch.ts';
 import { hasCommand, installPackages } from '../../../scripts/setup/system.ts';
-import { freePorts, startServer } from './loopback.ts';
 
 interface Instance {
   home: string;

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Computer } from '#testing/computer.ts';
-import { toLines } from '#testing/sessions.ts';
-import { openForWriting } from '../../workspace/database.ts';
+import { openForWriting } from '../../src-main/workspace/database.ts';
+import type { Computer } from './computer.ts';
+import { toLines } from './sessions.ts';
 
 export const PASSPHRASE = 'six gulls on a mast';
 export const withPassphrase = { input: `${PASSPHRASE}\n` };
