@@ -37,6 +37,12 @@ export const test = base.extend<{
 });
 
 export async function seriousAxeFindings(page: Page) {
+  // React Aria announces a busy button by its id, and keeps that for seven seconds, even once its dialog has closed.
+  await page.waitForFunction(() =>
+    [...document.querySelectorAll('[data-live-announcer] [aria-labelledby]')].every((announcement) =>
+      document.getElementById(announcement.getAttribute('aria-labelledby')!),
+    ),
+  );
   // Electron cannot open the blank page that the default mode needs.
   const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
   return violations
