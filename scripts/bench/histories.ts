@@ -7,7 +7,7 @@ import { cacheFolder } from '../setup/system.ts';
 export const SIZES = {
   usual: { title: '1 GB', flags: ['--mb', '1000'] },
   large: { title: '10 GB', flags: ['--mb', '10000'] },
-  many: { title: '25,000 small sessions', flags: ['--mb', '2700', '--session-kb', '4'] },
+  many: { title: '25,000 small sessions', flags: ['--mb', '5300', '--session-kb', '4'] },
 };
 export type Size = keyof typeof SIZES;
 

@@ -26,14 +26,14 @@ export class LiveImport {
   #dueCheckedAt = Date.now();
   #stopped = false;
 
-  /** It begins once the one before it has stopped. */
-  constructor(db: ReadDb, importer: Importer, predecessor: Promise<unknown> = Promise.resolve()) {
+  /** It begins after `wait`, such as for the one before it to stop. */
+  constructor(db: ReadDb, importer: Importer, wait: Promise<unknown> = Promise.resolve()) {
     this.#db = db;
     this.#importer = importer;
     // Setting up the watches takes a look at every file, which must not hold up the first chats.
     importer.onScanned = () => this.#watchRoots();
     importer.onStored = () => this.#wakeWhenDue();
-    inBackground(predecessor.then(() => this.#rescan()));
+    inBackground(wait.then(() => this.#rescan()));
   }
 
   problemsOf(id: AgentId): ImportProblem[] {

@@ -6,13 +6,11 @@ import folders from './migrations/004-folders.ts';
 import notes from './migrations/005-notes.ts';
 import erasure from './migrations/006-erasure.ts';
 import recall from './migrations/007-recall.ts';
-import handoff from './migrations/008-handoff.ts';
-import sync from './migrations/009-sync.ts';
-import assistant from './migrations/010-assistant.ts';
+import sync from './migrations/008-sync.ts';
 import { FAULTS, refusal } from './storage-faults.ts';
 
 /** A released migration never changes: add another at the end. */
-const MIGRATIONS = [chats, search, sources, folders, notes, erasure, recall, handoff, sync, assistant];
+const MIGRATIONS = [chats, search, sources, folders, notes, erasure, recall, sync];
 
 /** The database's format. Throws if this release does not know it. */
 export function knownFormat(db: ReadDb): number {
