@@ -45,7 +45,6 @@ export default `
   CREATE INDEX chats_by_activity ON chats (updated_at);
   CREATE INDEX chats_by_revision ON chats (revision);
   CREATE INDEX chats_as_listed ON chats (archived, pinned, updated_at, started_at, project_id, source, unattended);
-  CREATE INDEX chats_by_session ON chats (session_id);
   CREATE INDEX chats_by_parent ON chats (parent_id) WHERE parent_id IS NOT NULL;
 
   -- One row for each message, however many chats hold it.
