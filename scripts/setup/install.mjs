@@ -3,6 +3,9 @@ import { execSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 
 const installed = 'node_modules/.package-lock.json';
-if (!existsSync(installed) || statSync(installed).mtimeMs < statSync('package-lock.json').mtimeMs) {
-  execSync('npm ci', { stdio: 'inherit' });
+if (existsSync(installed) && statSync(installed).mtimeMs >= statSync('package-lock.json').mtimeMs) {
+  execSync('npm run --silent build', { stdio: 'inherit' });
+} else {
+  console.error('Installing and building Afterword. This happens once, and takes a minute or two…');
+  execSync('npm ci --loglevel=error', { stdio: 'inherit' });
 }

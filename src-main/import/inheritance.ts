@@ -7,6 +7,7 @@ import { erase } from '../erasure/erase.ts';
 import { hasTombstone } from '../erasure/tombstones.ts';
 import { isOutgrown, markOutgrown, shedStandIns } from '../replica/stand-ins.ts';
 import { messageTerms } from '../search/terms.ts';
+import { AMONG } from '../workspace/database.ts';
 import type { ReadDb, WriteDb } from '../workspace/database.ts';
 
 /** SQL: whether the chat with this id has all been read, or has been deleted for good. */
@@ -88,7 +89,7 @@ function otherHolders(db: ReadDb, { chat, messages }: Arrival): ChatFacts[] {
   return db.all<ChatFacts>(
     `SELECT DISTINCT chats.id, source, session_id AS sessionId
      FROM messages JOIN entries ON message = messages.key JOIN chats ON chats.key = chat
-     WHERE messages.id IN (SELECT value FROM json_each(?)) AND chats.id != ?`,
+     WHERE messages.id ${AMONG} AND chats.id != ?`,
     JSON.stringify(messages.filter(isStandIn).map(({ id }) => id)),
     chat.id,
   );

@@ -1,5 +1,6 @@
 import type { Role, ToolStep } from '#shared/model.ts';
 import type { CleanMessage } from '../chats/arrival.ts';
+import { AMONG } from '../workspace/database.ts';
 import type { ReadDb, WriteDb } from '../workspace/database.ts';
 import { setting } from '../workspace/settings.ts';
 import { keyOf, kindOf, rowIdOf } from './row-id.ts';
@@ -20,7 +21,7 @@ export function indexMessages(db: WriteDb, messages: ReadonlyMap<number, CleanMe
 
 /** Call it before the rows change: FTS5 removes only the terms that it is shown. */
 export function unindexMessages(db: WriteDb, keys: readonly number[]): void {
-  remove(db, storedMessages(db, 'IN (SELECT value FROM json_each(?)) ORDER BY key', JSON.stringify(keys)));
+  remove(db, storedMessages(db, `${AMONG} ORDER BY key`, JSON.stringify(keys)));
 }
 
 /** Call it once the note's row is written. */

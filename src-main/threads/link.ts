@@ -24,7 +24,7 @@ export interface ThreadHandle<Theirs extends Methods<Theirs>> {
   terminate(): Promise<void>;
 }
 
-/** Starts one of the thread entries of `rolldown.config.ts`, and offers it `ours`. */
+/** Starts one of the thread entries of `scripts/build-main.ts`, and offers it `ours`. */
 export function startThread<Theirs extends Methods<Theirs>>(
   entry: string,
   ours: object,

@@ -1,12 +1,13 @@
-import { defineConfig } from 'rolldown';
-import type { RolldownOptions } from 'rolldown';
+import fs from 'node:fs';
+import { build } from 'rolldown';
+import type { BuildOptions } from 'rolldown';
 
 const common = {
   platform: 'node',
   external: ['electron', 'better-sqlite3', '@napi-rs/keyring'],
   // Its main file is UMD, whose requires a bundler cannot follow.
   resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
-} satisfies RolldownOptions;
+} satisfies BuildOptions;
 
 /** Each entry is bundled alone, so that a thread or a command loads few files and only its own code. */
 const entries = {
@@ -20,13 +21,13 @@ const entries = {
   handoff: 'src-main/handoff/converter-thread.ts',
 };
 
-export default defineConfig(
-  Object.entries(entries).map(([name, input], index) => ({
+fs.rmSync('out/main', { recursive: true, force: true });
+await build(
+  Object.entries(entries).map(([name, input]): BuildOptions => ({
     ...common,
     input,
     output: {
       dir: 'out/main',
-      cleanDir: index === 0,
       // CommonJS starts sooner than a module graph, and is all that a sandboxed preload can be.
       format: 'cjs',
       entryFileNames: `${name}.cjs`,
