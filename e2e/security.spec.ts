@@ -79,7 +79,7 @@ test('the app takes over unlocked, locks with the screen, and opens with the sav
   await page.getByRole('switch', { name: 'Lock with the screen' }).press('Space');
   await expect.poll(() => computer.call('security.autoLock')).toMatchObject({ withScreen: true });
   await app.evaluate(({ powerMonitor }) => powerMonitor.emit('lock-screen'));
-  await page.getByLabel('Passphrase or recovery key').fill(fs.readFileSync(file, 'utf8'));
+  await page.getByLabel('Passphrase or workspace recovery key').fill(fs.readFileSync(file, 'utf8'));
   await press(page, 'Unlock');
   await expect(page.getByText(TITLE).first()).toBeVisible();
 });

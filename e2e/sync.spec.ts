@@ -17,7 +17,7 @@ async function takeRecoveryKey(page: Page) {
     .getByRole('dialog')
     .getByText(/^AGE-SECRET-KEY-1/)
     .innerText();
-  await press(page, 'Done');
+  await press(page, 'I have saved it');
   return key;
 }
 
@@ -99,7 +99,7 @@ test('signing in to a bucket names a wrong secret, and signing out clears only t
   await fill(page, 'Endpoint', s3.access.endpoint);
   await fill(page, 'Access key ID', s3.access.accessKeyId);
   await fill(page, 'Secret access key', 'wrong');
-  await fill(page, 'Recovery key', recoveryKey);
+  await fill(page, 'Account recovery key', recoveryKey);
   await press(page, 'Sign in');
   await expect(page.getByRole('alert')).toContainText('refused the credentials');
   expect(await seriousAxeFindings(page)).toEqual([]);

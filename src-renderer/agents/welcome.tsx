@@ -1,6 +1,7 @@
 import { EyeOff, KeyRound, Laptop } from 'lucide-react';
 import { useState } from 'react';
 import type { AgentSettings } from '#shared/api/import.ts';
+import { KEY_HOMES } from '#shared/key-homes.ts';
 import { AGENT_NAMES } from '#shared/model.ts';
 import type { AgentId } from '#shared/model.ts';
 import { count } from '#shared/text.ts';
@@ -56,7 +57,7 @@ export function Welcome() {
               </Button>
             }
           >
-            No keyring was found, so the key is in a file that anyone with access to your account can read.
+            {KEY_HOMES.file}
           </Banner>
         )}
         <p className={styles.elsewhere}>

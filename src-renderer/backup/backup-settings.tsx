@@ -26,8 +26,8 @@ export function BackupSettings() {
               tone="warning"
               actions={<Button onPress={() => askForRecoveryKey()}>Create a key…</Button>}
             >
-              <strong>Save a recovery key.</strong> If this computer or its key is lost, nothing else opens
-              your scheduled backups.
+              <strong>Save a workspace recovery key.</strong> If this computer or its key is lost, nothing
+              else opens your scheduled backups.
             </Banner>
           )}
           <ScheduleSection status={status} />

@@ -30,8 +30,8 @@ export function askForPassphrase({
       onClose={close}
       onSubmit={(passphrase) => call('security.setPassphrase', { passphrase }).then(afterwards)}
     >
-      You will need it to unlock Afterword. Nobody can reset it: if you forget it, only a recovery key opens
-      your chats.
+      You will need it to unlock Afterword. Nobody can reset it: if you forget it, only the workspace recovery
+      key opens your chats.
     </PassphraseDialog>
   ));
 }

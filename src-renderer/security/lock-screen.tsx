@@ -33,7 +33,9 @@ function Unlock({ protection: { key, hasPassphrase, hasRecoveryKey } }: { protec
   const [secret, setSecret] = useState('');
   const unlock = useCommand('security.unlock', { showsError: true });
   const askKeyring = useCommand('security.unlock');
-  const label = hasPassphrase ? `Passphrase${hasRecoveryKey ? ' or recovery key' : ''}` : 'Recovery key';
+  const label = hasPassphrase
+    ? `Passphrase${hasRecoveryKey ? ' or workspace recovery key' : ''}`
+    : 'Workspace recovery key';
 
   function submit(event: FormEvent) {
     event.preventDefault();

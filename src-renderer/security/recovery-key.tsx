@@ -1,11 +1,7 @@
-import { Download } from 'lucide-react';
-import { call } from '../client/client.ts';
-import { perform, useCommand } from '../client/operations.ts';
+import { useCommand } from '../client/operations.ts';
 import { Banner } from '../ui/banner.tsx';
-import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { openDialog } from '../ui/overlays.ts';
-import { toast } from '../ui/toast.ts';
 import { ShownKey } from './shown-key.tsx';
 
 export function askForRecoveryKey({ replaces = false } = {}): void {
@@ -17,13 +13,13 @@ function RecoveryKeyDialog({ replaces, onClose }: { replaces: boolean; onClose: 
   if (data) return <NewKey recoveryKey={data.recoveryKey} onClose={onClose} />;
   return (
     <Dialog
-      title={replaces ? 'Replace the recovery key?' : 'Create a recovery key'}
+      title={replaces ? 'Replace the workspace recovery key?' : 'Create a workspace recovery key'}
       onClose={onClose}
       action={{ label: replaces ? 'Replace' : 'Create', run: () => create({}), isPending }}
     >
       <p>
         It unlocks Afterword if you forget the passphrase, and opens your scheduled backups on another
-        computer.
+        computer. It is separate from the account recovery key, which signs in to sync.
       </p>
       {replaces && (
         <Banner tone="warning">
@@ -34,30 +30,10 @@ function RecoveryKeyDialog({ replaces, onClose }: { replaces: boolean; onClose: 
   );
 }
 
-function NewKey({ recoveryKey, onClose }: { recoveryKey: string; onClose: () => void }) {
-  async function save() {
-    const file = await call('desktop.choosePath', {
-      kind: 'save',
-      title: 'Save the recovery key',
-      suggestion: 'Afterword recovery key.txt',
-    });
-    if (file && (await perform('security.saveRecoveryKey', { recoveryKey, file }))) toast('Saved');
-  }
+function NewKey(props: { recoveryKey: string; onClose: () => void }) {
   return (
-    <Dialog
-      title="Save your recovery key"
-      closeLabel="I have saved it"
-      isDismissable={false}
-      onClose={onClose}
-    >
-      <p>
-        Keep it away from this computer, such as in a password manager or on paper. It is not shown again.
-      </p>
-      <ShownKey value={recoveryKey}>
-        <Button icon={Download} onPress={() => void save()}>
-          Save to a file…
-        </Button>
-      </ShownKey>
-    </Dialog>
+    <ShownKey kind="workspace" {...props}>
+      Keep it away from this computer, such as in a password manager or on paper. It is not shown again.
+    </ShownKey>
   );
 }

@@ -37,7 +37,7 @@ function BackupAdvice() {
     <Banner flush tone="warning" actions={actions}>
       {status?.problem
         ? `Backups are not being made. ${status.problem}`
-        : 'Save a recovery key. Without one, your backups open only on this computer.'}
+        : 'Save a workspace recovery key. Without one, your backups open only on this computer.'}
     </Banner>
   );
 }

@@ -1,5 +1,6 @@
 import { Lock } from 'lucide-react';
 import type { Protection } from '#shared/api/security.ts';
+import { KEY_HOMES } from '#shared/key-homes.ts';
 import type { KeyHome } from '#shared/key-homes.ts';
 import { useCommand, useOperation } from '../client/operations.ts';
 import { Button } from '../ui/button.tsx';
@@ -12,7 +13,7 @@ import { Loaded } from '../ui/states.tsx';
 import { askForPassphrase, lockNow } from './lock-now.tsx';
 import { askForRecoveryKey } from './recovery-key.tsx';
 
-const KEY_HOMES: Record<KeyHome, { badge: string; tone: Tone; meaning: string }> = {
+const KEY_STATES: Record<KeyHome, { badge: string; tone: Tone; meaning: string }> = {
   keyring: {
     badge: 'In the keyring',
     tone: 'success',
@@ -21,8 +22,7 @@ const KEY_HOMES: Record<KeyHome, { badge: string; tone: Tone; meaning: string }>
   file: {
     badge: 'In a file',
     tone: 'warning',
-    meaning:
-      'No keyring was found, so it lies beside your chats, and whoever can read that folder can read them. Set a passphrase to protect it.',
+    meaning: KEY_HOMES.file,
   },
   passphrase: {
     badge: 'Behind your passphrase',
@@ -53,7 +53,7 @@ export function SecuritySettings() {
 }
 
 function Keys({ protection: { key, hasPassphrase, hasRecoveryKey } }: { protection: Protection }) {
-  const { badge, tone, meaning } = KEY_HOMES[key];
+  const { badge, tone, meaning } = KEY_STATES[key];
   return (
     <Section title="Encryption" description="Your chats, notes and search index are encrypted on disk.">
       <Row label="Key" description={meaning}>
@@ -72,7 +72,7 @@ function Keys({ protection: { key, hasPassphrase, hasRecoveryKey } }: { protecti
         </Button>
       </Row>
       <Row
-        label={<>Recovery key {!hasRecoveryKey && <Badge tone="warning">None yet</Badge>}</>}
+        label={<>Workspace recovery key {!hasRecoveryKey && <Badge tone="warning">None yet</Badge>}</>}
         description="Stands in for the passphrase or the keyring, and opens scheduled backups on another computer."
       >
         <Button onPress={() => askForRecoveryKey({ replaces: hasRecoveryKey })}>

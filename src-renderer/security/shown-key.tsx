@@ -1,20 +1,50 @@
-import { Copy } from 'lucide-react';
+import { Copy, Download } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { call } from '../client/client.ts';
+import { perform } from '../client/operations.ts';
+import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
-import { copyText } from '../ui/toast.ts';
+import { Dialog } from '../ui/dialog.tsx';
+import { copyText, toast, toastError } from '../ui/toast.ts';
 import styles from './security.module.css';
 
-/** A key to be saved elsewhere. The children are further ways to save it. */
-export function ShownKey({ value, children }: { value: string; children?: ReactNode }) {
+/** The two keys look alike, so each is shown with a word on the other. */
+const OTHER_KEY = {
+  account: 'The workspace recovery key (Settings → Security) is a separate key, for the lock and backups.',
+  workspace: 'If you sync, the account recovery key (Settings → Account) is a separate key.',
+};
+
+interface ShownKeyProps {
+  kind: keyof typeof OTHER_KEY;
+  recoveryKey: string;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** A recovery key to be saved elsewhere. The children say what it is for. */
+export function ShownKey({ kind, recoveryKey, onClose, children }: ShownKeyProps) {
+  const name = `${kind} recovery key`;
+  async function save() {
+    const file = await call('desktop.choosePath', {
+      kind: 'save',
+      title: `Save the ${name}`,
+      suggestion: `Afterword ${name}.txt`,
+    });
+    if (file && (await perform('security.saveRecoveryKey', { recoveryKey, file }))) toast('Saved');
+  }
   return (
-    <>
-      <code className={styles.key}>{value}</code>
+    <Dialog title={`Save your ${name}`} closeLabel="I have saved it" isDismissable={false} onClose={onClose}>
+      <p>{children}</p>
+      <code className={styles.key}>{recoveryKey}</code>
       <div className={styles.buttons}>
-        <Button icon={Copy} onPress={() => copyText(value)}>
+        <Button icon={Copy} onPress={() => copyText(recoveryKey)}>
           Copy
         </Button>
-        {children}
+        <Button icon={Download} onPress={() => void save().catch(toastError)}>
+          Save to a file…
+        </Button>
       </div>
-    </>
+      <Banner>{OTHER_KEY[kind]} Keep both: neither stands in for the other.</Banner>
+    </Dialog>
   );
 }

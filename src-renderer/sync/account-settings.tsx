@@ -27,15 +27,15 @@ export function AccountSettings() {
 function SignedOut() {
   return (
     <Section
-      title="Your chats on every computer"
-      description="An account is your own encrypted vault, in a folder or an S3 bucket that you already have. Afterword runs no service, and import and search need no account."
+      title="Sync your chats between computers"
+      description="Sync needs an account, which keeps your chats in an encrypted store, in a folder or an S3 bucket that you already have. Afterword runs no service, and import and search need no account."
     >
-      <Row label="Start here" description="Choose a place for the vault, and get its recovery key.">
+      <Row label="Start here" description="Choose a place for the store, and get your account recovery key.">
         <Button variant="primary" onPress={() => openDialog((close) => <CreateDialog onClose={close} />)}>
           Create an account…
         </Button>
       </Row>
-      <Row label="Already have one?" description="Give its location and recovery key.">
+      <Row label="Already have one?" description="Give the store’s location and the account recovery key.">
         <Button onPress={() => openDialog((close) => <SignInDialog onClose={close} />)}>Sign in…</Button>
       </Row>
     </Section>
@@ -53,7 +53,7 @@ function SignedIn({ status }: { status: SyncStatus }) {
       >
         <StatusRow {...status} />
         <Row
-          label="Location"
+          label="Store"
           description={
             <span className={styles.location}>
               <code>{location}</code>
@@ -65,7 +65,10 @@ function SignedIn({ status }: { status: SyncStatus }) {
             Reconnect…
           </Button>
         </Row>
-        <Row label="Recovery key" description="Signs in another computer.">
+        <Row
+          label="Account recovery key"
+          description="Signs in another computer. Separate from the workspace recovery key."
+        >
           <Button onPress={() => void call('sync.recoveryKey').then(showRecoveryKey, toastError)}>
             Show…
           </Button>

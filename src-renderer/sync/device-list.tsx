@@ -12,7 +12,7 @@ export function DeviceList({ devices }: { devices: Device[] }) {
   return (
     <Section
       title="Devices"
-      description="To add one, choose Sign in there and give it the location and the recovery key."
+      description="To add one, choose Sign in there and give it the location and the account recovery key."
     >
       {devices.map((device) => (
         <Row key={device.id} label={device.name} description={<Presence {...device} />}>

@@ -17,13 +17,10 @@ interface Closable {
 
 export function showRecoveryKey({ recoveryKey }: { recoveryKey: string }): void {
   openDialog((close) => (
-    <Dialog title="Your account’s recovery key" closeLabel="Done" isDismissable={false} onClose={close}>
-      <p>
-        It signs in your other computers, and nothing else opens the store. Keep it in a password manager: if
-        you lose it and all your computers, nobody can bring the chats back.
-      </p>
-      <ShownKey value={recoveryKey} />
-    </Dialog>
+    <ShownKey kind="account" recoveryKey={recoveryKey} onClose={close}>
+      It signs in your other computers, and nothing else opens the store. Keep it in a password manager: if
+      you lose it and all your computers, nobody can bring the chats back.
+    </ShownKey>
   ));
 }
 
@@ -38,7 +35,7 @@ export function CreateDialog({ onClose }: Closable) {
       onDone={showRecoveryKey}
       onClose={onClose}
     >
-      <p>Choose where to keep it. Everything is encrypted before it leaves this computer.</p>
+      <p>Choose where to keep its store. Everything is encrypted before it leaves this computer.</p>
       {fields}
     </CommandDialog>
   );
@@ -53,7 +50,7 @@ export function SignInDialog({ present, onClose }: Closable & { present?: SyncSt
       <p>The chats on this computer join those in the account.</p>
       {fields}
       <TextField
-        label="Recovery key"
+        label="Account recovery key"
         description="A computer that is signed in shows it under Settings → Account."
         placeholder="AGE-SECRET-KEY-1…"
         type="password"
@@ -109,7 +106,7 @@ export function RemoveDialog({ device, onClose }: Closable & { device: Device })
       onClose={onClose}
     >
       <p>
-        The account gets a new recovery key, and the present one stops working. Your other devices pick up the
+        You get a new account recovery key, and the present one stops working. Your other devices pick up the
         change by themselves.
       </p>
       <p>
@@ -146,8 +143,8 @@ export function SignOutDialog({ onClose }: Closable) {
       action={{ label: force ? 'Sign out anyway' : 'Sign out', danger: clear || force, run, isPending }}
     >
       <p>
-        Nothing is deleted from the account or from your other devices. You need the recovery key to sign in
-        again.
+        Nothing is deleted from the account or from your other devices. You need the account recovery key to
+        sign in again.
       </p>
       <RadioGroup
         label="Chats and notes on this computer"

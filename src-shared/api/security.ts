@@ -36,7 +36,7 @@ export const securityOperations = {
     ...onHost,
   }),
   'security.saveRecoveryKey': query({
-    summary: 'Write a recovery key that was just made to a file that only the user can read.',
+    summary: 'Write a recovery key that is being shown to a file that only the user can read.',
     input: z.object({ recoveryKey: Secret, file: z.string() }),
     callers: ['window'],
     on: 'host',
