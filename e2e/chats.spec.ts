@@ -24,7 +24,7 @@ test('a row names its folder, agent and age, and only a session in progress has 
   await importChats(computer, ['Now', 'Yesterday']);
   const { page } = await launch();
 
-  await expect(chatRows(page).last()).toContainText(/demo · Claude Code(1d|23h) ago/);
+  await expect(chatRows(page).last()).toContainText(/demo\/ · Claude Code(1d|23h) ago/);
   await expect(chatRows(page).filter({ has: page.getByRole('img', { name: 'In progress' }) })).toHaveText([
     /^Now/,
   ]);

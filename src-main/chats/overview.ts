@@ -13,11 +13,12 @@ const RECENT = { lookBack: 200, groups: 6, chatsPerGroup: 3 };
 
 const calendarStart = () => startOfDay(dayOf(new Date()), -CALENDAR_DAYS).getTime();
 
-/** The chats that were active in the last year, and their messages. */
+/** The chats that were active in the last year, and their messages. One that forks share counts once, as in `status`. */
 export function yearTotals(db: ReadDb, filter: ChatFilter): { chats: number; messages: number } {
   const { from, values } = filtered(db, filter);
   const totals = db.get<{ chats: number; messages: number }>(
-    `SELECT count(*) AS chats, total(message_count) AS messages ${from} AND updated_at >= :since`,
+    `WITH active AS (SELECT key ${from} AND updated_at >= :since)
+     SELECT (SELECT count(*) FROM active) AS chats, count(DISTINCT message) AS messages FROM entries WHERE chat IN active`,
     { ...values, since: calendarStart() },
   );
   return totals ?? { chats: 0, messages: 0 };
@@ -49,10 +50,18 @@ export function recentWork(db: ReadDb, filter: ChatFilter): RecentWork[] {
     `WHERE key IN (SELECT key ${from} ORDER BY updated_at DESC LIMIT ${RECENT.lookBack}) ORDER BY updated_at DESC`,
     values,
   );
-  const groups = Map.groupBy(newest, (chat) => placeName(chat) ?? 'No project');
-  return [...groups].slice(0, RECENT.groups).map(([name, chats]) => ({
-    name,
-    projectId: chats.find(({ projectId }) => projectId)?.projectId ?? null,
-    chats: chats.slice(0, RECENT.chatsPerGroup),
-  }));
+  const groups = new Map<string | null, RecentWork>();
+  for (const chat of newest) {
+    const { projectId } = chat;
+    const folder = projectId ? null : chat.folder;
+    const group = groups.get(projectId ?? folder) ?? {
+      projectId,
+      folder,
+      name: placeName(chat) ?? 'No project',
+      chats: [],
+    };
+    groups.set(projectId ?? folder, group);
+    if (group.chats.length < RECENT.chatsPerGroup) group.chats.push(chat);
+  }
+  return [...groups.values()].slice(0, RECENT.groups);
 }

@@ -86,14 +86,41 @@ test('the calendar leaves out the days of a chat that lie before its year', () =
   expect(activityByDay(db, {})).toEqual({ [dayOf(new Date(noon))]: 1 });
 });
 
+test('a message that two chats share is counted once', () => {
+  using db = testDatabase();
+  const [parent, fork] = ['parent', 'fork'].map(
+    (id) => findChat(db, addChat(db, id, ['Hi'], { at: noon })).key,
+  );
+  db.run(
+    'UPDATE entries SET message = (SELECT message FROM entries WHERE chat = ?) WHERE chat = ?',
+    parent,
+    fork,
+  );
+  expect(yearTotals(db, {})).toEqual({ chats: 2, messages: 1 });
+});
+
 test('recent work is grouped by project, and by folder where there is none', () => {
   using db = testDatabase();
   addChat(db, 'a', ['Old'], { at: noon - DAY, folder: '/work/api', projectId: ensureProject(db, 'Halyard') });
   addChat(db, 'b', ['New'], { at: noon, folder: 'C:\\work\\tide\\' });
 
   expect(recentWork(db, {}).map(({ name, chats }) => [name, chats[0].title])).toEqual([
-    ['tide', 'New'],
+    ['tide/', 'New'],
     ['Halyard', 'Old'],
+  ]);
+});
+
+test('recent work keeps apart a project and folders of the same name', () => {
+  using db = testDatabase();
+  const projectId = ensureProject(db, 'halyard');
+  addChat(db, 'a', ['Linked'], { at: noon, folder: '/kim/halyard', projectId });
+  addChat(db, 'b', ['Loose'], { at: noon - DAY, folder: '/dev/halyard' });
+  addChat(db, 'c', ['Other'], { at: noon - 2 * DAY, folder: '/tmp/halyard' });
+
+  expect(recentWork(db, {})).toMatchObject([
+    { projectId, folder: null, chats: [{ title: 'Linked' }] },
+    { projectId: null, folder: '/dev/halyard', chats: [{ title: 'Loose' }] },
+    { projectId: null, folder: '/tmp/halyard', chats: [{ title: 'Other' }] },
   ]);
 });
 

@@ -1,4 +1,4 @@
-import { Folder, FolderOpen } from 'lucide-react';
+import { CircleDashed, Folder } from 'lucide-react';
 import { useCallback } from 'react';
 import type { ChatFilter, RecentWork } from '#shared/api/chats.ts';
 import { LiveDot } from '../chats/live.tsx';
@@ -44,7 +44,7 @@ export function Home({ filter }: { filter: ChatFilter }) {
                 </div>
                 <div className={styles.cards}>
                   {recent.map((work) => (
-                    <WorkCard key={work.name} {...work} />
+                    <WorkCard key={work.projectId ?? work.folder} {...work} />
                   ))}
                 </div>
               </section>
@@ -56,17 +56,22 @@ export function Home({ filter }: { filter: ChatFilter }) {
   );
 }
 
-function WorkCard({ name, projectId, chats }: RecentWork) {
+function WorkCard({ name, projectId, folder, chats }: RecentWork) {
   return (
     <div className={styles.card}>
       <h3>
-        {projectId ? <Folder /> : <FolderOpen />}
+        {projectId ? <Folder /> : <CircleDashed />}
         {projectId ? (
           <button className="truncate" onClick={() => navigate({ name: 'chats', filter: { projectId } })}>
             {name}
           </button>
         ) : (
           <span className="truncate">{name}</span>
+        )}
+        {(projectId ?? folder) && (
+          <small className="truncate" title={folder ?? undefined}>
+            {folder ? `No project · ${folder}` : 'Project'}
+          </small>
         )}
       </h3>
       {chats.map((chat) => (

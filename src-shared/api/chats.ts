@@ -40,6 +40,8 @@ export interface ChatFacets {
 
 export interface RecentWork {
   projectId: string | null;
+  /** Set for a group of chats that have no project. */
+  folder: string | null;
   /** The project's name, or else the folder's. */
   name: string;
   chats: ChatSummary[];
