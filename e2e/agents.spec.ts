@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { DAY_MS } from '../src-shared/days.ts';
 import { expect, seriousAxeFindings, test } from './support/app.ts';
-import { openSettings } from './support/window.ts';
+import { openSettings, press } from './support/window.ts';
 
 test('the first launch names the agents found, and one click brings their chats', async ({
   computer,
@@ -10,13 +10,32 @@ test('the first launch names the agents found, and one click brings their chats'
 }) => {
   computer.claudeSession().turn('Why does the upload stall?', 'The queue is full.');
   const { page } = await launch();
-  await expect(page.getByText('1 session found')).toBeVisible();
+  await expect(page.getByText('1 session to import')).toBeVisible();
   await expect(page.getByText('Not found on this computer')).toBeVisible();
   await expect(page.getByText('the key is in a file')).toBeVisible();
   expect(await seriousAxeFindings(page)).toEqual([]);
 
   await page.getByRole('button', { name: 'Import my sessions' }).click();
   await expect(page.getByText('Why does the upload stall?').first()).toBeVisible();
+});
+
+test('choosing what to import waits for the choice, and then starts', async ({ computer, launch }) => {
+  computer.claudeSession().turn('Why does the upload stall?', 'The queue is full.');
+  const { page } = await launch();
+  await press(page, 'Choose what to import…');
+  const month = page
+    .getByRole('region', { name: 'Claude Code' })
+    .getByRole('radio', { name: /last 30 days/ });
+  await month.press('Space');
+  await expect(month).toBeChecked();
+  expect(await computer.call('agents.list')).toMatchObject([{ enabled: false }, { enabled: false }]);
+
+  await press(page, 'Start importing');
+  await expect.poll(() => computer.call('chats.list')).toHaveLength(1);
+  expect(await computer.call('agents.list')).toMatchObject([
+    { enabled: true, window: '30d' },
+    { enabled: false },
+  ]);
 });
 
 test('windows are counted first, widening imports the rest and switching off deletes nothing', async ({

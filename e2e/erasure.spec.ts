@@ -51,6 +51,7 @@ test('a message can be deleted, brought back, and is erased for good by quitting
   await expect(page.getByRole('article')).toHaveCount(3);
 
   await page.getByRole('button', { name: 'Undo' }).click();
+  await expect(page.getByText(/^Restored 1 /)).toBeVisible();
   await expect(page.getByRole('article')).toHaveCount(4);
   expect(await hits()).toHaveLength(1);
   expect(await isFound(computer, 'as on staging')).toBe(true);

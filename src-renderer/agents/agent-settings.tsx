@@ -1,5 +1,6 @@
 import { MonitorSmartphone, RefreshCw } from 'lucide-react';
-import type { ImportStatus } from '#shared/api/import.ts';
+import type { AgentSettings as Settings, ImportStatus } from '#shared/api/import.ts';
+import { AGENT_NAMES } from '#shared/model.ts';
 import { count } from '#shared/text.ts';
 import { isPhone } from '../client/client.ts';
 import { useCommand, useOperation } from '../client/operations.ts';
@@ -41,9 +42,13 @@ function ComputerSettings() {
             title="Import"
             description="Afterword only reads the agents' files. These settings belong to this computer and do not sync."
           >
-            {status && !isReadOnly && (
-              <Activity status={status} isOn={agents.some(({ enabled }) => enabled)} />
-            )}
+            {status &&
+              !isReadOnly &&
+              (agents.some(({ enabled }) => enabled) ? (
+                <Activity status={status} />
+              ) : (
+                <Start agents={agents} />
+              ))}
           </Section>
           {agents.map((agent) => (
             <AgentSection key={agent.id} agent={agent} isDisabled={isReadOnly} />
@@ -55,7 +60,28 @@ function ComputerSettings() {
   );
 }
 
-function Activity({ status, isOn }: { status: ImportStatus; isOn: boolean }) {
+function Start({ agents }: { agents: Settings[] }) {
+  const enable = useCommand('agents.configure');
+  const present = agents.filter(({ found }) => found);
+  const ids = (present.length > 0 ? present : agents).map(({ id }) => id);
+  const names = ids.map((id) => AGENT_NAMES[id]).join(' and ');
+  return (
+    <Row
+      label="Import is off"
+      description={`Choose the sessions below, then start importing from ${names}. An agent’s own switch starts only that agent.`}
+    >
+      <Button
+        variant="primary"
+        isPending={enable.isPending}
+        onPress={() => enable.mutate({ agents: ids, enabled: true })}
+      >
+        Start importing
+      </Button>
+    </Row>
+  );
+}
+
+function Activity({ status }: { status: ImportStatus }) {
   const recheck = useCommand('import.run');
   const checkAgain = () =>
     recheck.mutate(
@@ -69,20 +95,8 @@ function Activity({ status, isOn }: { status: ImportStatus; isOn: boolean }) {
     );
   return (
     <div className={styles.activity}>
-      <Row
-        label={
-          <span role="status">
-            {describeActivity(status) ?? (isOn ? 'No sessions are waiting' : 'No agent is switched on')}
-          </span>
-        }
-      >
-        <Button
-          size="small"
-          icon={RefreshCw}
-          isDisabled={!isOn}
-          isPending={recheck.isPending}
-          onPress={checkAgain}
-        >
+      <Row label={<span role="status">{describeActivity(status) ?? 'No sessions are waiting'}</span>}>
+        <Button size="small" icon={RefreshCw} isPending={recheck.isPending} onPress={checkAgain}>
           Check all sessions again
         </Button>
       </Row>

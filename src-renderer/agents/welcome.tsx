@@ -139,5 +139,5 @@ function Findings({ agent }: { agent: AgentSettings }) {
     { live: false, enabled: agent.found },
   );
   if (!agent.found) return 'Not found on this computer';
-  return counts ? `${count(counts.windows[agent.window], 'session')} found` : 'Counting sessions…';
+  return counts ? `${count(counts.windows[agent.window], 'session')} to import` : 'Counting sessions…';
 }

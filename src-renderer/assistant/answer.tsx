@@ -7,7 +7,7 @@ import type { ChatSummary, Message } from '#shared/model.ts';
 import { useOperation } from '../client/operations.ts';
 import { Highlighted, HitIcon, openHit } from '../search/hits.tsx';
 import { Link, Markdown } from '../ui/markdown.tsx';
-import { formatDate } from '../ui/time.tsx';
+import { RelativeTime } from '../ui/time.tsx';
 import styles from './assistant.module.css';
 
 const Citations = createContext<readonly Citation[]>([]);
@@ -68,7 +68,7 @@ export function Sources({ label, hits }: { label: string; hits: readonly (Hit & 
               {hit.number !== undefined && <span className={styles.citation}>{hit.number}</span>}
               <HitIcon hit={hit} />
               <strong className="truncate">{hit.title}</strong>
-              <time dateTime={hit.at}>{formatDate(hit.at)}</time>
+              <RelativeTime at={hit.at} />
             </span>
             <span className={styles.snippet}>
               <Highlighted {...hit} />

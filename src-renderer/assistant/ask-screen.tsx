@@ -8,7 +8,7 @@ import { Page } from '../ui/layout.tsx';
 import { EmptyState } from '../ui/states.tsx';
 import { RelativeTime } from '../ui/time.tsx';
 import { Composer } from './composer.tsx';
-import { Passages, Turns } from './turns.tsx';
+import { NoModel, Passages, Turns } from './turns.tsx';
 import { useProgress } from './use-progress.ts';
 import styles from './assistant.module.css';
 
@@ -75,11 +75,13 @@ export function AskScreen({ scope = EVERYTHING }: { scope?: AskScope | undefined
 
 function Opening() {
   const recent = useOperation('assistant.recent').data ?? [];
+  const model = useOperation('assistant.model').data;
   return (
     <div className={styles.opening}>
       <EmptyState icon={Sparkles} title="Ask about your history">
         Try “Why did we drop Redis?” Answers come from your chats and notes, with their sources.
       </EmptyState>
+      {model === null && <NoModel />}
       {recent.length > 0 && (
         <nav className={styles.recent} aria-label="Recent questions">
           <h2>Recent</h2>

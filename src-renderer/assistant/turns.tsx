@@ -75,11 +75,6 @@ function Streaming({ text, activity }: Progress) {
 
 /** What a question gets while no model is set up. */
 export function Passages({ scope, question }: { scope: AskScope; question: string }) {
-  const setUp = !isPhone && (
-    <Button size="small" onPress={() => openSettings('assistant')}>
-      Add a model
-    </Button>
-  );
   return (
     <>
       <Question text={question} />
@@ -92,9 +87,21 @@ export function Passages({ scope, question }: { scope: AskScope; question: strin
           )
         }
       </Loaded>
-      <Banner actions={setUp}>
-        For a written answer, add a model in Settings → Assistant{isPhone && ' on your computer'}.
-      </Banner>
+      <NoModel />
     </>
+  );
+}
+
+export function NoModel() {
+  const setUp = !isPhone && (
+    <Button size="small" onPress={() => openSettings('assistant')}>
+      Add a model
+    </Button>
+  );
+  return (
+    <Banner actions={setUp}>
+      With no model, Ask shows the best passages. For a written answer, add a model in Settings → Assistant
+      {isPhone && ' on your computer'}.
+    </Banner>
   );
 }

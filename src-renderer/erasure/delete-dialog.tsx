@@ -25,7 +25,7 @@ export function DeleteDialog({ selection, onClose }: DeleteDialogProps) {
   function run() {
     begin.mutate(selection, {
       onSuccess({ deletion }) {
-        offerUndo(`Deleted ${count(amount, noun)}`, deletion);
+        offerUndo(count(amount, noun), deletion);
         onClose(true);
       },
     });
@@ -67,11 +67,14 @@ function subjectOf({ chats = [], notes = [], messages = [] }: Selection) {
 let withdrawUndo = () => {};
 
 /** Only the latest deletion can be undone. */
-function offerUndo(text: string, deletion: string): void {
+function offerUndo(what: string, deletion: string): void {
+  async function undo() {
+    if (await perform('erasure.undo', { deletion })) toast(`Restored ${what}`);
+  }
   withdrawUndo();
-  withdrawUndo = toast(text, {
+  withdrawUndo = toast(`Deleted ${what}`, {
     durationMs: UNDO_SECONDS * 1000,
-    action: { label: 'Undo', run: () => perform('erasure.undo', { deletion }) },
+    action: { label: 'Undo', run: undo },
   });
 }
 

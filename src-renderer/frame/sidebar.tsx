@@ -27,6 +27,7 @@ import { openMenu } from '../ui/overlays.ts';
 import type { OpenMenu } from '../ui/overlays.ts';
 import { navigate, usePlace } from './navigation.ts';
 import type { Screen } from './navigation.ts';
+import { openPalette } from './window-actions.tsx';
 import styles from './sidebar.module.css';
 
 const ImportStatus = lazyComponent(() => import('../agents/import-status.tsx'), 'ImportStatus');
@@ -40,7 +41,10 @@ export function Sidebar({ showsStatus }: { showsStatus: boolean }) {
   return (
     <nav className={styles.sidebar} aria-label="Main">
       <div className={styles.top}>
-        <button className={styles.search} onClick={() => navigate({ name: 'search' })}>
+        <button
+          className={styles.search}
+          onClick={isPhone ? () => navigate({ name: 'search' }) : openPalette}
+        >
           <Search />
           <span>Search</span>
           {!isPhone && <Keys keys="Mod+K" />}

@@ -25,7 +25,7 @@ import { SHORTCUTS } from './shortcuts.ts';
 export const Palette = lazyComponent(() => import('./palette.tsx'), 'Palette');
 const ShortcutsDialog = lazyComponent(() => import('./shortcuts-dialog.tsx'), 'ShortcutsDialog');
 
-function openPalette(): void {
+export function openPalette(): void {
   openDialog((close) => <Palette onClose={close} />);
 }
 

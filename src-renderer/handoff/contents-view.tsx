@@ -91,7 +91,7 @@ function Rows({ rows, without, onTick }: RowsProps) {
                   {row.text}
                 </span>
                 {row.state === 'shortened' && <Badge>Shortened</Badge>}
-                <span className={styles.tokens}>{row.tokens > 0 && row.tokens.toLocaleString('en')}</span>
+                <span className={styles.tokens}>{row.tokens > 0 && count(row.tokens, 'token')}</span>
               </Checkbox>
             </div>
           );

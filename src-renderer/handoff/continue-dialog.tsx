@@ -59,6 +59,7 @@ export function ContinueDialog({ chat, agent, onClose }: ContinueDialogProps) {
         <MissingAgent
           agent={agent}
           installCommand={presence.data.installCommand}
+          needsFolder={preview.data?.folderExists === false}
           onRetry={presence.refetch}
         />
       )}

@@ -9,10 +9,12 @@ import styles from './handoff.module.css';
 interface MissingAgentProps {
   agent: AgentId;
   installCommand: string;
+  /** There is no command until there is a folder to run it in. */
+  needsFolder: boolean;
   onRetry: () => unknown;
 }
 
-export function MissingAgent({ agent, installCommand, onRetry }: MissingAgentProps) {
+export function MissingAgent({ agent, installCommand, needsFolder, onRetry }: MissingAgentProps) {
   const retry = (
     <Button size="small" onPress={() => onRetry()}>
       Look again
@@ -21,7 +23,8 @@ export function MissingAgent({ agent, installCommand, onRetry }: MissingAgentPro
   return (
     <Banner tone="warning" actions={retry}>
       {AGENT_NAMES[agent]} was not found on this computer. Install it with{' '}
-      <code className={styles.command}>{installCommand}</code>, or copy the command to run later.
+      <code className={styles.command}>{installCommand}</code>
+      {needsFolder ? '.' : ', or copy the command to run later.'}
     </Banner>
   );
 }
