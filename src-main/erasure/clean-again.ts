@@ -3,10 +3,17 @@ import { refreshChat } from '../chats/store.ts';
 import { cleanNotesAgain } from '../notes/store.ts';
 import type { Cleaner } from '../redaction/clean.ts';
 import { indexMessages, unindexMessages } from '../search/message-index.ts';
+import { outdateProject } from '../sync/ledger.ts';
 import { AMONG } from '../workspace/database.ts';
 import type { WriteDb } from '../workspace/database.ts';
 import { nextRevision } from '../workspace/revisions.ts';
 import { messagesByKey } from './stored-messages.ts';
+
+const TITLES = [
+  ['chats', 'agent_title'],
+  ['chats', 'chosen_title'],
+  ['projects', 'name'],
+] as const;
 
 /** Runs stored messages through a cleaner whose rules have changed. Says whether any changed. */
 export function cleanMessagesAgain(db: WriteDb, cleaner: Cleaner, keys: readonly number[]): boolean {
@@ -38,18 +45,19 @@ export function cleanMessagesAgain(db: WriteDb, cleaner: Cleaner, keys: readonly
   return true;
 }
 
-/** Says whether any changed. */
+/** A project's name counts as a title. Says whether any changed. */
 export function cleanTitlesAndNotesAgain(db: WriteDb, cleaner: Cleaner): boolean {
   const changes = () => db.value<number>('SELECT total_changes()');
   const before = changes();
-  for (const field of ['agent_title', 'chosen_title']) {
-    const titles = db.all<{ key: number; title: string }>(
-      `SELECT key, ${field} AS title FROM chats WHERE ${field} IS NOT NULL`,
+  for (const [table, field] of TITLES) {
+    const titles = db.all<{ id: string; title: string }>(
+      `SELECT id, ${field} AS title FROM ${table} WHERE ${field} IS NOT NULL`,
     );
-    for (const { key, title } of titles) {
+    for (const { id, title } of titles) {
       const clean = cleaner.title(title);
-      if (clean !== title)
-        db.run(`UPDATE chats SET ${field} = ?, revision = ? WHERE key = ?`, clean, nextRevision(db), key);
+      if (clean === title) continue;
+      db.run(`UPDATE ${table} SET ${field} = ?, revision = ? WHERE id = ?`, clean, nextRevision(db), id);
+      if (table === 'projects') outdateProject(db, id);
     }
   }
   cleanNotesAgain(db, cleaner);

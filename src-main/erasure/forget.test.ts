@@ -3,7 +3,10 @@ import { expect, test } from 'vitest';
 import { LIMITS, SECRET_MARK } from '#shared/model.ts';
 import { addChat, addNote, testDatabase } from '#testing/database.ts';
 import { storeArrivals } from '../chats/store.ts';
+import { ensureProject, listProjects } from '../projects/projects.ts';
 import { createCleaner, currentCleaner } from '../redaction/clean.ts';
+import { mergeRecords } from '../replica/merge.ts';
+import { recordsIn } from '../replica/testing/snapshot.ts';
 import { editField } from '../workspace/revisions.ts';
 import { hasErasures } from './admit.ts';
 import { forgetter, ruleFor } from './fingerprints.ts';
@@ -122,4 +125,17 @@ test('whatever the rules and the text: none is left, a second pass changes nothi
 
 test('a text that reaches into a mark takes the whole mark with it', () => {
   expect(forgetter([ruleFor('removed] tail', KEY)])(`a ${SECRET_MARK} tail b`)).toBe(`a ${SECRET_MARK} b`);
+});
+
+test("a text leaves a project's name, and neither sync nor typing brings it back", async () => {
+  using db = testDatabase();
+  ensureProject(db, `For ${WORDS}`);
+  const sentBefore = recordsIn(db);
+
+  expect(forget(db, WORDS)).toBe(1);
+  expect(await traces(db, 'marzipan')).toEqual([]);
+
+  expect(mergeRecords(db, sentBefore).outdated).toBe(true);
+  ensureProject(db, `For ${WORDS}`);
+  expect(listProjects(db)).toMatchObject([{ name: `For ${SECRET_MARK}` }]);
 });

@@ -70,6 +70,8 @@ function inTitlesAndNotes(db: ReadDb, text: string): Holder[] {
     `SELECT * FROM (
        SELECT 'title' AS place, agent_title AS content, updated_at AS at, title FROM chats
        UNION ALL SELECT 'title', chosen_title, updated_at, title FROM chats
+       UNION ALL SELECT 'title', name,
+         coalesce((SELECT max(updated_at) FROM chats WHERE project_id = projects.id), unixepoch() * 1000), name FROM projects
        UNION ALL SELECT 'note', name, updated_at, name FROM notes
        UNION ALL SELECT 'note', text, updated_at, name FROM notes
      ) WHERE instr(content, ?)`,

@@ -56,9 +56,15 @@ export function enclosingKeys(db: ReadDb, folder: string): string[] {
   const { keys, exists } = surroundings(folder);
   // A new folder may have taken the place of one that moved.
   if (exists) return keys;
-  const twin = db.value<string>('SELECT twin FROM worktree_folders WHERE folder = ?', folder) ?? folder;
+  const twin = survivingFolder(db, folder);
   const others = [currentFolder(db, folder), currentFolder(db, twin), twin].filter((each) => each !== folder);
   return [...others.flatMap((other) => surroundings(other).keys), ...keys];
+}
+
+/** The folder itself, or for one in a worktree that has been removed, the same level of its repository. */
+export function survivingFolder(db: ReadDb, folder: string): string {
+  if (surroundings(folder).exists) return folder;
+  return db.value<string>('SELECT twin FROM worktree_folders WHERE folder = ?', folder) ?? folder;
 }
 
 /** Has a folder in a worktree count as its repository even after the worktree is removed. */

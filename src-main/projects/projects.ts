@@ -1,10 +1,14 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { Project } from '#shared/api/projects.ts';
 import { AfterwordError } from '#shared/errors.ts';
+import { forgetter } from '../erasure/fingerprints.ts';
+import { readForgetRules } from '../erasure/forget-rules.ts';
 import type { ReadDb, WriteDb } from '../workspace/database.ts';
 import { editField, nextRevision } from '../workspace/revisions.ts';
 
 const fold = (name: string) => name.normalize('NFKC').toLowerCase();
+
+const withoutForgotten = (db: ReadDb, name: string) => forgetter(readForgetRules(db))(name);
 
 export function projectNamed(db: ReadDb, name: string): string | undefined {
   const projects = db.all<{ id: string; name: string }>('SELECT id, name FROM projects WHERE NOT removed');
@@ -12,7 +16,8 @@ export function projectNamed(db: ReadDb, name: string): string | undefined {
 }
 
 /** The id of the project with this name, in any letter case. Creates the project if need be. */
-export function ensureProject(db: WriteDb, name: string): string {
+export function ensureProject(db: WriteDb, typed: string): string {
+  const name = withoutForgotten(db, typed);
   const existing = projectNamed(db, name);
   if (existing) return existing;
 
@@ -34,7 +39,8 @@ export function listProjects(db: ReadDb): Project[] {
   return rows.map((row) => ({ ...row, private: row.private === 1 }));
 }
 
-export function renameProject(db: WriteDb, id: string, name: string): void {
+export function renameProject(db: WriteDb, id: string, typed: string): void {
+  const name = withoutForgotten(db, typed);
   if ((projectNamed(db, name) ?? id) !== id) {
     throw new AfterwordError('conflict', `There is already a project named ${name}.`);
   }

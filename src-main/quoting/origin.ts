@@ -1,9 +1,9 @@
 import { pathRules } from '../projects/folder-paths.ts';
-import { currentFolder, repositoryRoot } from '../projects/placement.ts';
+import { currentFolder, repositoryRoot, survivingFolder } from '../projects/placement.ts';
 import type { ReadDb } from '../workspace/database.ts';
 
 export function repositoryOf(db: ReadDb, folder: string): string {
-  return repositoryRoot(currentFolder(db, folder));
+  return repositoryRoot(currentFolder(db, survivingFolder(db, folder)));
 }
 
 /** A project's name, or else that of the repository or folder. */

@@ -6,7 +6,8 @@ import type { Cleaner } from '../redaction/clean.ts';
 import type { WriteDb } from '../workspace/database.ts';
 import { ChatMerge } from './merge-chats.ts';
 import type { NoteRecord, ReplicaRecord } from './records.ts';
-import { mergeStamped } from './stamped.ts';
+import { amend, mergeStamped } from './stamped.ts';
+import type { Stamped } from './stamped.ts';
 import { shedStandIns } from './stand-ins.ts';
 
 interface Merged {
@@ -36,11 +37,18 @@ export function mergeRecords(db: WriteDb, records: readonly ReplicaRecord[]): Me
   for (const record of records) {
     if (record.type === 'chat') chats.add(record);
     else if (record.type === 'note') outdated = mergeNote(db, cleaner, record).outdated || outdated;
+    else if (record.type === 'projects') outdated = mergeProject(db, cleaner, record).outdated || outdated;
     else if ('fields' in record) mergeStamped(db, record.type, record);
   }
   chats.finish();
   for (const { type, id } of records) if (type === 'outgrown_chats') shedStandIns(db, id);
   return { outdated: outdated || chats.outdated };
+}
+
+function mergeProject(db: WriteDb, cleaner: Cleaner, record: Stamped): Merged {
+  const clean = amend(record, 'name', cleaner.title(String(record.fields.name)));
+  mergeStamped(db, 'projects', clean);
+  return { outdated: clean !== record };
 }
 
 function mergeNote(db: WriteDb, cleaner: Cleaner, record: NoteRecord): Merged {

@@ -10,7 +10,7 @@ import { storeArrivals } from '../chats/store.ts';
 import { erase } from '../erasure/erase.ts';
 import { forget } from '../erasure/forget.ts';
 import { UndoPeriod } from '../erasure/undo-period.ts';
-import { ensureProject } from '../projects/projects.ts';
+import { ensureProject, setProjectPrivate } from '../projects/projects.ts';
 import { snapshot } from '../replica/testing/snapshot.ts';
 import { messageTerms } from '../search/terms.ts';
 import { editField, nextRevision } from '../workspace/revisions.ts';
@@ -97,6 +97,26 @@ test('text that a rule or a rename has replaced leaves the store', async () => {
   await a.engine.run();
   expect(a.texts()).toEqual(['Hello', 'It is [secret removed]', 'Also [secret removed]']);
 });
+
+test.for([false, true])(
+  "forgotten text in a project's name leaves the store (private: %s)",
+  async (isPrivate) => {
+    using setup = await setUp();
+    const { a, b, c, chat, opened } = setup;
+    a.write((db) => {
+      const project = ensureProject(db, `For ${SECRET}`);
+      if (isPrivate) setProjectPrivate(db, project, true);
+      editField(db, 'chats', chat, 'project_id', project);
+      editField(db, 'chats', addChat(db, 'two', ['Harmless']), 'project_id', project);
+    });
+    await syncAll(a, b, c);
+    b.write((db) => forget(db, SECRET));
+    await b.engine.run();
+    expect(await opened()).not.toContain(SECRET);
+    await syncAll(a, c, b);
+    expect([await opened(), JSON.stringify(snapshot(a.db))].join()).not.toContain(SECRET);
+  },
+);
 
 test('a secret that older redaction missed leaves the store and its sender', async () => {
   using setup = await setUp();

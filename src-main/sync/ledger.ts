@@ -88,3 +88,13 @@ export function clearLedger(db: WriteDb): void {
   db.run('DELETE FROM sync_holdings');
   db.run('DELETE FROM sync_pieces');
 }
+
+/** Has a project's earlier names leave the store. If it was ever private, any piece of chats may hold a copy. */
+export function outdateProject(db: WriteDb, id: string): void {
+  db.run(
+    `UPDATE sync_pieces SET outdated = 1
+     WHERE key IN (SELECT piece FROM sync_holdings WHERE type = 'projects' AND id = :id)
+       OR path LIKE '%/chats-%' AND (SELECT stamps -> '$.private' NOT NULL FROM projects WHERE id = :id)`,
+    { id },
+  );
+}

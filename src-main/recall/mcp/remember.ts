@@ -2,7 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { AfterwordError } from '#shared/errors.ts';
 import { clip, firstLine } from '#shared/text.ts';
 import { storeNote } from '../../notes/store.ts';
-import { isExcluded, repositoryRoot } from '../../projects/placement.ts';
+import { realFolder } from '../../projects/checkouts.ts';
+import { isExcluded, rememberWorktree } from '../../projects/placement.ts';
 import { currentCleaner } from '../../redaction/clean.ts';
 import type { WriteDb } from '../../workspace/database.ts';
 import type { Vantage } from '../vantage.ts';
@@ -22,7 +23,9 @@ export function remember(
     );
   const cleaner = currentCleaner(db);
   const text = cleaner.text(note.text);
-  const place = { folder: repositoryRoot(cwd), projectId: vantage.ownProject };
+  // The session's own folder, not its repository: that folder alone may later be linked to a private project.
+  const place = { folder: realFolder(cwd), projectId: vantage.ownProject };
+  rememberWorktree(db, place.folder);
   // A model may well say the same thing twice, or retry a call.
   const same =
     "SELECT id FROM notes WHERE kind = 'remembered' AND folder = ? AND project_id IS ? AND text = ?";

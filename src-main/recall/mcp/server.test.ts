@@ -100,6 +100,23 @@ test('remember saves a redacted note, once', async () => {
   expect(await mcp.use('read', { id })).toContain(`> ${clean}`);
 });
 
+test('a note saved in a subfolder becomes private with that subfolder', async () => {
+  await using computer = new Computer();
+  const root = repository(computer, 'halyard');
+  const cwd = path.join(root, 'payroll');
+  fs.mkdirSync(cwd);
+  await using mcp = await openClient(computer, root);
+  await computer.serve();
+  await computer.callAs('agent')('memory.remember', { text: 'Zanzibar.', asker: { agent: 'codex', cwd } });
+  expect(await mcp.use('notes')).toContain('Zanzibar');
+
+  await computer.run(['link', cwd, 'Payroll']);
+  const [project] = await computer.call('projects.list');
+  await computer.call('projects.setPrivate', { project: project!.id, private: true });
+  expect(await mcp.use('notes')).not.toContain('Zanzibar');
+  expect(await mcp.use('search', { query: 'Zanzibar' })).not.toContain('Zanzibar');
+});
+
 test.each(['private', 'out of scope', 'never recalled'])('no tool shows what is %s', async (reason) => {
   await using computer = new Computer();
   const there = repository(computer, 'mizzen');
