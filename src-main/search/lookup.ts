@@ -32,16 +32,14 @@ export function lookUp(index: IndexReader, query: Query): Lookup {
     ...nearness(index, query, words),
   ];
   const titles = titleMatches(index.db, clauses);
-  const inTitles = new Set([...titles.values()].flat());
-  const missing = clauses.filter(
-    (clause) => clause.role === 'word' && !isPresent(clause) && !inTitles.has(clause),
-  );
+  const matchesNothing = titles.size === 0 && !clauses.some(isPresent);
+  const missing = matchesNothing ? clauses.filter(({ role }) => role === 'word') : [];
 
   const respelled: string[] = [];
   for (const word of query.isTyped ? missing.slice(0, isSentence(query) ? 1 : FEW_PIECES) : []) {
-    const near = word.required ? undefined : byRespelling(index.db, word);
+    const near = word.required ? undefined : byRespelling(index, word);
     if (!near) continue;
-    clauses[clauses.indexOf(word)] = index.read(near);
+    clauses[clauses.indexOf(word)] = near;
     respelled.push(typedPhrase(word).join(' '));
   }
   return { clauses, titles, respelled };
@@ -59,7 +57,7 @@ function loosened(index: IndexReader, query: Query, word: FoundClause): FoundCla
   if (word.isPartial || word.postings.length > COMMON_POSTINGS) return [word];
   const isUnfinished = query.unfinished && typedPhrase(word).at(-1) === query.pieces.at(-1)?.at(-1);
   const completes = isSentence(query) ? isUnfinished && !isPresent(word) : isUnfinished || !isPresent(word);
-  const longer = query.isTyped ? (completes ? byPrefix : byFamily)(index, word) : undefined;
+  const longer = query.isTyped ? (completes ? completed : byFamily)(index, word) : undefined;
 
   if (longer && longer.postings.length > word.postings.length) {
     return isPresent(word) ? [halved(word), { ...halved(longer), role: 'bonus' }] : [longer];
@@ -68,6 +66,14 @@ function loosened(index: IndexReader, query: Query, word: FoundClause): FoundCla
   const parts = isSentence(query) ? undefined : byNearParts(index, word);
   // Even a prefix that no message has may be in a title.
   return [parts && isPresent(parts) ? parts : (longer ?? word)];
+}
+
+/** A word that nothing goes on from may be whole already. */
+function completed(index: IndexReader, word: FoundClause): FoundClause | undefined {
+  const longer = byPrefix(index, word);
+  if (!longer || isPresent(longer)) return longer;
+  const family = byFamily(index, word);
+  return family && isPresent(family) ? family : longer;
 }
 
 /** Favours passages where the words stand together as they do in the query. */

@@ -1,17 +1,26 @@
 import { stemmer } from 'stemmer';
-import type { ReadDb } from '../workspace/database.ts';
 import { clauseOf, isFiller, splitUnspaced, typedPhrase, wordClauses } from './clauses.ts';
 import type { Clause, FoundClause } from './clauses.ts';
 import { completionsOf } from './english.ts';
-import { anyOf, knownStems, quote, readPostings, readPrefixPostings, union } from './postings.ts';
+import {
+  anyOf,
+  knownStems,
+  quote,
+  readNewestPostings,
+  readPostings,
+  readPrefixPostings,
+  union,
+} from './postings.ts';
 import type { Phrase } from './query.ts';
 import type { IndexReader } from './reading.ts';
 import { partsOf } from './terms.ts';
+import { withVeryWords } from './verbatim.ts';
 
 // Ways to find what was meant, where what was typed finds too little.
 
 const SHORTEST_ROOT = 5;
 const MOST_PARTS = 12;
+const MOST_SLIPS_CHECKED = 1_000;
 const PART_WEIGHT = 0.7;
 const LETTERS = 'abcdefghijklmnopqrstuvwxyz';
 const RESPELLABLE = /^[\p{L}\p{M}]{4,24}$/u;
@@ -81,13 +90,26 @@ function partsOfClause(clause: Clause): Phrase[] {
   return parts.length > 1 ? parts : [];
 }
 
-/** The words of the index that are one slip of the finger away. */
-export function byRespelling(db: ReadDb, clause: Clause): Clause | undefined {
+/** The words that are one slip of the finger away, as written: "ready" has the stem of "readis", but is no slip of "redis". */
+export function byRespelling(index: IndexReader, clause: Clause): FoundClause | undefined {
   const word = typedPhrase(clause).join(' ').toLowerCase();
   if (!RESPELLABLE.test(word)) return undefined;
-  const byStem = new Map(slipsOf(word).map((slip) => [stemmer(slip), slip]));
-  const known = knownStems(db, [...byStem.keys()].sort());
-  return known.length > 0 ? clauseOf(known.map((stem) => [byStem.get(stem) ?? stem])) : undefined;
+  const byStem = Map.groupBy(new Set(slipsOf(word)), (slip) => stemmer(slip));
+  const known = knownStems(index.db, [...byStem.keys()].sort()).map((stem) =>
+    (byStem.get(stem) ?? []).map((slip) => [slip]),
+  );
+  const postings = union(
+    known.map((slips) =>
+      withVeryWords(
+        index.db,
+        slips,
+        readNewestPostings(index.db, anyOf(slips.slice(0, 1)), MOST_SLIPS_CHECKED),
+      ),
+    ),
+  );
+  return postings.length > 0
+    ? index.found({ ...clauseOf(known.flat()), isExact: true }, postings)
+    : undefined;
 }
 
 function slipsOf(word: string): string[] {

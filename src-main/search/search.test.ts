@@ -168,6 +168,16 @@ describe('what is typed finds what was written', () => {
     expect(sessionsFor(db, 'queeu', { plain: true })).toEqual([]);
   });
 
+  test('a near spelling is one slip from the word itself, and a last resort', () => {
+    using db = withChats({ a: 'ready', b: 'red', c: 'database', d: 'queue' });
+    expect(search(db, { query: 'why did we drop redis', limit: 5 })).toMatchObject({
+      found: [],
+      respelled: [],
+    });
+    expect(sessionsFor(db, 'databse')).toEqual(['c']);
+    expect(sessionsFor(db, 'databse queue')).toEqual(['d']);
+  });
+
   test('a chat is found by the title that it was given, until that changes', () => {
     using db = testDatabase();
     const id = addChat(db, 'a', ['hello'], { agentTitle: 'Déploiement plan' });

@@ -3,6 +3,7 @@ import { clauseOf } from './clauses.ts';
 import type { FoundClause } from './clauses.ts';
 import { storedTerms } from './message-index.ts';
 import { readPostings, union } from './postings.ts';
+import type { Postings } from './postings.ts';
 import type { Phrase } from './query.ts';
 import type { IndexReader } from './reading.ts';
 import { rowIdOf } from './row-id.ts';
@@ -19,11 +20,14 @@ export function byExactPhrase(index: IndexReader, phrase: Phrase): FoundClause {
   const clause = { ...clauseOf([phrase]), required: true, isExact: true };
   const inAnyForm = readPostings(index.db, clause.expression);
   const newest = inAnyForm.splice(-MOST_PHRASES_CHECKED);
-  const words = new RegExp(`(?<![${IN_WORD}])${phrase.join(`[^${IN_WORD}]+`)}(?![${IN_WORD}])`, 'i');
-  return index.found(clause, [
-    ...inAnyForm,
-    ...newest.filter((rowId) => words.test(storedTerms(index.db, rowId))),
-  ]);
+  return index.found(clause, [...inAnyForm, ...withVeryWords(index.db, [phrase], newest)]);
+}
+
+/** Those of the postings whose text has one of the phrases, and not only its stems. */
+export function withVeryWords(db: ReadDb, phrases: readonly Phrase[], postings: Postings): Postings {
+  const anyPhrase = phrases.map((phrase) => phrase.join(`[^${IN_WORD}]+`)).join('|');
+  const words = new RegExp(`(?<![${IN_WORD}])(?:${anyPhrase})(?![${IN_WORD}])`, 'i');
+  return postings.filter((rowId) => words.test(storedTerms(db, rowId)));
 }
 
 /** Text without any word, such as `=>`. */
