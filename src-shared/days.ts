@@ -11,6 +11,11 @@ export function dayOf(date: Date): string {
   return `${date.getFullYear()}-${padded(date.getMonth() + 1)}-${padded(date.getDate())}`;
 }
 
+/** The local day of an ISO 8601 time, as `2027-01-31`. */
+export function localDay(time: string): string {
+  return dayOf(new Date(time));
+}
+
 /** The first moment of a local day, or of one some days later. Not every day has 24 hours. */
 export function startOfDay(day: string, daysLater = 0): Date {
   const date = new Date(`${day}T00:00`);

@@ -2,7 +2,7 @@ import { Option } from 'commander';
 import type { Command } from 'commander';
 import type { AskScope, Progress } from '#shared/api/assistant.ts';
 import type { Hit } from '#shared/api/search.ts';
-import { utcDay } from '#shared/days.ts';
+import { localDay } from '#shared/days.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { SOURCE_NAMES } from '#shared/model.ts';
 import { clip } from '#shared/text.ts';
@@ -114,5 +114,5 @@ async function follow(
 }
 
 function heading({ chatId, at, source, title }: Hit, number: number): string {
-  return columns(`[${number}] ${chatId}`, utcDay(at), SOURCE_NAMES[source], clip(title, 80));
+  return columns(`[${number}] ${chatId}`, localDay(at), SOURCE_NAMES[source], clip(title, 80));
 }

@@ -86,7 +86,10 @@ async function restore(name: string, options: Json & { yes?: boolean; setAside?:
   const file = path.resolve(name);
   await confirm(options, `Restore ${file}?`);
   const needs = await call('restore.needs', { file });
-  const secret = needs === 'nothing' ? undefined : await readSecret(`The backup's ${needs}`);
+  const secret =
+    needs === 'nothing'
+      ? undefined
+      : await readSecret(needs === 'passphrase' ? "The backup's passphrase" : 'Workspace recovery key');
   await reportRestored(
     options,
     await call('restore.run', { file, secret, setAsideIfLocked: options.setAside }),
@@ -108,7 +111,9 @@ async function manageBackups({ json, now, defaultFolder, deleteSetAside, ...chan
   if (now) await call('backup.now');
   await report({ json }, await call('backup.status'), describeBackups);
   if (!(await call('security.protection')).hasRecoveryKey)
-    tell('On another computer these open only with a recovery key. Make one with `afterword recovery-key`.');
+    tell(
+      'On another computer these open only with a workspace recovery key. Make one with `afterword recovery-key`.',
+    );
 }
 
 function describeBackups({
@@ -126,7 +131,7 @@ function describeBackups({
       : `One every ${every}, the last ${keep} kept, in ${location}`,
     ...backups.map(({ file }) => `  ${file}`),
     ...(outdated
-      ? ['Some are out of date after a deletion or a new recovery key, and wait to be replaced.']
+      ? ['Some are out of date after a deletion or a new workspace recovery key, and wait to be replaced.']
       : []),
     ...(problem ? [problem] : []),
     ...leftovers.map((file) => `Set aside, and out of reach of deletions: ${file}`),

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { utcDay } from '#shared/days.ts';
+import { localDay } from '#shared/days.ts';
 import { SOURCE_NAMES } from '#shared/model.ts';
 import type { ChatSummary } from '#shared/model.ts';
 import { clip } from '#shared/text.ts';
@@ -45,12 +45,13 @@ export function chatCommands(program: Command): void {
     );
 }
 
-const NO_CHATS = 'No chats yet. Run `afterword agents enable claude-code codex`, then `afterword import`.';
+export const NO_CHATS =
+  'No chats yet. Run `afterword agents enable claude-code codex`, then `afterword import`.';
 
 export function chatLine({ id, updatedAt, source, project, title }: ChatSummary): string {
   return columns(
     id,
-    utcDay(updatedAt),
+    localDay(updatedAt),
     SOURCE_NAMES[source].padEnd(11),
     project && `[${project}]`,
     clip(title, 80),

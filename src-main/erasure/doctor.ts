@@ -44,7 +44,9 @@ async function checkState(): Promise<Check> {
 
 async function checkKey(): Promise<Check> {
   const { key, hasRecoveryKey } = await call('security.protection');
-  const advice = hasRecoveryKey ? [] : ['There is no recovery key. Make one in Settings → Security.'];
+  const advice = hasRecoveryKey
+    ? []
+    : ['There is no workspace recovery key. Make one with `afterword recovery-key`.'];
   return {
     name: 'Key',
     status: key === 'file' || !hasRecoveryKey ? 'advice' : 'ok',

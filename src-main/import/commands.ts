@@ -58,6 +58,9 @@ function agentCommands(group: Command): void {
         rescue,
       });
       await addOwnFolders();
+      for (const { id, enabled, window } of await call('agents.list'))
+        if (enabled) tell(`${AGENT_NAMES[id]} is on: ${WINDOW_NAMES[window].toLowerCase()}.`);
+      tell('Run `afterword import` to import now. The app and `afterword serve` do so by themselves.');
     });
 
   group

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import type { Hit } from '#shared/api/search.ts';
-import { utcDay } from '#shared/days.ts';
+import { localDay } from '#shared/days.ts';
 import { SOURCE_NAMES } from '#shared/model.ts';
 import { clip } from '#shared/text.ts';
+import { NO_CHATS } from '../chats/commands.ts';
 import { positiveInteger } from '../cli/arguments.ts';
 import { call } from '../cli/core.ts';
 import { columns, inputLines, printable, printJson, tell, writeOut } from '../cli/terminal.ts';
@@ -43,7 +44,7 @@ async function answer(query: string, { limit, recent, json }: Options): Promise<
     order: recent ? 'recency' : 'relevance',
   });
   if (json) return printJson(hits);
-  if (hits.length === 0) return tell('Nothing matches.');
+  if (hits.length === 0) return tell((await call('chats.totals')).chats > 0 ? 'Nothing matches.' : NO_CHATS);
   if (respelled.length > 0) tell(`Nothing has "${respelled.join('" or "')}". These have near spellings.`);
   await writeOut(hits.map(describe).join('\n'));
 }
@@ -52,7 +53,7 @@ function describe(hit: Hit): string {
   const { chatId, at, source, role, project, title } = hit;
   const facts = columns(
     chatId,
-    utcDay(at),
+    localDay(at),
     SOURCE_NAMES[source],
     role === 'note' && 'note',
     project && `[${project}]`,

@@ -6,6 +6,8 @@ import { confirm, readSecret, report, tell } from '../cli/terminal.ts';
 import { Connection } from '../host/connection.ts';
 
 const ADVISED_LENGTH = 12;
+const NO_PASSPHRASE =
+  'The workspace is not locked, and has no passphrase. Set one with `afterword passphrase`.';
 
 export function securityCommands(program: Command): void {
   program.command('passphrase').description('set or change the passphrase').action(setPassphrase);
@@ -18,18 +20,25 @@ export function securityCommands(program: Command): void {
       tell('Locked.');
     });
 
-  program.command('unlock').description('open it with the passphrase or the recovery key').action(unlock);
+  program
+    .command('unlock')
+    .description('open it with the passphrase or the workspace recovery key')
+    .action(unlock);
 
   program
     .command('recovery-key')
-    .description('make a key that opens the workspace and its scheduled backups without the passphrase')
+    .description(
+      'make a workspace recovery key, which opens it and its scheduled backups without the passphrase',
+    )
     .option('--yes', 'replace the current one without asking')
     .option('--json', 'print JSON')
     .action(async (options: { yes?: boolean; json?: boolean }) => {
       if ((await call('security.protection')).hasRecoveryKey)
-        await confirm(options, 'The current recovery key will stop working. Replace it?');
+        await confirm(options, 'The current workspace recovery key will stop working. Replace it?');
       await report(options, await call('security.newRecoveryKey'), ({ recoveryKey }) => recoveryKey);
-      tell('Keep it away from this computer, such as in a password manager. It is not shown again.');
+      tell(
+        'Keep this workspace recovery key away from this computer, such as in a password manager. It is not shown again.',
+      );
     });
 }
 
@@ -37,7 +46,7 @@ async function setPassphrase(): Promise<void> {
   const passphrase = await readSecret('New passphrase', { twice: true });
   await onLastingHost((callHost) => callHost('security.setPassphrase', { passphrase }));
   tell(
-    'The passphrase is set. If you forget it, only a recovery key can help: see `afterword recovery-key`.',
+    'The passphrase is set. If you forget it, only a workspace recovery key can help: see `afterword recovery-key`.',
   );
   if (passphrase.length < ADVISED_LENGTH)
     tell('It is short, so it could be guessed. Several words are safer.');
@@ -45,15 +54,19 @@ async function setPassphrase(): Promise<void> {
 
 async function unlock(): Promise<void> {
   await onLastingHost(async (callHost) => {
+    if ((await callHost('host.state')).state === 'unlocked') {
+      const { hasPassphrase } = await callHost('security.protection');
+      return tell(hasPassphrase ? 'The workspace is already unlocked.' : NO_PASSPHRASE);
+    }
     const isOpen = () =>
       callHost('security.unlock').then(
         () => true,
         () => false,
       );
-    if (await isOpen()) return;
-    await callHost('security.unlock', { secret: await readSecret('Passphrase or recovery key') });
+    if (!(await isOpen()))
+      await callHost('security.unlock', { secret: await readSecret('Passphrase or workspace recovery key') });
+    tell('Unlocked.');
   });
-  tell('Unlocked.');
 }
 
 /** With no keyring the key is left only in the host's memory, so the host must outlive this command. */

@@ -18,7 +18,7 @@ interface SecurityHost extends Feature<typeof securityOperations, 'host'> {
 const ADVICE = {
   passphrase: 'Unlock it in the app, or run `afterword unlock`.',
   keyring: 'The keyring did not give its key. Unlock the keyring, then run `afterword unlock`.',
-  file: 'Its key file is damaged. Run `afterword unlock` with the recovery key.',
+  file: 'Its key file is damaged. Run `afterword unlock` with the workspace recovery key.',
 };
 
 export function securityHost({ paths, role, workspace, lifetime, invokeAs }: HostContext): SecurityHost {

@@ -10,11 +10,12 @@ test('the recorded sessions of both agents arrive exactly, and are one chat wher
   await a.importAll();
   const { recoveryKey } = await a.json(['sync', 'create', 'vault']);
   const saved = `\uFEFF# My key\r\n${recoveryKey.toLowerCase()}\r\n\r\n`;
-  await b.run(['sync', 'join', path.join(a.home, 'vault')], { input: saved });
+  const joined = await b.attempt(['sync', 'join', path.join(a.home, 'vault')], { input: saved });
 
   const chatsOf = async (computer: Computer) =>
     (await computer.chats()).toSorted((x, y) => x.id.localeCompare(y.id));
   const chats = await chatsOf(a);
+  expect(joined).toMatchObject({ status: 0, stderr: `Signed in. ${chats.length} new chats arrived.\n` });
   expect(chats.length).toBeGreaterThan(50);
   expect(await chatsOf(b)).toEqual(chats);
   expect(await b.json(['notes'])).toMatchObject(

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Command } from 'commander';
 import type { Device, Place, SyncStatus } from '#shared/api/sync.ts';
-import { utcDay } from '#shared/days.ts';
+import { localDay } from '#shared/days.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { erasureNotice, isBucket } from '#shared/sync-text.ts';
 import { count } from '#shared/text.ts';
@@ -37,7 +37,7 @@ export function syncCommands(program: Command): void {
 
   sync
     .command('create')
-    .description('create an account, and print its recovery key')
+    .description('create an account, and print the account recovery key')
     .argument('<location>', LOCATION)
     .option(...NAME)
     .option(...JSON_OPTION)
@@ -48,18 +48,21 @@ export function syncCommands(program: Command): void {
 
   sync
     .command('join')
-    .description('sign in to an account with its recovery key')
+    .description('sign in to an account with the account recovery key')
     .argument('<location>', LOCATION)
     .option(...NAME)
     .option(...JSON_OPTION)
     .action(async (location: string, options: Options) => {
       const place = placeOf(location);
+      const before = await call('chats.totals');
       await call('sync.join', {
         ...place,
-        recoveryKey: await readSecret('Recovery key'),
+        recoveryKey: await readSecret('Account recovery key'),
         deviceName: options.name,
       });
       const status = await syncNow();
+      const { chats } = await call('chats.totals');
+      tell(`Signed in. ${count(Math.max(0, chats - before.chats), 'new chat')} arrived.`);
       await report(options, status, describeStatus);
       failIfRejected(status);
     });
@@ -74,7 +77,7 @@ export function syncCommands(program: Command): void {
 
   sync
     .command('key')
-    .description("print the account's recovery key")
+    .description('print the account recovery key')
     .option(...JSON_OPTION)
     .action(async (options: Options) => showKey(options, await call('sync.recoveryKey')));
 
@@ -124,12 +127,12 @@ function deviceCommands(devices: Command): void {
 
   devices
     .command('remove')
-    .description('remove a computer, change the keys, and print the new recovery key')
+    .description('remove a computer, change the keys, and print the new account recovery key')
     .argument('<device>', 'its id or its name')
     .option('--yes', 'do not ask')
     .option(...JSON_OPTION)
     .action(async (device: string, options: Options) => {
-      await confirm(options, `Remove ${device}? The present recovery key will stop working.`);
+      await confirm(options, `Remove ${device}? The present account recovery key will stop working.`);
       await showKey(options, await call('sync.removeDevice', { device }));
       await syncNow();
     });
@@ -182,14 +185,14 @@ function failIfRejected({ rejected }: SyncStatus): void {
 
 async function showKey(options: Options, result: { recoveryKey: string }): Promise<void> {
   await report(options, result, ({ recoveryKey }) => recoveryKey);
-  tell('Keep this recovery key safe. It signs in other computers, and nothing else opens the store.');
+  tell('Keep this account recovery key safe. It signs in other computers, and nothing else opens the store.');
 }
 
 function describeStatus(status: SyncStatus): string {
   const { location, syncedAt, paused, hasUnsent, devices, rejected, warnings } = status;
   return [
     `Account: ${location} (${count(devices.length, 'device')})`,
-    syncedAt ? `Last synced: ${syncedAt}` : 'Not synced yet.',
+    syncedAt ? `Last synced: ${new Date(syncedAt).toLocaleString()}` : 'Not synced yet.',
     paused && `Paused: ${paused.message}`,
     hasUnsent && 'There are changes to send.',
     erasureNotice(devices),
@@ -201,6 +204,6 @@ function describeStatus(status: SyncStatus): string {
 }
 
 function deviceLine({ id, name, isThis, seenAt, hasConfirmed }: Device): string {
-  const note = isThis ? 'this computer' : `last seen ${utcDay(seenAt)}`;
+  const note = isThis ? 'this computer' : `last seen ${localDay(seenAt)}`;
   return `${id}  ${name}  (${note}${hasConfirmed ? '' : '; has yet to confirm erasures'})`;
 }

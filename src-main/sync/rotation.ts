@@ -65,7 +65,7 @@ export async function adoptKey(session: Session, path: string): Promise<void> {
   if (!key) {
     throw new AfterwordError(
       'wrong-key',
-      'This computer was removed from the account. Its chats are still here. To sync again, sign in with the new recovery key.',
+      'This computer was removed from the account. Its chats are still here. To sync again, sign in with the new account recovery key.',
     );
   }
   await change(() => switchKey(db, Buffer.from(key).toString(), carried, [deviceId.read(db)]));

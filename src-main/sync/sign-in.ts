@@ -20,7 +20,7 @@ export async function createAccount(session: Session, details: SignIn): Promise<
   if (await hasMarker(store)) {
     throw new AfterwordError(
       'conflict',
-      `${store.location} already holds an account. Sign in with its recovery key, or choose another location.`,
+      `${store.location} already holds an account. Sign in with the account recovery key, or choose another location.`,
     );
   }
   const key = await generateX25519Identity();
@@ -39,13 +39,13 @@ export async function joinAccount(session: Session, details: SignIn, typed: stri
   if (kinds.includes('handover')) {
     throw new AfterwordError(
       'wrong-key',
-      'That recovery key was replaced when a device was removed. A computer that is signed in can show the new one.',
+      'That account recovery key was replaced when a device was removed. A computer that is signed in can show the new one.',
     );
   }
   if (kinds.length === 0) {
     throw new AfterwordError(
       'wrong-key',
-      `That recovery key does not open the account in ${store.location}. If its files are still arriving, try again later.`,
+      `That account recovery key does not open the account in ${store.location}. If its files are still arriving, try again later.`,
     );
   }
   await saveAccount(session, details, key);
@@ -65,7 +65,7 @@ function requireKeyIn(typed: string): string {
   if (key) return key;
   throw new AfterwordError(
     'wrong-key',
-    "That is not an account's recovery key, or it has a typing error. It begins with AGE-SECRET-KEY-1.",
+    'That is not an account recovery key, or it has a typing error. It begins with AGE-SECRET-KEY-1.',
   );
 }
 
