@@ -3,10 +3,15 @@ export function baseName(path: string): string {
   return path.split(/[\\/]/).findLast(Boolean) ?? path;
 }
 
-/** What stands for a chat's or note's place in a list: its project, or else its folder, told apart by a slash. */
+/** The slash tells a folder from a project of the same name. */
+export function folderName(path: string): string {
+  return baseName(path).replace(/\/?$/, '/');
+}
+
+/** What stands for a chat's or note's place in a list: its project, or else its folder. */
 export function placeName({
   project,
   folder,
 }: Record<'project' | 'folder', string | null>): string | undefined {
-  return project ?? (folder ? `${baseName(folder).replace(/\/$/, '')}/` : undefined);
+  return project ?? (folder ? folderName(folder) : undefined);
 }

@@ -27,7 +27,7 @@ function Health({ health }: { health: AgentHealth }) {
   const { id, found, imported, rescued, unknownRecords, problems, lastReadAt } = health;
   const skipped = Object.entries(health.skipped).filter(([, sessions]) => sessions > 0);
   const figures = {
-    'On disk': found,
+    Found: found,
     Imported: imported,
     Skipped: skipped.reduce((total, [, sessions]) => total + sessions, 0),
     ...(rescued > 0 && { Rescued: rescued }),

@@ -139,5 +139,8 @@ function Findings({ agent }: { agent: AgentSettings }) {
     { live: false, enabled: agent.found },
   );
   if (!agent.found) return 'Not found on this computer';
-  return counts ? `${count(counts.windows[agent.window], 'session')} to import` : 'Counting sessions…';
+  if (!counts) return 'Counting sessions…';
+  // The count comes from a glance at each file, and import may still skip a few.
+  const sessions = counts.windows[agent.window];
+  return `${sessions > 1 ? 'About ' : ''}${count(sessions, 'session')} to import`;
 }

@@ -92,7 +92,9 @@ export function RestoreDialog({ onClose }: { onClose: () => void }) {
         <TextField
           autoFocus
           type="password"
-          label={`The backup's ${needs.data}`}
+          label={
+            needs.data === 'passphrase' ? "The backup's passphrase" : "The backup's workspace recovery key"
+          }
           value={secret}
           onChange={setSecret}
         />

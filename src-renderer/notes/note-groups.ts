@@ -1,5 +1,5 @@
 import type { NoteSummary } from '#shared/api/notes.ts';
-import { baseName } from '#shared/paths.ts';
+import { baseName, folderName } from '#shared/paths.ts';
 
 export interface NoteGroup {
   key: string;
@@ -22,6 +22,6 @@ export function groupNotes(notes: NoteSummary[]): NoteGroup[] {
 function headingOf({ unplacedUnder, project, folder }: NoteSummary): Omit<NoteGroup, 'notes'> {
   if (unplacedUnder !== null) return { key: '0', title: 'Needs a place' };
   if (project) return { key: `1 ${project}`, title: project };
-  if (folder) return { key: `2 ${baseName(folder)} ${folder}`, title: baseName(folder) };
+  if (folder) return { key: `2 ${baseName(folder)} ${folder}`, title: folderName(folder) };
   return { key: '3', title: 'No folder' };
 }
