@@ -7,6 +7,8 @@ import type { Bench } from './bench.ts';
 import { attach } from './histories.ts';
 import { median, row, timed, timeEach, until } from './timing.ts';
 
+/** V8 goes on collecting the garbage of earlier work for a while. */
+const SETTLING_SECONDS = 20;
 const IDLE_SECONDS = 20;
 
 export async function firstImport({ computer, parseOnly, bareNode }: Bench): Promise<void> {
@@ -58,6 +60,7 @@ export async function idle({ computer }: Bench): Promise<void> {
       fs.readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1)?.split(' ').slice(11) ?? [];
     return Number(user) + Number(system);
   };
+  await sleep(SETTLING_SECONDS * 1000);
   const before = ticks();
   await sleep(IDLE_SECONDS * 1000);
   console.log(`| Idle CPU | ${((ticks() - before) / IDLE_SECONDS).toFixed(2)}% | |`);
