@@ -12,7 +12,7 @@ test('the first launch names the agents found, and one click brings their chats'
   const { page } = await launch();
   await expect(page.getByText('1 session to import')).toBeVisible();
   await expect(page.getByText('Not found on this computer')).toBeVisible();
-  await expect(page.getByText('the key is in a file')).toBeVisible();
+  await expect(page.getByText('the key is in a plain file')).toBeVisible();
   expect(await seriousAxeFindings(page)).toEqual([]);
 
   await page.getByRole('button', { name: 'Import my sessions' }).click();
