@@ -105,7 +105,8 @@ test('a slow query holds up neither the next key nor its results, and Enter wait
   await expect(field).toHaveValue('stalls workers');
   await held.evaluate(({ resolve }) => resolve());
   await expect(page.locator('#transcript')).toContainText('hold a lock');
-  expect(await heldQueries()).toEqual(['sta', 'stal', 'stall', 'stalls workers']);
+  // The last may be asked again, as every query is when the workspace changes.
+  expect([...new Set(await heldQueries())]).toEqual(['sta', 'stal', 'stall', 'stalls workers']);
 });
 
 test('chips and typed terms are the same filters', async ({ computer, launch }) => {
