@@ -31,9 +31,11 @@ jobs:
         shell: bash
         run: .ci/run
       - run: npm run package
+        if: ${{ !cancelled() }}
         env:
           CSC_IDENTITY_AUTO_DISCOVERY: 'false'
       - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
         with:
           name: afterword-${{ runner.os }}
           path: |
