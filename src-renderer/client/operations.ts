@@ -78,8 +78,18 @@ const isLive = (query: Query) => query.meta?.live === true;
 
 /** Fetches again what is on screen, and forgets the rest, which may hold text that has just been erased. */
 export async function refreshQueries(): Promise<void> {
-  queryClient.removeQueries({ predicate: (query) => query.getObserversCount() === 0 });
+  for (const query of queryClient.getQueryCache().getAll()) forgetIfUnused(query);
   // An answer that is already on its way may be older than the change.
   await queryClient.refetchQueries({ fetchStatus: 'fetching', predicate: isLive }, { cancelRefetch: false });
   await queryClient.invalidateQueries({ predicate: isLive });
+}
+
+function forgetIfUnused(query: Query): void {
+  const forget = () => {
+    if (query.getObserversCount() === 0) queryClient.getQueryCache().remove(query);
+  };
+  // A search under way must go on counting against the number that may run at once.
+  const isSearching = query.queryKey[0] === 'search.find' && query.state.fetchStatus === 'fetching';
+  if (isSearching) void query.promise?.then(forget, forget);
+  else forget();
 }
