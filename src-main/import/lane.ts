@@ -20,8 +20,18 @@ export interface LaneOwner {
   requeue(session: Session): void;
 }
 
+/** A request for the parser's next pieces. `pieces` is there once it has answered. */
+interface Batch {
+  pieces?: PackedPiece[];
+  cleanedAt: number;
+  settled: Promise<unknown>;
+}
+
+// Batches share the cost of a transaction. In the background, that must not keep the user's own changes waiting.
+const MOST_BATCHES_AT_ONCE = { foreground: 10, background: 3 };
+
 // Enough work in hand that the parser never waits for the writer, and no more: a session in it cannot jump the queue.
-const BATCHES_AHEAD = 3;
+const BATCHES_AHEAD = 20;
 const MOST_JOBS = 2_500;
 const MOST_BYTES = 600_000_000;
 
@@ -32,11 +42,13 @@ export class Lane {
   /** In the order in which they will end. */
   readonly #jobs: Job[] = [];
   readonly #unsent: Job[] = [];
+  readonly #mostAtOnce: number;
   #abandoned = false;
 
   constructor(owner: LaneOwner, options: { background: boolean }) {
     this.#owner = owner;
     this.parser = new ParserHandle(options);
+    this.#mostAtOnce = MOST_BATCHES_AT_ONCE[options.background ? 'background' : 'foreground'];
   }
 
   /** Takes as many jobs as it has room for. False if there were none. */
@@ -52,14 +64,15 @@ export class Lane {
 
   /** Works until there is nothing to take. Call it again only after that. */
   async run(): Promise<void> {
-    const batches: Promise<{ pieces: PackedPiece[]; cleanedAt: number } | undefined>[] = [];
+    const batches: Batch[] = [];
     this.#abandoned = false;
     try {
       for (this.#askForMore(batches); batches.length > 0; this.#askForMore(batches)) {
-        const batch = await batches.shift();
+        await batches[0]?.settled;
+        await nextTurn(); // Other operations get the writer between transactions, and more batches come in.
         if (this.#abandoned) return;
-        const isStored = batch && (await this.#store(batch.pieces.map(unpack), batch.cleanedAt));
-        if (!isStored) return await this.#setAsideSuspect();
+        if (!(await this.#store(takeAnswered(batches, this.#mostAtOnce))))
+          return await this.#setAsideSuspect();
       }
     } finally {
       this.#unsent.length = 0;
@@ -75,27 +88,33 @@ export class Lane {
     await this.parser.stop();
   }
 
-  #askForMore(batches: Promise<unknown>[]): void {
+  #askForMore(batches: Batch[]): void {
     if (this.#abandoned) return;
-    const { db } = this.#owner;
     this.takeJobs();
-    while (this.#jobs.length > 0 && batches.length < BATCHES_AHEAD) {
-      const cleanedAt = lastErasureRevision(db);
-      const answer = this.parser.call('read', { jobs: this.#unsent.splice(0), rules: readForgetRules(db) });
-      batches.push(
-        answer.then(
-          (pieces) => ({ pieces, cleanedAt }),
-          () => undefined,
+    if (this.#jobs.length === 0) return;
+    const cleanedAt = lastErasureRevision(this.#owner.db);
+    const rules = readForgetRules(this.#owner.db);
+    while (batches.length < BATCHES_AHEAD) {
+      const answer = this.parser.call('read', { jobs: this.#unsent.splice(0), rules });
+      const batch: Batch = {
+        cleanedAt,
+        settled: answer.then(
+          (pieces) => (batch.pieces = pieces),
+          () => {},
         ),
-      );
+      };
+      batches.push(batch);
     }
   }
 
-  async #store(pieces: Piece[], cleanedAt: number): Promise<boolean> {
+  /** False if the parser has failed, or these cannot be stored. */
+  async #store(batches: Batch[]): Promise<boolean> {
+    const [oldest] = batches;
+    if (!oldest) return false;
+    const pieces = batches.flatMap((batch) => batch.pieces ?? []).map(unpack);
     if (pieces.length === 0) return true;
-    await nextTurn(); // Other operations get the writer between batches.
     try {
-      await this.#owner.store(pieces, cleanedAt);
+      await this.#owner.store(pieces, oldest.cleanedAt);
     } catch (error) {
       if (error instanceof AfterwordError) throw error; // Nothing more can be written.
       logFailure('storing an import', error);
@@ -119,4 +138,9 @@ export class Lane {
       lastErasureRevision(this.#owner.db),
     );
   }
+}
+
+function takeAnswered(batches: Batch[], most: number): Batch[] {
+  const unanswered = batches.findIndex(({ pieces }) => !pieces);
+  return batches.splice(0, Math.min(most, unanswered === -1 ? batches.length : unanswered));
 }

@@ -12,7 +12,7 @@ const { background } = workerData as { background: boolean };
 // Only on Linux does this affect one thread. Elsewhere it would slow the whole app.
 if (background && process.platform === 'linux') os.setPriority(os.constants.priority.PRIORITY_LOW);
 
-const jobList = new JobList({ background });
+const jobList = new JobList();
 
 linkToParent({
   scan: ({ agent, roots, under }) => findSessions(agents[agent], roots, under),

@@ -1,5 +1,4 @@
-import type { Session, SessionOpener } from '../../agents/agent.ts';
-import { totalSize } from '../../agents/discovery.ts';
+import type { SessionOpener } from '../../agents/agent.ts';
 import { agents } from '../../agents/registry.ts';
 import type { ForgetRules } from '../../erasure/forget-rules.ts';
 import { createCleaner } from '../../redaction/clean.ts';
@@ -9,13 +8,8 @@ import { readSession } from './read-session.ts';
 import type { RawPiece } from './read-session.ts';
 import { Resumer } from './resume.ts';
 
-// Large batches share the cost of a transaction. The first are small, so that chats are shown at once,
-// and so are the last, so that the writer is not left to work alone.
-const LEAST_CHARACTERS = 100_000;
-/** In the background, a transaction must not keep the user's own changes waiting. */
-const MOST_CHARACTERS = { foreground: 3_000_000, background: 1_000_000 };
-/** About twice what a character of chat text takes in a file. */
-const BYTES_LEFT_PER_CHARACTER = 100;
+/** Small, so that the writer has work at once. It stores as many together as it finds waiting. */
+const BATCH_CHARACTERS = 300_000;
 /** What a chat's own rows cost the writer, in text. */
 const CHARACTERS_PER_CHAT = 1_000;
 const LONGEST_BATCH_MS = 1_000;
@@ -25,19 +19,11 @@ export class JobList {
   readonly #jobs: Job[] = [];
   readonly #openers = new Map<string, SessionOpener>();
   readonly #resumer = new Resumer();
-  readonly #mostCharacters: number;
   #current: AsyncIterator<RawPiece> | undefined;
-  #ramp = LEAST_CHARACTERS;
-  #bytesLeft = 0;
   #lastBatch: Promise<PackedPiece[]> = Promise.resolve([]);
-
-  constructor({ background = false } = {}) {
-    this.#mostCharacters = MOST_CHARACTERS[background ? 'background' : 'foreground'];
-  }
 
   read(jobs: Job[], rules: ForgetRules): Promise<PackedPiece[]> {
     this.#jobs.push(...jobs);
-    for (const { session } of jobs) this.#bytesLeft += weightOf(session);
     return (this.#lastBatch = this.#lastBatch.then(() => this.#nextBatch(rules)));
   }
 
@@ -45,7 +31,7 @@ export class JobList {
     const cleaner = createCleaner(rules);
     const deadline = performance.now() + LONGEST_BATCH_MS;
     const batch: PackedPiece[] = [];
-    let room = this.#nextBatchSize();
+    let room = BATCH_CHARACTERS;
     for (let piece; room > 0 && performance.now() < deadline && (piece = await this.#nextPiece());) {
       const { chat } = piece;
       chat.agentTitle &&= cleaner.title(chat.agentTitle);
@@ -57,21 +43,11 @@ export class JobList {
     return batch;
   }
 
-  #nextBatchSize(): number {
-    const size = Math.min(
-      this.#ramp,
-      Math.max(3 * LEAST_CHARACTERS, this.#bytesLeft / BYTES_LEFT_PER_CHARACTER),
-    );
-    this.#ramp = Math.min(this.#mostCharacters, this.#ramp * 2);
-    return size;
-  }
-
   async #nextPiece(): Promise<RawPiece | undefined> {
     const job = this.#current ? undefined : this.#jobs.shift();
     if (job) this.#current = readSession(job, this.#openerFor(job), this.#resumer);
     const piece = (await this.#current?.next())?.value as RawPiece | undefined;
     if (!piece || piece.ending) this.#current = undefined;
-    if (piece?.ending) this.#bytesLeft -= weightOf(piece.session);
     return piece;
   }
 
@@ -80,8 +56,4 @@ export class JobList {
     this.#openers.set(session.agent, opener);
     return opener;
   }
-}
-
-function weightOf({ files }: Session): number {
-  return totalSize(files) + CHARACTERS_PER_CHAT * BYTES_LEFT_PER_CHARACTER;
 }
