@@ -158,7 +158,7 @@ export class Workspace {
     const writer = startThread<WriterMethods>('writer', methods, { workerData });
     const threads = { writer, readers: new ReaderPool(workerData), halted: workerData.halted, verified };
     void writer.exited.then(() => reportFault(FAULTS.stopped));
-    if (resident) threads.readers.grow();
+    threads.readers.grow();
 
     await writer.call('open').finally(() => {
       this.#threads = threads;

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { z } from 'zod';
+import * as z from 'zod/mini'; // Every thread loads this file at its start.
 import { AfterwordError } from '#shared/errors.ts';
 import { AGENT_IDS } from '#shared/model.ts';
 import type { AgentId } from '#shared/model.ts';
@@ -13,8 +13,8 @@ import type { WorkspacePaths } from '../workspace/paths.ts';
 const Connection = z.object({
   scope: z.enum(RECALL_SCOPES),
   /** Where our entries are, the latest last: the value of the agent's variable, or null. None once disconnected. */
-  roots: z.array(z.string().nullable()),
-  blanks: z.record(z.string(), z.string().nullable()),
+  roots: z.array(z.nullable(z.string())),
+  blanks: z.record(z.string(), z.nullable(z.string())),
 });
 export type Connection = z.output<typeof Connection>;
 

@@ -5,7 +5,7 @@ import type { ReadDb, WriteDb } from '../workspace/database.ts';
 import { editField } from '../workspace/revisions.ts';
 import { deviceId } from '../workspace/settings.ts';
 import { account, folderOf, membershipOf, requireAccount } from './account.ts';
-import { hasUnsent, hasUnsentErasures } from './outbox.ts';
+import { hasUnsent, hasUnsentErasures } from './unsent.ts';
 
 /** A computer with nothing to send says this seldom that it is still there. */
 const IDLE_GREETING_MS = 6 * 3_600_000;

@@ -10,7 +10,7 @@ import { deviceId } from '../workspace/settings.ts';
 import { account, folderOf, requireAccount } from './account.ts';
 import { findDevice } from './devices.ts';
 import { makeUpForAllMissing, piecesIn } from './ledger.ts';
-import { collectChanges, hasUncollected, hasUnsent } from './outbox.ts';
+import { collectChanges } from './outbox.ts';
 import { removePieces } from './push.ts';
 import { rotateKey, sendHandovers, tidyFormerFolders } from './rotation.ts';
 import { syncOnce } from './round.ts';
@@ -21,6 +21,7 @@ import { signOut } from './sign-out.ts';
 import { NO_OUTCOME, outcome, syncStatus } from './status.ts';
 import type { Outcome } from './status.ts';
 import { openStore } from './stores/open.ts';
+import { hasUncollected, hasUnsent } from './unsent.ts';
 
 const TICK_MS = 500;
 const POLL_MS = 3_000;

@@ -8,9 +8,10 @@ import { describeSelf, isDescriptionDue, unreadableElsewhere } from './devices.t
 import { forgetPiece, longMissing, makeUpFor, piecesIn, recordPiece, retire, setState } from './ledger.ts';
 import { newPath, seal } from './objects.ts';
 import type { PieceKind } from './objects.ts';
-import { collectChanges, dequeue, hasUnsent, queuedParts } from './outbox.ts';
+import { collectChanges, dequeue, queuedParts } from './outbox.ts';
 import { allFinished, IN_FLIGHT, inGroups } from './session.ts';
 import type { Session } from './session.ts';
+import { hasUnsent } from './unsent.ts';
 
 /** Many chats share a piece: large enough to keep requests few, small enough to rewrite for one erasure. */
 const PIECE_CHARACTERS = 1_000_000;

@@ -7,11 +7,12 @@ import { editField } from '../workspace/revisions.ts';
 import { deviceId } from '../workspace/settings.ts';
 import { account } from './account.ts';
 import { clearLedger, makeUpForAllMissing } from './ledger.ts';
-import { hasUnsentErasures, resetOutbox } from './outbox.ts';
+import { resetOutbox } from './outbox.ts';
 import { push } from './push.ts';
 import { syncOnce } from './round.ts';
 import { inGroups } from './session.ts';
 import type { Session } from './session.ts';
+import { hasUnsentErasures } from './unsent.ts';
 
 const CHATS_AT_ONCE = 200;
 

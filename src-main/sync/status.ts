@@ -5,7 +5,7 @@ import { setting } from '../workspace/settings.ts';
 import { requireAccount } from './account.ts';
 import { listDevices } from './devices.ts';
 import { piecesIn } from './ledger.ts';
-import { hasUnsent } from './outbox.ts';
+import { hasUnsent } from './unsent.ts';
 
 /** How the last sync went. It is saved, as the command that asks may not be the one that synced. */
 export interface Outcome {

@@ -1,0 +1,26 @@
+import type { ReadDb } from '../workspace/database.ts';
+import { currentRevision } from '../workspace/revisions.ts';
+import { setting } from '../workspace/settings.ts';
+
+/** Changes up to this revision are in the outbox or in the store. */
+export const collected = setting('sync-collected', -1);
+
+/** A condition on the outbox. */
+export const IS_ERASURE = "type IN ('tombstone', 'rule')";
+
+export function hasUncollected(db: ReadDb): boolean {
+  return currentRevision(db) > collected.read(db);
+}
+
+export function hasUnsent(db: ReadDb): boolean {
+  const waiting = `SELECT 1 FROM sync_outbox UNION ALL
+    SELECT 1 FROM sync_pieces WHERE state IN ('writing', 'retired') OR state = 'live' AND outdated`;
+  return hasUncollected(db) || db.value(waiting) !== undefined;
+}
+
+export function hasUnsentErasures(db: ReadDb): boolean {
+  const waiting = `SELECT 1 FROM sync_outbox WHERE ${IS_ERASURE} UNION ALL
+    SELECT 1 FROM tombstones WHERE revision > :revision UNION ALL
+    SELECT 1 FROM forget_rules WHERE revision > :revision`;
+  return db.value(waiting, { revision: collected.read(db) }) !== undefined;
+}
