@@ -1,6 +1,6 @@
 import type { Part } from '../replica/read.ts';
 import type { ReadDb, WriteDb } from '../workspace/database.ts';
-import { enqueue, WIDENING } from './outbox.ts';
+import { enqueue, WIDENING } from './unsent.ts';
 
 /**
  * - `writing`: made here, and perhaps not yet whole in the store.

@@ -4,23 +4,13 @@ import { ROW_TABLE_NAMES } from '../replica/records.ts';
 import type { ReadDb, WriteDb } from '../workspace/database.ts';
 import { currentRevision } from '../workspace/revisions.ts';
 import type { PieceKind } from './objects.ts';
-import { collected, hasUncollected, IS_ERASURE } from './unsent.ts';
-
-/** Ends an INSERT of parts, so that two ranges of one chat become one that spans both. */
-export const WIDENING = `ON CONFLICT DO UPDATE SET
-  first = coalesce(min(first, excluded.first), first, excluded.first),
-  last = coalesce(max(last, excluded.last), last, excluded.last)`;
+import { collected, enqueue, hasUncollected, IS_ERASURE } from './unsent.ts';
 
 const TYPES_IN: Record<PieceKind, string> = {
   erasures: IS_ERASURE,
   marks: `type IN ('${ROW_TABLE_NAMES.join("', '")}')`,
   chats: "type IN ('chat', 'note')",
 };
-
-/** Adds the parts that a query selects. */
-export function enqueue(db: WriteDb, query: string, ...values: unknown[]): void {
-  db.run(`INSERT INTO sync_outbox SELECT * FROM (${query}) WHERE true ${WIDENING}`, ...values);
-}
 
 export function collectChanges(db: WriteDb): void {
   if (!hasUncollected(db)) return;

@@ -1,12 +1,24 @@
-import type { ReadDb } from '../workspace/database.ts';
+import type { ReadDb, WriteDb } from '../workspace/database.ts';
 import { currentRevision } from '../workspace/revisions.ts';
 import { setting } from '../workspace/settings.ts';
+
+// What waits to be sent. Every thread needs this much, and only a running sync needs `outbox.ts` with its schemas.
 
 /** Changes up to this revision are in the outbox or in the store. */
 export const collected = setting('sync-collected', -1);
 
 /** A condition on the outbox. */
 export const IS_ERASURE = "type IN ('tombstone', 'rule')";
+
+/** Ends an INSERT of parts, so that two ranges of one chat become one that spans both. */
+export const WIDENING = `ON CONFLICT DO UPDATE SET
+  first = coalesce(min(first, excluded.first), first, excluded.first),
+  last = coalesce(max(last, excluded.last), last, excluded.last)`;
+
+/** Adds the parts that a query selects. */
+export function enqueue(db: WriteDb, query: string, ...values: unknown[]): void {
+  db.run(`INSERT INTO sync_outbox SELECT * FROM (${query}) WHERE true ${WIDENING}`, ...values);
+}
 
 export function hasUncollected(db: ReadDb): boolean {
   return currentRevision(db) > collected.read(db);
