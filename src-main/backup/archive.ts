@@ -1,5 +1,6 @@
 import { nextPosition } from '../chats/arrival.ts';
 import type { ChatFacts, RawMessage } from '../chats/arrival.ts';
+import { chatKey } from '../chats/rows.ts';
 import { storeArrivals } from '../chats/store.ts';
 import { recordSources } from '../erasure/erase.ts';
 import { isErased } from '../erasure/tombstones.ts';
@@ -17,7 +18,7 @@ export function mergeArchive(db: WriteDb, chats: readonly ArchivedChat[]): void 
   const cleaner = currentCleaner(db);
   for (const chat of chats) {
     if (isExcluded(db, chat.folder) || isErased(db, 'chat', chat.id)) continue;
-    const key = db.value<number>('SELECT key FROM chats WHERE id = ?', chat.id);
+    const key = chatKey(db, chat.id);
     const messages = missingMessages(db, key, chat).map((message) => cleaner.message(message));
     if (messages.every(({ id }) => isErased(db, 'message', id))) continue;
     const identity = { id: chat.id, source: chat.source, sessionId: chat.sessionId ?? null };

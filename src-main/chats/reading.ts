@@ -1,9 +1,9 @@
 import type { ChatLayout, ChatLink, ReaderView } from '#shared/api/chats.ts';
-import type { Message, ToolStep } from '#shared/model.ts';
+import type { Message } from '#shared/model.ts';
 import { occurrencesOf } from '#shared/occurrences.ts';
 import type { ReadDb } from '../workspace/database.ts';
 import { setting } from '../workspace/settings.ts';
-import { chatSummary, READING_ORDER, selectMessages } from './rows.ts';
+import { chatSummary, parseSteps, READING_ORDER, selectMessages } from './rows.ts';
 
 export const readerView = setting<ReaderView>('reader-view', { brief: false, showsOutline: false });
 
@@ -60,7 +60,10 @@ export function findInChat(db: ReadDb, chat: number, wanted: string): { key: num
     )
     .map(({ key, text, steps }) => {
       // A tool line repeats the paths of its steps, which would count twice.
-      const shown = steps ? (JSON.parse(steps) as ToolStep[]).map(({ detail }) => detail).join('\n') : text;
+      const shown =
+        parseSteps(steps)
+          ?.map(({ detail }) => detail)
+          .join('\n') ?? text;
       return { key, count: shown.match(pattern)?.length ?? 0 };
     })
     .filter(({ count }) => count > 0);

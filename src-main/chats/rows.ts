@@ -33,6 +33,11 @@ export function selectChats(db: ReadDb, clauses: string, ...values: unknown[]): 
   }));
 }
 
+/** Reads the `steps` column, which only a tool line fills. */
+export function parseSteps(column: string | null): ToolStep[] | undefined {
+  return column === null ? undefined : (JSON.parse(column) as ToolStep[]);
+}
+
 interface MessageRow {
   id: string;
   role: Role;
@@ -54,8 +59,12 @@ export function selectMessages(db: ReadDb, clauses: string, ...values: unknown[]
     text,
     at: new Date(at).toISOString(),
     ...(undone === 1 && { undone: true }),
-    ...(steps !== null && { steps: JSON.parse(steps) as ToolStep[] }),
+    ...(steps !== null && { steps: parseSteps(steps) }),
   }));
+}
+
+export function chatKey(db: ReadDb, id: string): number | undefined {
+  return db.value<number>('SELECT key FROM chats WHERE id = ?', id);
 }
 
 /** Finds a chat by its id, the start of its id, or the agent's session id. */

@@ -1,4 +1,4 @@
-import type { ToolStep } from '#shared/model.ts';
+import { parseSteps } from '../chats/rows.ts';
 import type { ReadDb } from '../workspace/database.ts';
 import { HELD_CHARACTERS, partsOf } from './history.ts';
 import type { History, Said } from './history.ts';
@@ -31,7 +31,7 @@ export function storedHistory(db: ReadDb, entries: Entry[]): History {
     );
     if (!row) continue;
     held += row.text.length + (row.steps?.length ?? 0);
-    messages.push({ ...row, steps: row.steps ? (JSON.parse(row.steps) as ToolStep[]) : undefined });
+    messages.push({ ...row, steps: parseSteps(row.steps) });
   }
   return {
     parts: messages.reverse().flatMap(partsOf),

@@ -1,4 +1,5 @@
-import type { Role, ToolStep } from '#shared/model.ts';
+import type { Role } from '#shared/model.ts';
+import { parseSteps } from '../chats/rows.ts';
 import type { ReadDb } from '../workspace/database.ts';
 import type { MessageRecord } from './records.ts';
 import { compare } from './stamped.ts';
@@ -28,7 +29,7 @@ const PLACE = `position, undone,
   (SELECT version FROM entry_versions AS v WHERE (v.chat, v.message) = (entries.chat, entries.message)) AS placeVersion`;
 
 function toContent({ id, role, at, text, secrets, version, ...row }: ContentRow): Content {
-  const steps = row.steps === null ? undefined : (JSON.parse(row.steps) as ToolStep[]);
+  const steps = parseSteps(row.steps);
   return {
     id,
     role,

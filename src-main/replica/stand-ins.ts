@@ -1,3 +1,4 @@
+import { chatKey } from '../chats/rows.ts';
 import { dropStandIns, refreshChat } from '../chats/store.ts';
 import type { ReadDb, WriteDb } from '../workspace/database.ts';
 import { nextRevision } from '../workspace/revisions.ts';
@@ -13,7 +14,7 @@ export function isOutgrown(db: ReadDb, chatId: string): boolean {
 }
 
 export function shedStandIns(db: WriteDb, chatId: string): void {
-  const key = db.value<number>('SELECT key FROM chats WHERE id = ?', chatId);
+  const key = chatKey(db, chatId);
   if (key === undefined || dropStandIns(db, key) === 0) return;
   refreshChat(db, key, nextRevision(db));
   db.run('DELETE FROM chats WHERE key = ? AND message_count = 0', key);
