@@ -33,6 +33,8 @@ export interface Writer {
   /** Calls another feature's operation, on whichever thread it runs. */
   callAs: (caller: Caller) => Call;
   importPauses: ImportPauses;
+  /** Resolves once whatever started this host has had the machine to itself. For background work that can wait. */
+  headStart: Promise<void>;
 }
 
 /** An operation whose input and caller the dispatcher has checked. */

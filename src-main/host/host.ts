@@ -39,7 +39,6 @@ export async function tryToHost(
   const releaseLock = tryHostLock(paths.hostLock);
   if (!releaseLock) return undefined;
 
-  const resident = role !== 'command';
   const changes = new Changes();
   const lifetime = new Lifetime(role);
   const { announce } = changes;
@@ -61,7 +60,7 @@ export async function tryToHost(
 
   const workspace = new Workspace({
     paths,
-    resident,
+    role,
     announce,
     dispatch: ({ caller, name, input }) => dispatch(caller, name, input),
   });
@@ -95,7 +94,7 @@ export async function tryToHost(
     throw error;
   }
   refreshLauncher(paths);
-  if (resident) features.start();
+  if (role !== 'command') features.start();
 
   const stopped = lifetime.ended.then(async () => {
     const socketClosed = closeSocket();

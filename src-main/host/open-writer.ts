@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { typed } from '#shared/api/rpc.ts';
 import type { StorageFault } from '#shared/storage-fault.ts';
 import type { Remote } from '../threads/link.ts';
@@ -10,8 +11,11 @@ import type { Writer } from './feature.ts';
 import { ImportPauses } from './import-pauses.ts';
 import type { HostMethods, ThreadData } from './workspace.ts';
 
+// For the first screen, or the hook that started the host. Nothing waits for `serve`.
+const HEAD_START_MS = 1_000;
+
 /** Opens and migrates the database, and gives features their way to change it. */
-export function openWriter({ paths, key, halted }: ThreadData, host: Remote<HostMethods>): Writer {
+export function openWriter({ paths, key, halted, role }: ThreadData, host: Remote<HostMethods>): Writer {
   const db = openDatabase(paths.database, key);
   const announce = () => void host('announce');
   let fault: StorageFault | undefined;
@@ -37,6 +41,7 @@ export function openWriter({ paths, key, halted }: ThreadData, host: Remote<Host
     key,
     announce,
     importPauses: new ImportPauses(announce),
+    headStart: sleep(role === 'serve' ? 0 : HEAD_START_MS, undefined, { ref: false }),
     callAs: (caller) => typed((name, input) => host('dispatch', { caller, name, input })),
     write(work) {
       if (fault) throw refusal(fault);

@@ -1,4 +1,4 @@
-import type { WorkspaceState } from '#shared/api/host.ts';
+import type { HostRole, WorkspaceState } from '#shared/api/host.ts';
 import type { Caller, Operation } from '#shared/api/operation.ts';
 import { typed } from '#shared/api/rpc.ts';
 import { AfterwordError, codeOf } from '#shared/errors.ts';
@@ -18,6 +18,7 @@ import { ReaderPool } from './reader-pool.ts';
 export interface ThreadData {
   paths: WorkspacePaths;
   key: Uint8Array;
+  role: HostRole;
   /** Shared memory, set when any thread finds damage, so that the writer stops at once. */
   halted: Uint8Array;
 }
@@ -46,8 +47,7 @@ interface Threads {
 
 interface Options extends Omit<HostMethods, 'reportFault'> {
   paths: WorkspacePaths;
-  /** Whether features do their background work. */
-  resident: boolean;
+  role: HostRole;
 }
 
 const LOOK_FOR_ROOM_MS = 10_000;
@@ -146,11 +146,16 @@ export class Workspace {
     }
   }
 
+  /** Whether features do their background work. */
+  get #isResident(): boolean {
+    return this.#options.role !== 'command';
+  }
+
   async #startThreads(key: Uint8Array): Promise<void> {
-    const { paths, resident, dispatch, announce } = this.#options;
+    const { paths, role, dispatch, announce } = this.#options;
     adjustReserve(paths.root);
     const verified = isSealed(paths);
-    const workerData: ThreadData = { paths, key, halted: new Uint8Array(new SharedArrayBuffer(1)) };
+    const workerData: ThreadData = { paths, key, role, halted: new Uint8Array(new SharedArrayBuffer(1)) };
     let faultOnOpening: StorageFault | undefined;
     const reportFault = (fault: StorageFault) =>
       this.#threads === threads ? this.#report(fault) : void (faultOnOpening = fault);
@@ -166,11 +171,11 @@ export class Workspace {
       if (faultOnOpening) this.#report(faultOnOpening);
     });
     this.#key = key;
-    if (resident && !this.#fault) await writer.call('start');
+    if (this.#isResident && !this.#fault) await writer.call('start');
     if (verified) return;
     // A large database takes seconds to check, which the app need not wait for.
     const checked = this.#verify(threads);
-    if (!resident) await checked;
+    if (!this.#isResident) await checked;
   }
 
   async #verify(threads: Threads): Promise<void> {
@@ -182,7 +187,7 @@ export class Workspace {
   }
 
   #report(fault: StorageFault): void {
-    const { paths, announce, resident } = this.#options;
+    const { paths, announce } = this.#options;
     // A newer Afterword may well look damaged to this one, and must not be set aside for it.
     if (this.#fault?.kind === 'newer' || this.#fault?.kind === 'damaged') return;
     const full = fault.kind === 'full' || (fault.kind === 'unwritable' && !hasRoom(paths.root));
@@ -193,7 +198,7 @@ export class Workspace {
       setSeal(paths, false);
     }
     clearInterval(this.#waitForRoom);
-    if (full && resident)
+    if (full && this.#isResident)
       this.#waitForRoom = setInterval(() => this.#retryIfRoom(), LOOK_FOR_ROOM_MS).unref();
     announce();
   }

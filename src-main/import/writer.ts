@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentHealth, importOperations, ImportReport, SessionCounts } from '#shared/api/import.ts';
 import { AGENT_IDS } from '#shared/model.ts';
 import type { AgentId } from '#shared/model.ts';
@@ -9,9 +8,6 @@ import { healthOf, problemsIn } from './health.ts';
 import { Importer } from './importer.ts';
 import { LiveImport } from './live.ts';
 import { addFolder, configure, enabledAgents, removeFolder } from './settings.ts';
-
-// The first screen, or the hook that started this host, gets the machine before the first scan does.
-const HEAD_START_MS = 1_000;
 
 // Screens ask again after every change, and both answers take a look at every session.
 const COUNTS_STAY_FRESH_MS = 30_000;
@@ -89,7 +85,7 @@ export function importWriter(writer: Writer): Feature<typeof importOperations, '
     },
     start() {
       importer.becomeResident();
-      live = new LiveImport(db, importer, sleep(HEAD_START_MS, undefined, { ref: false }));
+      live = new LiveImport(db, importer, writer.headStart);
     },
     async stop() {
       await Promise.all([live?.stop(), importer.stop()]);

@@ -2,8 +2,9 @@ import type { searchOperations } from '#shared/api/search.ts';
 import type { Feature, Writer } from '../host/feature.ts';
 import { logFailure } from '../workspace/log.ts';
 import { isIndexCurrent, rebuildIndex } from './message-index.ts';
+import { warmUp } from './warm-up.ts';
 
-export function searchWriter({ db, write }: Writer): Feature<typeof searchOperations, 'writer'> {
+export function searchWriter({ db, write, callAs, headStart }: Writer): Feature<typeof searchOperations, 'writer'> {
   // Before any other change: a message can leave the index only by the terms that it came in with.
   try {
     if (!isIndexCurrent(db)) write(rebuildIndex);
@@ -11,5 +12,9 @@ export function searchWriter({ db, write }: Writer): Feature<typeof searchOperat
     // The workspace is read-only now, and its chats can still be read.
     logFailure('rebuilding the search index', error);
   }
-  return { handlers: {} };
+  return {
+    handlers: {},
+    // If it fails, so will the user's own search, which can say why.
+    start: () => void headStart.then(() => warmUp(db, callAs('host'))).catch(() => {}),
+  };
 }

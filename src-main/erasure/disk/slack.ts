@@ -74,7 +74,7 @@ export class SlackSweeper {
     const slack = this.#usedSlack(page, isTextIndex);
     // Sealing a damaged page would hide the damage.
     if (!slack || !cipher.isAuthentic(page)) return undefined;
-    const copy = Buffer.from(page);
+    const copy = Buffer.copyBytesFrom(page);
     cipher.toggle(copy);
     copy.fill(0, ...slack);
     cipher.seal(copy, number);
