@@ -1,6 +1,6 @@
 import { FolderSearch } from 'lucide-react';
 import { useState } from 'react';
-import { perform } from '../client/operations.ts';
+import { showFile } from '../client/files.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import styles from './agents.module.css';
 
@@ -18,12 +18,7 @@ export function ProblemList({ problems }: { problems: { path: string; cause: str
             {cause}
             <code>{path}</code>
           </div>
-          <IconButton
-            icon={FolderSearch}
-            label="Show the file"
-            size="small"
-            onPress={() => void perform('desktop.showFile', { path })}
-          />
+          <IconButton icon={FolderSearch} label="Show the file" size="small" onPress={() => showFile(path)} />
         </li>
       ))}
       {problems.length > shown && (

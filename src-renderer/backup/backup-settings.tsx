@@ -1,6 +1,7 @@
 import { describeAdded } from '#shared/added.ts';
 import { call } from '../client/client.ts';
-import { perform, useCommand, useOperation } from '../client/operations.ts';
+import { choosePath, showFile } from '../client/files.ts';
+import { useCommand, useOperation } from '../client/operations.ts';
 import { askToRestore } from '../security/fault-remedy.tsx';
 import { PassphraseDialog } from '../security/passphrase-dialog.tsx';
 import { askForRecoveryKey } from '../security/recovery-key.tsx';
@@ -56,7 +57,7 @@ export function BackupSettings() {
 function askToBackUp(): void {
   async function save(passphrase: string) {
     const suggestion = datedName('backup', 'jsonl.zst.age');
-    const file = await call('desktop.choosePath', { kind: 'save', title: 'Save a backup', suggestion });
+    const file = await choosePath({ kind: 'save', title: 'Save a backup', suggestion });
     if (!file) return;
     await call('backup.save', { file, passphrase });
     toastSaved('The backup is saved and verified', file);
@@ -74,9 +75,7 @@ function Leftovers({ paths }: { paths: string[] }) {
       label="Set aside by a restore"
       description="The old workspace and its backups are still on disk. What you delete in Afterword stays in them."
     >
-      <Button onPress={() => void perform('desktop.showFile', { path: paths[0] ?? '' })}>
-        Show in folder
-      </Button>
+      <Button onPress={() => showFile(paths[0] ?? '')}>Show in folder</Button>
       <Button onPress={() => openDialog((close) => <DeleteLeftovers onClose={close} />)}>Delete…</Button>
     </Row>
   );
@@ -100,7 +99,7 @@ function DeleteLeftovers({ onClose }: { onClose: () => void }) {
 function ArchiveSection() {
   const { mutate: importArchive, isPending } = useCommand('archive.import');
   async function chooseArchive() {
-    const file = await call('desktop.choosePath', { kind: 'open', title: 'Import a JSON Lines export' });
+    const file = await choosePath({ kind: 'open', title: 'Import a JSON Lines export' });
     if (file) importArchive({ file }, { onSuccess: (added) => toast(describeAdded(added)) });
   }
   return (

@@ -1,8 +1,8 @@
 import { useState } from 'react';
 import type { ExportFormat } from '#shared/api/backup.ts';
 import { count } from '#shared/text.ts';
-import { call } from '../client/client.ts';
-import { perform, useCommand } from '../client/operations.ts';
+import { choosePath, showFile } from '../client/files.ts';
+import { useCommand } from '../client/operations.ts';
 import { Banner } from '../ui/banner.tsx';
 import { RadioGroup } from '../ui/choices.tsx';
 import { Dialog } from '../ui/dialog.tsx';
@@ -25,7 +25,7 @@ export function askToExport(chats?: string[]): void {
 }
 
 export function toastSaved(text: string, path: string): void {
-  toast(text, { action: { label: 'Show in folder', run: () => perform('desktop.showFile', { path }) } });
+  toast(text, { action: { label: 'Show in folder', run: () => showFile(path) } });
 }
 
 function ExportDialog({ chats, onClose }: { chats: string[] | undefined; onClose: () => void }) {
@@ -34,7 +34,7 @@ function ExportDialog({ chats, onClose }: { chats: string[] | undefined; onClose
 
   async function run() {
     const suggestion = datedName(chats?.length === 1 ? 'chat' : 'chats', format === 'jsonl' ? 'jsonl' : 'md');
-    const file = await call('desktop.choosePath', { kind: 'save', title: 'Export', suggestion });
+    const file = await choosePath({ kind: 'save', title: 'Export', suggestion });
     if (!file) return;
     save(
       { format, chats, file },

@@ -3,7 +3,7 @@ import { describeAdded } from '#shared/added.ts';
 import type { Restored } from '#shared/api/backup.ts';
 import { baseName } from '#shared/paths.ts';
 import { needsRestore } from '#shared/storage-fault.ts';
-import { call } from '../client/client.ts';
+import { choosePath } from '../client/files.ts';
 import { useCommand, useOperation } from '../client/operations.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
@@ -54,7 +54,7 @@ export function RestoreDialog({ onClose }: { onClose: () => void }) {
     restore.reset();
   }
   async function browse() {
-    const path = await call('desktop.choosePath', { kind: 'open', title: 'Choose a backup' });
+    const path = await choosePath({ kind: 'open', title: 'Choose a backup' });
     if (!path) return;
     setBrowsed(path);
     choose(path);

@@ -1,6 +1,6 @@
 import type { BackupStatus } from '#shared/api/backup.ts';
 import { count } from '#shared/text.ts';
-import { call } from '../client/client.ts';
+import { choosePath } from '../client/files.ts';
 import { useCommand } from '../client/operations.ts';
 import { Button } from '../ui/button.tsx';
 import { RadioGroup } from '../ui/choices.tsx';
@@ -23,7 +23,7 @@ export function ScheduleSection({ status }: { status: BackupStatus }) {
   const amounts = [...new Set([1, 3, 7, 14, keep])].sort((a, b) => a - b);
 
   async function chooseFolder() {
-    const chosen = await call('desktop.choosePath', { kind: 'folder', title: 'Keep backups in' });
+    const chosen = await choosePath({ kind: 'folder', title: 'Keep backups in' });
     if (chosen) change({ folder: chosen });
   }
   return (

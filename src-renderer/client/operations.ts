@@ -28,13 +28,13 @@ type OperationArguments<Name extends OperationName> =
     ? [input?: Input<Name>, options?: OperationOptions]
     : [input: Input<Name>, options?: OperationOptions];
 
-function queryOf<Name extends OperationName>(name: Name, input: Input<Name>, live: boolean) {
+export function queryOf<Name extends OperationName>(name: Name, input: Input<Name>, live = true) {
   return { queryKey: [name, input], queryFn: () => send(name, input), meta: { live } };
 }
 
 /** Asks now for what a component is about to. */
 export function prefetch<Name extends OperationName>(name: Name, input: Input<Name>): void {
-  void queryClient.prefetchQuery(queryOf(name, input, true));
+  void queryClient.prefetchQuery(queryOf(name, input));
 }
 
 /** A query's answer, fetched again whenever anything in the workspace changes. */
@@ -78,18 +78,8 @@ const isLive = (query: Query) => query.meta?.live === true;
 
 /** Fetches again what is on screen, and forgets the rest, which may hold text that has just been erased. */
 export async function refreshQueries(): Promise<void> {
-  for (const query of queryClient.getQueryCache().getAll()) forgetIfUnused(query);
+  queryClient.removeQueries({ predicate: (query) => query.getObserversCount() === 0 });
   // An answer that is already on its way may be older than the change.
   await queryClient.refetchQueries({ fetchStatus: 'fetching', predicate: isLive }, { cancelRefetch: false });
   await queryClient.invalidateQueries({ predicate: isLive });
-}
-
-function forgetIfUnused(query: Query): void {
-  const forget = () => {
-    if (query.getObserversCount() === 0) queryClient.getQueryCache().remove(query);
-  };
-  // A search under way must go on counting against the number that may run at once.
-  const isSearching = query.queryKey[0] === 'search.find' && query.state.fetchStatus === 'fetching';
-  if (isSearching) void query.promise?.then(forget, forget);
-  else forget();
 }

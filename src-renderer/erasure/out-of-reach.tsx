@@ -1,7 +1,8 @@
 import { FolderOpen } from 'lucide-react';
 import { baseName } from '#shared/paths.ts';
 import { isPhone } from '../client/client.ts';
-import { perform, useOperation } from '../client/operations.ts';
+import { showFile } from '../client/files.ts';
+import { useOperation } from '../client/operations.ts';
 import { Button } from '../ui/button.tsx';
 import styles from './erasure.module.css';
 
@@ -46,7 +47,7 @@ function NoteFile({ note }: { note: string }) {
 function AgentFile({ path }: { path: string }) {
   return (
     <div className={styles.file}>
-      <Button size="small" icon={FolderOpen} onPress={() => void perform('desktop.showFile', { path })}>
+      <Button size="small" icon={FolderOpen} onPress={() => showFile(path)}>
         Show the agent’s own file
       </Button>
       <span className="truncate" title={path}>

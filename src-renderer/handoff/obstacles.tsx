@@ -1,9 +1,8 @@
 import { AGENT_NAMES } from '#shared/model.ts';
 import type { AgentId } from '#shared/model.ts';
-import { call } from '../client/client.ts';
+import { choosePath } from '../client/files.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
-import { toastError } from '../ui/toast.ts';
 import styles from './handoff.module.css';
 
 interface MissingAgentProps {
@@ -37,11 +36,11 @@ export function MissingFolder({
   onChoose: (folder: string) => void;
 }) {
   async function choose() {
-    const chosen = await call('desktop.choosePath', { kind: 'folder', title: 'Continue in which folder?' });
+    const chosen = await choosePath({ kind: 'folder', title: 'Continue in which folder?' });
     if (chosen) onChoose(chosen);
   }
   const button = (
-    <Button size="small" onPress={() => void choose().catch(toastError)}>
+    <Button size="small" onPress={() => void choose()}>
       Choose a folder…
     </Button>
   );

@@ -5,7 +5,8 @@ import type { NoteDetails, NoteSummary } from '#shared/api/notes.ts';
 import { SOURCE_NAMES } from '#shared/model.ts';
 import { splitNote } from '#shared/note-text.ts';
 import { isPhone } from '../client/client.ts';
-import { perform, useOperation } from '../client/operations.ts';
+import { showFile } from '../client/files.ts';
+import { useOperation } from '../client/operations.ts';
 import { askToDelete, askToForget } from '../erasure/ask.tsx';
 import { navigate } from '../frame/navigation.ts';
 import { Banner } from '../ui/banner.tsx';
@@ -83,13 +84,7 @@ function NoteHeader({ note, place }: { note: NoteDetails; place: () => void }) {
         <IconButton icon={Copy} label="Copy note" onPress={() => copyText(note.text)} />
         {!isPhone && (
           <>
-            {file && (
-              <IconButton
-                icon={FolderSearch}
-                label="Show the file"
-                onPress={() => void perform('desktop.showFile', { path: file })}
-              />
-            )}
+            {file && <IconButton icon={FolderSearch} label="Show the file" onPress={() => showFile(file)} />}
             <IconButton icon={FolderInput} label="Place note" onPress={place} />
             <IconButton icon={Trash2} label="Delete note" onPress={() => void askToDelete({ notes: [id] })} />
           </>

@@ -1,6 +1,7 @@
 import { FolderOpen } from 'lucide-react';
 import { Button as AriaButton } from 'react-aria-components';
 import type { RemovedSecret } from '#shared/api/secrets.ts';
+import { showFile } from '../client/files.ts';
 import { perform, useOperation } from '../client/operations.ts';
 import { navigate, openChat, usePlace } from '../frame/navigation.ts';
 import { IconButton } from '../ui/button.tsx';
@@ -63,11 +64,7 @@ function AgentFile({ path, rotated }: { path: string | null | undefined; rotated
       {path ? (
         <>
           <Badge tone={rotated ? 'neutral' : 'warning'}>Still in the agent’s file</Badge>
-          <IconButton
-            icon={FolderOpen}
-            label="Show the agent’s own file"
-            onPress={() => void perform('desktop.showFile', { path })}
-          />
+          <IconButton icon={FolderOpen} label="Show the agent’s own file" onPress={() => showFile(path)} />
         </>
       ) : (
         <span className="muted">No agent’s file here</span>

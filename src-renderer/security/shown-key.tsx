@@ -1,11 +1,11 @@
 import { Copy, Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { call } from '../client/client.ts';
+import { choosePath } from '../client/files.ts';
 import { perform } from '../client/operations.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { copyText, toast, toastError } from '../ui/toast.ts';
+import { copyText, toast } from '../ui/toast.ts';
 import styles from './security.module.css';
 
 /** The two keys look alike, so each is shown with a word on the other. */
@@ -25,7 +25,7 @@ interface ShownKeyProps {
 export function ShownKey({ kind, recoveryKey, onClose, children }: ShownKeyProps) {
   const name = `${kind} recovery key`;
   async function save() {
-    const file = await call('desktop.choosePath', {
+    const file = await choosePath({
       kind: 'save',
       title: `Save the ${name}`,
       suggestion: `Afterword ${name}.txt`,
@@ -40,7 +40,7 @@ export function ShownKey({ kind, recoveryKey, onClose, children }: ShownKeyProps
         <Button icon={Copy} onPress={() => copyText(recoveryKey)}>
           Copy
         </Button>
-        <Button icon={Download} onPress={() => void save().catch(toastError)}>
+        <Button icon={Download} onPress={() => void save()}>
           Save to a file…
         </Button>
       </div>

@@ -1,9 +1,8 @@
 import { FolderOpen } from 'lucide-react';
 import type { ComponentProps } from 'react';
-import { call } from '../client/client.ts';
+import { choosePath } from '../client/files.ts';
 import { Button } from './button.tsx';
 import { TextField } from './text-field.tsx';
-import { toastError } from './toast.ts';
 import styles from './folder-field.module.css';
 
 /** The path can be typed too, since the system's picker cannot reach a folder that is gone. */
@@ -11,13 +10,13 @@ export function FolderField(
   props: ComponentProps<typeof TextField> & { onChange: (folder: string) => void },
 ) {
   async function browse() {
-    const folder = await call('desktop.choosePath', { kind: 'folder', title: props.label });
+    const folder = await choosePath({ kind: 'folder', title: props.label });
     if (folder) props.onChange(folder);
   }
   return (
     <div className={styles.folderField}>
       <TextField {...props} mono />
-      <Button icon={FolderOpen} onPress={() => void browse().catch(toastError)}>
+      <Button icon={FolderOpen} onPress={() => void browse()}>
         Browse…
       </Button>
     </div>
