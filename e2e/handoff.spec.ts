@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { beginTurn, fakeProgram, workFolder } from '../src-main/handoff/testing/work.ts';
 import { expect, seriousAxeFindings, test } from './support/app.ts';
+import { answerPickers } from './support/window.ts';
 
 const rollouts = (home: string) =>
   fs.globSync(path.join(home, '.codex/sessions/**/*.jsonl')).map((file) => fs.readFileSync(file, 'utf8'));
@@ -82,9 +83,7 @@ test('a missing folder has a way forward, and the new chat links to the old', as
   computer.claudeSession({ cwd: '/nowhere/halyard' }).turn('Mend the sail', 'Mended.');
   await computer.importAll();
   const { app, page } = await launch();
-  await app.evaluate(({ dialog }, folder) => {
-    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] });
-  }, cwd);
+  await answerPickers(app, cwd);
   await page.getByText('Mend the sail').first().click();
   await page.getByRole('button', { name: 'Continue in Claude Code' }).click();
   const dialog = page.getByRole('dialog');

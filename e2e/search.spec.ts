@@ -2,6 +2,7 @@ import type { Page } from '@playwright/test';
 import { DAY_MS } from '../src-shared/days.ts';
 import { expect, seriousAxeFindings, test } from './support/app.ts';
 import type { Computer } from './support/computer.ts';
+import { holdRequests } from './support/window.ts';
 
 async function withHistory(computer: Computer) {
   computer
@@ -76,21 +77,8 @@ test('a slow query holds up neither the next key nor its results, and Enter wait
   await withHistory(computer);
   const { app, page } = await launch();
   const { field, rows } = await openSearch(page);
-  // No real query is slow enough, so those that start with "sta" are held on their way to the host.
-  const held = await app.evaluateHandle(({ BrowserWindow }) => {
-    const handlers = BrowserWindow.getAllWindows()[0].webContents.ipc._invokeHandlers;
-    const held = { ...Promise.withResolvers(), queries: [] };
-    for (const [channel, handle] of handlers) {
-      handlers.set(channel, async (event, request) => {
-        const query = request.params?.query;
-        if (query?.startsWith('sta')) held.queries.push(query);
-        if (query?.startsWith('sta')) await held.promise;
-        return handle(event, request);
-      });
-    }
-    return held;
-  });
-  const heldQueries = () => held.evaluate(({ queries }) => queries);
+  const held = await holdRequests(app, '"query":"sta');
+  const heldQueries = async () => (await held.inputs()).map(({ query }) => query);
 
   await field.fill('sta');
   await field.fill('forecast');
@@ -103,7 +91,7 @@ test('a slow query holds up neither the next key nor its results, and Enter wait
   await field.pressSequentially('s workers');
   await field.press('Enter');
   await expect(field).toHaveValue('stalls workers');
-  await held.evaluate(({ resolve }) => resolve());
+  await held.release();
   await expect(page.locator('#transcript')).toContainText('hold a lock');
   // The last may be asked again, as every query is when the workspace changes.
   expect([...new Set(await heldQueries())]).toEqual(['sta', 'stal', 'stall', 'stalls workers']);

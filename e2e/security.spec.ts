@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
-import type { ElectronApplication, Page } from '@playwright/test';
+import type { Page } from '@playwright/test';
 import { expect, seriousAxeFindings, test } from './support/app.ts';
-import { openSettings, press } from './support/window.ts';
+import { answerPickers, holdRequests, openSettings, press } from './support/window.ts';
 import {
   addChats,
   archivedChat,
@@ -22,14 +22,6 @@ async function typePassphrase(page: Page, repeated = PASSPHRASE) {
   await page.getByLabel('Passphrase', { exact: true }).fill(PASSPHRASE);
   await page.getByLabel('Once more').fill(repeated);
   await page.keyboard.press('Enter');
-}
-
-/** Answers the system's file dialogs, which a test cannot reach. */
-function choose(app: ElectronApplication, file: string) {
-  return app.evaluate(({ dialog }, filePath) => {
-    dialog.showSaveDialog = async () => ({ canceled: false, filePath });
-    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [filePath] });
-  }, file);
 }
 
 test('locking asks for a passphrase, clears the window, and yields only to that passphrase', async ({
@@ -71,7 +63,7 @@ test('the app takes over unlocked, locks with the screen, and opens with the sav
   await press(page, 'Create a key…');
   await press(page, 'Create');
   const file = fileIn(computer, 'key.txt');
-  await choose(app, file);
+  await answerPickers(app, file);
   await press(page, 'Save to a file…');
   await expect.poll(() => fs.existsSync(file)).toBe(true);
   await press(page, 'I have saved it');
@@ -84,6 +76,34 @@ test('the app takes over unlocked, locks with the screen, and opens with the sav
   await expect(page.getByText(TITLE).first()).toBeVisible();
 });
 
+test('a new recovery key is shown even if its dialog was closed while it was being made', async ({
+  computer,
+  launch,
+}) => {
+  await computer.run(['recovery-key']);
+  const { app, page } = await launch();
+  await openSettings(page, 'Security');
+  const held = await holdRequests(app, 'security.newRecoveryKey');
+  await press(page, 'Replace key…');
+  await press(page, 'Replace');
+  await expect.poll(held.inputs).toHaveLength(1);
+  await press(page, 'Cancel');
+  await expect(page.getByRole('dialog')).toBeHidden();
+
+  await held.release();
+  await expect(page.getByRole('dialog')).toContainText('AGE-SECRET-KEY-1');
+});
+
+test('a file picker that fails says so', async ({ launch }) => {
+  const { app, page } = await launch();
+  await app.evaluate(({ dialog }) => {
+    dialog.showOpenDialog = () => Promise.reject(new Error('The picker did not open.'));
+  });
+  await openSettings(page, 'Backup');
+  await press(page, 'Import…');
+  await expect(page.getByRole('alert')).toContainText('The picker did not open.');
+});
+
 test('Settings makes backups, urges a recovery key, exports and imports', async ({ computer, launch }) => {
   await addChats(computer, chat);
   const { app, page } = await launch();
@@ -94,14 +114,14 @@ test('Settings makes backups, urges a recovery key, exports and imports', async 
   expect(await seriousAxeFindings(page)).toEqual([]);
 
   const backup = fileIn(computer, 'by-hand.age');
-  await choose(app, backup);
+  await answerPickers(app, backup);
   await press(page, 'Save a backup…');
   await typePassphrase(page);
   await expect(page.getByText('The backup is saved and verified')).toBeVisible();
   await computer.run(['restore', backup, '--yes'], withPassphrase);
 
   const exported = fileIn(computer, 'chats.jsonl');
-  await choose(app, exported);
+  await answerPickers(app, exported);
   await press(page, 'Export…');
   await page.getByRole('dialog').getByText('JSON Lines').click();
   await press(page, 'Export…');
@@ -140,7 +160,7 @@ test('a workspace that cannot be opened offers a restore', async ({ computer, la
   await expect(page.getByRole('heading', { name: 'The workspace is damaged.' })).toBeVisible();
   expect(await seriousAxeFindings(page)).toEqual([]);
 
-  await choose(app, backup);
+  await answerPickers(app, backup);
   await press(page, 'Restore a backup…');
   await press(page, 'Choose a file…');
   await page.getByLabel("The backup's passphrase").fill('a guess');

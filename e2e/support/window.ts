@@ -30,3 +30,34 @@ export async function openSettings(page: Page, section: string): Promise<void> {
   await press(page, 'Settings');
   await page.getByRole('navigation', { name: 'Settings' }).getByText(section, { exact: true }).click();
 }
+
+/** Answers the system's file dialogs, which a test cannot reach. */
+export function answerPickers(app: ElectronApplication, file: string): Promise<void> {
+  return app.evaluate(({ dialog }, filePath) => {
+    dialog.showSaveDialog = async () => ({ canceled: false, filePath });
+    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [filePath] });
+  }, file);
+}
+
+/** Stands in for a slow host: the window's requests whose JSON holds this text wait until they are released. */
+export async function holdRequests(app: ElectronApplication, text: string) {
+  const held = await app.evaluateHandle(({ BrowserWindow }, text) => {
+    const { ipc } = BrowserWindow.getAllWindows()[0]!.webContents;
+    const handlers: Map<string, Function> = Reflect.get(ipc, '_invokeHandlers');
+    const held = { ...Promise.withResolvers<void>(), inputs: [] as Record<string, unknown>[] };
+    for (const [channel, handle] of handlers) {
+      handlers.set(channel, async (event: unknown, request: { params: Record<string, unknown> }) => {
+        if (JSON.stringify(request).includes(text)) {
+          held.inputs.push(request.params);
+          await held.promise;
+        }
+        return handle(event, request);
+      });
+    }
+    return held;
+  }, text);
+  return {
+    inputs: () => held.evaluate(({ inputs }) => inputs),
+    release: () => held.evaluate(({ resolve }) => resolve()),
+  };
+}

@@ -3,7 +3,6 @@ import type { ExportFormat } from '#shared/api/backup.ts';
 import { count } from '#shared/text.ts';
 import { choosePath, showFile } from '../client/files.ts';
 import { useCommand } from '../client/operations.ts';
-import { Banner } from '../ui/banner.tsx';
 import { RadioGroup } from '../ui/choices.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { openDialog } from '../ui/overlays.ts';
@@ -49,12 +48,12 @@ function ExportDialog({ chats, onClose }: { chats: string[] | undefined; onClose
   return (
     <Dialog
       title={`Export ${chats ? count(chats.length, 'chat') : 'all chats'}`}
+      error={error}
       onClose={onClose}
       action={{ label: 'Export…', run, isPending }}
     >
       <RadioGroup hideLabel label="Format" options={FORMATS} value={format} onChange={setFormat} />
       <p>The file is not encrypted, and what you delete in Afterword later stays in it.</p>
-      {error && <Banner tone="danger">{error.message}</Banner>}
     </Dialog>
   );
 }

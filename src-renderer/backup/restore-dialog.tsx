@@ -5,7 +5,6 @@ import { baseName } from '#shared/paths.ts';
 import { needsRestore } from '#shared/storage-fault.ts';
 import { choosePath } from '../client/files.ts';
 import { useCommand, useOperation } from '../client/operations.ts';
-import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { RadioGroup } from '../ui/choices.tsx';
 import { Dialog } from '../ui/dialog.tsx';
@@ -65,6 +64,7 @@ export function RestoreDialog({ onClose }: { onClose: () => void }) {
   return (
     <Dialog
       title="Restore a backup"
+      error={error}
       onClose={onClose}
       isDismissable={!restore.isPending && !repair.isPending}
       action={{
@@ -99,7 +99,6 @@ export function RestoreDialog({ onClose }: { onClose: () => void }) {
           onChange={setSecret}
         />
       )}
-      {error && <Banner tone="danger">{error.message}</Banner>}
     </Dialog>
   );
 }

@@ -4,7 +4,6 @@ import { SHORTEST_FORGOTTEN } from '#shared/erasure.ts';
 import { SECRET_MARK } from '#shared/model.ts';
 import { count } from '#shared/text.ts';
 import { useCommand, useOperation } from '../client/operations.ts';
-import { Banner } from '../ui/banner.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { TextField } from '../ui/text-field.tsx';
 import { formatDate } from '../ui/time.tsx';
@@ -52,6 +51,7 @@ export function ForgetDialog({ selected, onClose }: { selected: string; onClose:
     <Dialog
       wide
       title="Remove everywhere"
+      error={forget.error}
       onClose={() => forget.isPending || onClose()}
       action={{
         label: 'Remove for good',
@@ -80,7 +80,6 @@ export function ForgetDialog({ selected, onClose }: { selected: string; onClose:
       {occurrences.isLoading && <p role="status">Looking through every chat…</p>}
       {occurrences.data && <OccurrenceList text={text} {...occurrences.data} />}
       <OutOfReach />
-      {forget.error && <Banner tone="danger">{forget.error.message}</Banner>}
     </Dialog>
   );
 }

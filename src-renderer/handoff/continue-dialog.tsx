@@ -8,7 +8,6 @@ import { AGENT_NAMES } from '#shared/model.ts';
 import type { AgentId, ChatSummary } from '#shared/model.ts';
 import { call } from '../client/client.ts';
 import { useCommand, useOperation } from '../client/operations.ts';
-import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Loaded } from '../ui/states.tsx';
@@ -41,6 +40,7 @@ export function ContinueDialog({ chat, agent, onClose }: ContinueDialogProps) {
     <Dialog
       wide
       title={`Continue in ${AGENT_NAMES[agent]}`}
+      error={proceed.error}
       onClose={onClose}
       closeLabel={continuation ? 'Close' : 'Cancel'}
       aside={
@@ -81,7 +81,6 @@ export function ContinueDialog({ chat, agent, onClose }: ContinueDialogProps) {
           )}
         </Loaded>
       )}
-      {proceed.error && <Banner tone="danger">{proceed.error.message}</Banner>}
     </Dialog>
   );
 }

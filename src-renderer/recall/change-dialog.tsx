@@ -3,7 +3,6 @@ import type { AgentConnection, SettingsChange } from '#shared/api/recall.ts';
 import { AGENT_NAMES } from '#shared/model.ts';
 import { RECALL_SCOPES, SCOPE_NAMES } from '#shared/recall-scopes.ts';
 import { useCommand, useOperation } from '../client/operations.ts';
-import { Banner } from '../ui/banner.tsx';
 import { RadioGroup } from '../ui/choices.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Loading } from '../ui/states.tsx';
@@ -41,6 +40,7 @@ export function ChangeDialog({ action, connection, onDone, onClose }: ChangeProp
     <Dialog
       wide
       title={`${label} ${name}`}
+      error={error}
       onClose={onClose}
       action={{ label, run, isDisabled: !preview.data, isPending: command.isPending }}
     >
@@ -60,7 +60,6 @@ export function ChangeDialog({ action, connection, onDone, onClose }: ChangeProp
       {preview.data?.map((change) => (
         <Diff key={change.file} {...change} />
       ))}
-      {error && <Banner tone="danger">{error.message}</Banner>}
     </Dialog>
   );
 }

@@ -1,7 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
-import { Banner } from '../ui/banner.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { TextField } from '../ui/text-field.tsx';
 
@@ -34,7 +33,7 @@ export function PassphraseDialog({ title, actionLabel, onSubmit, onClose, childr
     if (!isShort && !differs) submit();
   }
   return (
-    <Dialog title={title} onClose={onClose} action={{ label: actionLabel, run, isPending }}>
+    <Dialog title={title} error={error} onClose={onClose} action={{ label: actionLabel, run, isPending }}>
       <p>{children}</p>
       <TextField
         autoFocus
@@ -52,7 +51,6 @@ export function PassphraseDialog({ title, actionLabel, onSubmit, onClose, childr
         onChange={setRepeated}
         error={hasTried && !isShort && differs ? 'The two do not match.' : undefined}
       />
-      {error && <Banner tone="danger">{error.message}</Banner>}
     </Dialog>
   );
 }

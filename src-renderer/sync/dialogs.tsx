@@ -3,7 +3,6 @@ import type { Device, SyncStatus } from '#shared/api/sync.ts';
 import { codeOf } from '#shared/errors.ts';
 import { useCommand } from '../client/operations.ts';
 import { ShownKey } from '../security/shown-key.tsx';
-import { Banner } from '../ui/banner.tsx';
 import { RadioGroup } from '../ui/choices.tsx';
 import { CommandDialog } from '../ui/command-dialog.tsx';
 import { Dialog } from '../ui/dialog.tsx';
@@ -139,6 +138,7 @@ export function SignOutDialog({ onClose }: Closable) {
   return (
     <Dialog
       title="Sign out?"
+      error={error}
       onClose={onClose}
       action={{ label: force ? 'Sign out anyway' : 'Sign out', danger: clear || force, run, isPending }}
     >
@@ -152,7 +152,6 @@ export function SignOutDialog({ onClose }: Closable) {
         value={chats}
         onChange={choose}
       />
-      {error && <Banner tone="danger">{error.message}</Banner>}
     </Dialog>
   );
 }

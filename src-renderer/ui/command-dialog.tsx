@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Input, OperationName, Output } from '#shared/api/index.ts';
 import { useCommand } from '../client/operations.ts';
-import { Banner } from './banner.tsx';
 import { Dialog } from './dialog.tsx';
 
 interface CommandDialogProps<Name extends OperationName> {
@@ -29,16 +28,21 @@ export function CommandDialog<Name extends OperationName>({
   children,
   ...dialog
 }: CommandDialogProps<Name>) {
-  const { mutate, isPending, error } = useCommand(command, { showsError: true });
+  const { mutateAsync, isPending, error } = useCommand(command, { showsError: true });
   function onSuccess(output: Output<Name>) {
     onClose();
     onDone?.(output);
   }
-  const run = () => input && mutate(input, { onSuccess });
+  // `mutate` would drop the output if the dialog had been closed meanwhile, and that may be a new recovery key.
+  const run = () => input && mutateAsync(input).then(onSuccess, () => {});
   return (
-    <Dialog {...dialog} onClose={onClose} action={{ label, run, danger, isPending, isDisabled: !input }}>
+    <Dialog
+      {...dialog}
+      error={error}
+      onClose={onClose}
+      action={{ label, run, danger, isPending, isDisabled: !input }}
+    >
       {children}
-      {error && <Banner tone="danger">{error.message}</Banner>}
     </Dialog>
   );
 }

@@ -1,5 +1,6 @@
 import type { FormEvent, ReactNode } from 'react';
 import { Dialog as AriaDialog, Heading, Modal, ModalOverlay } from 'react-aria-components';
+import { Banner } from './banner.tsx';
 import { Button } from './button.tsx';
 import styles from './dialog.module.css';
 
@@ -8,6 +9,8 @@ interface DialogProps {
   onClose: () => void;
   /** The main button, which Enter in a field also presses. Without it there is only "Close". */
   action?: { label: string; run: () => unknown; danger?: boolean; isDisabled?: boolean; isPending?: boolean };
+  /** Why the action failed. */
+  error?: Error | null;
   closeLabel?: string;
   /** A lesser button, at the other end of their row. */
   aside?: ReactNode;
@@ -22,6 +25,7 @@ export function Dialog({
   title,
   onClose,
   action,
+  error,
   closeLabel,
   aside,
   isDismissable = true,
@@ -46,7 +50,10 @@ export function Dialog({
             <Heading slot="title" className={styles.title}>
               {title}
             </Heading>
-            <div className={styles.body}>{children}</div>
+            <div className={styles.body}>
+              {children}
+              {error && <Banner tone="danger">{error.message}</Banner>}
+            </div>
             <div className={styles.buttons}>
               {aside && <div className={styles.aside}>{aside}</div>}
               <Button onPress={onClose}>{closeLabel ?? (action ? 'Cancel' : 'Close')}</Button>
