@@ -33,7 +33,10 @@ interface Tally extends Candidate {
   messages: number;
 }
 
-/** Adds up a query's clauses for each message, each window of three messages, and each chat. */
+// Kept between searches: in a long history, touching new memory took a quarter of their time.
+let space = new Float32Array(0);
+
+/** Adds up a query's clauses for each message, each window of three messages, and each chat. The next one spoils it. */
 export class Scores {
   readonly #field: Field;
   readonly #tallies = new Map<Document, Tally>();
@@ -44,10 +47,12 @@ export class Scores {
 
   constructor(field: Field) {
     const slots = field.layout.slotCount + 1;
+    if (space.length < 3 * slots) space = new Float32Array(4 * slots);
+    space.fill(0, 0, 3 * slots);
     this.#field = field;
-    this.#message = new Float32Array(slots);
-    this.#window = new Float32Array(slots);
-    this.#inWindow = new Float32Array(slots);
+    this.#message = space.subarray(0, slots);
+    this.#window = space.subarray(slots, 2 * slots);
+    this.#inWindow = space.subarray(2 * slots, 3 * slots);
   }
 
   add({ postings, importance, weight, isPartial }: FoundClause): void {
