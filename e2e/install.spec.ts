@@ -6,6 +6,7 @@ import { chromium } from '@playwright/test';
 import { electronExecutable } from '../scripts/setup/electron.ts';
 import { expect, test } from './support/app.ts';
 import type { Computer } from './support/computer.ts';
+import { packageInto } from './support/package.ts';
 import { projectRoot, scratchFolder } from './support/scratch.ts';
 
 test.skip(process.platform !== 'linux', 'The packages of other systems are built by the workflow.');
@@ -65,16 +66,7 @@ function installWithNpm(folder: string, source: string) {
 
 test('the Linux package works outside the checkout', async ({ computer }) => {
   using scratch = scratchFolder();
-  run(
-    projectRoot,
-    process.execPath,
-    'scripts/package.ts',
-    '--dir',
-    `--config.directories.output=${scratch.path}`,
-  );
-  const unpacked = fs.readdirSync(scratch.path).find((name) => name.endsWith('-unpacked'))!;
-  fs.renameSync(path.join(scratch.path, unpacked), path.join(scratch.path, 'My Apps'));
-  await expectToWork(computer, path.join(scratch.path, 'My Apps/resources/bin/afterword'));
+  await expectToWork(computer, packageInto(scratch.path));
 });
 
 test('the npm tarball works in an empty folder, and says when Node is too old', async ({ computer }) => {

@@ -18,10 +18,9 @@ async function slowest(
 }
 
 export async function searching(bench: Bench): Promise<void> {
-  const { computer, history, bareNode } = bench;
+  const { computer, bareNode } = bench;
   await slowest("Search through the window's API", bench, (query) => computer.call('search.find', { query }));
-  const commands = await timeEach(history.queries.slice(0, 21), (query) => computer.run(['search', query]));
-  row('Search as a new command', median(commands), bareNode);
+  row('Search as a new command', await timeSearchCommand(bench), bareNode);
 
   const mcp = new Client({ name: 'bench', version: '1' });
   const [command, ...args] = computer.command;
@@ -49,6 +48,10 @@ export async function searching(bench: Bench): Promise<void> {
     computer.call('assistant.passages', { scope: { kind: 'everything' }, question }),
   );
   row('Hook', await timeHook(bench), bareNode);
+}
+
+export async function timeSearchCommand({ computer, history }: Bench): Promise<number> {
+  return median(await timeEach(history.queries.slice(0, 21), (query) => computer.run(['search', query])));
 }
 
 /** The prompt hook exactly as `connect` installed it. */

@@ -10,6 +10,7 @@ import { continuing, copying, erasing } from './changing.ts';
 import { attach, history, SIZES } from './histories.ts';
 import type { Size } from './histories.ts';
 import { duringImport, firstImport, idle, liveTurn } from './importing.ts';
+import { packaged } from './packaged.ts';
 import { median, timed, timeEach } from './timing.ts';
 
 const SCRIPTS = { window: 'reading.ts', sync: 'sync.ts', continuing: 'continuing.ts' };
@@ -55,4 +56,5 @@ async function measure(size: Size): Promise<void> {
   await computer.run(['connect', 'claude-code', '--yes']);
   await computer.run(['import']); // Returns once the host's own start-up check is over.
   for (const part of [searching, liveTurn, idle, continuing, erasing, copying]) await part(bench);
+  if (size === 'usual') await packaged(bench);
 }

@@ -8,9 +8,11 @@ import { linkTo } from '#shared/links.ts';
 import { launchApp } from '#testing/app.ts';
 import { Computer } from '#testing/computer.ts';
 import { LONG_CHAT, writeLongHistory } from './reading-history.ts';
+import { median } from './timing.ts';
 
 const runs = Number(parseArgs({ options: { runs: { type: 'string', default: '5' } } }).values.runs);
 const LIST_ROW = '[role=option]';
+const SEARCHED = [LONG_CHAT.middleWord, 'webhook', '4711', 'test'];
 
 const samples = new Map<string, number[]>();
 const record = (name: string, ms: number) => samples.set(name, [...(samples.get(name) ?? []), ms]);
@@ -28,7 +30,7 @@ console.table(
   Object.fromEntries(
     [...samples].map(([name, times]) => {
       const sorted = times.map(Math.round).toSorted((a, b) => a - b);
-      return [name, { 'median ms': sorted[Math.floor(runs / 2)], best: sorted[0], worst: sorted.at(-1) }];
+      return [name, { 'median ms': Math.round(median(times)), best: sorted[0], worst: sorted.at(-1) }];
     }),
   ),
 );
@@ -64,6 +66,16 @@ async function read(): Promise<void> {
   await open('Open it on a hit in its middle', linkTo(hit.chatId, hit.messageId), LONG_CHAT.middleWord);
   record('Longest task, scrolling the chat', await longestTaskWhileScrolling(page, '#transcript'));
   record('Longest task, scrolling the list', await longestTaskWhileScrolling(page, '#chat-list'));
+
+  await page.keyboard.press('/');
+  const field = page.getByRole('combobox', { name: 'Search chats and notes' });
+  for (const word of SEARCHED) {
+    await field.clear();
+    const shown = painted(page, '[role=treeitem] mark', word);
+    const typed = Date.now();
+    await page.keyboard.insertText(word);
+    record('Search, from the key to the results', (await shown) - typed);
+  }
 }
 
 /** When a matching element had been drawn inside the window, in Unix milliseconds. */

@@ -4,7 +4,12 @@ import { logFailure } from '../workspace/log.ts';
 import { isIndexCurrent, rebuildIndex } from './message-index.ts';
 import { warmUp } from './warm-up.ts';
 
-export function searchWriter({ db, write, callAs, headStart }: Writer): Feature<typeof searchOperations, 'writer'> {
+export function searchWriter({
+  db,
+  write,
+  callAs,
+  headStart,
+}: Writer): Feature<typeof searchOperations, 'writer'> {
   // Before any other change: a message can leave the index only by the terms that it came in with.
   try {
     if (!isIndexCurrent(db)) write(rebuildIndex);
