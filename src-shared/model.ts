@@ -10,6 +10,7 @@ export const SECRET_MARK = '[secret removed]';
 export const LIMITS = {
   messageCharacters: 50_000,
   titleCharacters: 200,
+  projectCharacters: 100,
   stepsPerMessage: 500,
   stepCharacters: 2_000,
 } as const;

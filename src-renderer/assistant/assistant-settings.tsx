@@ -3,6 +3,7 @@ import type { ProviderSummary } from '#shared/api/assistant.ts';
 import { PROVIDER_KINDS, PROVIDERS, recipientAt, WHAT_IS_SENT } from '#shared/assistant.ts';
 import type { ProviderKind } from '#shared/assistant.ts';
 import { perform, useCommand, useOperation } from '../client/operations.ts';
+import { withoutFieldNames } from '../client/refusals.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Row, Section } from '../ui/layout.tsx';
@@ -13,8 +14,6 @@ import { toast } from '../ui/toast.ts';
 import styles from './assistant.module.css';
 
 const KINDS = PROVIDER_KINDS.map((value) => ({ value, label: PROVIDERS[value].name }));
-/** A refusal names its field as the API does, which means nothing on this screen. */
-const FIELD_NAME = /(?<=^|; )[a-z.]+: /gi;
 
 /** Settings → Assistant. */
 export function AssistantSettings() {
@@ -130,7 +129,7 @@ function ProviderForm({ saved }: { saved: ProviderSummary | null }) {
           </ul>
         </div>
         <div className={styles.confirm}>
-          {error && <Banner tone="danger">{error.message.replace(FIELD_NAME, '')}</Banner>}
+          {error && <Banner tone="danger">{withoutFieldNames(error)}</Banner>}
           {testing.isSuccess && <Banner tone="success">{model} replied.</Banner>}
           <Button
             isDisabled={isIncomplete}

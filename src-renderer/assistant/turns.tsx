@@ -1,10 +1,10 @@
-import { LoaderCircle } from 'lucide-react';
 import type { AskScope, Conversation, Progress } from '#shared/api/assistant.ts';
 import { isPhone } from '../client/client.ts';
 import { useOperation } from '../client/operations.ts';
 import { openSettings } from '../frame/navigation.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
+import { Spinner } from '../ui/spinner.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { TypedText } from '../ui/typed-text.tsx';
 import { AnswerText, Sources } from './answer.tsx';
@@ -66,7 +66,7 @@ function Streaming({ text, activity }: Progress) {
     <article className={styles.answer} aria-label="Answer" aria-busy>
       {text && <AnswerText text={text} />}
       <p className={styles.activity} role="status">
-        <LoaderCircle />
+        <Spinner />
         {activity}…
       </p>
     </article>

@@ -27,6 +27,7 @@ import { openMenu } from '../ui/overlays.ts';
 import type { OpenMenu } from '../ui/overlays.ts';
 import { navigate, usePlace } from './navigation.ts';
 import type { Screen } from './navigation.ts';
+import { SHORTCUTS } from './shortcuts.ts';
 import { openPalette } from './window-actions.tsx';
 import styles from './sidebar.module.css';
 
@@ -47,7 +48,7 @@ export function Sidebar({ showsStatus }: { showsStatus: boolean }) {
         >
           <Search />
           <span>Search</span>
-          {!isPhone && <Keys keys="Mod+K" />}
+          {!isPhone && <Keys keys={SHORTCUTS.palette.keys} />}
         </button>
       </div>
       <div className={styles.scroller}>
@@ -136,7 +137,7 @@ function Projects({ projects, withoutProject }: ChatFacets) {
 function Project({ id, name, chats, isPrivate }: ChatFacets['projects'][number]) {
   const label = `Actions for ${name}`;
   async function showMenu(anchor: OpenMenu['anchor']) {
-    openMenu({ label, anchor, groups: await (await projectActions()).projectActions({ id, name }) });
+    openMenu({ label, anchor, groups: await (await projectActions()).projectMenuById(id) });
   }
   const destination = (
     <Destination

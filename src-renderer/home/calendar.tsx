@@ -2,7 +2,7 @@ import { memo, useState } from 'react';
 import type { KeyboardEvent } from 'react';
 import { dayOf, startOfDay } from '#shared/days.ts';
 import { count } from '#shared/text.ts';
-import { dateFormat, formatDate, useNow } from '../ui/time.tsx';
+import { dateFormat, formatDate, useToday } from '../ui/time.tsx';
 import styles from './calendar.module.css';
 
 const WEEKS = 53;
@@ -19,7 +19,7 @@ interface CalendarProps {
 
 /** A column for each week of the last year, Monday first. It is one tab stop, and the arrow keys move within it. */
 export function Calendar({ days, chosen, onChoose }: CalendarProps) {
-  const today = useNow((now) => dayOf(new Date(now)));
+  const today = useToday();
   const [focused, setFocused] = useState(today);
   const length = (WEEKS - 1) * 7 + ((startOfDay(today).getDay() + 6) % 7) + 1;
   const dates = Array.from({ length }, (_, index) => startOfDay(today, index - length + 1));

@@ -1,5 +1,5 @@
 import { dayOf, startOfDay } from '#shared/days.ts';
-import { useNow } from '../ui/time.tsx';
+import { useToday } from '../ui/time.tsx';
 import styles from './home.module.css';
 
 interface FiguresProps {
@@ -9,7 +9,7 @@ interface FiguresProps {
 }
 
 export function Figures({ chats, messages, days }: FiguresProps) {
-  const today = useNow((now) => dayOf(new Date(now)));
+  const today = useToday();
   const figures = {
     Chats: chats,
     Messages: messages,

@@ -5,11 +5,11 @@ import { call } from '../client/client.ts';
 import { perform, useOperation } from '../client/operations.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
-import { Switch } from '../ui/choices.tsx';
 import { Row, Section } from '../ui/layout.tsx';
 import { lazyComponent } from '../ui/lazy.ts';
 import { openDialog } from '../ui/overlays.ts';
 import { Loaded } from '../ui/states.tsx';
+import { SwitchRow } from '../ui/switch-row.tsx';
 import { formatDate, RelativeTime } from '../ui/time.tsx';
 import { toastError } from '../ui/toast.ts';
 import { ConnectionDialog } from './connection-dialog.tsx';
@@ -58,20 +58,17 @@ function Access(status: PhoneStatus) {
             Open on your phone
           </Button>
         </Row>
-        <Row
+        <SwitchRow
           label="Serve paired phones"
           description={
             service.state === 'off'
               ? 'Off. No network port is open.'
               : 'While Afterword runs and is unlocked.'
           }
-        >
-          <Switch
-            aria-label="Serve paired phones"
-            isSelected={service.state !== 'off'}
-            onChange={(isOn) => void perform(isOn ? 'phone.switchOn' : 'phone.switchOff', {})}
-          />
-        </Row>
+
+          isSelected={service.state !== 'off'}
+          onChange={(isOn) => void perform(isOn ? 'phone.switchOn' : 'phone.switchOff', {})}
+        />
         <Row label="Connection" description={describeConnection(status)}>
           <Button onPress={() => openDialog((close) => <ConnectionDialog status={status} onClose={close} />)}>
             Change…

@@ -43,11 +43,7 @@ export function LinkDialog({ onClose, ...given }: FolderDialogProps & { project:
   );
 }
 
-export function RelinkDialog({
-  folder,
-  onRelinked,
-  onClose,
-}: FolderDialogProps & { onRelinked?: () => unknown }) {
+export function RelinkDialog({ folder, onClose }: FolderDialogProps) {
   const [to, setTo] = useState('');
   return (
     <CommandDialog
@@ -55,7 +51,7 @@ export function RelinkDialog({
       label="Relink"
       command="folders.relink"
       input={to.trim() !== '' && { from: folder, to: to.trim() }}
-      onDone={onRelinked}
+
       onClose={onClose}
     >
       <p>

@@ -17,7 +17,7 @@ import {
   askToExclude,
   askToLink,
   askWhereFolderIs,
-  actionsFor,
+  projectMenu,
 } from './project-actions.tsx';
 import styles from './projects.module.css';
 
@@ -129,7 +129,7 @@ function Projects({ projects }: { projects: Project[] }) {
           }
           description={describeContents(project) || 'Empty'}
         >
-          <MenuButton label={`Actions for ${project.name}`} groups={() => actionsFor(project)} />
+          <MenuButton label={`Actions for ${project.name}`} groups={() => projectMenu(project)} />
         </Row>
       ))}
     </Section>

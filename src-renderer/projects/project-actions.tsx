@@ -7,13 +7,12 @@ import type { Action } from '../ui/overlays.ts';
 import { EraseDialog, ExcludeDialog, LinkDialog, RelinkDialog } from './folder-dialogs.tsx';
 import { NewProjectDialog, RemoveProjectDialog, RenameProjectDialog } from './project-dialogs.tsx';
 
-/** The menu of a project in the sidebar. */
-export async function projectActions({ id }: { id: string; name: string }): Promise<Action[][]> {
+export async function projectMenuById(id: string): Promise<Action[][]> {
   const project = (await call('projects.list')).find((each) => each.id === id);
-  return project ? actionsFor(project) : [];
+  return project ? projectMenu(project) : [];
 }
 
-export function actionsFor(project: Project): Action[][] {
+export function projectMenu(project: Project): Action[][] {
   const rename = () => openDialog((close) => <RenameProjectDialog project={project} onClose={close} />);
   const remove = () => openDialog((close) => <RemoveProjectDialog project={project} onClose={close} />);
   const togglePrivate = () =>
@@ -36,8 +35,8 @@ export function askToLink({ folder = '', project = '' } = {}): void {
   openDialog((close) => <LinkDialog folder={folder} project={project} onClose={close} />);
 }
 
-export function askWhereFolderIs(folder: string, onRelinked?: () => unknown): void {
-  openDialog((close) => <RelinkDialog folder={folder} onRelinked={onRelinked} onClose={close} />);
+export function askWhereFolderIs(folder: string): void {
+  openDialog((close) => <RelinkDialog folder={folder} onClose={close} />);
 }
 
 export function askToExclude(folder = ''): void {

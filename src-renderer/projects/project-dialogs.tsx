@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import type { Project } from '#shared/api/projects.ts';
+import { LIMITS } from '#shared/model.ts';
 import { Banner } from '../ui/banner.tsx';
 import { CommandDialog } from '../ui/command-dialog.tsx';
 import { TextField } from '../ui/text-field.tsx';
@@ -26,7 +27,13 @@ export function NewProjectDialog({
       onDone={() => onCreated?.(name)}
       onClose={onClose}
     >
-      <TextField label="Name" value={name} onChange={setName} maxLength={100} autoFocus />
+      <TextField
+        label="Name"
+        value={name}
+        onChange={setName}
+        maxLength={LIMITS.projectCharacters}
+        autoFocus
+      />
     </CommandDialog>
   );
 }
@@ -41,7 +48,13 @@ export function RenameProjectDialog({ project, onClose }: ProjectDialogProps) {
       input={name.trim() !== '' && { project: project.id, name }}
       onClose={onClose}
     >
-      <TextField label="Name" value={name} onChange={setName} maxLength={100} autoFocus />
+      <TextField
+        label="Name"
+        value={name}
+        onChange={setName}
+        maxLength={LIMITS.projectCharacters}
+        autoFocus
+      />
     </CommandDialog>
   );
 }

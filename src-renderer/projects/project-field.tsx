@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { LIMITS } from '#shared/model.ts';
 import { useOperation } from '../client/operations.ts';
 import { Button } from '../ui/button.tsx';
 import { TextField } from '../ui/text-field.tsx';
@@ -8,7 +8,6 @@ interface ProjectFieldProps {
   label: string;
   value: string;
   onChange: (value: string) => void;
-  description?: ReactNode;
   autoFocus?: boolean;
 }
 
@@ -25,8 +24,8 @@ export function ProjectField(props: ProjectFieldProps) {
     <div className={styles.projectField}>
       <TextField
         {...props}
-        maxLength={100}
-        description={isNew ? 'This will be a new project.' : props.description}
+        maxLength={LIMITS.projectCharacters}
+        description={isNew && 'This will be a new project.'}
       />
       {offered.length > 0 && (
         <div role="group" aria-label="Your projects" className={styles.choices}>

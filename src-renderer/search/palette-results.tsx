@@ -3,7 +3,7 @@ import type { Hit } from '#shared/api/search.ts';
 import { placeName } from '#shared/paths.ts';
 import { count } from '#shared/text.ts';
 import { navigate } from '../frame/navigation.ts';
-import type { PickerItem } from '../ui/picker-item.ts';
+import type { PickerItem } from '../ui/picker.tsx';
 import { RelativeTime } from '../ui/time.tsx';
 import { editorsQuery } from './filter-terms.ts';
 import { Highlighted, HitIcon, openHit } from './hits.tsx';

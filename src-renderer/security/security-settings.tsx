@@ -4,12 +4,12 @@ import { KEY_HOMES } from '#shared/key-homes.ts';
 import type { KeyHome } from '#shared/key-homes.ts';
 import { useCommand, useOperation } from '../client/operations.ts';
 import { Button } from '../ui/button.tsx';
-import { Switch } from '../ui/choices.tsx';
 import { Row, Section } from '../ui/layout.tsx';
 import { Badge } from '../ui/marks.tsx';
 import type { Tone } from '../ui/marks.tsx';
 import { Select } from '../ui/select.tsx';
 import { Loaded } from '../ui/states.tsx';
+import { SwitchRow } from '../ui/switch-row.tsx';
 import { askForPassphrase, lockNow } from './lock-now.tsx';
 import { askForRecoveryKey } from './recovery-key.tsx';
 
@@ -109,13 +109,12 @@ function Locking({ canLock }: { canLock: boolean }) {
           onChange={(value) => change({ idleMinutes: value === 'never' ? null : Number(value) })}
         />
       </Row>
-      <Row label="Lock with the screen" description="Also when the computer goes to sleep.">
-        <Switch
-          aria-label="Lock with the screen"
-          isSelected={withScreen}
-          onChange={(withScreen) => change({ withScreen })}
-        />
-      </Row>
+      <SwitchRow
+        label="Lock with the screen"
+        description="Also when the computer goes to sleep."
+        isSelected={withScreen}
+        onChange={(withScreen) => change({ withScreen })}
+      />
     </Section>
   );
 }

@@ -1,7 +1,8 @@
 import { useCommand, useOperation } from '../client/operations.ts';
-import { RadioGroup, Switch } from '../ui/choices.tsx';
+import { RadioGroup } from '../ui/choices.tsx';
 import { Row, Section } from '../ui/layout.tsx';
 import { Loaded } from '../ui/states.tsx';
+import { SwitchRow } from '../ui/switch-row.tsx';
 
 const THEMES = [
   { value: 'system', label: 'System' },
@@ -31,20 +32,17 @@ export function GeneralSettings() {
             title="In the background"
             description="Sessions are imported while Afterword runs, and caught up on when it starts."
           >
-            <Row label="Stay in the tray" description="Closing the window leaves Afterword running.">
-              <Switch
-                aria-label="Stay in the tray"
-                isSelected={stayInTray}
-                onChange={(stayInTray) => change({ stayInTray })}
-              />
-            </Row>
-            <Row label="Start at login">
-              <Switch
-                aria-label="Start at login"
-                isSelected={startAtLogin}
-                onChange={(startAtLogin) => change({ startAtLogin })}
-              />
-            </Row>
+            <SwitchRow
+              label="Stay in the tray"
+              description="Closing the window leaves Afterword running."
+              isSelected={stayInTray}
+              onChange={(stayInTray) => change({ stayInTray })}
+            />
+            <SwitchRow
+              label="Start at login"
+              isSelected={startAtLogin}
+              onChange={(startAtLogin) => change({ startAtLogin })}
+            />
           </Section>
           <Section title="About">
             <Row label="Version">

@@ -1,7 +1,7 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Tone } from './marks.tsx';
-import styles from './states.module.css';
+import styles from './banner.module.css';
 
 const ICONS = {
   neutral: Info,
@@ -30,7 +30,7 @@ export function Banner({ tone = 'neutral', actions, flush, children }: BannerPro
       role={tone === 'danger' ? 'alert' : 'status'}
     >
       <Icon />
-      <div className={styles.bannerText}>{children}</div>
+      <div className={styles.text}>{children}</div>
       {actions}
     </div>
   );

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { ErrorState } from './states.tsx';
 
 /** Keeps a part that fails to draw from taking the rest of the window with it. */
-export class Boundary extends Component<{ fallback?: ReactNode; children: ReactNode }, { error?: unknown }> {
+export class Boundary extends Component<{ children: ReactNode }, { error?: unknown }> {
   override state: { error?: unknown } = {};
 
   static getDerivedStateFromError(error: unknown) {
@@ -13,8 +13,6 @@ export class Boundary extends Component<{ fallback?: ReactNode; children: ReactN
   override render() {
     const { error } = this.state;
     if (error === undefined) return this.props.children;
-    return (
-      this.props.fallback ?? <ErrorState error={error} retry={() => this.setState({ error: undefined })} />
-    );
+    return <ErrorState error={error} retry={() => this.setState({ error: undefined })} />;
   }
 }

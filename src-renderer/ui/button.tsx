@@ -1,9 +1,9 @@
 import { clsx } from 'clsx';
-import { LoaderCircle } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode, Ref } from 'react';
 import { Button as AriaButton } from 'react-aria-components';
 import type { ButtonProps as AriaButtonProps } from 'react-aria-components';
+import { Spinner } from './spinner.tsx';
 import styles from './button.module.css';
 
 interface ButtonProps extends Omit<AriaButtonProps, 'children' | 'className'> {
@@ -25,7 +25,7 @@ export function Button({
 }: ButtonProps) {
   return (
     <AriaButton {...props} className={clsx(styles.button, className)} data-variant={variant} data-size={size}>
-      {props.isPending ? <LoaderCircle className={styles.spinner} /> : Icon && <Icon />}
+      {props.isPending ? <Spinner /> : Icon && <Icon />}
       {children}
     </AriaButton>
   );

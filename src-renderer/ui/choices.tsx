@@ -22,12 +22,11 @@ interface ToggleProps {
   children?: ReactNode;
 }
 
-export function Switch({ children, ...props }: ToggleProps) {
+export function Switch(props: Omit<ToggleProps, 'children'>) {
   return (
     <SwitchField {...props}>
       <SwitchButton className={styles.choice}>
         <span className={styles.track} />
-        {children}
       </SwitchButton>
     </SwitchField>
   );

@@ -1,4 +1,4 @@
-import styles from './marks.module.css';
+import styles from './keys.module.css';
 
 export const isApple = /Mac|iPhone|iPad/.test(navigator.userAgent);
 

@@ -2,9 +2,20 @@ import { Search } from 'lucide-react';
 import { useEffect, useId, useState } from 'react';
 import type { KeyboardEvent, ReactNode } from 'react';
 import { Dialog, Modal, ModalOverlay } from 'react-aria-components';
-import type { PickerItem } from './picker-item.ts';
 import dialog from './dialog.module.css';
 import styles from './picker.module.css';
+
+/** A row of a `Picker`, which closes when one is run. */
+export interface PickerItem<Label extends ReactNode = ReactNode> {
+  id: string;
+  icon: ReactNode;
+  label: Label;
+  /** At the end of the first line. */
+  aside?: ReactNode;
+  /** Below it, such as a passage with `<mark>`s. */
+  detail?: ReactNode;
+  run: () => unknown;
+}
 
 interface PickerProps {
   label: string;

@@ -1,12 +1,14 @@
 import { create } from 'zustand';
+import { DAY_MS, dayOf } from '#shared/days.ts';
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
-const DAY = 24 * HOUR;
 
 /** The time, good to half a minute. */
 export const useNow = create<number>(() => Date.now());
 setInterval(() => useNow.setState(Date.now()), MINUTE / 2);
+
+export const useToday = () => useNow((now) => dayOf(new Date(now)));
 
 type Moment = string | number;
 
@@ -25,8 +27,8 @@ function age(at: Moment, now: number): string {
   const elapsed = now - date.getTime();
   if (Math.abs(elapsed) < MINUTE) return 'just now';
   if (elapsed > 0 && elapsed < HOUR) return `${Math.floor(elapsed / MINUTE)}m ago`;
-  if (elapsed > 0 && elapsed < DAY) return `${Math.floor(elapsed / HOUR)}h ago`;
-  if (elapsed > 0 && elapsed < 7 * DAY) return `${Math.floor(elapsed / DAY)}d ago`;
+  if (elapsed > 0 && elapsed < DAY_MS) return `${Math.floor(elapsed / HOUR)}h ago`;
+  if (elapsed > 0 && elapsed < 7 * DAY_MS) return `${Math.floor(elapsed / DAY_MS)}d ago`;
   return date.getFullYear() === new Date(now).getFullYear() ? formatDayOfYear(at) : formatDate(at);
 }
 

@@ -5,7 +5,7 @@ import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
 
 /** A chat's id, the start of it, or the agent's session id. */
 export const ChatReference = z.string().min(1).max(200);
-export const ProjectName = z.string().trim().min(1).max(100);
+export const ProjectName = z.string().trim().min(1).max(LIMITS.projectCharacters);
 
 const ChatReferences = z.array(ChatReference).min(1).max(100_000);
 
