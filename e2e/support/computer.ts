@@ -1,5 +1,3 @@
-import { spawn } from 'node:child_process';
-import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -8,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { rpcClient, typed } from '#shared/api/rpc.ts';
 import { post } from '../../src-main/host/socket-client.ts';
 import { workspacePaths } from '../../src-main/workspace/paths.ts';
+import { outcomeOf, Processes } from './processes.ts';
 import { projectRoot, scratchFolder } from './scratch.ts';
 import { ClaudeSession } from './sessions.ts';
 
@@ -16,7 +15,7 @@ export const recordings = path.join(projectRoot, 'e2e/fixtures/recordings');
 /** A home folder and a workspace of their own, driven through the built command. Use it with `await using`. */
 export class Computer {
   readonly #scratch = scratchFolder();
-  readonly #children = new Set<ChildProcessWithoutNullStreams>();
+  readonly #processes = new Processes();
   readonly home = path.join(this.#scratch.path, 'home');
   readonly workspace = path.join(this.#scratch.path, 'workspace');
   readonly env: Record<string, string> = {
@@ -56,25 +55,12 @@ export class Computer {
   }
 
   start(args: string[], { cwd = this.home } = {}) {
-    const child = spawn(this.command[0], [...this.command.slice(1), ...args], {
-      env: this.env,
-      cwd,
-    });
-    this.#children.add(child);
-    child.on('exit', () => this.#children.delete(child));
-    child.stdin.on('error', () => {});
-    return child;
+    const [file, ...leading] = this.command;
+    return this.#processes.start(file, [...leading, ...args], { env: this.env, cwd });
   }
 
   async attempt(args: string[], { input = '', cwd = this.home } = {}) {
-    const child = this.start(args, { cwd });
-    child.stdin.end(input);
-    const [stdout, stderr, [status]] = await Promise.all([
-      text(child.stdout),
-      text(child.stderr),
-      once(child, 'exit'),
-    ]);
-    return { status, stdout, stderr };
+    return outcomeOf(this.start(args, { cwd }), input);
   }
 
   /** The command's stdout. Throws unless it succeeds. */
@@ -130,7 +116,7 @@ export class Computer {
   }
 
   async [Symbol.asyncDispose]() {
-    await Promise.all([...this.#children].map((child) => (child.kill('SIGKILL'), once(child, 'exit'))));
+    await this.#processes.end('SIGKILL');
     const backgroundHost = await this.#hostPid();
     if (backgroundHost) process.kill(backgroundHost, 'SIGKILL');
     this.#scratch[Symbol.dispose]();

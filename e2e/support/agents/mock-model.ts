@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import http from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { listenOnLoopback } from '../loopback.ts';
 
 /** A remark or a tool call. A call with text as its input is one of the Responses API's custom tools. */
 export type Block = string | { tool: string; input: object | string; namespace?: string };
@@ -27,6 +27,7 @@ export class MockModel<Request> {
   readonly requests: Request[] = [];
   /** The reasons for all refusals. */
   readonly refusals: string[] = [];
+  url = '';
   readonly #replies: Reply[] = [];
   readonly #api: ModelApi<Request>;
   readonly #server = http.createServer((request, response) => {
@@ -41,12 +42,8 @@ export class MockModel<Request> {
 
   static async start<Request>(api: ModelApi<Request>) {
     const model = new MockModel(api);
-    await once(model.#server.listen(0, '127.0.0.1'), 'listening');
+    model.url = `http://127.0.0.1:${await listenOnLoopback(model.#server)}`;
     return model;
-  }
-
-  get url() {
-    return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
   }
 
   /** Queues the answers to the next requests. With none left, the model says "Done." */

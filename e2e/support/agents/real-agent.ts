@@ -1,9 +1,6 @@
-import { spawn } from 'node:child_process';
-import type { ChildProcess } from 'node:child_process';
-import { once } from 'node:events';
 import path from 'node:path';
-import { text } from 'node:stream/consumers';
 import type { Computer } from '../computer.ts';
+import { outcomeOf, Processes } from '../processes.ts';
 import type { MockModel, Reply } from './mock-model.ts';
 
 export interface TurnOptions {
@@ -22,7 +19,7 @@ export abstract class RealAgent<Request> {
   readonly env: Record<string, string>;
   protected readonly home: string;
   protected abstract readonly command: string;
-  readonly #children = new Set<ChildProcess>();
+  readonly #processes = new Processes();
 
   protected constructor(computer: Computer, commands: string, model: MockModel<Request>) {
     this.model = model;
@@ -52,13 +49,7 @@ export abstract class RealAgent<Request> {
 
   /** The command's stdout. Throws if it fails, or if the model had to refuse a request. */
   async run(args: string[], { cwd = this.home } = {}) {
-    const child = this.spawn(args, cwd);
-    child.stdin.end();
-    const [stdout, stderr, [status]] = await Promise.all([
-      text(child.stdout),
-      text(child.stderr),
-      once(child, 'exit'),
-    ]);
+    const { status, stdout, stderr } = await outcomeOf(this.spawn(args, cwd));
     const refusals = this.model.refusals.splice(0);
     if (refusals.length > 0) throw new Error(`The model refused a request: ${refusals.join(' ')}`);
     if (status !== 0) throw new Error(`${this.command} exited with ${status}: ${stderr}${stdout}`);
@@ -66,15 +57,12 @@ export abstract class RealAgent<Request> {
   }
 
   async [Symbol.asyncDispose]() {
-    await Promise.all([...this.#children].map((child) => (child.kill(), once(child, 'exit'))));
+    await this.#processes.end('SIGTERM');
     await this.model[Symbol.asyncDispose]();
   }
 
   protected spawn(args: string[], cwd: string) {
-    const child = spawn(this.command, args, { cwd, env: this.env });
-    this.#children.add(child);
-    child.on('exit', () => this.#children.delete(child));
-    return child;
+    return this.#processes.start(this.command, args, { cwd, env: this.env });
   }
 
   protected abstract turnArguments(prompt: string, options: TurnOptions): string[];
