@@ -1,12 +1,11 @@
+import { DAY_MS } from '#shared/days.ts';
 import { expect, test } from './support/app.ts';
 import { chatRows, choose, openRow, readClipboard } from './support/window.ts';
-
-const DAY = 86_400_000;
 
 /** A chat for each title, the first from today and each next a day older. */
 async function importChats(computer, titles) {
   titles.forEach((title, days) =>
-    computer.claudeSession({ at: Date.now() - 5000 - days * DAY }).turn(title, `About ${title}.`),
+    computer.claudeSession({ at: Date.now() - 5000 - days * DAY_MS }).turn(title, `About ${title}.`),
   );
   await computer.importAll();
 }
@@ -117,7 +116,7 @@ test('a day in the calendar filters the list, and recent work opens its chats', 
   computer,
   launch,
 }) => {
-  computer.claudeSession({ at: new Date().setHours(12) - 3 * DAY }).turn('Earlier', 'Done.');
+  computer.claudeSession({ at: new Date().setHours(12) - 3 * DAY_MS }).turn('Earlier', 'Done.');
   await importChats(computer, ['Today']);
   const { page } = await launch();
 

@@ -4,6 +4,7 @@ export const AGENT_IDS = Object.keys(AGENT_NAMES) as [AgentId, ...AgentId[]];
 
 export const SOURCE_NAMES = { ...AGENT_NAMES, assistant: 'Assistant' } as const;
 export type Source = keyof typeof SOURCE_NAMES;
+export const SOURCES = Object.keys(SOURCE_NAMES) as [Source, ...Source[]];
 
 export const SECRET_MARK = '[secret removed]';
 

@@ -1,7 +1,7 @@
 import { utcDay } from './days.ts';
 import { inertMarkdown } from './inert-markdown.ts';
 import { SOURCE_NAMES } from './model.ts';
-import type { Chat, Message, Source } from './model.ts';
+import type { Chat, Message, Source, ToolStep } from './model.ts';
 
 /** `verbatim` is for a terminal, where no tag can take effect and escapes would be in the way. */
 export function chatAsMarkdown(chat: Chat, { verbatim = false } = {}): string {
@@ -18,19 +18,13 @@ export function messageAsMarkdown(
   const mark = undone ? ' (undone)' : '';
   if (role !== 'tools')
     return `## ${role === 'user' ? 'You' : SOURCE_NAMES[source]}${mark}\n\n${verbatim ? text : inertMarkdown(text)}`;
-  const details = steps.map(({ kind, detail }) => `${kind === 'command' ? '$' : kind} ${detail}`);
-  return [
-    `*${plain(text)}*${mark}`,
-    ...(details.length > 0
-      ? [
-          '',
-          ...details
-            .join('\n')
-            .split(/\r\n?|\n/)
-            .map((line) => `    ${line}`),
-        ]
-      : []),
-  ].join('\n');
+  const summary = `*${plain(text)}*${mark}`;
+  const details = steps.flatMap((step) => stepLine(step).split(/\r\n?|\n/)).map((line) => `    ${line}`);
+  return details.length > 0 ? [summary, '', ...details].join('\n') : summary;
+}
+
+export function stepLine({ kind, detail }: ToolStep): string {
+  return `${kind === 'command' ? '$' : kind} ${detail}`;
 }
 
 function plain(text: string): string {

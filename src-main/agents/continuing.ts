@@ -64,3 +64,8 @@ export function outputText(content: unknown): string {
     .map((block) => (typeof block?.text === 'string' ? block.text : `[${String(block?.type)} left out]`))
     .join('\n');
 }
+
+/** An id as both vendors' APIs write them. */
+export function vendorId(prefix: string): string {
+  return `${prefix}_${crypto.randomUUID().replaceAll('-', '')}`;
+}

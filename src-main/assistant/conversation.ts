@@ -7,10 +7,11 @@ import { CHATS_HOLDING, selectChats, selectMessages, wholeChat } from '../chats/
 import { sourcesOf } from '../erasure/answer-sources.ts';
 import { selectNotes } from '../notes/rows.ts';
 import { lineOf } from '../quoting/lines.ts';
+import { SHOWN } from '../quoting/shown.ts';
 import { where } from '../search/scope.ts';
 import type { ReadDb } from '../workspace/database.ts';
 import { opening } from './excerpts.ts';
-import { NOT_A_CONVERSATION, visibleIn } from './scope.ts';
+import { visibleIn } from './scope.ts';
 
 const SNIPPET_CHARACTERS = 240;
 
@@ -64,7 +65,7 @@ const UNMARKED = { highlights: [], titleHighlights: [], matches: 1 };
 /** Of the forks that hold a message, it opens in the one that was asked about, or else the first. */
 function messageHit(db: ReadDb, id: string, about: string | null): Hit | undefined {
   const holding = where(
-    [[`key IN (${CHATS_HOLDING})`, id], NOT_A_CONVERSATION],
+    [[`key IN (${CHATS_HOLDING})`, id], SHOWN.chats],
     'ORDER BY chats.id IS NOT ?, started_at, key LIMIT 1',
   );
   const [chat] = selectChats(db, ...holding, about);

@@ -4,11 +4,10 @@ import { utcDay } from '#shared/days.ts';
 import { SOURCE_NAMES } from '#shared/model.ts';
 import type { ChatSummary, Message } from '#shared/model.ts';
 import { clip } from '#shared/text.ts';
-import { selectMessages } from '../chats/rows.ts';
 import { inert } from '../quoting/frame.ts';
 import { lineOf } from '../quoting/lines.ts';
 import { projectName } from '../quoting/origin.ts';
-import { WITHHELD } from '../quoting/withheld.ts';
+import { POSITION, shownBeside, shownMessages } from '../quoting/shown.ts';
 import type { ReadDb } from '../workspace/database.ts';
 
 export interface Candidate extends Excerpt {
@@ -52,11 +51,6 @@ export function noteCandidate(db: ReadDb, note: Note, text: string, weight: numb
   return { id: note.id, role: 'note', origin, within: note.id, text: inert(text), weight, position: 0 };
 }
 
-const SHOWN = `chat = (SELECT key FROM chats WHERE id = :chat) AND NOT undone
-  AND messages.id NOT IN (${WITHHELD})`;
-const POSITION = `SELECT position FROM entries WHERE chat = (SELECT key FROM chats WHERE id = :chat)
-  AND message = (SELECT key FROM messages WHERE id = :id)`;
-
 /** Reads the messages of one chat that a model may be shown. */
 export class ChatPages {
   readonly #db: ReadDb;
@@ -75,10 +69,8 @@ export class ChatPages {
 
   /** The messages before it and those after it, each nearest first. */
   around(id: string, limit: number): [Message[], Message[]] {
-    return [
-      this.#select(`AND position < (${POSITION}) ORDER BY position DESC LIMIT :limit`, { id, limit }),
-      this.#select(`AND position > (${POSITION}) ORDER BY position LIMIT :limit`, { id, limit }),
-    ];
+    const beside = (side: 'before' | 'after') => shownBeside(this.#db, this.#chat.id, side, id, limit);
+    return [beside('before'), beside('after')];
   }
 
   /** Its first messages and its last, each outermost first. */
@@ -105,7 +97,7 @@ export class ChatPages {
   }
 
   #select(clauses: string, values: object): Message[] {
-    return selectMessages(this.#db, `WHERE ${SHOWN} ${clauses}`, { chat: this.#chat.id, ...values });
+    return shownMessages(this.#db, this.#chat.id, clauses, values);
   }
 }
 

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { AskScope } from '#shared/api/assistant.ts';
-import { AfterwordError } from '#shared/errors.ts';
 import type { Message } from '#shared/model.ts';
 import { chatIdOf, nextPosition } from '../chats/arrival.ts';
 import type { ChatFacts } from '../chats/arrival.ts';
 import { chatSummary, findChat, selectMessages } from '../chats/rows.ts';
 import { storeArrivals } from '../chats/store.ts';
+import { requireProject } from '../projects/projects.ts';
 import { currentCleaner } from '../redaction/clean.ts';
 import type { ReadDb, WriteDb } from '../workspace/database.ts';
 import { scopeOf } from './conversation.ts';
@@ -28,8 +28,7 @@ export function threadFor(db: ReadDb, scope: AskScope): Thread {
   const chat = { id: chatIdOf('assistant', randomUUID()), source: 'assistant', sessionId: null } as const;
   if (scope.kind === 'everything') return { chat, scope };
   if (scope.kind === 'project') {
-    if (!db.value('SELECT 1 FROM projects WHERE id = ? AND NOT removed', scope.projectId))
-      throw new AfterwordError('not-found', 'That project no longer exists.');
+    requireProject(db, scope.projectId);
     return { chat: { ...chat, projectId: scope.projectId }, scope };
   }
   const { key, id } = findChat(db, scope.chatId);

@@ -2,19 +2,15 @@ import type { AskScope } from '#shared/api/assistant.ts';
 import { linkedProjects } from '../projects/placement.ts';
 import { placedWhere } from '../projects/places.ts';
 import type { Place } from '../projects/places.ts';
-import { WITHHELD } from '../quoting/withheld.ts';
+import { SHOWN, WITHHELD } from '../quoting/shown.ts';
 import type { Condition } from '../search/scope.ts';
 import type { ReadDb } from '../workspace/database.ts';
 
-/** Answers are not history, and one about a private project would carry it into other answers. */
-export const NOT_A_CONVERSATION: Condition = ["source != 'assistant'"];
-
 /** All that a question may draw on, as a scope for `search`. */
 export function visibleIn(db: ReadDb, scope: AskScope) {
-  const notWithheld: Condition = [`notes.id NOT IN (${WITHHELD})`];
   return {
-    chats: [NOT_A_CONVERSATION, ...conditions(db, 'chats', scope)],
-    notes: [notWithheld, ...conditions(db, 'notes', scope)],
+    chats: [SHOWN.chats, ...conditions(db, 'chats', scope)],
+    notes: [SHOWN.notes, ...conditions(db, 'notes', scope)],
     withoutUndone: true,
     withoutMessages: db.column<string>(WITHHELD),
   };

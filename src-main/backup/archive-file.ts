@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { z } from 'zod';
 import { AfterwordError, codeOf } from '#shared/errors.ts';
-import { AGENT_IDS } from '#shared/model.ts';
+import { SOURCES } from '#shared/model.ts';
 import { fileError } from '../files/errors.ts';
 import { linesOf } from '../files/lines.ts';
 
@@ -32,7 +32,7 @@ const ArchivedMessage = z.object({
 /** Fields that a later version adds are passed over. */
 const ArchivedChat = z.object({
   id: lowerCase(Id),
-  source: lowerCase(z.enum([...AGENT_IDS, 'assistant'])),
+  source: lowerCase(z.enum(SOURCES)),
   sessionId: Id.nullish(),
   title: z.string().nullish(),
   folder: Fact,

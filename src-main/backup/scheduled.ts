@@ -6,6 +6,7 @@ import { AfterwordError, messageOf } from '#shared/errors.ts';
 import { lastErasureRevision } from '../erasure/events.ts';
 import { copyAtomically } from '../files/atomic.ts';
 import type { Writer } from '../host/feature.ts';
+import { realFolder } from '../projects/checkouts.ts';
 import { KeySlots } from '../security/key-slots.ts';
 import { logFailure } from '../workspace/log.ts';
 import { currentRevision, nextRevision } from '../workspace/revisions.ts';
@@ -97,7 +98,7 @@ export class ScheduledBackups {
   async configure(change: Partial<Schedule>): Promise<void> {
     const { db, write } = this.#writer;
     const next = { ...schedule.read(db), ...change };
-    const moves = realPath(this.#locate(next.folder)) !== realPath(this.#folder);
+    const moves = realFolder(this.#locate(next.folder)) !== realFolder(this.#folder);
     const left = moves ? this.list() : [];
     if (moves) await this.#writeTo(next.folder);
     write(() => schedule.write(db, next));
@@ -158,8 +159,4 @@ export class ScheduledBackups {
   #locate(folder: string | null): string {
     return folder ?? defaultBackupFolder(this.#writer.paths);
   }
-}
-
-function realPath(folder: string): string {
-  return fs.existsSync(folder) ? fs.realpathSync.native(folder) : folder;
 }

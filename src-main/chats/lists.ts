@@ -1,13 +1,12 @@
 import type { ChatFacets, ChatFilter } from '#shared/api/chats.ts';
 import { startOfDay } from '#shared/days.ts';
-import { SOURCE_NAMES } from '#shared/model.ts';
+import { SOURCES } from '#shared/model.ts';
 import type { Source } from '#shared/model.ts';
 import type { ReadDb } from '../workspace/database.ts';
 import { setting } from '../workspace/settings.ts';
 
 export const hideUnattended = setting('hide-unattended', false);
 
-const SOURCES = Object.keys(SOURCE_NAMES);
 const IN_NO_PROJECT = '(project_id IS NULL OR project_id NOT IN (SELECT id FROM projects WHERE NOT removed))';
 /** The messages of the chat in the row at hand, without their text. */
 export const ITS_MESSAGES =

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { dayOf } from '#shared/days.ts';
+import { DAY_MS, dayOf } from '#shared/days.ts';
 import { addChat, testDatabase } from '#testing/database.ts';
 import { ensureProject } from '../projects/projects.ts';
 import { addMessages } from '../search/testing/finding.ts';
@@ -9,14 +9,13 @@ import { activityByDay, recentWork, yearTotals } from './overview.ts';
 import { findInChat, messagesByKey, openChat } from './reading.ts';
 import { findChat } from './rows.ts';
 
-const DAY = 86_400_000;
 const noon = new Date().setHours(12, 0, 0, 0);
 const listed = (db, filter = {}) => listIds(db, filter, { offset: 0, limit: 100 });
 
 test('a list has pinned chats first, then the newest, and no archived ones', () => {
   using db = testDatabase();
   const [oldest, archived, older, newest] = [4, 3, 2, 1].map((days) =>
-    addChat(db, `s${days}`, ['Hi'], { at: noon - days * DAY }),
+    addChat(db, `s${days}`, ['Hi'], { at: noon - days * DAY_MS }),
   );
   editField(db, 'chats', oldest, 'pinned', 1);
   editField(db, 'chats', archived, 'archived', 1);
@@ -62,7 +61,7 @@ test('a chat that runs past midnight is in the calendar, and in the list, on bot
 
 test('a chat that is taken up again counts on each day with a message, and on no other', () => {
   using db = testDatabase();
-  const times = [6, 3, 0].map((days) => noon - days * DAY);
+  const times = [6, 3, 0].map((days) => noon - days * DAY_MS);
   const chat = addMessages(
     db,
     'long',
@@ -73,7 +72,7 @@ test('a chat that is taken up again counts on each day with a message, and on no
   expect(activityByDay(db, {})).toEqual(Object.fromEntries(days.map((day) => [day, 1])));
   expect(yearTotals(db, {})).toEqual({ chats: 1, messages: 3 });
   expect(listed(db, { day: days[1] })).toEqual([chat]);
-  expect(listed(db, { day: dayOf(new Date(noon - DAY)) })).toEqual([]);
+  expect(listed(db, { day: dayOf(new Date(noon - DAY_MS)) })).toEqual([]);
 });
 
 test('the calendar leaves out the days of a chat that lie before its year', () => {
@@ -81,7 +80,7 @@ test('the calendar leaves out the days of a chat that lie before its year', () =
   addMessages(
     db,
     'old',
-    [noon - 500 * DAY, noon].map((at) => ({ at, text: 'Go on' })),
+    [noon - 500 * DAY_MS, noon].map((at) => ({ at, text: 'Go on' })),
   );
   expect(activityByDay(db, {})).toEqual({ [dayOf(new Date(noon))]: 1 });
 });
@@ -101,7 +100,11 @@ test('a message that two chats share is counted once', () => {
 
 test('recent work is grouped by project, and by folder where there is none', () => {
   using db = testDatabase();
-  addChat(db, 'a', ['Old'], { at: noon - DAY, folder: '/work/api', projectId: ensureProject(db, 'Halyard') });
+  addChat(db, 'a', ['Old'], {
+    at: noon - DAY_MS,
+    folder: '/work/api',
+    projectId: ensureProject(db, 'Halyard'),
+  });
   addChat(db, 'b', ['New'], { at: noon, folder: 'C:\\work\\tide\\' });
 
   expect(recentWork(db, {}).map(({ name, chats }) => [name, chats[0].title])).toEqual([
@@ -114,8 +117,8 @@ test('recent work keeps apart a project and folders of the same name', () => {
   using db = testDatabase();
   const projectId = ensureProject(db, 'halyard');
   addChat(db, 'a', ['Linked'], { at: noon, folder: '/kim/halyard', projectId });
-  addChat(db, 'b', ['Loose'], { at: noon - DAY, folder: '/dev/halyard' });
-  addChat(db, 'c', ['Other'], { at: noon - 2 * DAY, folder: '/tmp/halyard' });
+  addChat(db, 'b', ['Loose'], { at: noon - DAY_MS, folder: '/dev/halyard' });
+  addChat(db, 'c', ['Other'], { at: noon - 2 * DAY_MS, folder: '/tmp/halyard' });
 
   expect(recentWork(db, {})).toMatchObject([
     { projectId, folder: null, chats: [{ title: 'Linked' }] },

@@ -67,6 +67,16 @@ export function chatKey(db: ReadDb, id: string): number | undefined {
   return db.value<number>('SELECT key FROM chats WHERE id = ?', id);
 }
 
+export interface StoredChat {
+  key: number;
+  promptsOnly: number;
+}
+
+/** What an arrival must know of the chat that it joins. */
+export function storedChat(db: ReadDb, id: string): StoredChat | undefined {
+  return db.get<StoredChat>('SELECT key, prompts_only AS promptsOnly FROM chats WHERE id = ?', id);
+}
+
 /** Finds a chat by its id, the start of its id, or the agent's session id. */
 export function findChat(db: ReadDb, reference: string): { key: number; id: string } {
   const matching = (condition: string) =>

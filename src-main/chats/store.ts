@@ -7,6 +7,7 @@ import { nextRevision } from '../workspace/revisions.ts';
 import { deviceId } from '../workspace/settings.ts';
 import { STAND_IN } from './arrival.ts';
 import type { Arrival, ChatFacts, CleanMessage } from './arrival.ts';
+import { parseSteps, storedChat } from './rows.ts';
 
 /** The one way in for chat text. Storing the same arrival again changes nothing, and what was erased stays out. */
 export function storeArrivals(db: WriteDb, arrivals: readonly Arrival[]): void {
@@ -29,10 +30,7 @@ function storeArrival(batch: Batch, arrival: Arrival): void {
   const admitted = admit(db, arrival);
   if (!admitted) return;
   const { chat, messages } = admitted;
-  const stored = db.get<{ key: number; promptsOnly: number }>(
-    'SELECT key, prompts_only AS promptsOnly FROM chats WHERE id = ?',
-    chat.id,
-  );
+  const stored = storedChat(db, chat.id);
   // Prompts rescued from a log give way to the transcript, whichever arrives first.
   if (stored ? chat.promptsOnly && !stored.promptsOnly : messages.length === 0) return;
   const key = stored?.key ?? createChat(batch, chat);
@@ -136,8 +134,7 @@ function updateMessage(
   const { key } = stored;
   if (stored.role === message.role && stored.text === message.text && stored.steps === steps) return key;
   // A fork, or an older copy of a file, can end in the middle of a run that is here in full.
-  if (stored.steps && message.steps && message.steps.length < (JSON.parse(stored.steps) as unknown[]).length)
-    return key;
+  if (message.steps && message.steps.length < (parseSteps(stored.steps)?.length ?? 0)) return key;
 
   if (!unindexed.has(key)) unindexMessages(db, [key]);
   unindexed.set(key, message);

@@ -1,5 +1,5 @@
-import type { ToolStep } from '#shared/model.ts';
 import type { RawMessage } from '../chats/arrival.ts';
+import { parseSteps } from '../chats/rows.ts';
 import { AMONG } from '../workspace/database.ts';
 import type { ReadDb } from '../workspace/database.ts';
 
@@ -16,7 +16,7 @@ export function* storedMessages(db: ReadDb, clauses: string, ...values: unknown[
   for (const row of select.iterate(...values) as Iterable<Row>) {
     yield {
       ...row,
-      steps: row.steps === null ? undefined : (JSON.parse(row.steps) as ToolStep[]),
+      steps: parseSteps(row.steps),
       secrets: row.secrets === null ? undefined : (JSON.parse(row.secrets) as string[]),
     };
   }

@@ -1,4 +1,5 @@
 import type { Arrival } from '../chats/arrival.ts';
+import { chatKey } from '../chats/rows.ts';
 import { refreshChat, storeArrivals } from '../chats/store.ts';
 import { indexMessages, indexNote } from '../search/message-index.ts';
 import { messageTerms } from '../search/terms.ts';
@@ -51,8 +52,7 @@ export function undoErasure(db: WriteDb, { plan, rows, thinnedBefore }: Undo, he
   for (const note of rows.notes) insert(db, 'notes', { ...note, revision });
 
   // A chat that was left empty comes back under a new key if its session goes on.
-  const keyOf = (id: unknown) => db.value<number>('SELECT key FROM chats WHERE id = ?', id);
-  const keys = new Map(rows.chats.map(({ key, id }) => [key, keyOf(id)]));
+  const keys = new Map(rows.chats.map(({ key, id }) => [key, chatKey(db, String(id))]));
   for (const entry of rows.entries) insert(db, 'entries', { ...entry, chat: keys.get(entry.chat), revision });
   for (const { id, agentTitle, chosenTitle, losesAgentTitle, losesChosenTitle } of plan.thinned) {
     if (losesAgentTitle) db.run('UPDATE chats SET agent_title = ? WHERE id = ?', agentTitle, id);

@@ -1,5 +1,6 @@
 import { agents } from '../agents/registry.ts';
 import type { Arrival } from '../chats/arrival.ts';
+import { chatKey } from '../chats/rows.ts';
 import { refreshChat, storeArrivals } from '../chats/store.ts';
 import { isErased } from '../erasure/tombstones.ts';
 import { isExcluded, projectForFolder, rememberWorktree } from '../projects/placement.ts';
@@ -65,7 +66,7 @@ function rewriteMarks({ generation }: Piece, before: Source | undefined): Piece[
 }
 
 function markUndone(db: WriteDb, chatId: string, { from, to, undone }: Piece['marks'][number]): void {
-  const key = db.value<number>('SELECT key FROM chats WHERE id = ?', chatId);
+  const key = chatKey(db, chatId);
   if (key === undefined) return;
   const revision = nextRevision(db);
   const { changes } = db.run(

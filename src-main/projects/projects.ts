@@ -57,9 +57,13 @@ export function removeProject(db: WriteDb, id: string): void {
   db.run('DELETE FROM folder_links WHERE project_id = ?', id);
 }
 
-function editProject(db: WriteDb, id: string, field: string, value: string | number): void {
+export function requireProject(db: ReadDb, id: string): void {
   if (!db.value('SELECT 1 FROM projects WHERE id = ? AND NOT removed', id)) {
     throw new AfterwordError('not-found', 'That project no longer exists.');
   }
+}
+
+function editProject(db: WriteDb, id: string, field: string, value: string | number): void {
+  requireProject(db, id);
   editField(db, 'projects', id, field, value);
 }

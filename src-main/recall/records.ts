@@ -4,7 +4,7 @@ import { CHATS_HOLDING, selectChats, selectMessages } from '../chats/rows.ts';
 import { selectNotes } from '../notes/rows.ts';
 import { lineOf } from '../quoting/lines.ts';
 import { projectName } from '../quoting/origin.ts';
-import { WITHHELD } from '../quoting/withheld.ts';
+import { WITHHELD } from '../quoting/shown.ts';
 import type { ReadDb, WriteDb } from '../workspace/database.ts';
 import { editField, nextRevision } from '../workspace/revisions.ts';
 import { ancestorsOf } from './ancestors.ts';

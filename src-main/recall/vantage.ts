@@ -7,7 +7,7 @@ import { linkedProjects, projectForFolder, repositoryRoot } from '../projects/pl
 import { placedWhere } from '../projects/places.ts';
 import type { Place } from '../projects/places.ts';
 import { repositoryOf } from '../quoting/origin.ts';
-import { WITHHELD } from '../quoting/withheld.ts';
+import { SHOWN, WITHHELD } from '../quoting/shown.ts';
 import type { Condition, Scope } from '../search/scope.ts';
 import type { ReadDb } from '../workspace/database.ts';
 import type { WorkspacePaths } from '../workspace/paths.ts';
@@ -75,11 +75,7 @@ export class Vantage {
 
   /** The chats or notes that may be shown, as conditions on that table with `projects` joined. */
   within(table: 'chats' | 'notes', { onlyHere = false } = {}): Condition[] {
-    const always: Condition =
-      table === 'chats'
-        ? ["source != 'assistant'"] // Its answers draw on every project, private ones too.
-        : [`notes.id NOT IN (${WITHHELD})`];
-    return [always, ...this.places(table, { onlyHere })];
+    return [SHOWN[table], ...this.places(table, { onlyHere })];
   }
 
   /** The part of `within` that scope and privacy ask for, which is usually none. */

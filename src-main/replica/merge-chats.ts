@@ -1,5 +1,7 @@
 import { STAND_IN } from '../chats/arrival.ts';
 import type { Arrival, CleanMessage } from '../chats/arrival.ts';
+import { storedChat } from '../chats/rows.ts';
+import type { StoredChat } from '../chats/rows.ts';
 import { dropStandIns, refreshChat, storeArrivals } from '../chats/store.ts';
 import { recordSources } from '../erasure/erase.ts';
 import { isErased } from '../erasure/tombstones.ts';
@@ -113,15 +115,6 @@ export class ChatMerge {
     const clean = cleaned && content === offered ? cleaned : this.#cleaner.message({ ...content, position });
     return { ...clean, position, undone };
   }
-}
-
-interface StoredChat {
-  key: number;
-  promptsOnly: number;
-}
-
-function storedChat(db: WriteDb, id: string): StoredChat | undefined {
-  return db.get<StoredChat>('SELECT key, prompts_only AS promptsOnly FROM chats WHERE id = ?', id);
 }
 
 /** The messages that are neither erased, nor stand-ins for what has since been found. */

@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { SHORTEST_FORGOTTEN } from '#shared/erasure.ts';
 import { AfterwordError } from '#shared/errors.ts';
-import { AGENT_IDS } from '#shared/model.ts';
+import { SOURCES } from '#shared/model.ts';
 
 /** Goes up with any change that an older release would refuse. Files that hold records state it. */
 export const RECORD_FORMAT = 1;
 
 const Text = z.string();
 const Flag = z.literal([0, 1]);
-const Source = z.enum([...AGENT_IDS, 'assistant']);
+const Source = z.enum(SOURCES);
 /** Unix milliseconds, within what a `Date` can hold. */
 const Time = z.int().min(-8.64e15).max(8.64e15);
 const Version = z.int().positive().optional();

@@ -1,5 +1,6 @@
-import type { Role, ToolStep } from '#shared/model.ts';
+import type { Role } from '#shared/model.ts';
 import type { CleanMessage } from '../chats/arrival.ts';
+import { parseSteps } from '../chats/rows.ts';
 import { AMONG } from '../workspace/database.ts';
 import type { ReadDb, WriteDb } from '../workspace/database.ts';
 import { setting } from '../workspace/settings.ts';
@@ -103,7 +104,7 @@ function storedMessages(db: ReadDb, keyCondition: string, ...values: unknown[]):
   return rows.map(({ key, role, text, steps }) => ({
     key,
     kind: role,
-    terms: messageTerms({ text, steps: steps === null ? undefined : (JSON.parse(steps) as ToolStep[]) }),
+    terms: messageTerms({ text, steps: parseSteps(steps) }),
   }));
 }
 

@@ -1,5 +1,6 @@
 import type { SearchFilters } from '#shared/api/search.ts';
 import type { ToolStep } from '#shared/model.ts';
+import { parseSteps } from '../chats/rows.ts';
 import type { ReadDb } from '../workspace/database.ts';
 import { clauseOf } from './clauses.ts';
 import type { FoundClause } from './clauses.ts';
@@ -44,7 +45,7 @@ function runsOf(db: ReadDb, key: number): Array<{ steps: ToolStep[]; folder: str
      WHERE messages.key = ?`,
     key,
   );
-  return rows.map(({ steps, folder }) => ({ steps: JSON.parse(steps) as ToolStep[], folder: folder ?? '' }));
+  return rows.map(({ steps, folder }) => ({ steps: parseSteps(steps) ?? [], folder: folder ?? '' }));
 }
 
 function pathOf({ detail }: ToolStep, folder: string): string {

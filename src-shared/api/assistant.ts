@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { PROVIDER_KINDS, QUESTION_CHARACTERS } from '../assistant.ts';
 import type { ProviderKind } from '../assistant.ts';
 import type { ChatSummary, Message } from '../model.ts';
-import { ChatReference } from './chats.ts';
+import { ChatReference } from './fields.ts';
 import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
 import type { Hit, Passage } from './search.ts';
 

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { Added } from '../added.ts';
-import { ChatReference } from './chats.ts';
+import { ABSOLUTE_PATH, ChatReference } from './fields.ts';
 import { command, OWNER, query, returns } from './operation.ts';
 import { NewPassphrase, Secret } from './security.ts';
 
 export type ExportFormat = 'jsonl' | 'markdown';
 
 /** Absolute, as the host's working folder is not the caller's. */
-const Path = z.string().regex(/^(\/|\\\\|[A-Za-z]:[\\/])/, 'It must be an absolute path.');
+const Path = z.string().regex(ABSOLUTE_PATH, 'It must be an absolute path.');
 
 const Selection = z.object({
   format: z.enum(['jsonl', 'markdown']),

@@ -1,18 +1,15 @@
 import { z } from 'zod';
-import { LIMITS, SOURCE_NAMES } from '../model.ts';
+import { LIMITS, SOURCES } from '../model.ts';
 import type { Chat, ChatSummary, Message, Source } from '../model.ts';
+import { ChatReference, ProjectName } from './fields.ts';
 import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
-
-/** A chat's id, the start of it, or the agent's session id. */
-export const ChatReference = z.string().min(1).max(200);
-export const ProjectName = z.string().trim().min(1).max(LIMITS.projectCharacters);
 
 const ChatReferences = z.array(ChatReference).min(1).max(100_000);
 
 const ChatFilter = z.object({
   /** Null for the chats in no project. */
   projectId: z.string().nullable().optional(),
-  source: z.enum(Object.keys(SOURCE_NAMES) as Source[]).optional(),
+  source: z.enum(SOURCES).optional(),
   /** Archived chats are listed only when asked for. */
   shelf: z.enum(['pinned', 'archived']).optional(),
   /** Chats with a message on this day, by the computer's clock. */

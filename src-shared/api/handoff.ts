@@ -1,16 +1,15 @@
 import { z } from 'zod';
 import { BUDGET } from '../handoff.ts';
 import type { LeftOut, StoredOnly } from '../handoff.ts';
-import { AGENT_IDS } from '../model.ts';
 import type { ChatSummary, Role } from '../model.ts';
-import { ChatReference } from './chats.ts';
+import { Agent, ChatReference } from './fields.ts';
 import { command, OWNER, query, returns } from './operation.ts';
 
 const Folder = z.string().min(1).max(4096);
 
 const HandoffRequest = z.object({
   chat: ChatReference,
-  agent: z.enum(AGENT_IDS),
+  agent: Agent,
   budget: z.int().min(BUDGET.least).max(BUDGET.most).default(BUDGET.usual),
   /** The ids of the messages that the user unticked. */
   without: z.array(z.string().max(300)).max(10_000).default([]),
@@ -96,7 +95,7 @@ export const handoffOperations = {
   'handoff.installed': query({
     summary:
       "Say whether the user's shell can run an agent, where it keeps its sessions, and how to install it.",
-    input: z.object({ agent: z.enum(AGENT_IDS) }),
+    input: z.object({ agent: Agent }),
     output: returns<Installation>(),
     callers: ['window'],
     on: 'writer',

@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { IMPORT_WINDOWS } from '../import-labels.ts';
 import type { ImportWindow, SkipReason } from '../import-labels.ts';
-import { AGENT_IDS } from '../model.ts';
 import type { AgentId } from '../model.ts';
-import { ChatReference, ProjectName } from './chats.ts';
+import { Agent, ChatReference, ProjectName } from './fields.ts';
 import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
 
 export interface AgentSettings {
@@ -68,7 +67,6 @@ export interface ImportReport {
   problems: ImportProblem[];
 }
 
-const Agent = z.enum(AGENT_IDS);
 const AgentFolder = z.object({ agent: Agent, folder: z.string().min(1).max(4096) });
 
 export const importOperations = {

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { AGENT_IDS } from '../model.ts';
+import { Agent } from './fields.ts';
 import { command, query, returns } from './operation.ts';
 
 /** Who is asking, and from where. It comes from the hook or the MCP server, and never from the model. */
 export const Asker = z.object({
-  agent: z.enum(AGENT_IDS).optional(),
+  agent: Agent.optional(),
   cwd: z.string().max(4096),
   sessionId: z.string().max(200).optional(),
   /** Where the agent keeps the session. */

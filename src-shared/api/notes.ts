@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { Source } from '../model.ts';
-import { ProjectName } from './chats.ts';
+import { Folder, ProjectName } from './fields.ts';
 import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
-import { Folder } from './projects.ts';
 
 /** `file` mirrors one of an agent's memory files; `remembered` was handed to Afterword directly. */
 export type NoteKind = 'file' | 'remembered';

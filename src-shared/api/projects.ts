@@ -1,10 +1,6 @@
 import { z } from 'zod';
-import { ProjectName } from './chats.ts';
+import { Folder, ProjectName } from './fields.ts';
 import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
-
-/** A full path in any system's spelling: it may name a folder in WSL, or one that no longer exists. */
-const ABSOLUTE_PATH = /^(?:\/|\\\\|[a-z]:[\\/])/i;
-export const Folder = z.string().max(4096).regex(ABSOLUTE_PATH, 'Give the full path of the folder.');
 
 const ProjectId = z.string().min(1).max(200);
 

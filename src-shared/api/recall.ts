@@ -1,9 +1,8 @@
 import { z } from 'zod';
-import { AGENT_IDS } from '../model.ts';
 import type { AgentId, Role, Source } from '../model.ts';
 import { RECALL_SCOPES } from '../recall-scopes.ts';
 import type { RecallScope } from '../recall-scopes.ts';
-import { ChatReference } from './chats.ts';
+import { Agent, ChatReference } from './fields.ts';
 import { Asker, memoryOperations } from './memory.ts';
 import { command, OWNER, query, returns } from './operation.ts';
 
@@ -52,8 +51,6 @@ export interface RecalledPassage {
   lines: { id: string; role: Role | 'note'; text: string }[];
   neverAgain: boolean;
 }
-
-const Agent = z.enum(AGENT_IDS);
 
 const Target = z.object({
   agent: Agent,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { SOURCE_NAMES } from '../model.ts';
+import { SOURCES } from '../model.ts';
 import type { Role, Source } from '../model.ts';
-import { ChatReference } from './chats.ts';
+import { ChatReference } from './fields.ts';
 import { OWNER_ANYWHERE, query, returns } from './operation.ts';
 
 /** Offsets into a text, in UTF-16 units. */
@@ -48,7 +48,7 @@ const Value = z.string().min(1).max(1_000);
 
 /** Each can also be typed into the query, as in `agent:codex` or `edited:src/app.ts`. */
 export const SearchFilters = z.object({
-  agent: z.enum(Object.keys(SOURCE_NAMES) as [Source, ...Source[]]).optional(),
+  agent: z.enum(SOURCES).optional(),
   /** A project's name. */
   project: Value.optional(),
   from: z.enum(['user', 'assistant', 'tools', 'note']).optional(),

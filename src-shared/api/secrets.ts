@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Source } from '../model.ts';
-import { ChatReference } from './chats.ts';
+import { ChatReference } from './fields.ts';
 import { command, OWNER, query, returns } from './operation.ts';
 
 /** The secrets of one kind that were removed from one chat, or all those of a note. Their values were never stored. */

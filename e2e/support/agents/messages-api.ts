@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { vendorId } from '../../../src-main/agents/continuing.ts';
 import { TOOL_NAME } from './mock-model.ts';
 import type { Block, ModelApi } from './mock-model.ts';
 
@@ -42,7 +42,7 @@ export const messagesApi: ModelApi<MessagesRequest> = {
 
   events(blocks, { model }) {
     const usage = { input_tokens: 1200, output_tokens: 60 };
-    const message = { id: newId('msg'), type: 'message', role: 'assistant', model, content: [], usage };
+    const message = { id: vendorId('msg'), type: 'message', role: 'assistant', model, content: [], usage };
     const stop_reason = blocks.every((block) => typeof block === 'string') ? 'end_turn' : 'tool_use';
     return [
       { type: 'message_start', message },
@@ -53,8 +53,6 @@ export const messagesApi: ModelApi<MessagesRequest> = {
   },
 };
 
-const newId = (prefix: string) => `${prefix}_${randomUUID().replaceAll('-', '')}`;
-
 function blockEvents(block: Block, index: number) {
   const [content_block, delta] =
     typeof block === 'string'
@@ -63,7 +61,7 @@ function blockEvents(block: Block, index: number) {
           { type: 'text_delta', text: block },
         ]
       : [
-          { type: 'tool_use', id: newId('toolu'), name: block.tool, input: {} },
+          { type: 'tool_use', id: vendorId('toolu'), name: block.tool, input: {} },
           { type: 'input_json_delta', partial_json: JSON.stringify(block.input) },
         ];
   return [

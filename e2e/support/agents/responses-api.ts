@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { vendorId } from '../../../src-main/agents/continuing.ts';
 import { TOOL_NAME } from './mock-model.ts';
 import type { Block, ModelApi } from './mock-model.ts';
 
@@ -28,7 +28,7 @@ export const responsesApi: ModelApi<ResponsesRequest> = {
   faults: ({ input }) => input.flatMap((item, index) => itemFault(item, index, input) || []),
 
   events(blocks) {
-    const id = newId('resp');
+    const id = vendorId('resp');
     const usage = { input_tokens: 1200, output_tokens: 60, total_tokens: 1260 };
     const phase = blocks.every((block) => typeof block === 'string') ? 'final_answer' : 'commentary';
     return [
@@ -39,18 +39,16 @@ export const responsesApi: ModelApi<ResponsesRequest> = {
   },
 };
 
-const newId = (prefix: string) => `${prefix}_${randomUUID().replaceAll('-', '')}`;
-
 function outputItem(block: Block, phase: string) {
   if (typeof block === 'string') {
     const content = [{ type: 'output_text', text: block }];
-    return { type: 'message', id: newId('msg'), role: 'assistant', phase, content };
+    return { type: 'message', id: vendorId('msg'), role: 'assistant', phase, content };
   }
   const { tool: name, input, namespace } = block;
-  const call = { name, namespace, call_id: newId('call') };
+  const call = { name, namespace, call_id: vendorId('call') };
   return typeof input === 'string'
-    ? { ...call, type: 'custom_tool_call', id: newId('ctc'), status: 'completed', input }
-    : { ...call, type: 'function_call', id: newId('fc'), arguments: JSON.stringify(input) };
+    ? { ...call, type: 'custom_tool_call', id: vendorId('ctc'), status: 'completed', input }
+    : { ...call, type: 'function_call', id: vendorId('fc'), arguments: JSON.stringify(input) };
 }
 
 function itemFault(item: Item, index: number, input: Item[]) {

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { vendorId } from '../continuing.ts';
 import type { NewSession, SessionFiles, Utterance } from '../continuing.ts';
 import { projectKey } from './project-key.ts';
 
@@ -39,7 +40,7 @@ function bodiesOf(utterance: Utterance, next: Utterance | undefined): object[] {
     return [role === 'user' ? user(text) : assistant({ type: 'text', text }, endsTurn)];
   }
   const { name, input, result, failed } = utterance.call;
-  const id = newId('toolu');
+  const id = vendorId('toolu');
   return [
     assistant({ type: 'tool_use', id, name, input }, false),
     user([{ type: 'tool_result', tool_use_id: id, content: result, ...(failed && { is_error: true }) }]),
@@ -54,7 +55,7 @@ function assistant(block: object, endsTurn: boolean): object {
   const message = {
     role: 'assistant',
     // Responses that share an id are merged, and a model that is not known gives way to the user's own.
-    id: newId('msg'),
+    id: vendorId('msg'),
     type: 'message',
     model: 'imported',
     content: [block],
@@ -63,8 +64,4 @@ function assistant(block: object, endsTurn: boolean): object {
     usage: { input_tokens: 0, output_tokens: 0 },
   };
   return { type: 'assistant', message };
-}
-
-function newId(prefix: string): string {
-  return `${prefix}_${randomUUID().replaceAll('-', '')}`;
 }

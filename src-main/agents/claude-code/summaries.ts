@@ -24,7 +24,7 @@ export function summariesIn(folder: string): Map<string, string> {
   const summaries = new Map<string, string>();
   function takeLine(line: Line): void {
     if (!SUMMARY.test(line.peek(0, 32))) return;
-    for (const record of recordsIn(line, claudeFormat, { damaged: 0, oversized: 0 }))
+    for (const record of recordsIn(line, claudeFormat))
       if (record.kind === 'summary') summaries.set(record.leaf, record.title);
   }
   for (const name of fs.readdirSync(folder).sort()) {

@@ -1,8 +1,8 @@
-import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { parse } from 'smol-toml';
 import { AfterwordError } from '#shared/errors.ts';
+import { vendorId } from '../continuing.ts';
 import type { NewSession, SessionFiles, ToolCall, Utterance } from '../continuing.ts';
 import { asObject, asString } from '../reading/json.ts';
 
@@ -88,7 +88,7 @@ function itemsOfCall({ name, input, result, failed }: ToolCall): object[] {
     text === undefined
       ? { type: 'function_call', name, arguments: JSON.stringify(input) }
       : { type: 'custom_tool_call', name, input: text };
-  const callId = `call_${randomUUID().replaceAll('-', '')}`;
+  const callId = vendorId('call');
   return [
     { ...call, call_id: callId },
     { type: `${call.type}_output`, call_id: callId, output: failed ? `[Failed]\n${result}` : result },

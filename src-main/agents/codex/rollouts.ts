@@ -35,8 +35,7 @@ export function ownRollouts(threadId: string, files: SessionFile[]): string[] {
 export async function headerOf(file: string): Promise<Header | undefined> {
   const records: CodexRecord[] = [];
   const splitter = new LineSplitter((line) => {
-    if (records.length === 0)
-      records.push(...recordsIn(line, codexFormat, { damaged: 0, oversized: 0 }).slice(0, 1));
+    if (records.length === 0) records.push(...recordsIn(line, codexFormat).slice(0, 1));
   });
   for await (const chunk of chunksOf(file)) {
     splitter.push(chunk);

@@ -28,7 +28,11 @@ export interface Losses {
 const CLOSING_BRACE = 0x7d;
 
 /** Nearly always one record. A blank line has none, and a damaged one has those that are still whole. */
-export function recordsIn<Item>(line: Line, format: RecordFormat<Item>, losses: Losses): Item[] {
+export function recordsIn<Item>(
+  line: Line,
+  format: RecordFormat<Item>,
+  losses: Losses = { damaged: 0, oversized: 0 },
+): Item[] {
   const skimmed = format.skim(line);
   if (skimmed !== undefined && (line.overflowed || looksWhole(line, format))) return [skimmed];
   if (line.overflowed) {
@@ -100,10 +104,9 @@ export async function readSideFile<Entry>(side: SideFile<Entry>, roots: string[]
     classify: (record) => side.entry(record),
   };
   const entries: Entry[] = [];
-  const losses = { damaged: 0, oversized: 0 };
   for (const file of roots.map((root) => path.join(root, side.address)).filter(fs.existsSync)) {
     await visitLines(file, (line) => {
-      for (const entry of recordsIn(line, format, losses)) if (entry) entries.push(entry);
+      for (const entry of recordsIn(line, format)) if (entry) entries.push(entry);
     });
   }
   return entries;

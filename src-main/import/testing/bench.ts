@@ -10,7 +10,7 @@ import { ClaudeSession, toLines } from '#testing/sessions.ts';
 import { findSessions } from '../../agents/discovery.ts';
 import { agents } from '../../agents/registry.ts';
 import { chatIdOf } from '../../chats/arrival.ts';
-import { wholeChat } from '../../chats/rows.ts';
+import { chatKey, wholeChat } from '../../chats/rows.ts';
 import { commitPieces } from '../commit.ts';
 import { FollowUps } from '../follow-ups.ts';
 import { healthOf } from '../health.ts';
@@ -70,7 +70,7 @@ export class Bench {
   }
 
   chat(agent: AgentId, sessionId: string) {
-    const key = this.db.value<number>('SELECT key FROM chats WHERE id = ?', chatIdOf(agent, sessionId));
+    const key = chatKey(this.db, chatIdOf(agent, sessionId));
     return key === undefined ? undefined : wholeChat(this.db, key);
   }
 

@@ -2,11 +2,12 @@ import type { Note } from '#shared/api/notes.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import type { ChatSummary, Message } from '#shared/model.ts';
 import { clip } from '#shared/text.ts';
-import { CHATS_HOLDING, selectChats, selectMessages } from '../../chats/rows.ts';
+import { stepLine } from '#shared/transcript.ts';
+import { CHATS_HOLDING, selectChats } from '../../chats/rows.ts';
 import { selectNotes } from '../../notes/rows.ts';
 import { framed, heading, inert, quoted, SPEAKERS } from '../../quoting/frame.ts';
 import { projectName } from '../../quoting/origin.ts';
-import { WITHHELD } from '../../quoting/withheld.ts';
+import { shownBeside, shownMessages } from '../../quoting/shown.ts';
 import { where } from '../../search/scope.ts';
 import type { Vantage } from '../vantage.ts';
 import { titleOf } from './lists.ts';
@@ -51,27 +52,17 @@ function readAround(
   { id, before, after, page }: Request,
 ): string | undefined {
   const { db } = vantage;
-  const shown = `WHERE chat = (SELECT key FROM chats WHERE id = :chat) AND NOT undone
-    AND messages.id NOT IN (${WITHHELD})`;
-  const [centre] = selectMessages(
+  // A chat's own id stands for its last message.
+  const [centre] = shownMessages(
     db,
-    `${shown} AND :id IN (messages.id, :chat) ORDER BY position DESC LIMIT 1`,
-    {
-      chat: chat.id,
-      id,
-    },
+    chat.id,
+    'AND :id IN (messages.id, :chat) ORDER BY position DESC LIMIT 1',
+    { id },
   );
   if (!centre) return undefined;
-  const position = `(SELECT position FROM entries AS own WHERE own.chat = entries.chat
-    AND own.message = (SELECT key FROM messages WHERE id = :id))`;
-  const beside = (side: string, limit: number) =>
-    selectMessages(db, `${shown} AND position ${side} LIMIT :limit`, {
-      chat: chat.id,
-      id: centre.id,
-      limit: page === 1 ? limit : 0,
-    });
-  const earlier = beside(`< ${position} ORDER BY position DESC`, before).reverse();
-  const later = beside(`> ${position} ORDER BY position`, after);
+
+  const earlier = page === 1 ? shownBeside(db, chat.id, 'before', centre.id, before).reverse() : [];
+  const later = page === 1 ? shownBeside(db, chat.id, 'after', centre.id, after) : [];
 
   const share = Math.floor(NEIGHBOURS_CHARACTERS / (earlier.length + later.length || 1));
   const neighbour = (message: Message) => describe(message, clip(textOf(message), share));
@@ -86,9 +77,7 @@ function readAround(
 }
 
 function textOf({ text, steps = [] }: Message): string {
-  return [text, ...steps.map(({ kind, detail }) => `${kind === 'command' ? '$' : kind} ${detail}`)].join(
-    '\n',
-  );
+  return [text, ...steps.map(stepLine)].join('\n');
 }
 
 function describe({ role, id }: Message, text: string): string {

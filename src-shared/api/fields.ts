@@ -1,0 +1,14 @@
+// Inputs that the operations of several features take.
+import { z } from 'zod';
+import { AGENT_IDS, LIMITS } from '../model.ts';
+
+export const Agent = z.enum(AGENT_IDS);
+
+/** A chat's id, the start of it, or the agent's session id. */
+export const ChatReference = z.string().min(1).max(200);
+
+export const ProjectName = z.string().trim().min(1).max(LIMITS.projectCharacters);
+
+/** A full path in any system's spelling: it may name a folder in WSL, or one that no longer exists. */
+export const ABSOLUTE_PATH = /^(?:\/|\\\\|[a-z]:[\\/])/i;
+export const Folder = z.string().max(4096).regex(ABSOLUTE_PATH, 'Give the full path of the folder.');
