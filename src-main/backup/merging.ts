@@ -1,11 +1,12 @@
 import type { Added } from '#shared/added.ts';
 import type { Backup } from '#shared/api/backup.ts';
+import { countFromNow } from '../chats/added.ts';
 import { lastErasureRevision } from '../erasure/events.ts';
 import { scrub } from '../erasure/scrub.ts';
 import type { Writer } from '../host/feature.ts';
 import { mergeRecords } from '../replica/merge.ts';
 import type { ReplicaRecord } from '../replica/records.ts';
-import type { ReadDb, WriteDb } from '../workspace/database.ts';
+import type { WriteDb } from '../workspace/database.ts';
 import { readArchive } from './archive-file.ts';
 import type { ArchivedChat } from './archive-file.ts';
 import { mergeArchive } from './archive.ts';
@@ -56,14 +57,4 @@ function mergeWhole<Value>(
     if (lastErasureRevision(db) > lastErasure) await scrub(db);
     return added;
   });
-}
-
-/** Keys are never reused, so the rows above today's highest are the new ones. */
-function countFromNow(db: ReadDb): () => Added {
-  const counter = (table: string) => {
-    const highest = db.value<number | null>(`SELECT max(key) FROM ${table}`) ?? 0;
-    return () => db.value<number>(`SELECT count(*) FROM ${table} WHERE key > ?`, highest) ?? 0;
-  };
-  const [chats, messages] = [counter('chats'), counter('messages')];
-  return () => ({ chats: chats(), messages: messages() });
 }

@@ -52,9 +52,8 @@ function partsOf({ connection }: ReadDb): Part[] {
 
 function copyLocalRows(from: ReadDb, to: WriteDb): void {
   for (const [table, condition] of Object.entries(LOCAL_ROWS)) {
-    for (const row of readable(() => from.all<object>(`SELECT * FROM ${table} WHERE ${condition}`))) {
-      to.run(`INSERT OR IGNORE INTO ${table} VALUES (:${Object.keys(row).join(', :')})`, row);
-    }
+    for (const row of readable(() => from.all<object>(`SELECT * FROM ${table} WHERE ${condition}`)))
+      to.copyIn(table, row);
   }
 }
 

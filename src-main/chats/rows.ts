@@ -67,6 +67,10 @@ export function chatKey(db: ReadDb, id: string): number | undefined {
   return db.value<number>('SELECT key FROM chats WHERE id = ?', id);
 }
 
+export function hasChat(db: ReadDb, id: string): boolean {
+  return chatKey(db, id) !== undefined;
+}
+
 export interface StoredChat {
   key: number;
   promptsOnly: number;

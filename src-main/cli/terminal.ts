@@ -1,4 +1,5 @@
 import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { AfterwordError } from '#shared/errors.ts';
 import { linesOf } from '../files/lines.ts';
 
@@ -44,6 +45,22 @@ export function report<Result>(
 /** Progress, advice or an error, on stderr. */
 export function tell(message: string): void {
   process.stderr.write(`${printable(message)}\n`);
+}
+
+const PROGRESS_EVERY_MS = 500;
+
+/** At a terminal, keeps a line on stderr up to date until the work has ended. */
+export async function withProgress<Result>(
+  work: Promise<Result>,
+  describe: () => Promise<string>,
+): Promise<Result> {
+  if (!process.stderr.isTTY) return work;
+  const show = (line: string) => process.stderr.write(`\r\x1b[K${line}`);
+  const ended = Promise.allSettled([work]);
+  while (!(await Promise.race([ended, sleep(PROGRESS_EVERY_MS, undefined, { ref: false })])))
+    show(await describe());
+  show('');
+  return work;
 }
 
 /** Lines of stdin as they come. */

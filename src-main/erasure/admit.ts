@@ -1,4 +1,5 @@
 import type { Arrival } from '../chats/arrival.ts';
+import { hasChat } from '../chats/rows.ts';
 import type { ReadDb, WriteDb } from '../workspace/database.ts';
 import { FORGOTTEN } from './forget-rules.ts';
 import { echoes, searchableText } from './titles.ts';
@@ -15,7 +16,7 @@ export function admit(db: WriteDb, arrival: Arrival): Arrival | undefined {
     return undefined;
   }
   // The prompt log has the prompts of an emptied chat under other ids.
-  if (chat.promptsOnly && isThinned(db, chat.id) && !isStored(db, chat.id)) return undefined;
+  if (chat.promptsOnly && isThinned(db, chat.id) && !hasChat(db, chat.id)) return undefined;
   const erased = new Set(erasedAmong(db, arrival));
   if (erased.size > 0) noteLoss(db, arrival, erased);
   const messages = erased.size > 0 ? arrival.messages.filter(({ id }) => !erased.has(id)) : arrival.messages;
@@ -33,7 +34,7 @@ function noteLoss(db: WriteDb, arrival: Arrival, erased: Set<string>): void {
   const { chat, messages } = arrival;
   heldBack.get(db)?.push(arrival);
   markThinned(db, chat.id);
-  if (isStored(db, chat.id)) return;
+  if (hasChat(db, chat.id)) return;
 
   // A fork or a copy, whose title may have been made from what it lacks.
   const lost = messages.filter(({ id }) => erased.has(id));
@@ -50,11 +51,7 @@ function noteLoss(db: WriteDb, arrival: Arrival, erased: Set<string>): void {
 
 /** The agent still knows what was erased, so the titles that it writes afterwards are refused unseen. */
 function acceptsTitle(db: ReadDb, chatId: string): boolean {
-  return !isErased(db, 'title', chatId) && !(isThinned(db, chatId) && isStored(db, chatId));
-}
-
-function isStored(db: ReadDb, chatId: string): boolean {
-  return db.value('SELECT 1 FROM chats WHERE id = ?', chatId) !== undefined;
+  return !isErased(db, 'title', chatId) && !(isThinned(db, chatId) && hasChat(db, chatId));
 }
 
 function isThinned(db: ReadDb, chatId: string): boolean {

@@ -34,7 +34,7 @@ function copyErasures(db: ReadDb, file: string, key: Uint8Array, after: number):
         const isNew = !ledger.value(definition, table);
         if (isNew) ledger.run(db.value<string>(definition, table) as string);
         for (const row of db.all<object>(`SELECT * FROM ${table} WHERE revision > ?`, isNew ? -1 : after))
-          ledger.run(`INSERT OR IGNORE INTO ${table} VALUES (:${Object.keys(row).join(', :')})`, row);
+          ledger.copyIn(table, row);
       }
     });
   } finally {

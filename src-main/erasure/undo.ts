@@ -47,13 +47,13 @@ export function undoErasure(db: WriteDb, { plan, rows, thinnedBefore }: Undo, he
   const revision = nextRevision(db);
   db.run('DELETE FROM pending_tombstones');
   db.run(`DELETE FROM thinned_chats WHERE id NOT ${AMONG}`, JSON.stringify(thinnedBefore));
-  for (const { title: _generated, ...chat } of rows.chats) insert(db, 'chats', chat);
-  for (const message of rows.messages) insert(db, 'messages', message);
-  for (const note of rows.notes) insert(db, 'notes', { ...note, revision });
+  for (const { title: _generated, ...chat } of rows.chats) db.copyIn('chats', chat);
+  for (const message of rows.messages) db.copyIn('messages', message);
+  for (const note of rows.notes) db.copyIn('notes', { ...note, revision });
 
   // A chat that was left empty comes back under a new key if its session goes on.
   const keys = new Map(rows.chats.map(({ key, id }) => [key, chatKey(db, String(id))]));
-  for (const entry of rows.entries) insert(db, 'entries', { ...entry, chat: keys.get(entry.chat), revision });
+  for (const entry of rows.entries) db.copyIn('entries', { ...entry, chat: keys.get(entry.chat), revision });
   for (const { id, agentTitle, chosenTitle, losesAgentTitle, losesChosenTitle } of plan.thinned) {
     if (losesAgentTitle) db.run('UPDATE chats SET agent_title = ? WHERE id = ?', agentTitle, id);
     if (losesChosenTitle) editField(db, 'chats', id, 'chosen_title', chosenTitle);
@@ -84,12 +84,4 @@ function copyRows(db: WriteDb, { messages, chats, thinned, notes }: Plan): Undo[
       keysOf(messages),
     ),
   };
-}
-
-function insert(db: WriteDb, table: string, row: Row): void {
-  const columns = Object.keys(row);
-  db.run(
-    `INSERT INTO ${table} (${columns.join()}) VALUES (${columns.map(() => '?').join()}) ON CONFLICT DO NOTHING`,
-    ...Object.values(row),
-  );
 }

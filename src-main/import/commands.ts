@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Argument, Option } from 'commander';
 import type { Command } from 'commander';
 import type { AgentSettings, ImportReport, SessionCounts } from '#shared/api/import.ts';
@@ -10,7 +9,7 @@ import { AGENT_IDS, AGENT_NAMES } from '#shared/model.ts';
 import type { AgentId } from '#shared/model.ts';
 import { count } from '#shared/text.ts';
 import { call, core } from '../cli/core.ts';
-import { report, tell } from '../cli/terminal.ts';
+import { report, tell, withProgress } from '../cli/terminal.ts';
 import { thisMachine } from '../workspace/paths.ts';
 
 interface EnableOptions {
@@ -129,26 +128,18 @@ function describeAgent(agent: AgentSettings & { counts: SessionCounts }): string
 }
 
 async function runImport(options: { recheck?: boolean; dryRun?: boolean; json?: boolean }): Promise<void> {
-  if (!options.dryRun) await addOwnFolders();
-  const result = await withProgress(call('import.run', { recheck: options.recheck, dryRun: options.dryRun }));
+  const { recheck, dryRun } = options;
+  if (!dryRun) await addOwnFolders();
+  const result = await withProgress(call('import.run', { recheck, dryRun }), describeProgress);
   if (result.sessions.length === 0 && !(await call('agents.list')).some(({ enabled }) => enabled))
     tell(`No agent is switched on. Run \`afterword agents enable ${AGENT_IDS.join(' ')}\`.`);
   for (const { path: file, cause } of result.problems) tell(`${file}: ${cause}`);
-  await report(options, result, options.dryRun ? describeDryRun : describeImport);
+  await report(options, result, dryRun ? describeDryRun : describeImport);
 }
 
-const PROGRESS_EVERY_MS = 500;
-
-async function withProgress<Result>(work: Promise<Result>): Promise<Result> {
-  if (!process.stderr.isTTY) return work;
-  const show = (line: string) => process.stderr.write(`\r\x1b[K${line}`);
-  const ended = Promise.allSettled([work]);
-  while (!(await Promise.race([ended, sleep(PROGRESS_EVERY_MS, undefined, { ref: false })]))) {
-    const { done, waiting, pausedWhile } = await call('import.status');
-    show(pausedWhile ? `Paused while ${pausedWhile}` : `Read ${done} of ${count(done + waiting, 'session')}`);
-  }
-  show('');
-  return work;
+async function describeProgress(): Promise<string> {
+  const { done, waiting, pausedWhile } = await call('import.status');
+  return pausedWhile ? `Paused while ${pausedWhile}` : `Read ${done} of ${count(done + waiting, 'session')}`;
 }
 
 function describeDryRun({ sessions }: ImportReport): string {

@@ -1,6 +1,7 @@
 import type { Inheritance } from '../agents/reading/transcript.ts';
 import { nextPosition, STAND_IN } from '../chats/arrival.ts';
 import type { Arrival, ChatFacts, CleanMessage } from '../chats/arrival.ts';
+import { hasChat, parseSteps } from '../chats/rows.ts';
 import { storeArrivals } from '../chats/store.ts';
 import { hasErasures, markThinned } from '../erasure/admit.ts';
 import { erase } from '../erasure/erase.ts';
@@ -65,8 +66,7 @@ function withInherited(db: WriteDb, arrival: Arrival, { chatId, until, messages 
   const holdsErased = hasLost && !isIntact;
   if (holdsErased) for (const { id } of affected) markThinned(db, id);
   // A copy with nothing of its own adds nothing.
-  if (own.length === 0 && !db.value('SELECT 1 FROM chats WHERE id = ?', arrival.chat.id))
-    return { ...arrival, messages: [] };
+  if (own.length === 0 && !hasChat(db, arrival.chat.id)) return { ...arrival, messages: [] };
 
   const last = Math.max(end, matches.at(-1)?.original.position ?? 0);
   const inherited = originals
@@ -77,8 +77,7 @@ function withInherited(db: WriteDb, arrival: Arrival, { chatId, until, messages 
   const lead = first && first.at >= until ? (inherited.at(-1)?.position ?? 0) + 1 - first.position : 0;
   if (lead > 0) for (const message of inherited) message.position -= lead;
   for (const heir of heirs)
-    if (db.value('SELECT 1 FROM chats WHERE id = ?', heir.id))
-      storeArrivals(db, [{ chat: heir, messages: inherited }]);
+    if (hasChat(db, heir.id)) storeArrivals(db, [{ chat: heir, messages: inherited }]);
   // A copy is named after its original.
   const chat = holdsErased ? { ...arrival.chat, agentTitle: undefined } : arrival.chat;
   return { chat, messages: [...inherited, ...own] };
@@ -104,10 +103,7 @@ function messagesOf(db: ReadDb, chatId: string): Original[] {
      WHERE chats.id = ? AND NOT undone ORDER BY position`,
     chatId,
   );
-  return rows.map(({ steps, ...row }) => ({
-    ...row,
-    steps: steps === null ? undefined : (JSON.parse(steps) as Original['steps']),
-  }));
+  return rows.map(({ steps, ...row }) => ({ ...row, steps: parseSteps(steps) }));
 }
 
 function matchInOrder(standIns: CleanMessage[], originals: Original[]) {

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { AgentId } from '#shared/model.ts';
 import { chatIdOf, STAND_IN, timeOfPosition } from '../chats/arrival.ts';
+import { hasChat } from '../chats/rows.ts';
 import { storeArrivals } from '../chats/store.ts';
 import { erase } from '../erasure/erase.ts';
 import { isErased } from '../erasure/tombstones.ts';
@@ -31,7 +32,7 @@ export async function rescueSwept(
   scope: Scope,
 ): Promise<void> {
   const { agent, roots, since, projectId } = scope;
-  const isNew = (id: string) => !db.value('SELECT 1 FROM chats WHERE id = ?', chatIdOf(agent, id));
+  const isNew = (id: string) => !hasChat(db, chatIdOf(agent, id));
   const sessionIds = rescuable(db, agent, await parser.call('swept', { agent, roots }))
     .filter(({ id, activeAt }) => activeAt >= since && isNew(id))
     .map(({ id }) => id);

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { AgentSettings } from '#shared/api/import.ts';
 import type { Input } from '#shared/api/index.ts';
+import { DAY_MS } from '#shared/days.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import type { ImportWindow } from '#shared/import-labels.ts';
 import { AGENT_IDS } from '#shared/model.ts';
@@ -71,12 +72,10 @@ export function currentScopes(db: ReadDb): Scopes {
   );
 }
 
-const THIRTY_DAYS_MS = 30 * 24 * 3_600_000;
-
 /** Where each window would begin if the user chose it now. */
 export function windowStarts({ enabled, window, since }: Choices): Record<ImportWindow, number> {
   const now = Date.now();
-  return { now, '30d': now - THIRTY_DAYS_MS, all: 0, ...(enabled && { [window]: since }) };
+  return { now, '30d': now - 30 * DAY_MS, all: 0, ...(enabled && { [window]: since }) };
 }
 
 export function configure(db: WriteDb, change: Input<'agents.configure'>): void {

@@ -2,6 +2,7 @@ import type { AgentHealth, importOperations, ImportReport, SessionCounts } from 
 import { AGENT_IDS } from '#shared/model.ts';
 import type { AgentId } from '#shared/model.ts';
 import type { Session } from '../agents/agent.ts';
+import { countFromNow } from '../chats/added.ts';
 import type { Feature, Writer } from '../host/feature.ts';
 import { countSessions } from './counts.ts';
 import { healthOf, problemsIn } from './health.ts';
@@ -48,23 +49,22 @@ export function importWriter(writer: Writer): Feature<typeof importOperations, '
   }
 
   async function run({ recheck, dryRun }: { recheck: boolean; dryRun: boolean }): Promise<ImportReport> {
-    const lastKey = (table: string) => db.value<number | null>(`SELECT max(key) FROM ${table}`) ?? 0;
-    const added = (table: string, after: number) =>
-      db.value<number>(`SELECT count(*) FROM ${table} WHERE key > ?`, after) ?? 0;
-    const before = { chats: lastKey('chats'), messages: lastKey('messages'), at: Date.now() };
+    const began = Date.now();
+    const countAdded = countFromNow(db);
     const thoroughness = recheck ? 'again' : 'retry';
     const sessions: Session[] = dryRun
       ? (await importer.scan(thoroughness)).map(({ session }) => session)
       : await importer.pass(thoroughness);
     counts.clear();
+    const added = countAdded();
     const troubled = db.all<{ problems: string }>(
       'SELECT problems FROM sources WHERE problems NOT NULL AND read_at >= ?',
-      before.at,
+      began,
     );
     return {
       sessions: sessions.map(({ agent, files }) => ({ agent, file: files.at(-1)?.path ?? '' })),
-      newChats: added('chats', before.chats),
-      newMessages: added('messages', before.messages),
+      newChats: added.chats,
+      newMessages: added.messages,
       problems: [
         ...enabledAgents(db).flatMap((agent) => importer.onDisk.of(agent)?.problems ?? []),
         ...troubled.flatMap(problemsIn),

@@ -6,7 +6,7 @@ import { AfterwordError } from '#shared/errors.ts';
 import { erasureNotice, isBucket } from '#shared/sync-text.ts';
 import { count } from '#shared/text.ts';
 import { call } from '../cli/core.ts';
-import { confirm, readSecret, report, tell } from '../cli/terminal.ts';
+import { confirm, readSecret, report, tell, withProgress } from '../cli/terminal.ts';
 
 interface Options {
   json?: boolean;
@@ -18,9 +18,7 @@ interface Options {
 
 const LOCATION = 'a folder, or s3://bucket/prefix with the AWS_* variables set';
 const NAME = ['--name <name>', 'what to call this computer (default: its host name)'] as const;
-const JSON_OPTION = ['--json', 'print JSON'] as const;
 const NO_ACCOUNT = 'No account. Run `afterword sync create LOCATION` or `afterword sync join LOCATION`.';
-const PROGRESS_MS = 1000;
 
 export function syncCommands(program: Command): void {
   const sync = program.command('sync').description('keep chats in step with your other computers');
@@ -28,7 +26,7 @@ export function syncCommands(program: Command): void {
   sync
     .command('now', { isDefault: true })
     .description('sync now (the default)')
-    .option(...JSON_OPTION)
+    .option('--json', 'print JSON')
     .action(async (options: Options) => {
       const status = await syncNow();
       await report(options, status, describeStatus);
@@ -40,7 +38,7 @@ export function syncCommands(program: Command): void {
     .description('create an account, and print the account recovery key')
     .argument('<location>', LOCATION)
     .option(...NAME)
-    .option(...JSON_OPTION)
+    .option('--json', 'print JSON')
     .action(async (location: string, options: Options) => {
       await showKey(options, await call('sync.create', { ...placeOf(location), deviceName: options.name }));
       await syncNow();
@@ -51,7 +49,7 @@ export function syncCommands(program: Command): void {
     .description('sign in to an account with the account recovery key')
     .argument('<location>', LOCATION)
     .option(...NAME)
-    .option(...JSON_OPTION)
+    .option('--json', 'print JSON')
     .action(async (location: string, options: Options) => {
       const place = placeOf(location);
       const before = await call('chats.totals');
@@ -70,7 +68,7 @@ export function syncCommands(program: Command): void {
   sync
     .command('status')
     .description('say how sync stands')
-    .option(...JSON_OPTION)
+    .option('--json', 'print JSON')
     .action(async (options: Options) =>
       report(options, await call('sync.status'), (status) => (status ? describeStatus(status) : NO_ACCOUNT)),
     );
@@ -78,7 +76,7 @@ export function syncCommands(program: Command): void {
   sync
     .command('key')
     .description('print the account recovery key')
-    .option(...JSON_OPTION)
+    .option('--json', 'print JSON')
     .action(async (options: Options) => showKey(options, await call('sync.recoveryKey')));
 
   sync
@@ -113,7 +111,7 @@ function deviceCommands(devices: Command): void {
   devices
     .command('list', { isDefault: true })
     .description('list them (the default)')
-    .option(...JSON_OPTION)
+    .option('--json', 'print JSON')
     .action(async (options: Options) => {
       const members = (await call('sync.devices')).filter(({ isMember }) => isMember);
       await report(options, members, () => members.map(deviceLine).join('\n') || NO_ACCOUNT);
@@ -130,7 +128,7 @@ function deviceCommands(devices: Command): void {
     .description('remove a computer, change the keys, and print the new account recovery key')
     .argument('<device>', 'its id or its name')
     .option('--yes', 'do not ask')
-    .option(...JSON_OPTION)
+    .option('--json', 'print JSON')
     .action(async (device: string, options: Options) => {
       await confirm(options, `Remove ${device}? The present account recovery key will stop working.`);
       await showKey(options, await call('sync.removeDevice', { device }));
@@ -163,19 +161,11 @@ function placeOf(location: string): Place {
   return { location, s3 };
 }
 
-async function syncNow(): Promise<SyncStatus> {
-  const timer = process.stderr.isTTY ? setInterval(() => void showProgress(), PROGRESS_MS) : undefined;
-  try {
-    return await call('sync.run');
-  } finally {
-    clearInterval(timer);
-    if (timer) process.stderr.clearLine(0);
-  }
-}
-
-async function showProgress(): Promise<void> {
-  const progress = (await call('sync.status').catch(() => null))?.progress;
-  if (progress) process.stderr.write(`${progress.doing} ${Math.round(progress.fraction * 100)}%    \r`);
+function syncNow(): Promise<SyncStatus> {
+  return withProgress(call('sync.run'), async () => {
+    const progress = (await call('sync.status').catch(() => null))?.progress;
+    return progress ? `${progress.doing} ${Math.round(progress.fraction * 100)}%` : '';
+  });
 }
 
 function failIfRejected({ rejected }: SyncStatus): void {

@@ -62,6 +62,15 @@ export class WriteDb extends ReadDb {
   run(sql: string, ...values: unknown[]): Sqlite.RunResult {
     return this.prepare(sql).run(...values);
   }
+
+  /** Puts in a row that `SELECT *` gave, unless the table has it already. */
+  copyIn(table: string, row: object): void {
+    const columns = Object.keys(row);
+    this.run(
+      `INSERT INTO ${table} (${columns.join()}) VALUES (:${columns.join(', :')}) ON CONFLICT DO NOTHING`,
+      row,
+    );
+  }
 }
 
 export function openForReading(file: string, key: Uint8Array): ReadDb {

@@ -15,7 +15,8 @@ test.each([
 
 test('a service tag is a prompt only when a person is known to have typed it', () => {
   expect(typed('<bash-input>ls</bash-input>')).toBeUndefined();
-  expect(typed('<bash-input> shows up in my logs', { origin: { kind: 'human' } })).toBeDefined();
+  const prompt = '<bash-input> shows up in my logs';
+  expect(typed(prompt, { origin: { kind: 'human' } })).toBe(prompt);
   expect(typed('Report', { origin: { kind: 'task-notification' } })).toBeUndefined();
 });
 
