@@ -12,7 +12,7 @@ function roll(hash: number, code: number): number {
 export function cueFinder(patterns: string): (text: string, from: number) => RegExpExecArray | null {
   const cue = new RegExp(anyOf(patterns), 'iy');
   const mayBeginCue = new Uint8Array(0x8000);
-  for (const [letters] of patterns.matchAll(/(?<!\S)\p{L}{2,3}/gu)) {
+  for (const [letters] of patterns.matchAll(/(?<!\S)[\p{L}\p{M}]{2,3}/gu)) {
     const hash = roll(letters.charCodeAt(0), letters.charCodeAt(1));
     if (letters.length === 3) mayBeginCue[roll(hash, letters.charCodeAt(2))] = 1;
     else mayBeginCue.fill(1, roll(hash, 0), roll(hash, 31) + 1);

@@ -9,6 +9,8 @@ export interface Meaning {
   bar: Bar;
   /** People make these up, so they may be short or spelled from words. */
   chosen?: true;
+  /** A user name and a password may follow. */
+  account?: true;
 }
 
 export const PASSWORD: Meaning = { kind: 'Password', bar: Bar.word, chosen: true };
@@ -17,26 +19,32 @@ export const AUTHORIZATION: Meaning = { kind: 'Authorization header', bar: Bar.m
 export const COOKIE: Meaning = { kind: 'Cookie', bar: Bar.random };
 const SECRET: Meaning = { kind: 'Secret', bar: Bar.mixed };
 const CHOSEN_SECRET: Meaning = { ...SECRET, bar: Bar.word, chosen: true };
-const TOKEN: Meaning = { kind: 'Access token', bar: Bar.mixed };
-const API_KEY: Meaning = { kind: 'API key', bar: Bar.mixed };
+export const TOKEN: Meaning = { kind: 'Access token', bar: Bar.mixed };
+export const API_KEY: Meaning = { kind: 'API key', bar: Bar.mixed };
 const SECRET_KEY: Meaning = { kind: 'Secret key', bar: Bar.mixed };
 const KEY: Meaning = { ...SECRET_KEY, bar: Bar.random };
 /** A name that is just `key` mostly belongs to a map, a cache or a list item. */
-const ANY_KEY: Meaning = { ...SECRET_KEY, bar: Bar.opaque };
+export const ANY_KEY: Meaning = { ...SECRET_KEY, bar: Bar.opaque };
 const CREDENTIAL: Meaning = { kind: 'Credential', bar: Bar.random };
+const ACCOUNT: Meaning = { ...CREDENTIAL, account: true };
 const IN_ADDRESS: Meaning = { kind: 'Token in an address', bar: Bar.random };
 
 /** Every name that has a meaning holds one of these. */
 export const nextNameCue = cueFinder(String.raw`
-  key token secret pass pw psk pat\b pin\b auth bearer cred cookie sess sid\b sig salt seed pepper jwt login mnemonic
-  identified securestring getconnection community code(?==) appid net(?=\suse) rabbitmqctl xfreerdp
-  alias(?=\sset) ${FOREIGN_PASSWORDS} ${FOREIGN_SECRETS}
+  key token secret pass pw psk pat\b pin\b auth bearer cred cookie sess sid\b sign\sin\b sig salt seed pepper jwt log\s?in mnemonic
+  identified securestring getconnection community code(?==) api(?==) appid net(?=\suse) rabbitmqctl xfreerdp
+  alias(?=\sset) connect(?=\() pdo(?=\() wifi\.begin superuser bcrypt\.hash\w* zugangsdaten
+  ${FOREIGN_PASSWORDS} ${FOREIGN_SECRETS}
 `);
 
 /** By the name as it is written. Other languages order their words freely, so theirs count anywhere in it. */
 const WHOLE_NAMES: [RegExp, Meaning | undefined][] = [
   [/PublicKeyToken$/i, undefined],
   [new RegExp(anyOf(FOREIGN_PASSWORDS), 'i'), PASSWORD],
+  [
+    /(?:connect|pdo|wifi\.begin|superuser|bcrypt\.hash\w*|pw_set|(?:log|sign) in|zugangsdaten|clave)$/i,
+    ACCOUNT,
+  ],
   [new RegExp(anyOf(FOREIGN_SECRETS), 'i'), CREDENTIAL],
   [/^(?:PHPSESSID|JSESSIONID|j?sessionid|[\w.]*[._](?:sid|session))$/, COOKIE],
   [/^-*[A-Z\d_]+_(?:PASS|PIN)$/, PASSWORD],
@@ -52,8 +60,9 @@ const ONLY_IN_QUERY = oneOf('key code appid (?:x-\\w+-)?sig(?:nature)?');
 /** By the name's last two words, with a space between. The first match counts; `undefined` means harmless. */
 const ENDINGS: [before: string, last: string, Meaning | undefined][] = [
   ['forgot confirm show hide reset change enter repeat toggle edit', 'password', LIKELY_PASSWORD],
-  ['\\w*', '\\w*passw(?:or)?d \\w*passphrase passcode \\w*pwd (?:root|bind)pw psk', PASSWORD],
+  ['\\w*', '\\w*passw(?:or)?d \\w*passphrase passcode \\w*pwd (?:root|bind)pw \\w*psk', PASSWORD],
   ['\\w*', '(?:db|ssh|store|key|require|smtp|user|root)pass masterauth', PASSWORD],
+  ['auth', 'pass', PASSWORD],
   ['snmp server ro rw read write', 'community', PASSWORD],
   ['\\w*', 'r[ow]community', PASSWORD],
   ['\\w*', 'pass pw', LIKELY_PASSWORD],
@@ -67,6 +76,9 @@ const ENDINGS: [before: string, last: string, Meaning | undefined][] = [
   ],
   ['\\w*', '\\w*token bearer jwt pat', TOKEN],
   ['api', 'keys?', API_KEY],
+  ['primary secondary', 'key', ANY_KEY],
+  ['\\w+', 'api', ANY_KEY],
+  ['auth', 'code', CREDENTIAL],
   ['\\w*', '(?:api|app|access|secret|auth|private|priv|license|master|account)key', API_KEY],
   [
     `app application access secret auth private priv licen[cs]e master account admin client service subscription
@@ -75,16 +87,18 @@ const ENDINGS: [before: string, last: string, Meaning | undefined][] = [
     SECRET_KEY,
   ],
   [
-    `public pub publishable site host cache idempotency primary foreign partition sort row object storage map index
-     lookup unique dedupe? query hash project issue message lock shard group item entry file gpg recv kms socket`,
+    `public pub publishable site host cache idempotency foreign partition sort row object storage map index
+     lookup unique dedupe? query hash project issue message lock shard group item entry file gpg recv kms socket by restore`,
     'keys?',
     undefined,
   ],
   ['\\w*', 'keys?', KEY],
+  ['\\w*', '(?!pub|site|host|hot|cache)\\w+key', ANY_KEY],
   ['\\w*', 'authorization', AUTHORIZATION],
   ['\\w*', 'cookies?', COOKIE],
   ['t?otp mfa wallet secret key', 'seed', CREDENTIAL],
-  ['\\w*', 'auth authentication login credentials? creds? salt pepper secrets tokens passwords', CREDENTIAL],
+  ['\\w*', 'auth login credentials? creds? passwords', ACCOUNT],
+  ['\\w*', 'authentication salt pepper secrets tokens', CREDENTIAL],
 ];
 const ENDING_PATTERNS = ENDINGS.map(
   ([before, last, meaning]) => [new RegExp(`^${anyOf(before)} ${anyOf(last)}$`), meaning] as const,
@@ -98,10 +112,14 @@ const QUALIFIER = oneOf(`
 
 /** `TOKEN_SLACK` may hold a token, but `TOKEN_ID` holds a fact about one. */
 const TELLING_PART = /(?:^| )(?:password|passwd|secret|token|api key|apikey|access key) /;
-const FACT_WORD = oneOf(`
-  ids? uuid guid sid hash hashed digest sha md checksum fingerprint thumbprint name label ref arn ur[li] path file dir
-  type kind version address addr contract mint account owner prefix pattern regex chars alphabet charset endpoint
+export const FACT_WORD = oneOf(`
+  ids? u?uid guid sid hash hashed digest sha md checksum fingerprint thumbprint name label ref arn ur[li] path file dir
+  type kind version address addr program pubkey contract mint account owner prefix pattern regex chars alphabet charset endpoint
+  commit rev nonce tag cert tenant
 `);
+
+/** "My Mapbox key" is no key of a map. */
+const OWNED = /\b(?:my|our|your) (?:\w+ )?$/i;
 
 /** `lead` is the text before the name, where the first word of "API key" or the `?` of a query stands. */
 export function meaningOf(name: string, lead: string): Meaning | undefined {
@@ -115,7 +133,7 @@ export function meaningOf(name: string, lead: string): Meaning | undefined {
   const last = words.at(-1) ?? '';
   const ending = `${words.at(-2) ?? wordBefore(lead)} ${last}`;
   const byEnding = ENDING_PATTERNS.find(([pattern]) => pattern.test(ending));
-  if (byEnding) return byEnding[1] === KEY && words.length === 1 ? ANY_KEY : byEnding[1];
+  if (byEnding) return byEnding[1] === KEY && words.length === 1 && !OWNED.test(lead) ? ANY_KEY : byEnding[1];
   return TELLING_PART.test(words.join(' ')) && !FACT_WORD.test(last) ? CREDENTIAL : undefined;
 }
 

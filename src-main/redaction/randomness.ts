@@ -32,6 +32,7 @@ const USUAL_FOLLOWERS: Record<string, string> = {
 const ROUGH_SHARE = 0.3;
 const SAMPLE_LENGTH = 96;
 
+export const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
 const HEXADECIMAL = /^(?=.*\d)(?=.*[a-f])[\da-f-]{16,}$/i;
 const CAMEL_CASE_JOINT = /(?<=[a-z]{2})(?=[A-Z][a-z]{2})/g;
 

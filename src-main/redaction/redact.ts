@@ -3,12 +3,13 @@ import { escapedOffsets, withoutEscapes } from './escapes.ts';
 import { scanAddresses, scanPgpass } from './scanners/addresses.ts';
 import { scanCommandFlags } from './scanners/command-flags.ts';
 import { scanKeyBlocks } from './scanners/key-blocks.ts';
+import { scanManifests } from './scanners/manifests.ts';
 import { scanNamedValues } from './scanners/named-values.ts';
 import type { Scanner, Span } from './scanners/scanner.ts';
 import { scanTokens } from './scanners/tokens.ts';
 
 /** Raised whenever the rules improve, so that stored chats are redacted again. */
-export const REDACTION_VERSION: number = 1;
+export const REDACTION_VERSION: number = 2;
 
 /** Where several find the same secret, the earliest in this list names its kind. */
 const SCANNERS: Scanner[] = [
@@ -18,6 +19,7 @@ const SCANNERS: Scanner[] = [
   scanPgpass,
   scanCommandFlags,
   scanNamedValues,
+  scanManifests,
 ];
 
 /** Removing one secret can bring another into a rule's reach. The limit keeps a crafted chain linear. */

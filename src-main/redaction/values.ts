@@ -39,6 +39,11 @@ export function readValue(text: string, offset: number): Value {
   return { text: value, start, end: start + value.length, quoted: quoted !== undefined };
 }
 
+/** Reads no more of a value than is judged, for scanners that may try many values within one long word. */
+export function peekValue(text: string, offset: number): Pick<Value, 'text' | 'quoted'> {
+  return readValue(text.slice(offset, offset + JUDGED_LENGTH), 0);
+}
+
 /** A value is judged by its beginning, which bounds the work. */
 const JUDGED_LENGTH = 256;
 
@@ -66,7 +71,6 @@ const NOT_SECRETS = [
   VALIDATION_RULES,
   WALLET_ADDRESS,
   REGULAR_EXPRESSION,
-  REFERENCE,
   LOCATION,
   MASKED,
   VERSION_OR_DATE,
@@ -90,19 +94,25 @@ const TALK_WORD = oneOf(`
 
 /** Digits that belong to a technical term say nothing about a value. */
 const TECHNICAL_TERM =
-  /u?int\d+|float\d+|utf-?\d+|base\d\d|b64|sha-?\d+|md5|aes-?\d+|[hre]s\d{3}|oauth2|argon2|pbkdf2|x509|rfc\d+|(?:ed|x|curve)25519|secp\d+[kr]1|erc\d+|bytes\d+|^&?[uif](?:8|16|32|64)\b|[_.-]?v\d$/gi;
+  /u?int\d+|float\d+|utf-?\d+|base\d\d|b64|sha-?\d+|md5|aes-?\d+|[hre]s\d{3}|oauth2|saml2|argon2|pbkdf2|x509|rfc\d+|(?:ed|x|curve)25519|secp\d+[kr]1|erc\d+|bytes\d+|^&?[uif](?:8|16|32|64)\b|[_.-]?v\d$/gi;
 
 const NAME = String.raw`[A-Za-z_$]\w*`;
 const MEMBER_OR_CALL = new RegExp(
-  String.raw`^[&*!@:([{]*${NAME}(?:(?:(?:[?!]?\.|->|::)${NAME})+(?:$|[^\w])|!?[([<](?:$|[\w$&*.:()[\]<>,{}-]*$))`,
+  String.raw`^[&*!@:([{]*${NAME}(?:(?:(?:[?!]?\.|->|::)${NAME})+(?:$|[^\w])|!?[([<](?:$|[\w$&*.:()[\]<>,{}-]*$|[a-z\d_.:+*^%()[\]-]*$))`,
 );
 const NUMBERED_VARIABLE = /^[a-z_][A-Za-z_]*\d(?:[A-Z_][a-z]+)*$/;
 const OPAQUE = /^(?=.*[a-z])(?=.*[A-Z])[\w+/=-]{24,}$/;
+const SCRAMBLED = /^(?=\S{12,}$)(?=.*[a-z])(?=.*\d)(?!.*\{\w{2,}[}:.]|[$#%{]?[{(])(?=.*[!@#%^~])/;
 const LONG_RUN = /[A-Za-z\d]{16,}/g;
 const DENSE = /[A-Za-z\d+/]{10}|[\da-f]{8}-[\da-f]{4}-|[a-z][A-Z\d].*[a-z][A-Z\d].*[a-z][A-Z\d]|\w[!#*^~]\w/;
 
 function isCode(value: string): boolean {
   return MEMBER_OR_CALL.test(value) && !value.match(LONG_RUN)?.some(looksRandom);
+}
+
+/** A generator's symbols may spell `${` or `a.b(` by chance. Code has few of these between its letters. */
+function isScrambled(value: string): boolean {
+  return SCRAMBLED.test(value) && looksRandom(value);
 }
 
 function isRandom(value: string): boolean {
@@ -132,6 +142,8 @@ export function isSecret({ text, quoted }: Pick<Value, 'text' | 'quoted'>, bar: 
   if (text.length < 5) return false;
   const value = text.slice(0, JUDGED_LENGTH);
   if (value.includes(SECRET_MARK) || NOT_SECRETS.some((pattern) => pattern.test(value))) return false;
+  if (isScrambled(value)) return bar < Bar.random || (bar === Bar.random && value.length >= 16);
+  if (REFERENCE.test(value)) return false;
   if (!quoted && isCode(value) && (bar > Bar.word || !/\d[!?]*$/.test(value))) return false;
   if (isRandom(value)) return bar < Bar.opaque || OPAQUE.test(value);
   if (bar >= Bar.random) return false;

@@ -24,7 +24,7 @@ export function scanAddresses(text: string, report: Report): void {
     check(TOKEN_AS_USER, Bar.random, 'Token in an address');
   }
 
-  for (const match of text.matchAll(DRIVER_ADDRESS)) {
+  for (let match, at = 0; (match = matchAt(DRIVER_ADDRESS, text, at)); at = endOf(match)) {
     const password = match[1] ?? match[2] ?? '';
     if (isSecret({ text: password, quoted: true }, Bar.word)) {
       report(match.index - password.length, match.index, 'Password in an address');
@@ -33,13 +33,15 @@ export function scanAddresses(text: string, report: Report): void {
 }
 
 /** `host:port:database:user:`. With any number for a port, a compiler's `file:line:…` would match. */
-const PGPASS_LEAD = /:(?:\d\d?43\d|6543|\*):(?:[A-Za-z_][\w-]{0,62}|\*):[\w.@-]{1,63}:/g;
+const PGPASS_LEAD = /:(?:\d\d?43\d|6543|\*):(?:[A-Za-z_][\w-]{0,62}|\*):[\w.@-]{1,63}:/y;
 
 /** The lines of PostgreSQL's password file. */
 export function scanPgpass(text: string, report: Report): void {
-  for (let lead = matchAt(PGPASS_LEAD, text, 0); lead;) {
+  for (let at = text.indexOf(':'); at >= 0; at = text.indexOf(':', at + 1)) {
+    const lead = text[at + 1] !== ' ' && matchAt(PGPASS_LEAD, text, at);
+    if (!lead) continue;
     const password = readValue(text, endOf(lead));
     if (isSecret(password, Bar.mixed)) report(password.start, password.end, 'Password');
-    lead = matchAt(PGPASS_LEAD, text, password.end);
+    at = password.end - 1;
   }
 }

@@ -15,7 +15,7 @@ interface Flag {
 
 const FLAGS: Flag[] = [
   { pattern: / -p(?! )/y, programs: 'mysql\\w* mariadb\\S* 7z[az]? (?:un)?rar' },
-  { pattern: / -p +/y, programs: 'mongo\\w* cqlsh influx' },
+  { pattern: / -p +/y, programs: 'mongo\\w* cqlsh influx \\w+-keychain' },
   { pattern: / -p +/y, programs: 'login', bar: Bar.mixed },
   { pattern: /(?<=sshpass) -p */y, programs: 'sshpass' },
   { pattern: / -p +/y, programs: '-u --user(?:name)?', bar: Bar.random },
@@ -28,6 +28,7 @@ const FLAGS: Flag[] = [
   { pattern: / -[A-Za-z]{0,3}b[A-Za-z]{0,3} +(?:\S{1,100} +){1,2}/y, programs: 'htpasswd' },
   { pattern: / (?:-[A-Za-z]{0,4}[uU] *|--(?:proxy-)?user[ =])/y, programs: 'curl', account: true },
   { pattern: / (?:-a +|--auth[ =])/y, programs: 'https?(?=\\s) xh', account: true },
+  { pattern: / (?:-u|--user)[ =](?=\S{1,64}:\S)/y, programs: '\\w+(?:ctl|cli)', account: true },
   { pattern: / -U */y, programs: 'smbclient rpcclient', account: true },
 ];
 
@@ -36,18 +37,21 @@ const RULES = FLAGS.map((flag) => ({
   program: new RegExp(`(?<![\\w-])${anyOf(flag.programs)}\\b`),
 }));
 const CUE =
-  / (?:-(?:[A-Za-z]{0,4}[pPawNkuUb]|[cAX] |-(?:user|proxy-user|auth))|\| (?=sudo |chpasswd|[\w-]{1,20} (?:\w{1,12} )?login ))/g;
+  / (?:-(?:[A-Za-z]{0,4}[pPawNkuUb]|[cAX] |-(?:user|proxy-user|auth))|\| (?=sudo |chpasswd|(?:[\w-]{1,20} ){1,3}(?:login|secrets?) ))/y;
 const COMMAND_SO_FAR = /(?<=((?:[^\n|;&]|\\\r?\n){0,200}))/y;
 
-/** What is echoed into `docker login`, `sudo -S` or `chpasswd`. */
-const PIPED = / \| (?:sudo -S|(?:sudo )?(chpasswd)|[^\n|]{1,40} login )/y;
+/** What is echoed into `docker login`, `wrangler secret put`, `sudo -S` or `chpasswd`. */
+const PIPED =
+  / \| (?:sudo -S|(?:sudo )?(chpasswd)|[^\n|]{1,40} (?:login|(secrets?) (?:create|put|set|versions)) )/y;
 const ECHOED = /(?<=\b(?:echo|printf) (?:-n )?(\S{1,256}))/y;
 
 export function scanCommandFlags(text: string, report: Report): void {
-  if (!text.includes('-') && !text.includes('|')) return;
-  for (let cue = matchAt(CUE, text, 0); cue; cue = matchAt(CUE, text, cue.index + 1)) {
-    const password = pipedPassword(text, cue.index) ?? flagPassword(text, cue.index);
-    if (password) report(password.start, password.end, 'Password in a command');
+  for (const sign of ['-', '|']) {
+    for (let at = text.indexOf(sign); at >= 0; at = text.indexOf(sign, at + 1)) {
+      if (text[at - 1] !== ' ' || !matchAt(CUE, text, at - 1)) continue;
+      const password = sign === '|' ? pipedPassword(text, at - 1) : flagPassword(text, at - 1);
+      if (password) report(password.start, password.end, 'Password in a command');
+    }
   }
 }
 
@@ -56,7 +60,7 @@ function pipedPassword(text: string, offset: number): Value | undefined {
   const echoed = pipe && matchAt(ECHOED, text, offset)?.[1];
   if (!echoed) return undefined;
   const value = readValue(text, offset - echoed.length);
-  return pipe[1] ? passwordOfAccount(text, value) : ifSecret(value, Bar.word);
+  return pipe[1] ? passwordOfAccount(text, value) : ifSecret(value, pipe[2] ? Bar.mixed : Bar.word);
 }
 
 function flagPassword(text: string, offset: number): Value | undefined {

@@ -18,8 +18,9 @@ const LONGEST_BLOCK = 32_000;
 
 /** PEM, OpenSSH, PGP, OpenVPN and PuTTY keys, whole or cut off at either end. Their marker lines stay. */
 export function scanKeyBlocks(text: string, report: Report): void {
-  if (text.includes('"kty"')) reportWebKeys(text, report);
-  if (!text.includes('----') && !text.includes('-Lines')) return;
+  if (text.includes('kty"')) reportWebKeys(text, report);
+  const hasMarker = text.includes('----') && (text.includes('KEY') || text.includes('VPN'));
+  if (!hasMarker && !text.includes('Lines: ')) return;
   let previousEnd = 0;
   for (const marker of text.matchAll(MARKER)) {
     if (marker[1] === 'END') reportBefore(text, previousEnd, marker.index, report);

@@ -34,7 +34,7 @@ const LINKS: Link[] = [
   // "name": "TOKEN", "value": x    - name: TOKEN ⏎ value: x    key="Token" value="x"
   {
     pattern: acrossLines(
-      /["']?[,\s]⇥(?:type="\w{1,9}" )?["']?(?:(?:Parameter)?[Vv]alue|content(?=="))["']? ?[:=] ?/y,
+      /["']?[,\s]⇥(?:type="\w{1,9}" )?["']?(?:\w{1,9}:)?(?:(?:Parameter)?[Vv]alue|content(?=="))["']? ?[:=] ?/y,
     ),
     quoted: word,
     bare: mixed,
@@ -66,12 +66,18 @@ const LINKS: Link[] = [
   { pattern: /["']?[)\]]? (?:\|\||\?\?|\?:|or) /y, quoted: mixed },
   // "Bearer " + "x"
   { pattern: / ["'] \+ /y, quoted: random },
-  // getenv("TOKEN", "x")    {password, "x"}
-  { pattern: /["']?,(?<=(?:[({] ?["']|\{)[\w.-]{1,64}["']?,) {0,20}/y, quoted: mixed },
+  // getenv("TOKEN", "x")    {password, "x"}    ["--token", "x"]    set "Smtp:Password" "x"
+  {
+    pattern:
+      /["']?,(?<=(?:[({] ?["']|\{|["']--)[\w.-]{1,64}["']?,)\s{0,20}(?!\s{0,20}["']-)|" (?<=set "[\w.:-]{1,64}" )/y,
+    quoted: mixed,
+  },
   // ${TOKEN:-x}
   { pattern: /:(?<=\$\{[\w.]{1,64}:)[-=]?/y, quoted: mixed, bare: mixed },
   // setPassword("x")    password == "x"
   { pattern: /\(| ?[=!]==? ?/y, quoted: mixed },
+  // NEO4J_AUTH=user/x    BASIC_AUTH=user:x
+  positional(/=(?<=_(?:AUTH|CREDS|CREDENTIALS|LOGIN)=)[a-z][a-z\d_.@-]{2,30}[:/](?!\/)/y),
   // TOKEN=x    --token=x    ?token=x    a.b.token=x, where a bare word is no variable
   {
     pattern: /=(?=[^\s[])(?<=(?:\b[A-Z][A-Z\d_]{1,63}|(?:^|\n|--|[?&;]|\.\w{1,30}\.)[\w-]{1,64})=)/y,
@@ -84,6 +90,13 @@ const LINKS: Link[] = [
     quoted: mixed,
     bare: random,
   },
+  // API key ⏎ x, as copied from a web page
+  {
+    pattern:
+      /\r?\n(?<=(?:^|[\n"])[\s>+]{0,9}[A-Z][A-Za-z ]{2,30}\r?\n)[\s>+]{0,9}(?=[\w+/=.-]{20,512}(?![^\r\n"]))/y,
+    quoted: random,
+    bare: random,
+  },
   // password: x, as a whole line of YAML. Code would go on with a comma or a brace; "unchanged" tells of a state.
   {
     pattern:
@@ -93,8 +106,6 @@ const LINKS: Link[] = [
   },
   // Login: user / x
   positional(/:(?<=(?:login|credentials|creds):) [\w.@+-]{1,64} \/ /iy),
-  // "tokens": ["x", "y"]
-  { pattern: /["']? ?[:=] ?\[\s{0,40}(?=["'])/y, quoted: random },
   // token = x    "token": x    ['token'] => x    **Token:** x    Token (prod): x    token := []byte("x")
   {
     pattern:
@@ -122,9 +133,13 @@ const LINKS: Link[] = [
   positional(/ (?<=enable secret )(?:0 )?/y),
   // IDENTIFIED BY 'x'
   { pattern: / (?<=identified )(?:with \w{1,40} )?by (?=['"])/iy, quoted: mixed, meaning: PASSWORD },
+  positional(/ (?<=IDENTIFIED )BY /y),
+  // the passphrase is "x"
+  { pattern: / is (?=["“])/y, quoted: word },
   // ENV TOKEN x    password 'x'    the token for staging is x
   {
-    pattern: /(?: for [\w .'@:/-]{1,40}?(?: is:?|:)| is:?| to| -String)?[ \t]{1,40}(?![([])|[是为]/y,
+    pattern:
+      /(?: for [\w .'@:/-]{1,40}?(?: is:?|:)| is:?| to| -String|(?! [a-z]{1,15}[.,]?\s))[ \t]{1,40}(?![([])|[是为]/y,
     quoted: mixed,
     bare: mixed,
     vague: true,

@@ -1,11 +1,15 @@
 import { endOf, matchAt } from '../patterns.ts';
 import { isSample, looksRandom } from '../randomness.ts';
+import { findPlacedToken } from './placed-tokens.ts';
 import type { Report } from './scanner.ts';
 import { TOKEN_FAMILIES } from './token-families.ts';
 import { findUnknownTokens } from './unknown-tokens.ts';
 
 /** Every token holds an unbroken run at least this long, which few words of prose or code do. */
 const SHORTEST_RUN = 20;
+
+/** Most long words are identifiers and paths, which have neither a digit nor two capitals in a row. */
+const MAY_BE_DRAWN = /\d|[A-Z]{2}/;
 
 const charactersOf = (pattern: RegExp) =>
   Uint8Array.from({ length: 128 }, (_, code) => Number(pattern.test(String.fromCharCode(code))));
@@ -40,15 +44,20 @@ export function scanTokens(text: string, report: Report): void {
     while (isIn(IN_WORD, text, end)) end++;
 
     const word = text.slice(start, end);
-    const reportInWord: Report = (from, to, kind) => report(start + from, start + to, kind);
-    findFamilies(word, reportInWord);
-    if (word.includes('://')) {
-      findInPath(word, WEBHOOK, 'Webhook address', reportInWord);
-      findInPath(word, KEY_IN_PATH, 'Token in an address', reportInWord);
-    }
-    findUnknownTokens(word, text.slice(Math.max(0, start - 16), start), reportInWord);
+    if (MAY_BE_DRAWN.test(word)) scanWord(text, word, start, report);
     run = nextLongRun(text, end);
   }
+}
+
+function scanWord(text: string, word: string, start: number, report: Report): void {
+  const reportInWord: Report = (from, to, kind) => report(start + from, start + to, kind);
+  findFamilies(word, reportInWord);
+  if (word.includes('://')) {
+    findInPath(word, WEBHOOK, 'Webhook address', reportInWord);
+    findInPath(word, KEY_IN_PATH, 'Token in an address', reportInWord);
+  }
+  findUnknownTokens(word, text.slice(Math.max(0, start - 16), start), reportInWord);
+  findPlacedToken(text, word, start + word.length, report);
 }
 
 function isIn(characters: Uint8Array, text: string, offset: number): boolean {

@@ -1,5 +1,5 @@
 import { endOf, matchAt, oneOf, wordsOf } from '../patterns.ts';
-import { isSample, looksRandom } from '../randomness.ts';
+import { isSample, looksRandom, UUID } from '../randomness.ts';
 import type { Report } from './scanner.ts';
 
 /** Up to three short words, then a tail; but no part of a path, a file name or encoded data. A diff's sign may lead. */
@@ -18,7 +18,6 @@ const NAMED_AS_ID =
 /** After a dot, the tail might be a member's name or a short hash. */
 const DENSE_TAIL = /^(?=.*\d\D+\d)[A-Za-z\d]{24}/;
 const LONG_TAIL = /^[A-Za-z\d]{48}/;
-const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
 
 /** Finds the tokens of services that no table lists. `lead` is the text just before the word. */
 export function findUnknownTokens(word: string, lead: string, report: Report): void {
@@ -28,6 +27,10 @@ export function findUnknownTokens(word: string, lead: string, report: Report): v
     if (NAMED_AS_ID.test(lead + word.slice(Math.max(0, match.index - 16), match.index))) continue;
     report(match.index, endOf(match), 'API key');
   }
+}
+
+export function hasIdPrefix(word: string): boolean {
+  return ID_WORD.test(/^([a-z]+)\d*[_-]/i.exec(word)?.[1] ?? '');
 }
 
 /** Ids look much like tokens, but are shorter, hexadecimal, or have a prefix that says what they name. */

@@ -39,6 +39,14 @@ export const STRESS_SHAPES: [head: string, unit: string][] = [
   ['', 'xfreerdp '],
   ['', ':*:*:a'],
   ['https://', 'a/apikey/'],
+  ['', 'token a1:'],
+  ['', 'key,a1b2c3d4'],
+  ['', '{a30} is my key '],
+  ['keys:⏎', '- {a30}⏎'],
+  ['', 'keys:[a1'],
+  ['kind: Secret⏎', 'data:⏎ a: b⏎'],
+  ['kind: Secret⏎', ' data:⏎'],
+  ['', 'apiVersion: kind: Secret '],
   ['', '密码🔑İ'],
 ];
 
