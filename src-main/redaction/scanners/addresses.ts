@@ -34,11 +34,12 @@ export function scanAddresses(text: string, report: Report): void {
 
 /** `host:port:database:user:`. With any number for a port, a compiler's `file:line:…` would match. */
 const PGPASS_LEAD = /:(?:\d\d?43\d|6543|\*):(?:[A-Za-z_][\w-]{0,62}|\*):[\w.@-]{1,63}:/y;
+const PORT_STARTS = new Set('*123456789');
 
 /** The lines of PostgreSQL's password file. */
 export function scanPgpass(text: string, report: Report): void {
   for (let at = text.indexOf(':'); at >= 0; at = text.indexOf(':', at + 1)) {
-    const lead = text[at + 1] !== ' ' && matchAt(PGPASS_LEAD, text, at);
+    const lead = PORT_STARTS.has(text.charAt(at + 1)) && matchAt(PGPASS_LEAD, text, at);
     if (!lead) continue;
     const password = readValue(text, endOf(lead));
     if (isSecret(password, Bar.mixed)) report(password.start, password.end, 'Password');

@@ -36,23 +36,24 @@ const RULES = FLAGS.map((flag) => ({
   ...flag,
   program: new RegExp(`(?<![\\w-])${anyOf(flag.programs)}\\b`),
 }));
-const CUE =
-  / (?:-(?:[A-Za-z]{0,4}[pPawNkuUb]|[cAX] |-(?:user|proxy-user|auth))|\| (?=sudo |chpasswd|(?:[\w-]{1,20} ){1,3}(?:login|secrets?) ))/y;
+const CUE = / -(?:[A-Za-z]{0,4}[pPawNkuUb]|[cAX] |-(?:user|proxy-user|auth))/y;
 const COMMAND_SO_FAR = /(?<=((?:[^\n|;&]|\\\r?\n){0,200}))/y;
 
 /** What is echoed into `docker login`, `wrangler secret put`, `sudo -S` or `chpasswd`. */
 const PIPED =
   / \| (?:sudo -S|(?:sudo )?(chpasswd)|[^\n|]{1,40} (?:login|(secrets?) (?:create|put|set|versions)) )/y;
+const ECHOES = /echo |printf /;
 const ECHOED = /(?<=\b(?:echo|printf) (?:-n )?(\S{1,256}))/y;
 
 export function scanCommandFlags(text: string, report: Report): void {
-  for (const sign of ['-', '|']) {
+  const scan = (sign: string, passwordAt: typeof flagPassword) => {
     for (let at = text.indexOf(sign); at >= 0; at = text.indexOf(sign, at + 1)) {
-      if (text[at - 1] !== ' ' || !matchAt(CUE, text, at - 1)) continue;
-      const password = sign === '|' ? pipedPassword(text, at - 1) : flagPassword(text, at - 1);
+      const password = at > 0 && text[at - 1] === ' ' && passwordAt(text, at - 1);
       if (password) report(password.start, password.end, 'Password in a command');
     }
-  }
+  };
+  scan('-', flagPassword);
+  if (text.includes('|') && ECHOES.test(text)) scan('|', pipedPassword);
 }
 
 function pipedPassword(text: string, offset: number): Value | undefined {
@@ -64,6 +65,7 @@ function pipedPassword(text: string, offset: number): Value | undefined {
 }
 
 function flagPassword(text: string, offset: number): Value | undefined {
+  if (!matchAt(CUE, text, offset)) return undefined;
   let command: string | undefined;
   for (const { pattern, program, account, bar = Bar.word } of RULES) {
     const flag = matchAt(pattern, text, offset);
