@@ -27,13 +27,7 @@ export function NewProjectDialog({
       onDone={() => onCreated?.(name)}
       onClose={onClose}
     >
-      <TextField
-        label="Name"
-        value={name}
-        onChange={setName}
-        maxLength={LIMITS.projectCharacters}
-        autoFocus
-      />
+      <NameField value={name} onChange={setName} />
     </CommandDialog>
   );
 }
@@ -48,13 +42,7 @@ export function RenameProjectDialog({ project, onClose }: ProjectDialogProps) {
       input={name.trim() !== '' && { project: project.id, name }}
       onClose={onClose}
     >
-      <TextField
-        label="Name"
-        value={name}
-        onChange={setName}
-        maxLength={LIMITS.projectCharacters}
-        autoFocus
-      />
+      <NameField value={name} onChange={setName} />
     </CommandDialog>
   );
 }
@@ -77,4 +65,8 @@ export function RemoveProjectDialog({ project, onClose }: ProjectDialogProps) {
       )}
     </CommandDialog>
   );
+}
+
+function NameField(props: { value: string; onChange: (name: string) => void }) {
+  return <TextField {...props} label="Name" maxLength={LIMITS.projectCharacters} autoFocus />;
 }
