@@ -1,16 +1,23 @@
+import type { Note } from '#shared/api/notes.ts';
 import type { Excerpt } from '#shared/api/recall.ts';
-import type { Message } from '#shared/model.ts';
+import type { ChatSummary, Message } from '#shared/model.ts';
+import { chatSummary } from '../../chats/rows.ts';
+import { selectNotes } from '../../notes/rows.ts';
 import type { Origin } from '../../quoting/frame.ts';
 import { lineOf } from '../../quoting/lines.ts';
 import { projectName } from '../../quoting/origin.ts';
 import { layoutOf } from '../../search/layout.ts';
+import type { Document } from '../../search/layout.ts';
 import { createMatcher } from '../../search/matcher.ts';
-import { search } from '../../search/search.ts';
-import type { Found } from '../../search/search.ts';
+import { Field } from '../../search/scope.ts';
 import { snippetOf } from '../../search/snippets.ts';
+import type { ReadDb } from '../../workspace/database.ts';
 import type { Vantage } from '../vantage.ts';
-import { asksSomething, weighByHistory, wordingOf } from './cues.ts';
+import { asksSomething, wordingOf } from './cues.ts';
 import type { Cue, Wording } from './cues.ts';
+import { findLeads } from './leads.ts';
+import type { Lead } from './leads.ts';
+import { readCues, weighByHistory } from './rarity.ts';
 import { turnAround } from './turns.ts';
 import { judge } from './verdict.ts';
 import type { Verdict } from './verdict.ts';
@@ -32,8 +39,6 @@ export interface Candidate extends Origin, Verdict {
 type Source = Pick<Message, 'id' | 'text' | 'at'> & Pick<Line, 'role'>;
 type Finder = ReturnType<typeof createMatcher<Cue>>;
 
-const CHATS_CONSIDERED = 10;
-const MESSAGES_PER_CHAT = 3;
 /** Three passages of this length fit in a hook's answer. The words that count must all stand within it. */
 const PASSAGE_CHARACTERS = 460;
 const LEAD_CHARACTERS = 140;
@@ -42,63 +47,67 @@ const QUESTION_WORTH = 0.6;
 
 export function findCandidates(vantage: Vantage, prompt: string): Candidate[] {
   const wording = wordingOf(prompt);
-  const { cues } = wording;
-  if (cues.length === 0) return [];
+  if (wording.cues.length === 0) return [];
   const { db, searchScope } = vantage;
-  const { found } = search(db, {
-    query: cues.map(({ word }) => word.replaceAll(' ', '-')).join(' '),
-    plain: true,
-    // A condition on chats costs a pass over all of them, so what can be is left for afterwards.
-    scope: { ...searchScope, chats: vantage.places('chats') },
-    limit: CHATS_CONSIDERED,
-    passages: MESSAGES_PER_CHAT,
-  });
-  const words = found.flatMap(({ passages }) => passages.flatMap((passage) => passage.words));
-  weighByHistory(cues, new Map(words.map(({ word, rarity }) => [word, rarity])), layoutOf(db).messageCount);
-  const find = createMatcher([...cues, ...wording.sentences.flatMap(({ pairs }) => pairs)]);
-  return found
-    .filter(
-      ({ chat }) => !chat || (chat.source !== 'assistant' && chat.sessionId !== vantage.asker.sessionId),
-    )
-    .flatMap((each) => candidatesIn(each, vantage, wording, find));
+  const layout = layoutOf(db);
+  const readings = readCues(db, wording, layout.messageCount);
+  weighByHistory(wording, readings, layout.messageCount);
+  // A condition on chats costs a pass over all of them, so what can be is left for afterwards.
+  const field = new Field(db, layout, { ...searchScope, chats: vantage.places('chats') }, {});
+  const find = createMatcher([...wording.cues, ...wording.sentences.flatMap(({ pairs }) => pairs)]);
+  const leads = Map.groupBy(findLeads(wording, readings, field), ({ document }) => document);
+  return [...leads].flatMap(([document, within]) => candidatesIn(document, within, vantage, wording, find));
 }
 
-function candidatesIn(found: Found, vantage: Vantage, wording: Wording, find: Finder): Candidate[] {
+function candidatesIn(
+  document: Document,
+  leads: Lead[],
+  vantage: Vantage,
+  wording: Wording,
+  find: Finder,
+): Candidate[] {
   const { db } = vantage;
-  const document = found.chat ?? found.note;
-  const standing = vantage.standingOf(document);
-  if (standing === 'hidden' || (standing === 'elsewhere' && found.note)) return [];
-  // People seldom name the project that they are in. From outside, its name is how they ask about it.
-  const project = projectName(db, document);
+  const holder = holderOf(document, vantage);
+  const standing = holder && vantage.standingOf(holder);
+  const isHere = standing === 'here';
+  if (!holder || standing === 'hidden' || (!isHere && document.kind === 'note')) return [];
+  // From outside, a project's name is how people ask about it. Inside, it says nothing of one chat.
+  const project = projectName(db, holder);
   const named = find(project).map(({ of }) => of);
-  const verdictOn = (cues: Cue[]) => {
-    const hasMore = cues.some((cue) => !named.includes(cue));
-    return judge(wording, new Set(hasMore || wording.cues.length === 1 ? [...cues, ...named] : []), standing);
+  const verdictOn = (said: Cue[], opening: Cue[]) => {
+    const hasMore = said.some((cue) => !named.includes(cue)) || wording.cues.length === 1;
+    const found = new Set(hasMore ? [...said, ...(isHere ? [] : named)] : []);
+    return judge(wording, { found, opening: new Set(opening), isHere });
   };
 
-  // Most chats fall short even with all their matches taken together, and need not be read.
-  const anywhere = new Set(found.passages.flatMap(({ words }) => words.map(({ word }) => word)));
-  const atBest = wording.sentences.flatMap(({ cues, pairs }) => {
-    const met = cues.filter(({ word }) => anywhere.has(word));
-    return met.length > 1 ? [...met, ...pairs] : met;
-  });
-  if (verdictOn(atBest).score === 0) return [];
-  return sourcesIn(found, vantage).flatMap((sources) => {
+  // Most leads fall short even with all that stands near them, and need not be read.
+  const promising = leads.filter(({ atBest }) => verdictOn(atBest, atBest).score > 0);
+  return sourcesIn(db, holder, promising).flatMap((sources) => {
     const lines = excerptsOf(sources, find);
-    const { score, isClear } = verdictOn(lines.flatMap(({ cues }) => cues));
+    const { score, isClear } = verdictOn(
+      lines.flatMap(({ cues }) => cues),
+      lines[0]?.cues ?? [],
+    );
     const { id, at } = sources.at(-1) ?? {};
     if (!id || !at || score === 0) return [];
-    const origin = { id, at, source: document.source, project };
+    const origin = { id, at, source: holder.source, project };
     const isMereQuestion = onlyAsks(lines);
     const verdict = { isClear, score: isMereQuestion ? score * QUESTION_WORTH : score };
-    return [{ ...origin, ...verdict, lines, isMereQuestion, isHere: standing === 'here' }];
+    return [{ ...origin, ...verdict, lines, isMereQuestion, isHere }];
   });
 }
 
-function sourcesIn({ chat, note, passages }: Found, { db }: Vantage): Source[][] {
-  if (note) return [[{ id: note.id, role: 'note', text: note.text, at: note.updatedAt }]];
-  const spoken = passages.filter(({ role }) => role !== 'tools');
-  return spoken.map(({ messageId }) => turnAround(db, chat.id, messageId));
+function holderOf({ kind, key }: Document, { db, asker }: Vantage): ChatSummary | Note | undefined {
+  if (kind === 'note') return selectNotes(db, 'WHERE key = ?', key)[0];
+  const chat = chatSummary(db, key);
+  return chat.source === 'assistant' || chat.sessionId === asker.sessionId ? undefined : chat;
+}
+
+function sourcesIn(db: ReadDb, holder: ChatSummary | Note, leads: Lead[]): Source[][] {
+  if ('text' in holder) return leads.map(() => [{ ...holder, role: 'note', at: holder.updatedAt }]);
+  const ids = leads.flatMap(({ key }) => db.column<string>('SELECT id FROM messages WHERE key = ?', key));
+  const turns = ids.map((id) => turnAround(db, holder.id, id));
+  return [...new Map(turns.map((turn) => [turn.at(-1)?.id, turn])).values()];
 }
 
 /** The half of a turn that has more of the cues gets more of the room. */

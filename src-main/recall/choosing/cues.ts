@@ -7,20 +7,22 @@ import { CHATTER, COMMONPLACE } from './vocabulary.ts';
 
 /** A word, path or identifier of a prompt that says what it is about. */
 export interface Cue extends Pattern {
-  /** As search reports it. */
-  word: string;
-  /** How much finding it means. An ordinary word that is rare in the history counts 1. */
+  /** How much finding it means. An ordinary word that the history has only once counts about 1. */
   importance: number;
-  /** A word written as a name, such as a service's. */
-  isName?: boolean;
 }
 
-interface Sentence {
+/** Two cues that stand side by side. "Feature flag" says more than its two words do. */
+export interface Pair extends Cue {
+  parts: [Cue, Cue];
+}
+
+export interface Sentence {
   cues: Cue[];
-  /** Cues that stand side by side. "Feature flag" says more than its two words do. */
-  pairs: Cue[];
+  pairs: Pair[];
   /** It asks about something other than what is on the screen. */
   isQuestion: boolean;
+  /** It speaks of "we" or "again", and so of a past that it expects to be known. */
+  looksBack: boolean;
 }
 
 export interface Wording {
@@ -28,12 +30,16 @@ export interface Wording {
   sentences: Sentence[];
 }
 
-const IMPORTANCE = { commonplace: 0.4, pair: 0.45, ordinary: 1, name: 1.4 };
+const IMPORTANCE = { commonplace: 0.5, pair: 0.6, ordinary: 1, name: 1.4 };
 
-const MOST_SENTENCES = 60;
+const MOST_SENTENCES = 12;
 const SENTENCE_END = /(?<=[.?!])\s+|(?<=[。？！])|\n+/;
 const QUESTION = /[?？]\W*$|^\W*(?:what|which|why|how|when|where|who|remind|tell me|do you)\b/i;
-const POINTING = /\b(?:this|these)\b/i;
+/** It points at the screen, or is a request put politely. */
+const ABOUT_NOW = /\b(?:this|these|(?:can|could|would|will) you|(?:can|could|shall) we)\b/i;
+/** "Should we" looks ahead. */
+const LOOKING_BACK =
+  /\b(?:(?<!(?:can|could|shall|should) )we|our|again|remind|remember|earlier|last time)\b/i;
 /** A capital inside a sentence or a word, or letters with digits. */
 const NAME = /\p{Lu}|\p{L}\d|\d\p{L}/u;
 
@@ -41,34 +47,44 @@ export function asksSomething(text: string): boolean {
   return QUESTION.test(text);
 }
 
+export function total(cues: readonly Cue[]): number {
+  return cues.reduce((sum, { importance }) => sum + importance, 0);
+}
+
 export function wordingOf(prompt: string): Wording {
-  const all = plainQuery(prompt).prose.split(SENTENCE_END);
-  all.splice(MOST_SENTENCES / 2, Math.max(0, all.length - MOST_SENTENCES));
   const known = new Map<string, Cue>();
-  const sentences = all.map((sentence) => {
+  const sentences = endsOf(plainQuery(prompt).prose.split(SENTENCE_END), MOST_SENTENCES).map((sentence) => {
     const { pieces } = plainQuery(sentence);
     const cues = wordClauses(pieces.filter(isTelling)).map(({ phrases }) => {
       const [phrase = []] = phrases;
-      const key = phrase.map((word) => stemmer(word)).join(' ');
       const importance = importanceOf(phrase, phrase[0] === pieces[0]?.[0]);
-      const isName = phrase.length === 1 && importance === IMPORTANCE.name;
-      const cue = known.get(key) ?? { phrases, word: phrase.join(' '), importance, isName };
-      known.set(key, cue);
+      const cue = known.get(keyOf(phrase)) ?? { phrases, importance };
+      known.set(keyOf(phrase), cue);
       return cue;
     });
-    const isQuestion = asksSomething(sentence) && !POINTING.test(sentence);
-    return { cues, pairs: pairsIn(pieces), isQuestion };
+    const isQuestion = asksSomething(sentence) && !ABOUT_NOW.test(sentence);
+    return { cues, pairs: pairsIn(pieces, known), isQuestion, looksBack: LOOKING_BACK.test(sentence) };
   });
   return { cues: [...known.values()], sentences };
 }
 
-function pairsIn(pieces: readonly Phrase[]): Cue[] {
-  return pieces.flatMap((first, index) => {
-    const second = pieces[index + 1];
-    if (!second || !isTelling(first) || !isTelling(second)) return [];
-    const phrase = [...first, ...second];
-    return [{ phrases: [phrase], word: phrase.join(' '), importance: IMPORTANCE.pair }];
-  });
+/** The start and the end of a long prompt say what is wanted. What lies between is usually pasted. */
+export function endsOf<Item>(items: readonly Item[], most: number): Item[] {
+  return items.toSpliced(most / 2, Math.max(0, items.length - most));
+}
+
+const keyOf = (phrase: Phrase) => phrase.map((word) => stemmer(word)).join(' ');
+
+function pairsIn(pieces: readonly Phrase[], known: ReadonlyMap<string, Cue>): Pair[] {
+  const cues = pieces.map((piece) => known.get(keyOf(piece)));
+  const pairs = new Map<string, Pair>();
+  for (const [index, first] of cues.entries()) {
+    const second = cues[index + 1];
+    const phrase = pieces.slice(index, index + 2).flat();
+    if (first && second)
+      pairs.set(keyOf(phrase), { phrases: [phrase], importance: IMPORTANCE.pair, parts: [first, second] });
+  }
+  return [...pairs.values()];
 }
 
 function isTelling(piece: Phrase): boolean {
@@ -82,21 +98,4 @@ function importanceOf(phrase: Phrase, opensSentence: boolean): number {
   if (second) return IMPORTANCE.name;
   if (COMMONPLACE.has(stemmer(word)) || /^\d{1,2}$/.test(word)) return IMPORTANCE.commonplace;
   return NAME.test(opensSentence ? word.slice(1) : word) ? IMPORTANCE.name : IMPORTANCE.ordinary;
-}
-
-/** A word counts in full at this share of the greatest rarity: the longer the history, the more meets by chance. */
-const FULL_RARITY = 0.8;
-/** Makes up for a history that is too short for its counts to mean anything. */
-const IMAGINED_MESSAGES = 400;
-
-/** Lowers the words that this user's history is full of. `rarities` are IDFs over `messages`. */
-export function weighByHistory(
-  cues: readonly Cue[],
-  rarities: ReadonlyMap<string, number>,
-  messages: number,
-): void {
-  const allowance = Math.log(1 + IMAGINED_MESSAGES / (messages + 1));
-  const full = FULL_RARITY * Math.log(messages + IMAGINED_MESSAGES);
-  for (const cue of cues)
-    cue.importance *= Math.min(1, ((rarities.get(cue.word) ?? Infinity) + allowance) / full);
 }

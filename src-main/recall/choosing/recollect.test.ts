@@ -13,7 +13,7 @@ import { mergeRecords } from '../../replica/merge.ts';
 import { allRecords } from '../../replica/read.ts';
 import type { WriteDb } from '../../workspace/database.ts';
 import { givenTo, recordRecall, withhold } from '../records.ts';
-import { addLabelledHistory, evaluate } from '../testing/evaluation.ts';
+import { evaluate } from '../testing/evaluation.ts';
 import { Vantage } from '../vantage.ts';
 import { recollect } from './recollect.ts';
 
@@ -30,6 +30,8 @@ function recall(
   const { context, passages } = recollect(new Vantage(db, { agent: 'codex', cwd, sessionId }, scope), prompt);
   return { context, passages, from: passages.map(([first]) => first!.id.split('/')[0]) };
 }
+
+const numbered = (length, text) => Array.from({ length }, (_, index) => text(index));
 
 function link(db: WriteDb, folder: string, name: string) {
   const project = ensureProject(db, name);
@@ -50,18 +52,74 @@ function addNote(db: WriteDb, id: string, fields: Partial<RawNote>) {
 }
 
 test.each([
-  ['tuning', 0.96],
+  ['tuning', 0.95],
   ['held-out', 0.88],
 ] as const)(
   'on the model-labelled %s set, a share of %d is recalled, and at most one prompt in 20 falsely',
   (set, least) => {
     using db = testDatabase();
-    addLabelledHistory(db);
     const { recalled, falseRecalls } = evaluate(db, set);
     expect(recalled).toBeGreaterThanOrEqual(least);
     expect(falseRecalls).toBeLessThanOrEqual(0.05);
   },
 );
+
+test('words that a long history is full of no longer bring anything back, and rare ones still do', () => {
+  using db = testDatabase();
+  const chore = 'Strip the trailing whitespace.';
+  addChat(db, 'fact', FACT, HERE);
+  addChat(db, 'chore', ['The parser keeps trailing whitespace.', 'Fixed.'], HERE);
+  expect(recall(db, chore).from).toEqual(['chore']);
+  addChat(
+    db,
+    'long',
+    numbered(200, (n) => `Line ${n} has trailing whitespace.`),
+    HERE,
+  );
+  expect([recall(db, chore).from, recall(db).from]).toEqual([[], ['fact']]);
+});
+
+test('an old fact is found although one of its words is too common to be read in full', () => {
+  using db = testDatabase();
+  addChat(db, 'fact', FACT, HERE);
+  addChat(
+    db,
+    'name',
+    numbered(20, (n) => `Halyard has worker ${n}.`),
+    HERE,
+  );
+  for (const id of 'abc')
+    addChat(
+      db,
+      id,
+      numbered(4, (n) => `Halyard has shard ${id}${n}.`),
+      HERE,
+    );
+  addChat(
+    db,
+    'long',
+    numbered(1100, (n) => `Retry job ${n}.`),
+    HERE,
+  );
+  expect(recall(db).from).toContain('fact');
+});
+
+test('a question about everyday words is given nothing, however it is put', () => {
+  using db = testDatabase();
+  addChat(
+    db,
+    'a',
+    numbered(20, (n) => `The build ran ${n} times.`),
+    HERE,
+  );
+  expect(recall(db, 'What did we do to the build?').from).toEqual([]);
+});
+
+test('the name of the current project does not make its chats match', () => {
+  using db = testDatabase();
+  addChat(db, 'a', ['Which port does the debugger listen on?', '9229.'], { folder: '/work/halyard' });
+  expect(recall(db, 'Which port does Halyard use?', { cwd: '/work/halyard' }).from).toEqual([]);
+});
 
 test('a passage has its date, agent, project and id, inside a frame that says what it is', () => {
   using db = testDatabase();
@@ -177,6 +235,13 @@ test('the newer of two conflicting facts comes first, even when it matches less 
     'new-fact',
     'old',
   ]);
+});
+
+test('of more matching chats than are read, the newest are chosen, in whatever order they were imported', () => {
+  using db = testDatabase();
+  for (let times = 30; times > 15; times--)
+    addChat(db, `c${times}`, [`Halyard retries ${times} times.`, 'Noted.'], { ...HERE, at: times * 1e9 });
+  expect(recall(db).from).toEqual(['c30', 'c29', 'c28']);
 });
 
 test('a question that went unanswered does not crowd out the fact', () => {

@@ -1,28 +1,34 @@
-import type { Cue, Wording } from './cues.ts';
+import { total } from './cues.ts';
+import type { Cue, Sentence, Wording } from './cues.ts';
 
-interface Bar {
-  /** The summed importance of the cues that a passage has. */
-  evidence: number;
-  /** That sum as a share of a sentence's. */
-  share: number;
-  /** With this much evidence the share does not matter: the rest of the sentence says what to do with it. */
-  ample: number;
-  /** The share at which one cue is enough, for a prompt that is a question: "What did we decide about X?" */
-  aloneShare: number;
-}
+// Evidence is counted in the importance of cues, where a word that the history has only once is worth about 1.
 
-const BARS: Record<'here' | 'elsewhere', Bar> = {
-  here: { evidence: 1.3, share: 0.35, ample: 2.8, aloneShare: 0.55 },
-  elsewhere: { evidence: 1.7, share: 0.62, ample: 3.6, aloneShare: 1 },
+const BAR = { clear: 2.1, related: 1.8 };
+const EVIDENCE = {
+  here: 0.7,
+  /** For a sentence that is found whole. A part of it gets its share. */
+  question: 0.8,
+  lookingBack: 0.7,
+  /** A word counts this much more in the prompt of a turn, which names its subject. */
+  inOpening: 0.5,
+};
+/** Under this much evidence, the manner of asking soon stops counting: "Did we break the build?" */
+const FAINT = 0.5;
+/** Each word that a passage lacks was one more chance for some passage to match by accident. */
+const LACKING = { cost: 0.3, scale: 3 };
+const LEAST_SHARE = {
+  /** Of the prompt, for one word to be enough: "What did we decide about X?" */
+  alone: 0.5,
+  /** Of an instruction, for another project to bear on it. */
+  elsewhere: 0.5,
 };
 
-/** One cue alone must also be rare in the history. */
-const ALONE_EVIDENCE = 0.75;
-
-/** A question about a rare name is seldom worded like its answer, so this share of it is enough anywhere. */
-const NAMED = { importance: 1.3, share: 0.5 };
-
-const total = (cues: readonly Cue[]) => cues.reduce((sum, { importance }) => sum + importance, 0);
+/** The cues and pairs that a passage has. */
+export interface Match {
+  found: ReadonlySet<Cue>;
+  opening: ReadonlySet<Cue>;
+  isHere: boolean;
+}
 
 export interface Verdict {
   /** The importance of all that was found. Zero if the passage is not about the prompt. */
@@ -31,24 +37,28 @@ export interface Verdict {
   isClear: boolean;
 }
 
-/** Judges a passage by the cues that it has. One sentence of the prompt is enough to ask for it. */
-export function judge(wording: Wording, found: ReadonlySet<Cue>, standing: keyof typeof BARS): Verdict {
-  const bar = BARS[standing];
-  const matches = wording.sentences.map(({ cues, pairs, isQuestion }) => {
-    const met = cues.filter((cue) => found.has(cue));
-    const bonus = total(pairs.filter((pair) => found.has(pair)));
-    const evidence = total(met) + bonus;
-    const isAnswer =
-      isQuestion && total(met) >= Math.max(ALONE_EVIDENCE, bar.aloneShare * total(wording.cues));
-    const isRelated =
-      met.flatMap(({ phrases: [words = []] }) => words).length > 1 && evidence >= bar.evidence;
-    const saysEnough = evidence >= Math.min(bar.ample, bar.share * (total(cues) + bonus));
-    const asksAboutName =
-      isQuestion &&
-      met.some(({ isName, importance }) => isName && importance >= NAMED.importance) &&
-      total(met) >= NAMED.share * total(cues);
-    return { isRelated, isClear: isAnswer || (isRelated && (saysEnough || asksAboutName)) };
-  });
-  const isClear = matches.some((match) => match.isClear);
-  return { isClear, score: isClear || matches.some(({ isRelated }) => isRelated) ? total([...found]) : 0 };
+/** One sentence of the prompt is enough to ask for a passage. */
+export function judge({ cues, sentences }: Wording, match: Match): Verdict {
+  const met = cues.filter((cue) => match.found.has(cue));
+  const coverage = total(met) / (total(cues) || 1);
+  const isAlone = met.flatMap(({ phrases: [words = []] }) => words).length < 2;
+  if (isAlone && coverage < LEAST_SHARE.alone) return { score: 0, isClear: false };
+
+  const best = Math.max(...sentences.map((sentence) => evidenceFor(sentence, match, coverage)));
+  const chance = LACKING.cost * Math.log1p((total(cues) - total(met)) / LACKING.scale);
+  const evidence = best + (match.isHere ? EVIDENCE.here : 0) - chance;
+  return { score: evidence >= BAR.related ? total([...match.found]) : 0, isClear: evidence >= BAR.clear };
+}
+
+function evidenceFor(sentence: Sentence, { found, opening, isHere }: Match, coverage: number): number {
+  const { cues, pairs, isQuestion, looksBack } = sentence;
+  const met = cues.filter((cue) => found.has(cue));
+  const share = total(met) / (total(cues) || 1);
+  if (!isHere && !isQuestion && share < LEAST_SHARE.elsewhere) return 0;
+  const own = total(met) + total(pairs.filter((pair) => found.has(pair)));
+  const asking = (isQuestion ? EVIDENCE.question : 0) + (looksBack ? EVIDENCE.lookingBack : 0);
+  const subject = EVIDENCE.inOpening * total(met.filter((cue) => opening.has(cue)));
+  // The other sentences bear it out only as far as the passage covers the whole prompt.
+  const others = coverage * (total([...found]) - own);
+  return own + subject + others + Math.min(asking * share, (own / FAINT) ** 2);
 }

@@ -13,8 +13,8 @@ function rows(name: string) {
 
 const folderOf = (project = '') => `/home/dev/work/${project}`;
 
-export function addLabelledHistory(db: WriteDb) {
-  rows('history').forEach(([label, project, ...texts], day) =>
+function addHistory(db: WriteDb, set: string) {
+  rows(`${set}-history`).forEach(([label, project, ...texts], day) =>
     addChat(db, `${label}#${day}`, texts, {
       source: day % 3 === 0 ? 'codex' : 'claude-code',
       folder: folderOf(project),
@@ -25,6 +25,7 @@ export function addLabelledHistory(db: WriteDb) {
 
 /** A prompt with a label must be given that turn. One without must be given nothing at all. */
 export function evaluate(db: WriteDb, set: 'tuning' | 'held-out') {
+  addHistory(db, set);
   const outcomes = rows(set).map(([label, project, prompt = '']) => {
     const { passages } = recollect(
       new Vantage(db, { cwd: folderOf(project), sessionId: 'new' }, 'all'),
