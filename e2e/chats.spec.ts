@@ -56,6 +56,26 @@ test('a chat can be renamed, moved, pinned, archived and copied', async ({ compu
   await listed(page, ['Renamed']);
 });
 
+test('rows of different heights still meet after their order has changed', async ({ computer, launch }) => {
+  const long = 'A title that is long enough to need a second line in the list of chats';
+  await importChats(computer, [long, 'Second', 'Third']);
+  const { page } = await launch();
+  const gaps = () =>
+    chatRows(page).evaluateAll((rows) => {
+      const boxes = rows.map((row) => row.getBoundingClientRect());
+      return boxes.slice(1).map(({ top }, index) => Math.abs(Math.round(top - boxes[index].bottom)));
+    });
+  await listed(page, [long, 'Second', 'Third']);
+  const [first, , third] = await computer.call('chats.list');
+
+  await computer.call('chats.mark', { chats: [third.id], mark: 'pinned', on: true });
+  await listed(page, ['Third', long, 'Second']);
+  await expect.poll(gaps).toEqual([0, 0]);
+  await computer.call('erasure.erase', { chats: [first.id] });
+  await listed(page, ['Third', 'Second']);
+  await expect.poll(gaps).toEqual([0]);
+});
+
 test('a selection reaches rows that were never drawn, and is moved or deleted together', async ({
   computer,
   launch,

@@ -157,7 +157,8 @@ export function ChatRows({ filter, page, onRangeChange }: ChatRowsProps) {
             return (
               chat && (
                 <div
-                  key={chat.id}
+                  // Heights are kept by index, as most ids are not known. Only an element that stays put is measured again.
+                  key={row.index}
                   ref={virtualizer.measureElement}
                   id={`${listId}${row.index}`}
                   role="option"

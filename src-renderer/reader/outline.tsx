@@ -1,5 +1,5 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { useEffect, useRef } from 'react';
+import { useCallback, useEffect, useRef } from 'react';
 import { beginning, count } from '#shared/text.ts';
 import { placed, rangeAround } from '../ui/virtual.ts';
 import { useMessages } from './use-messages.ts';
@@ -18,6 +18,7 @@ export function Outline({ chat, prompts, current, onChoose }: OutlineProps) {
   const virtualizer = useVirtualizer({
     count: prompts.length,
     getScrollElement: () => scroller.current,
+    getItemKey: useCallback((index: number) => prompts[index] as number, [prompts]),
     estimateSize: () => 48,
     overscan: 4,
     paddingEnd: 12,
