@@ -28,6 +28,15 @@ test('with no model, ask gives the best passages, says how to add one and saves 
   expect(await computer.chats()).toHaveLength(1);
 });
 
+test('the reply to a matching prompt has its own matches marked', async () => {
+  await using computer = new Computer();
+  computer.claudeSession().turn(QUESTION, 'We dropped Redis because Postgres was enough.');
+  await computer.importAll();
+  const { sources } = await computer.json(['ask', QUESTION]);
+  const { snippet, highlights } = sources.find(({ role }) => role === 'assistant');
+  expect(highlights.map((range) => snippet.slice(...range)).join(' ')).toContain('dropped Redis');
+});
+
 test('a provider is used only after its notice, and its key is in no file in the clear', async () => {
   await using computer = new Computer();
   await using model = await modelServer('anthropic');

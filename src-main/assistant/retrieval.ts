@@ -39,14 +39,14 @@ function find(db: ReadDb, scope: AskScope, question: string, request: Omit<Searc
 
 /** What stands in for an answer when there is no model. */
 export function bestPassages(db: ReadDb, scope: AskScope, question: string): Hit[] {
-  const passages = scope.kind === 'chat' ? BEST_PASSAGES : 1;
+  const shown = scope.kind === 'chat' ? BEST_PASSAGES : 1;
   const found = find(db, scope, question, {
     limit: BEST_PASSAGES,
-    passages,
+    passages: LONGEST_TURN, // A reply that matches too then comes with its marks.
     snippetLength: SNIPPET_CHARACTERS,
   });
   const hits = found.flatMap((each) =>
-    each.passages.flatMap((passage) => withReply(db, each, hitOf(each, passage))),
+    each.passages.slice(0, shown).flatMap((passage) => withReply(db, each, hitOf(each, passage))),
   );
   return hits.filter(
     (hit, index) => hits.findIndex(({ messageId }) => messageId === hit.messageId) === index,
@@ -54,13 +54,16 @@ export function bestPassages(db: ReadDb, scope: AskScope, question: string): Hit
 }
 
 /** A question often matches an earlier prompt, and then the answer is in the last reply to it. */
-function withReply(db: ReadDb, { chat }: Found, hit: Hit): Hit[] {
+function withReply(db: ReadDb, found: Found, hit: Hit): Hit[] {
+  const { chat, passages } = found;
   if (!chat || hit.role !== 'user') return [hit];
   const [, later] = new ChatPages(db, chat).around(hit.messageId, LONGEST_TURN);
   const end = later.findIndex(({ role }) => role === 'user');
   const reply = later.slice(0, end < 0 ? undefined : end).findLast(({ role }) => role === 'assistant');
   if (!reply) return [hit];
   const { id: messageId, role, at } = reply;
+  const matched = passages.find((passage) => passage.messageId === messageId);
+  if (matched) return [hit, hitOf(found, matched)];
   return [hit, { ...hit, messageId, role, at, snippet: opening(reply, SNIPPET_CHARACTERS), highlights: [] }];
 }
 
