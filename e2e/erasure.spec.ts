@@ -44,7 +44,7 @@ test('a message can be deleted, brought back, and is erased for good by quitting
 
   const dialog = await askToDeleteMessage(page, 'staging');
   await expect(dialog).toContainText(/as on staging.*already sent to a model/);
-  await dialog.getByRole('button', { name: 'Show the agent’s own file' }).click();
+  await dialog.getByRole('button', { name: "Show the agent's own file" }).click();
   await expect.poll(() => app.evaluate(() => process.env.SHOWN)).toBe(session.file);
   expect(await seriousAxeFindings(page)).toEqual([]);
   await dialog.getByRole('button', { name: 'Delete for good' }).click();
@@ -102,8 +102,8 @@ test('the Secrets screen lists what to rotate, and remembers the ticks', async (
 
   const rows = page.getByRole('list', { name: 'Removed secrets' }).getByRole('listitem');
   const token = rows.filter({ hasText: 'GitHub token' });
-  await expect(token).toContainText('Still in the agent’s file');
-  await expect(rows.filter({ hasText: 'Migrate the ledger' })).toContainText('No agent’s file here');
+  await expect(token).toContainText("Still in the agent's file");
+  await expect(rows.filter({ hasText: 'Migrate the ledger' })).toContainText("No agent's file here");
   await expect(page.locator('body')).not.toContainText(tail);
   expect(await seriousAxeFindings(page)).toEqual([]);
 

@@ -59,7 +59,7 @@ test('the app pairs a phone, and revoking clears its screen', async ({ computer,
 
   await openRow(phone, 'Plan the census');
   await page.getByRole('button', { name: 'Revoke iPhone' }).click();
-  await expect(heading(phone, 'This phone’s access has ended')).toBeVisible();
+  await expect(heading(phone, "This phone's access has ended")).toBeVisible();
   await expect(phone.locator('body')).not.toContainText('quokkas');
 });
 

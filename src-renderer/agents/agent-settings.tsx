@@ -68,7 +68,7 @@ function Start({ agents }: { agents: Settings[] }) {
   return (
     <Row
       label="Import is off"
-      description={`Choose the sessions below, then start importing from ${names}. An agent’s own switch starts only that agent.`}
+      description={`Choose the sessions below, then start importing from ${names}. An agent's own switch starts only that agent.`}
     >
       <Button
         variant="primary"

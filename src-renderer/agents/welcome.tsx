@@ -17,7 +17,7 @@ import { describeActivity, ImportProgress } from './import-progress.tsx';
 import styles from './welcome.module.css';
 
 const PROMISES = [
-  { icon: Laptop, text: 'Import stays on this computer and changes none of the agents’ files.' },
+  { icon: Laptop, text: "Import stays on this computer and changes none of the agents' files." },
   { icon: KeyRound, text: 'Credentials are removed first, and the rest is stored encrypted.' },
   { icon: EyeOff, text: 'What you delete is erased for good, and no import brings it back.' },
 ];

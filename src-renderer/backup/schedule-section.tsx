@@ -60,11 +60,10 @@ export function ScheduleSection({ status }: { status: BackupStatus }) {
       <Row
         label="Folder"
         description={
-          folder ? (
+          <>
             <code>{location}</code>
-          ) : (
-            'Beside the workspace. A folder on another disk also survives the loss of this one.'
-          )
+            {!folder && <p>A folder on another disk would also survive the loss of this one.</p>}
+          </>
         }
       >
         {folder && <Button onPress={() => change({ folder: null })}>Use the default</Button>}

@@ -1,5 +1,6 @@
 import type { ErasurePreview, Selection } from '#shared/api/erasure.ts';
 import { UNDO_SECONDS } from '#shared/erasure.ts';
+import { placeName } from '#shared/paths.ts';
 import { count } from '#shared/text.ts';
 import { perform, useCommand, useOperation } from '../client/operations.ts';
 import { Banner } from '../ui/banner.tsx';
@@ -45,6 +46,7 @@ export function DeleteDialog({ selection, onClose }: DeleteDialogProps) {
       }}
     >
       {preview.data?.excerpt && <blockquote className={styles.excerpt}>{preview.data.excerpt}</blockquote>}
+      {selection.notes?.length === 1 && <NoteExcerpt id={selection.notes[0]} />}
       {preview.data && <Affected {...preview.data} />}
       <p>
         {amount === 1 ? 'It is' : 'They are'} erased from this workspace, its scheduled backups and your
@@ -76,6 +78,19 @@ function offerUndo(what: string, deletion: string): void {
     durationMs: UNDO_SECONDS * 1000,
     action: { label: 'Undo', run: undo },
   });
+}
+
+/** Many notes share a name such as MEMORY.md. */
+function NoteExcerpt({ id }: { id: string | undefined }) {
+  const note = useOperation('notes.list').data?.find((each) => each.id === id);
+  if (!note) return null;
+  return (
+    <blockquote className={styles.excerpt}>
+      <strong>{[placeName(note), note.name].filter(Boolean).join(' · ')}</strong>
+      <br />
+      {note.preview}
+    </blockquote>
+  );
 }
 
 function Affected({ affected, affectedCount, chats }: ErasurePreview) {

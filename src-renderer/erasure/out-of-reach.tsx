@@ -20,10 +20,10 @@ export function OutOfReach({ chats = [], notes = [] }: OutOfReachProps) {
     <section className={styles.reach} aria-label="What Afterword cannot reach">
       <h3>What Afterword cannot reach</h3>
       <ul>
-        <li>The agent’s own file, which Afterword never changes</li>
+        <li>The agent's own file, which Afterword never changes</li>
         <li>Text that was already sent to a model</li>
         <li>Exports, and backups copied elsewhere</li>
-        <li>A storage provider’s trash, or a device that never syncs again</li>
+        <li>A storage provider's trash, or a device that never syncs again</li>
         {backups?.leftovers.map((path) => (
           <li key={path}>What was set aside in {path}</li>
         ))}
@@ -48,7 +48,7 @@ function AgentFile({ path }: { path: string }) {
   return (
     <div className={styles.file}>
       <Button size="small" icon={FolderOpen} onPress={() => showFile(path)}>
-        Show the agent’s own file
+        Show the agent's own file
       </Button>
       <span className="truncate" title={path}>
         {baseName(path)}

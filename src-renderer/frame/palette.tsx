@@ -16,7 +16,7 @@ import type { SettingsSection } from './navigation.ts';
 const SHOWN = { recentChats: 5, matchingCommands: 5 };
 
 const SETTINGS: Action[] = Object.entries(SETTINGS_TITLES).map(([section, title]) => ({
-  label: `Settings: ${title}`,
+  label: `Settings: ${title}${section === 'account' ? ' and sync' : ''}`,
   icon: Settings,
   run: () => openSettings(section as SettingsSection),
 }));

@@ -1,6 +1,7 @@
 import { CircleDashed, Folder } from 'lucide-react';
 import { useCallback } from 'react';
 import type { ChatFilter, RecentWork } from '#shared/api/chats.ts';
+import { useFilterTitle } from '../chats/filter-title.ts';
 import { LiveDot } from '../chats/live.tsx';
 import { useOperation } from '../client/operations.ts';
 import { navigate, openChat } from '../frame/navigation.ts';
@@ -16,6 +17,8 @@ import styles from './home.module.css';
 export function Home({ filter }: { filter: ChatFilter }) {
   const { day, ...anyDay } = filter;
   const overview = useOperation('chats.overview', { filter: anyDay }, { keepPrevious: true });
+  const title = useFilterTitle(filter);
+  const isFiltered = Object.values(anyDay).some((value) => value !== undefined);
   const chooseDay = useCallback(
     (chosen: string) =>
       navigate(
@@ -25,7 +28,7 @@ export function Home({ filter }: { filter: ChatFilter }) {
     [filter],
   );
   return (
-    <Page title="Overview" fill>
+    <Page title={isFiltered ? `Overview: ${title}` : 'Overview'} fill>
       <Loaded query={overview}>
         {({ chats, messages, days, recent }) => (
           <div className={styles.home}>

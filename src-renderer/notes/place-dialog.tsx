@@ -35,7 +35,8 @@ export function PlaceDialog({ note, siblings, onClose }: PlaceDialogProps) {
       <ProjectField label="Project" value={project} onChange={setProject} />
       {siblings.length > 1 && (
         <Checkbox isSelected={together} onChange={setTogether}>
-          Also the {count(siblings.length - 1, 'other note')} kept with it
+          Also the {siblings.length === 2 ? 'other note' : count(siblings.length - 1, 'other note')} kept with
+          it
         </Checkbox>
       )}
     </CommandDialog>

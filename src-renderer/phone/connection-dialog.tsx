@@ -13,7 +13,7 @@ const KINDS = [
 ] as const;
 
 export function ConnectionDialog({
-  status: { access, addresses },
+  status: { access, addresses, service },
   onClose,
 }: {
   status: PhoneStatus;
@@ -40,7 +40,7 @@ export function ConnectionDialog({
   return (
     <CommandDialog
       title="Connection"
-      label="Save and switch on"
+      label={service.state === 'off' ? 'Save and switch on' : 'Save'}
       command="phone.switchOn"
       input={
         isComplete && {

@@ -19,7 +19,7 @@ const NOTICES = {
   unpaired: { icon: QrCode, title: 'This phone is not paired', children: HOW_TO_PAIR },
   revoked: {
     icon: ShieldOff,
-    title: 'This phone’s access has ended',
+    title: "This phone's access has ended",
     children: `You can pair it again. ${HOW_TO_PAIR}`,
   },
   unreachable: {

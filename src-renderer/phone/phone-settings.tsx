@@ -51,7 +51,7 @@ function Access(status: PhoneStatus) {
     <>
       <Section
         title="Phone access"
-        description="Browse, search, read, ask and delete messages in your phone’s browser, straight from this computer. A phone cannot reach settings, keys, files or commands."
+        description="Browse, search, read, ask and delete messages in your phone's browser, straight from this computer. A phone cannot reach settings, keys, files or commands."
       >
         <Row label="Pair a phone" description="Switches phone access on, and shows a code to scan.">
           <Button variant="primary" icon={QrCode} isPending={open.isPending} onPress={() => open.mutate()}>
@@ -76,7 +76,7 @@ function Access(status: PhoneStatus) {
         </Row>
         {service.state === 'serving' && service.fingerprint && (
           <Row
-            label="Certificate’s SHA-256 fingerprint"
+            label="Certificate's SHA-256 fingerprint"
             description={<Fingerprint value={service.fingerprint} />}
           />
         )}

@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import type { Project } from '#shared/api/projects.ts';
 import { LIMITS } from '#shared/model.ts';
+import { useOperation } from '../client/operations.ts';
 import { Banner } from '../ui/banner.tsx';
 import { CommandDialog } from '../ui/command-dialog.tsx';
 import { TextField } from '../ui/text-field.tsx';
@@ -18,16 +19,22 @@ export function NewProjectDialog({
   onClose: () => void;
 }) {
   const [name, setName] = useState('');
+  const { data: projects = [] } = useOperation('projects.list');
+  const twin = projects.find((project) => project.name.toLowerCase() === name.trim().toLowerCase());
   return (
     <CommandDialog
       title="New project"
       label="Create"
       command="projects.create"
-      input={name.trim() !== '' && { name }}
+      input={name.trim() !== '' && !twin && { name }}
       onDone={() => onCreated?.(name)}
       onClose={onClose}
     >
-      <NameField value={name} onChange={setName} />
+      <NameField
+        value={name}
+        onChange={setName}
+        error={twin && `There is already a project named ${twin.name}.`}
+      />
     </CommandDialog>
   );
 }
@@ -67,6 +74,6 @@ export function RemoveProjectDialog({ project, onClose }: ProjectDialogProps) {
   );
 }
 
-function NameField(props: { value: string; onChange: (name: string) => void }) {
+function NameField(props: { value: string; onChange: (name: string) => void; error?: string | undefined }) {
   return <TextField {...props} label="Name" maxLength={LIMITS.projectCharacters} autoFocus />;
 }

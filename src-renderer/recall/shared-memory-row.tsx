@@ -120,13 +120,16 @@ function ImportOff({ agent }: { agent: AgentId }) {
   );
   return (
     <Banner tone="warning" actions={switchOn}>
-      {AGENT_NAMES[agent]}’s import is off, so nothing said there is remembered.
+      {AGENT_NAMES[agent]}'s import is off, so nothing said there is remembered.
     </Banner>
   );
 }
 
-function LastPrompt({ lastPrompt }: AgentConnection) {
-  if (!lastPrompt) return 'Prompts get the passages that match them.';
+function LastPrompt({ state, lastPrompt }: AgentConnection) {
+  if (!lastPrompt)
+    return state === 'connected'
+      ? 'Prompts get the passages that match them.'
+      : 'One step is left before prompts get passages.';
   const when = <RelativeTime at={lastPrompt.at} />;
   return lastPrompt.trouble ? (
     <>

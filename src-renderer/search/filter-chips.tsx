@@ -21,6 +21,8 @@ interface Chip {
   /** What it says while it is applied. */
   applied: string | undefined;
   choices: (apply: Apply) => Action[];
+  /** Its one choice is taken without a menu. */
+  isDirect?: boolean;
 }
 
 const SPEAKERS = {
@@ -48,9 +50,10 @@ export function FilterChips({ query, filters, onChange }: FilterChipsProps) {
   const chips = useChips(query, filters);
   return (
     <div className={styles.chips} role="group" aria-label="Filters">
-      {chips.map(({ label, names, applied, choices }) => {
+      {chips.map(({ label, names, applied, choices, isDirect }) => {
         const apply = (terms: string) => onChange(withTerms(query, names, terms));
-        const choose = (anchor: Element) => openMenu({ label, anchor, groups: [choices(apply)] });
+        const choose = (anchor: Element) =>
+          isDirect ? choices(apply)[0]?.run() : openMenu({ label, anchor, groups: [choices(apply)] });
         return (
           <Button
             key={label}
@@ -62,7 +65,7 @@ export function FilterChips({ query, filters, onChange }: FilterChipsProps) {
             onPress={({ target }) => (applied ? apply('') : choose(target))}
           >
             <span className="truncate">{applied ?? label}</span>
-            {applied ? <X /> : <ChevronDown />}
+            {applied ? <X /> : !isDirect && <ChevronDown />}
           </Button>
         );
       })}
@@ -106,6 +109,7 @@ function useChips(query: string, filters: SearchFilters): Chip[] {
       label: 'Command',
       names: ['ran', 'command'],
       applied: ran && `Ran ${ran}`,
+      isDirect: true,
       choices: (apply) => [asking('Ran a command…', apply, (props) => <StepDialog name="ran" {...props} />)],
     },
   ];

@@ -63,11 +63,11 @@ function AgentFile({ path, rotated }: { path: string | null | undefined; rotated
     <div className={styles.file}>
       {path ? (
         <>
-          <Badge tone={rotated ? 'neutral' : 'warning'}>Still in the agent’s file</Badge>
-          <IconButton icon={FolderOpen} label="Show the agent’s own file" onPress={() => showFile(path)} />
+          <Badge tone={rotated ? 'neutral' : 'warning'}>Still in the agent's file</Badge>
+          <IconButton icon={FolderOpen} label="Show the agent's own file" onPress={() => showFile(path)} />
         </>
       ) : (
-        <span className="muted">No agent’s file here</span>
+        <span className="muted">No agent's file here</span>
       )}
     </div>
   );

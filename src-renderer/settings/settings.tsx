@@ -10,6 +10,7 @@ import {
   Sparkles,
 } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
+import { useEffect, useRef } from 'react';
 import type { ComponentType } from 'react';
 import { AgentSettings } from '../agents/agent-settings.tsx';
 import { AssistantSettings } from '../assistant/assistant-settings.tsx';
@@ -41,6 +42,12 @@ const SECTIONS: Record<SettingsSection, { Icon: LucideIcon; Content: ComponentTy
 };
 
 export function Settings({ section }: { section: SettingsSection }) {
+  const tabs = useRef<HTMLElement>(null);
+  // In a narrow window they are one row, which scrolls.
+  useEffect(() => {
+    tabs.current?.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest', inline: 'center' });
+  }, [section]);
+
   if (isPhone)
     return (
       <Page title={SETTINGS_TITLES.agents}>
@@ -50,7 +57,7 @@ export function Settings({ section }: { section: SettingsSection }) {
   const { Content } = SECTIONS[section];
   return (
     <div className={styles.settings}>
-      <nav className={styles.sections} aria-label="Settings">
+      <nav ref={tabs} className={styles.sections} aria-label="Settings">
         <strong>Settings</strong>
         {(Object.keys(SECTIONS) as SettingsSection[]).map((name) => {
           const { Icon } = SECTIONS[name];

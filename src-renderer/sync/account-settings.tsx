@@ -35,7 +35,7 @@ function SignedOut() {
           Create an account…
         </Button>
       </Row>
-      <Row label="Already have one?" description="Give the store’s location and the account recovery key.">
+      <Row label="Already have one?" description="Give the store's location and the account recovery key.">
         <Button onPress={() => openDialog((close) => <SignInDialog onClose={close} />)}>Sign in…</Button>
       </Row>
     </Section>

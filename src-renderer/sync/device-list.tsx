@@ -15,8 +15,16 @@ export function DeviceList({ devices }: { devices: Device[] }) {
       description="To add one, choose Sign in there and give it the location and the account recovery key."
     >
       {devices.map((device) => (
-        <Row key={device.id} label={device.name} description={<Presence {...device} />}>
-          {!device.hasConfirmed && <Badge tone="warning">Has yet to confirm erasures</Badge>}
+        <Row
+          key={device.id}
+          label={
+            <>
+              {device.name}
+              {!device.hasConfirmed && <Badge tone="warning">Has yet to confirm erasures</Badge>}
+            </>
+          }
+          description={<Presence {...device} />}
+        >
           <MenuButton label={`Actions for ${device.name}`} groups={() => [actionsFor(device)]} />
         </Row>
       ))}

@@ -71,7 +71,7 @@ export function ReconnectDialog({ present, onClose }: Closable & { present: Sync
       input={place}
       onClose={onClose}
     >
-      <p>Give new credentials, or the place to which you have moved the account’s files.</p>
+      <p>Give new credentials, or the place to which you have moved the account's files.</p>
       {fields}
     </CommandDialog>
   );

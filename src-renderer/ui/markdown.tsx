@@ -10,6 +10,9 @@ import styles from './markdown.module.css';
 // A reference definition is not shown, which would lose a line such as "[error]: timeout".
 const parser = new MarkdownIt({ html: false, linkify: true }).disable('reference');
 
+/** A table cell with more characters than this is not squeezed to the width of its longest word. */
+const SHORT_CELL = 20;
+
 interface LinkProps {
   href?: string | undefined;
   children?: ReactNode;
@@ -52,6 +55,8 @@ function draw(tokens: Token[], Anchor: ComponentType<LinkProps>): ReactNode[] {
       nodes = [];
     } else if (token.nesting === 0) {
       if (enclosing.at(-2)?.opener.tag === 'li') nodes.push(takeTaskMark(token));
+      const parent = enclosing.at(-1)?.opener;
+      if (parent?.tag === 'td' && token.content.length > SHORT_CELL) parent.attrSet('data-long', 'true');
       nodes.push(drawLone(token, Anchor));
     } else {
       const { opener, siblings } = enclosing.pop() as (typeof enclosing)[number];
@@ -76,7 +81,14 @@ function drawAround(opener: Token, children: ReactNode, Anchor: ComponentType<Li
       );
     case 'th':
     case 'td':
-      return <opener.tag data-align={attribute(opener, 'style')?.split(':')[1]}>{children}</opener.tag>;
+      return (
+        <opener.tag
+          data-align={attribute(opener, 'style')?.split(':')[1]}
+          data-long={attribute(opener, 'data-long')}
+        >
+          {children}
+        </opener.tag>
+      );
     case 'p':
       return opener.hidden ? children : <p dir="auto">{children}</p>;
     default:
