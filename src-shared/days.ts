@@ -16,6 +16,12 @@ export function localDay(time: string): string {
   return dayOf(new Date(time));
 }
 
+/** The local day and minute of a moment, as `2027-01-31 09:05`. */
+export function localTime(time: string | number): string {
+  const date = new Date(time);
+  return `${dayOf(date)} ${date.toTimeString().slice(0, 5)}`;
+}
+
 /** The first moment of a local day, or of one some days later. Not every day has 24 hours. */
 export function startOfDay(day: string, daysLater = 0): Date {
   const date = new Date(`${day}T00:00`);

@@ -20,3 +20,8 @@ export function clip(text: string, length: number): string {
 export function firstLine(text: string): string {
   return /\S[^\r\n]*/.exec(text)?.[0].trimEnd() ?? '';
 }
+
+/** Names that differ only in letter case, or in how a character is composed, fold to the same. */
+export function foldName(name: string): string {
+  return name.normalize('NFKC').toLowerCase();
+}

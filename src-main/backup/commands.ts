@@ -1,11 +1,21 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { Option } from 'commander';
 import type { Command } from 'commander';
 import { describeAdded } from '#shared/added.ts';
 import type { BackupStatus, ExportFormat, ExportPage, Restored, Schedule } from '#shared/api/backup.ts';
+import { codeOf } from '#shared/errors.ts';
 import { positiveInteger } from '../cli/arguments.ts';
 import { call } from '../cli/core.ts';
-import { confirm, printable, readSecret, report, tell, writeOut } from '../cli/terminal.ts';
+import {
+  confirm,
+  printable,
+  readNewPassphrase,
+  readSecret,
+  report,
+  tell,
+  writeOut,
+} from '../cli/terminal.ts';
 
 type Json = { json?: boolean };
 
@@ -30,13 +40,9 @@ export function backupCommands(program: Command): void {
     .command('backup')
     .description('write a backup that opens with a passphrase of its own')
     .argument('<file>')
+    .option('--yes', 'replace a file that is not a backup without asking')
     .option('--json', 'print JSON')
-    .action(async (file: string, options: Json) => {
-      await call('backup.status'); // Fails before the prompt if the workspace is locked.
-      const passphrase = await readSecret('Passphrase for the backup', { twice: true });
-      const backup = await call('backup.save', { file: path.resolve(file), passphrase });
-      await report(options, backup, () => `Wrote and verified ${backup.file}`);
-    });
+    .action(backUp);
 
   program
     .command('backups')
@@ -64,13 +70,7 @@ export function backupCommands(program: Command): void {
     .description('with no backup: set a damaged workspace aside and keep all that can still be read')
     .option('--yes', 'do not ask')
     .option('--json', 'print JSON')
-    .action(async (options: Json & { yes?: boolean }) => {
-      await confirm(
-        options,
-        'What cannot be read will be missing, and deletions among it forgotten. Repair?',
-      );
-      await reportRestored(options, await call('restore.repair'));
-    });
+    .action(repair);
 }
 
 async function exportChats(references: string[], { format }: { format: ExportFormat }): Promise<void> {
@@ -80,6 +80,31 @@ async function exportChats(references: string[], { format }: { format: ExportFor
     await writeOut(process.stdout.isTTY ? printable(page.text) : page.text);
     from = page.next;
   }
+}
+
+async function backUp(name: string, options: Json & { yes?: boolean }): Promise<void> {
+  const file = path.resolve(name);
+  await call('backup.status'); // Fails before any prompt if the workspace is locked.
+  if (await holdsSomethingElse(file)) await confirm(options, `${file} is not a backup. Replace it?`);
+  const passphrase = await readNewPassphrase('Passphrase for the backup');
+  await report(options, await call('backup.save', { file, passphrase }), () => `Wrote and verified ${file}`);
+}
+
+async function holdsSomethingElse(file: string): Promise<boolean> {
+  if (!fs.statSync(file, { throwIfNoEntry: false })?.size) return false;
+  return call('restore.needs', { file }).then(
+    () => false,
+    (error: unknown) => codeOf(error) === 'damaged',
+  );
+}
+
+async function repair(options: Json & { yes?: boolean }): Promise<void> {
+  const [latest] = await call('restore.choices');
+  await confirm(options, 'What cannot be read will be missing, and deletions among it forgotten. Repair?');
+  await reportRestored(options, await call('restore.repair'));
+  tell(
+    `Whatever could not be read is missing.${latest ? ` Restoring ${latest.file} may bring it back.` : ''}`,
+  );
 }
 
 async function restore(name: string, options: Json & { yes?: boolean; setAside?: boolean }): Promise<void> {
@@ -99,7 +124,9 @@ async function restore(name: string, options: Json & { yes?: boolean; setAside?:
 async function reportRestored(options: Json, result: Restored): Promise<void> {
   await report(options, result, describeAdded);
   if (result.setAside)
-    tell(`The old workspace is in ${result.setAside}. Switch your agents on again to import.`);
+    tell(
+      `The old workspace is in ${result.setAside}. Switch your agents on again to import, and sign in again to sync.`,
+    );
 }
 
 type BackupsOptions = Json & Partial<Schedule & Record<'defaultFolder' | 'now' | 'deleteSetAside', boolean>>;

@@ -188,7 +188,7 @@ test('a locked workspace is set aside only on request', async () => {
 test('a backup that fails leaves the earlier file as it was, and none replaces the database', async () => {
   await using computer = new Computer();
   await addChats(computer, archivedChat('a', ['kept']));
-  expect(await computer.attempt(['backup', computer.paths.database], withPassphrase)).toMatchObject({
+  expect(await computer.attempt(['backup', computer.paths.database, '--yes'], withPassphrase)).toMatchObject({
     status: 1,
   });
   const file = await backUp(computer);

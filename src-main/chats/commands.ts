@@ -6,7 +6,12 @@ import { clip } from '#shared/text.ts';
 import { chatAsMarkdown } from '#shared/transcript.ts';
 import { positiveInteger } from '../cli/arguments.ts';
 import { call } from '../cli/core.ts';
-import { columns, report } from '../cli/terminal.ts';
+import { columns, report, tell } from '../cli/terminal.ts';
+
+const MARKS = [
+  ['pin', 'pinned', "keep chats at the top of the window's lists"],
+  ['archive', 'archived', "take chats out of the window's lists; search still finds them"],
+] as const;
 
 export function chatCommands(program: Command): void {
   program
@@ -40,9 +45,19 @@ export function chatCommands(program: Command): void {
     .command('move')
     .description('move a chat to a project, creating it if need be, or with none given out of its project')
     .arguments('<chat> [project]')
-    .action((chat: string, project?: string) =>
-      call('chats.move', { chats: [chat], project: project ?? null }),
-    );
+    .action(async (chat: string, project?: string) => {
+      await call('chats.move', { chats: [chat], project: project ?? null });
+      tell(project ? `Moved to ${project}.` : 'It is in no project now.');
+    });
+
+  for (const [verb, mark, effect] of MARKS) {
+    program
+      .command(verb)
+      .description(effect)
+      .argument('<chats...>')
+      .option('--undo', 'take that back')
+      .action((chats: string[], { undo = false }) => call('chats.mark', { chats, mark, on: !undo }));
+  }
 }
 
 export const NO_CHATS =

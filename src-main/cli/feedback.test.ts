@@ -1,3 +1,7 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
 import { expect, test } from 'vitest';
 import { Computer } from '#testing/computer.ts';
 
@@ -14,4 +18,66 @@ test('on a new workspace, commands say how things stand and what to do next', as
     /^Codex is on: every saved session.\n.*afterword import/,
   );
   expect(await computer.run(['doctor'])).toContain('afterword recovery-key');
+});
+
+test('an agent whose folder is missing says so', async () => {
+  await using computer = new Computer();
+  await computer.run(['agents', 'enable', 'codex']);
+  const sentence = `${path.join(computer.home, '.codex')} is not on this computer`;
+  expect((await computer.attempt(['import'])).stderr).toContain(sentence);
+  expect(await computer.run(['doctor'])).toContain(sentence);
+});
+
+test.each([
+  [['rename', 'abc', ' '], 'The title must not be empty.'],
+  [['move', 'abc', 'x'.repeat(120)], 'The project must have at most 100 characters.'],
+  [['backups', '--keep', '9999'], '“keep” must be at most 100.'],
+])('a value out of bounds gets a plain sentence: %j', async (args, sentence) => {
+  await using computer = new Computer();
+  expect(await computer.attempt(args)).toMatchObject({ status: 2, stderr: `afterword: ${sentence}\n` });
+});
+
+test('a change is made even if nobody reads its preview', async () => {
+  await using computer = new Computer();
+  const child = computer.start(['connect', 'claude-code', 'codex', '--yes']);
+  child.stdout.destroy();
+  expect(await once(child, 'exit')).toEqual([0, null]);
+  expect(fs.readFileSync(path.join(computer.home, '.claude/settings.json'), 'utf8')).toContain(
+    'UserPromptSubmit',
+  );
+  expect(fs.readFileSync(path.join(computer.home, '.codex/config.toml'), 'utf8')).toContain('afterword');
+});
+
+test('a backup replaces an earlier backup, and any other file only when told to', async () => {
+  await using computer = new Computer();
+  const file = path.join(computer.home, 'notes.txt');
+  const backUp = (...flags) => computer.attempt(['backup', file, ...flags], { input: 'short' });
+  fs.writeFileSync(file, 'precious');
+  expect(await backUp()).toMatchObject({ status: 2, stderr: expect.stringContaining('is not a backup') });
+  expect(fs.readFileSync(file, 'utf8')).toBe('precious');
+  expect(await backUp('--yes')).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('could be guessed'),
+  });
+  expect(await backUp()).toMatchObject({ status: 0 });
+});
+
+test('chats and projects can be arranged without the window', async () => {
+  await using computer = new Computer();
+  computer.claudeSession().turn(`Deploy with password=${randomBytes(12).toString('hex')}`, 'Done.');
+  await computer.importAll();
+  const [{ id }] = await computer.json(['list']);
+  await computer.run(['move', id, 'Shop']);
+  await computer.run(['pin', id]);
+  await computer.run(['archive', id]);
+  await computer.run(['archive', id, '--undo']);
+  await computer.run(['projects', 'rename', 'shop', 'Store']);
+  await computer.run(['projects', 'private', 'STORE']);
+  expect(await computer.json(['list'])).toMatchObject([{ project: 'Store', pinned: true, archived: false }]);
+  expect(await computer.json(['projects'])).toMatchObject([{ name: 'Store', private: true }]);
+  expect(await computer.run(['secrets'])).toMatch(new RegExp(`^${id} .*Password`));
+
+  expect((await computer.attempt(['projects', 'remove', 'Store'])).stderr).toContain('no longer be private');
+  await computer.run(['projects', 'remove', 'Store', '--yes']);
+  expect(await computer.json(['list'])).toMatchObject([{ project: null }]);
 });

@@ -14,6 +14,7 @@ import { projectCommands } from '../projects/commands.ts';
 import { recallCommands } from '../recall/commands.ts';
 import { redactionCommands } from '../redaction/commands.ts';
 import { searchCommands } from '../search/commands.ts';
+import { secretCommands } from '../secrets/commands.ts';
 import { securityCommands } from '../security/commands.ts';
 import { syncCommands } from '../sync/commands.ts';
 
@@ -27,6 +28,7 @@ const COMMANDS = [
   noteCommands,
   searchCommands,
   erasureCommands,
+  secretCommands,
   securityCommands,
   backupCommands,
   recallCommands,

@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { AfterwordError } from '#shared/errors.ts';
+import { AfterwordError, codeOf } from '#shared/errors.ts';
 import { linesOf } from '../files/lines.ts';
 
 const leaveToCallback = () => {};
@@ -24,9 +24,13 @@ export function columns(...cells: (string | false | null)[]): string {
   return cells.filter(Boolean).join('  ');
 }
 
-/** A result for people, on stdout. */
-export function print(content: string): Promise<void> {
-  return writeOut(`${printable(content)}\n`);
+/** A result for people, on stdout. A reader that has seen enough does not stop what the command does next. */
+export async function print(content: string): Promise<void> {
+  try {
+    await writeOut(`${printable(content)}\n`);
+  } catch (error) {
+    if (codeOf(error) !== 'EPIPE') throw error;
+  }
 }
 
 export function printJson(value: unknown): Promise<void> {
@@ -77,6 +81,15 @@ export async function readSecret(message: string, { twice = false } = {}): Promi
   if (twice && secret !== (await ask('Once more')))
     throw new AfterwordError('failed', 'The two did not match. Nothing was changed.');
   return secret;
+}
+
+const ADVISED_LENGTH = 12;
+
+export async function readNewPassphrase(message: string): Promise<string> {
+  const passphrase = await readSecret(message, { twice: true });
+  if (passphrase && passphrase.length < ADVISED_LENGTH)
+    tell('That passphrase is short, so it could be guessed. Several words are safer.');
+  return passphrase;
 }
 
 /** Goes on only with `--yes`, or a yes typed at a terminal. */

@@ -1,3 +1,4 @@
+import os from 'node:os';
 import { app, dialog, shell } from 'electron';
 import type { desktopOperations } from '#shared/api/desktop.ts';
 import type { Handlers } from '#shared/api/operation.ts';
@@ -16,6 +17,7 @@ export function desktopHandlers(window: MainWindow): Handlers<typeof desktopOper
       saveState(changes);
       applyPreferences(window);
     },
+    'desktop.home': () => os.homedir(),
     'desktop.choosePath': async ({ kind, title, suggestion: defaultPath }) => {
       if (kind === 'save') return (await dialog.showSaveDialog({ title, defaultPath })).filePath || null;
       const { filePaths } = await dialog.showOpenDialog({

@@ -3,7 +3,6 @@ import type { Bridge, ShellEvent } from '#shared/api/desktop.ts';
 import { EVENT_CHANNEL, LISTENING_CHANNEL, RPC_CHANNEL } from './channels.ts';
 
 contextBridge.exposeInMainWorld('afterword', {
-  platform: process.platform,
   send: (request) => ipcRenderer.invoke(RPC_CHANNEL, request),
   onEvent(listener) {
     const relay = (_: unknown, event: ShellEvent) => listener(event);

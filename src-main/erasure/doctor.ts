@@ -1,5 +1,6 @@
 import type { AgentHealth } from '#shared/api/import.ts';
-import { messageOf } from '#shared/errors.ts';
+import { localTime } from '#shared/days.ts';
+import { codeOf, messageOf } from '#shared/errors.ts';
 import { SKIP_REASONS } from '#shared/import-labels.ts';
 import type { SkipReason } from '#shared/import-labels.ts';
 import { KEY_HOMES } from '#shared/key-homes.ts';
@@ -7,6 +8,7 @@ import { AGENT_NAMES } from '#shared/model.ts';
 import { count } from '#shared/text.ts';
 import { call } from '../cli/core.ts';
 import { readSecret, report } from '../cli/terminal.ts';
+import { missingFolders } from '../import/commands.ts';
 import { workspacePaths } from '../workspace/paths.ts';
 
 interface Check {
@@ -20,9 +22,7 @@ export async function examine(options: { json?: boolean }): Promise<boolean> {
   const host = await call('host.state');
   const isReadable = host.state !== 'read-only' || host.readable;
   // A locked workspace fails these, and so the command, in the usual way.
-  const contents = isReadable
-    ? [await checkIntegrity(), ...(await call('import.health')).map(checkAgent)]
-    : [];
+  const contents = isReadable ? [await checkIntegrity(), ...(await checkAgents())] : [];
   const checks = [await checkState(), await checkKey(), ...contents];
   const healthy = checks.every(({ status }) => status !== 'problem');
   await report(options, { healthy, checks }, () => checks.map(describe).join('\n'));
@@ -64,24 +64,34 @@ async function checkIntegrity(): Promise<Check> {
       lines: [`Intact, with ${count(chats, 'chat')} and ${count(messages, 'message')}.`],
     };
   } catch (error) {
-    return { name: 'Database', status: 'problem', lines: [messageOf(error)] };
+    // The workspace's own line has the cause and the remedy.
+    const line = codeOf(error) === 'read-only' ? 'It did not pass its check.' : messageOf(error);
+    return { name: 'Database', status: 'problem', lines: [line] };
   }
 }
 
-function checkAgent(health: AgentHealth): Check {
+async function checkAgents(): Promise<Check[]> {
+  const [agents, health] = await Promise.all([call('agents.list'), call('import.health')]);
+  return health.map((each) =>
+    checkAgent(each, agents.filter(({ id }) => id === each.id).flatMap(missingFolders)),
+  );
+}
+
+function checkAgent(health: AgentHealth, missing: string[]): Check {
   const { id, enabled, found, imported, rescued, skipped, unknownRecords, problems, lastReadAt } = health;
   const name = AGENT_NAMES[id];
   if (!enabled) return { name, status: 'ok', lines: ['Import is off.'] };
   const reasons = (Object.keys(skipped) as SkipReason[]).filter((reason) => skipped[reason] > 0);
   return {
     name,
-    status: problems.length > 0 ? 'advice' : 'ok',
+    status: problems.length + missing.length > 0 ? 'advice' : 'ok',
     lines: [
+      ...missing,
       `${count(found, 'session')} found, ${imported} imported.`,
       ...reasons.map((reason) => `${skipped[reason]} skipped: ${SKIP_REASONS[reason]}.`),
       ...(rescued > 0 ? [`${rescued} rescued from the prompt log.`] : []),
       ...(unknownRecords > 0 ? [`${count(unknownRecords, 'record')} of an unknown kind skipped.`] : []),
-      lastReadAt ? `Last read on ${new Date(lastReadAt).toLocaleString()}.` : 'Nothing has been read yet.',
+      lastReadAt ? `Last read on ${localTime(lastReadAt)}.` : 'Nothing has been read yet.',
       ...problems.map(({ path, cause }) => `${path}: ${cause}`),
     ],
   };

@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import type { Command } from 'commander';
+import { localTime } from '#shared/days.ts';
 import { AfterwordError, codeOf } from '#shared/errors.ts';
 import { KEY_HOMES } from '#shared/key-homes.ts';
 import { count } from '#shared/text.ts';
@@ -56,7 +57,7 @@ function describeStatus(status: Awaited<ReturnType<typeof readStatus>>): string 
   if (status.chats !== null)
     lines.push(`Holds      ${count(status.chats, 'chat')}, ${count(status.messages ?? 0, 'message')}`);
   if (status.waiting) lines.push(`Waiting    ${count(status.waiting, 'session')}`);
-  if (status.lastBackup) lines.push(`Backed up  ${status.lastBackup}`);
+  if (status.lastBackup) lines.push(`Backed up  ${localTime(status.lastBackup)}`);
   if (status.backupsOutdated)
     lines.push('           The backups may hold erased text: see `afterword backups`.');
   return lines.join('\n');

@@ -1,8 +1,8 @@
-import { z } from 'zod';
 import { operations } from '#shared/api/index.ts';
 import type { Caller, Operation } from '#shared/api/operation.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import type { CheckedCall } from './feature.ts';
+import { parseInput } from './input.ts';
 
 const table = new Map<string, Operation>(Object.entries(operations));
 
@@ -21,11 +21,5 @@ export function check(
   if (caller !== 'host' && !operation.callers.includes(caller)) {
     throw new AfterwordError('forbidden', `The ${caller} may not use ${name}.`);
   }
-  const input = operation.input.safeParse(unchecked ?? {});
-  if (!input.success) throw new AfterwordError('invalid-input', input.error.issues.map(describe).join('; '));
-  return { operation, call: { name, input: input.data, caller } };
-}
-
-function describe({ path, message }: z.core.$ZodIssue): string {
-  return path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message;
+  return { operation, call: { name, input: parseInput(operation.input, unchecked ?? {}), caller } };
 }

@@ -57,8 +57,11 @@ function agentCommands(group: Command): void {
         rescue,
       });
       await addOwnFolders();
-      for (const { id, enabled, window } of await call('agents.list'))
-        if (enabled) tell(`${AGENT_NAMES[id]} is on: ${WINDOW_NAMES[window].toLowerCase()}.`);
+      for (const { id, enabled, window, rescue } of await call('agents.list'))
+        if (enabled)
+          tell(
+            `${AGENT_NAMES[id]} is on: ${WINDOW_NAMES[window].toLowerCase()}${rescue ? ', with rescue' : ''}.`,
+          );
       tell('Run `afterword import` to import now. The app and `afterword serve` do so by themselves.');
     });
 
@@ -131,8 +134,7 @@ async function runImport(options: { recheck?: boolean; dryRun?: boolean; json?: 
   const { recheck, dryRun } = options;
   if (!dryRun) await addOwnFolders();
   const result = await withProgress(call('import.run', { recheck, dryRun }), describeProgress);
-  if (result.sessions.length === 0 && !(await call('agents.list')).some(({ enabled }) => enabled))
-    tell(`No agent is switched on. Run \`afterword agents enable ${AGENT_IDS.join(' ')}\`.`);
+  if (result.sessions.length === 0) await explainNothingRead();
   for (const { path: file, cause } of result.problems) tell(`${file}: ${cause}`);
   await report(options, result, dryRun ? describeDryRun : describeImport);
 }
@@ -140,6 +142,19 @@ async function runImport(options: { recheck?: boolean; dryRun?: boolean; json?: 
 async function describeProgress(): Promise<string> {
   const { done, waiting, pausedWhile } = await call('import.status');
   return pausedWhile ? `Paused while ${pausedWhile}` : `Read ${done} of ${count(done + waiting, 'session')}`;
+}
+
+async function explainNothingRead(): Promise<void> {
+  const enabled = (await call('agents.list')).filter((agent) => agent.enabled);
+  if (enabled.length === 0)
+    tell(`No agent is switched on. Run \`afterword agents enable ${AGENT_IDS.join(' ')}\`.`);
+  for (const sentence of enabled.flatMap(missingFolders)) tell(sentence);
+}
+
+export function missingFolders({ id, folders }: AgentSettings): string[] {
+  return folders
+    .filter(({ found }) => !found)
+    .map((folder) => `${AGENT_NAMES[id]}'s folder ${folder.path} is not on this computer.`);
 }
 
 function describeDryRun({ sessions }: ImportReport): string {

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { Option } from 'commander';
 import type { Command } from 'commander';
 import type { PhoneAccess, PhoneService, PhoneStatus } from '#shared/api/phone.ts';
+import { localTime } from '#shared/days.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { DEFAULT_PHONE_PORT, INVITATION_MINUTES } from '#shared/phone.ts';
 import { positiveInteger } from '../cli/arguments.ts';
@@ -112,8 +113,6 @@ function describeService(service: PhoneService): string {
 }
 
 function describeStatus({ service, phones }: PhoneStatus): string {
-  const rows = phones.map(
-    ({ id, name, seenAt }) => `${id}  ${name}, last opened ${new Date(seenAt).toLocaleString()}`,
-  );
+  const rows = phones.map(({ id, name, seenAt }) => `${id}  ${name}, last opened ${localTime(seenAt)}`);
   return [describeService(service), ...(rows.length > 0 ? rows : ['No phone is paired.'])].join('\n');
 }

@@ -1,20 +1,18 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { InvalidArgumentError } from 'commander';
 import type { Command } from 'commander';
 import type { Folders, FolderSummary, Project } from '#shared/api/projects.ts';
+import { AfterwordError } from '#shared/errors.ts';
 import { describeContents } from '#shared/folder-contents.ts';
-import { count } from '#shared/text.ts';
+import { count, foldName } from '#shared/text.ts';
 import { call } from '../cli/core.ts';
 import { columns, confirm, report, tell } from '../cli/terminal.ts';
 
 export function projectCommands(program: Command): void {
-  program
-    .command('projects')
-    .description('list projects')
-    .option('--json', 'print JSON')
-    .action(async (options: { json?: boolean }) =>
-      report(options, await call('projects.list'), describeProjects),
-    );
+  manageProjects(
+    program.command('projects').description('list, rename and remove projects, or keep them private'),
+  );
 
   program
     .command('folders')
@@ -64,6 +62,51 @@ export function projectCommands(program: Command): void {
     });
 }
 
+function manageProjects(group: Command): void {
+  group
+    .command('list', { isDefault: true })
+    .description('list projects')
+    .option('--json', 'print JSON')
+    .action(async (options: { json?: boolean }) =>
+      report(options, await call('projects.list'), describeProjects),
+    );
+
+  group
+    .command('rename')
+    .description('give a project another name')
+    .arguments('<project> <name>')
+    .action(async (project: string, name: string) =>
+      call('projects.rename', { project: (await projectNamed(project)).id, name }),
+    );
+
+  group
+    .command('private')
+    .description('keep a project from models, and from agents that work elsewhere')
+    .argument('<project>')
+    .option('--undo', 'take that back')
+    .action(async (project: string, { undo = false }) =>
+      call('projects.setPrivate', { project: (await projectNamed(project)).id, private: !undo }),
+    );
+
+  group
+    .command('remove')
+    .description('remove a project and its links; its chats and notes stay, in no project')
+    .argument('<project>')
+    .option('--yes', 'do not ask')
+    .action(async (name: string, options: { yes?: boolean }) => {
+      const project = await projectNamed(name);
+      const warning = project.private ? ' Its chats will no longer be private.' : '';
+      await confirm(options, `Remove the project ${project.name}?${warning}`);
+      await call('projects.remove', { project: project.id });
+    });
+}
+
+async function projectNamed(name: string): Promise<Project> {
+  const project = (await call('projects.list')).find((each) => foldName(each.name) === foldName(name));
+  if (!project) throw new AfterwordError('not-found', `There is no project named ${name}.`);
+  return project;
+}
+
 function fullPath(folder: string): string {
   // An unset shell variable would otherwise mean the current folder.
   if (!folder) throw new InvalidArgumentError('It must not be empty.');
@@ -74,7 +117,8 @@ async function link(folder: string, project: string, { existing = false }): Prom
   const { moved, projects } = await call('folders.link', { folder, project, existing });
   if (projects > 1)
     tell(`${folder} now has ${projects} projects, so Afterword will not choose one for its chats.`);
-  else if (existing) tell(`Moved ${count(moved, 'chat')}.`);
+  else tell(`New chats from ${folder} go to ${project}.${existing ? ` Moved ${count(moved, 'chat')}.` : ''}`);
+  if (!fs.existsSync(folder)) tell('That folder is not on this computer.');
 }
 
 async function exclude(folder: string, options: { erase?: boolean; yes?: boolean }): Promise<void> {

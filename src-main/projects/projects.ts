@@ -1,18 +1,17 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { Project } from '#shared/api/projects.ts';
 import { AfterwordError } from '#shared/errors.ts';
+import { foldName } from '#shared/text.ts';
 import { forgetter } from '../erasure/fingerprints.ts';
 import { readForgetRules } from '../erasure/forget-rules.ts';
 import type { ReadDb, WriteDb } from '../workspace/database.ts';
 import { editField, nextRevision } from '../workspace/revisions.ts';
 
-const fold = (name: string) => name.normalize('NFKC').toLowerCase();
-
 const withoutForgotten = (db: ReadDb, name: string) => forgetter(readForgetRules(db))(name);
 
 export function projectNamed(db: ReadDb, name: string): string | undefined {
   const projects = db.all<{ id: string; name: string }>('SELECT id, name FROM projects WHERE NOT removed');
-  return projects.find((project) => fold(project.name) === fold(name))?.id;
+  return projects.find((project) => foldName(project.name) === foldName(name))?.id;
 }
 
 /** The id of the project with this name, in any letter case. Creates the project if need be. */
@@ -22,7 +21,7 @@ export function ensureProject(db: WriteDb, typed: string): string {
   if (existing) return existing;
 
   // Two computers that each create "Halyard" mean one project.
-  const fromName = createHash('sha256').update(fold(name)).digest('hex').slice(0, 16);
+  const fromName = createHash('sha256').update(foldName(name)).digest('hex').slice(0, 16);
   const taken = db.value('SELECT 1 FROM projects WHERE id = ?', fromName);
   const id = taken ? randomBytes(8).toString('hex') : fromName;
   db.run('INSERT INTO projects (id, name, revision) VALUES (?, ?, ?)', id, name, nextRevision(db));

@@ -2,10 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import type { Call } from '#shared/api/index.ts';
 import { call } from '../cli/core.ts';
-import { confirm, readSecret, report, tell } from '../cli/terminal.ts';
+import { confirm, readNewPassphrase, readSecret, report, tell } from '../cli/terminal.ts';
 import { Connection } from '../host/connection.ts';
 
-const ADVISED_LENGTH = 12;
 const NO_PASSPHRASE =
   'The workspace is not locked, and has no passphrase. Set one with `afterword passphrase`.';
 
@@ -43,13 +42,11 @@ export function securityCommands(program: Command): void {
 }
 
 async function setPassphrase(): Promise<void> {
-  const passphrase = await readSecret('New passphrase', { twice: true });
+  const passphrase = await readNewPassphrase('New passphrase');
   await onLastingHost((callHost) => callHost('security.setPassphrase', { passphrase }));
   tell(
     'The passphrase is set. If you forget it, only a workspace recovery key can help: see `afterword recovery-key`.',
   );
-  if (passphrase.length < ADVISED_LENGTH)
-    tell('It is short, so it could be guessed. Several words are safer.');
 }
 
 async function unlock(): Promise<void> {

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Command } from 'commander';
 import type { Device, Place, SyncStatus } from '#shared/api/sync.ts';
+import { localTime } from '#shared/days.ts';
 import { localDay } from '#shared/days.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { erasureNotice, isBucket } from '#shared/sync-text.ts';
@@ -182,7 +183,7 @@ function describeStatus(status: SyncStatus): string {
   const { location, syncedAt, paused, hasUnsent, devices, rejected, warnings } = status;
   return [
     `Account: ${location} (${count(devices.length, 'device')})`,
-    syncedAt ? `Last synced: ${new Date(syncedAt).toLocaleString()}` : 'Not synced yet.',
+    syncedAt ? `Last synced: ${localTime(syncedAt)}` : 'Not synced yet.',
     paused && `Paused: ${paused.message}`,
     hasUnsent && 'There are changes to send.',
     erasureNotice(devices),

@@ -18,7 +18,7 @@ export const FAULTS = {
   damaged: {
     kind: 'damaged',
     cause: 'The workspace is damaged.',
-    remedy: 'Restore a backup or, if there is none, repair it. The damaged files are set aside.',
+    remedy: 'Restore a backup or, if there is none, repair it. Either sets the damaged files aside.',
   },
   missing: {
     kind: 'damaged',

@@ -60,7 +60,7 @@ export function RestoreDialog({ onClose }: { onClose: () => void }) {
   }
 
   const restored = restore.data ?? repair.data;
-  if (restored) return <Outcome restored={restored} onClose={onClose} />;
+  if (restored) return <Outcome restored={restored} isRepair={repair.isSuccess} onClose={onClose} />;
   return (
     <Dialog
       title="Restore a backup"
@@ -103,14 +103,25 @@ export function RestoreDialog({ onClose }: { onClose: () => void }) {
   );
 }
 
-function Outcome({ restored, onClose }: { restored: Restored; onClose: () => void }) {
+function Outcome({
+  restored,
+  isRepair,
+  onClose,
+}: {
+  restored: Restored;
+  isRepair: boolean;
+  onClose: () => void;
+}) {
   return (
-    <Dialog title="Restored" closeLabel="Done" onClose={onClose}>
-      <p>{describeAdded(restored)}</p>
+    <Dialog title={isRepair ? 'Repaired' : 'Restored'} closeLabel="Done" onClose={onClose}>
+      <p>
+        {describeAdded(restored)}
+        {isRepair && ' Whatever could not be read is missing.'}
+      </p>
       {restored.setAside && (
         <p>
-          Switch your agents on again in Settings → Agents. You can delete the old workspace in Settings →
-          Backup.
+          Switch your agents on again in Settings → Agents, and sign in again to sync. You can delete the old
+          workspace in Settings → Backup.
         </p>
       )}
     </Dialog>

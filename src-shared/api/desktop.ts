@@ -26,7 +26,6 @@ export type ShellEvent = { kind: 'menu'; action: MenuAction } | { kind: 'link'; 
 
 /** `window.afterword`: all that the preload script exposes. A phone's browser has none. */
 export interface Bridge {
-  platform: string;
   send(request: RpcRequest): Promise<RpcResponse>;
   onEvent(listener: (event: ShellEvent) => void): () => void;
 }
@@ -43,6 +42,12 @@ export const desktopOperations = {
   'desktop.setPreferences': command({
     summary: "Change this computer's window preferences.",
     input: Preferences.partial(),
+    ...inWindow,
+  }),
+  'desktop.home': query({
+    summary: "Name the user's home folder.",
+    input: z.object({}),
+    output: returns<string>(),
     ...inWindow,
   }),
   'desktop.choosePath': query({

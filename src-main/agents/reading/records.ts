@@ -19,7 +19,7 @@ export interface RecordFormat<Item> {
 }
 
 export interface Losses {
-  /** Stretches of bytes that were not a whole record. */
+  /** Lines with bytes that were not a whole record. */
   damaged: number;
   /** Records too large to parse. */
   oversized: number;
@@ -56,12 +56,13 @@ function salvage(line: string, openings: RegExp, losses: Losses): JsonObject[] {
   const text = line.trim(); // Takes a byte order mark too.
   const records: JsonObject[] = [];
   let accounted = 0;
+  let hasGap = false;
   let falseStarts = 0;
   for (let start = 0; start < text.length && falseStarts < MOST_FALSE_STARTS;) {
     const end = endOfObject(text, start);
     const record = end === undefined ? undefined : parseObject(text.slice(start, end));
     if (record && end !== undefined) {
-      if (text.slice(accounted, start).trim()) losses.damaged++;
+      hasGap ||= text.slice(accounted, start).trim() !== '';
       records.push(record);
       accounted = end;
     } else falseStarts++;
@@ -69,7 +70,7 @@ function salvage(line: string, openings: RegExp, losses: Losses): JsonObject[] {
     start =
       text[accounted] === '{' && accounted > start ? accounted : (openings.exec(text)?.index ?? text.length);
   }
-  if (accounted < text.length) losses.damaged++;
+  if (hasGap || accounted < text.length) losses.damaged++;
   return records;
 }
 
