@@ -55,7 +55,7 @@ const REFERENCE = new RegExp(
 );
 const LOCATION = new RegExp(
   anyOf(String.raw`
-    ^[a-z][a-z\d+]*:// ^(?:arn|urn|env|file|vault|ssm|secret|classpath|sha\d+): ^(?:~|\.\.?)[/\\] ^[A-Z]:[\\/\n\r\t]
+    ^[a-z][a-z\d+]*:// ^(?:arn|urn|unix|env|file|vault|ssm|secret|classpath|sha\d+): ^(?:~|\.\.?)[/\\] ^[A-Z]:[\\/\n\r\t]
     ^/?[a-z_.-]+(?:/[a-z\d_.@-]+)+/?$ ^/(?:Users|home|etc|var|opt|tmp|run|mnt|usr)/ ^/[a-z]+$ ^[\w.+-]+@[a-z.-]+\.[a-z]+$
     \.(?:pem|key|json|txt|ya?ml|p12|pfx|jks|crt|env|[jt]sx?|py|rs|go|rb|md|log)(?::\d+)*$
   `),
@@ -101,7 +101,8 @@ const MEMBER_OR_CALL = new RegExp(
   String.raw`^[&*!@:([{]*${NAME}(?:(?:(?:[?!]?\.|->|::)${NAME})+(?:$|[^\w])|!?[([<](?:$|[\w$&*.:()[\]<>,{}-]*$|[a-z\d_.:+*^%()[\]-]*$))`,
 );
 const NUMBERED_VARIABLE = /^[a-z_][A-Za-z_]*\d(?:[A-Z_][a-z]+)*$/;
-const OPAQUE = /^(?=.*[a-z])(?=.*[A-Z])[\w+/=-]{24,}$/;
+/** Words before a hash, as in `Linux-cargo-3f9a…`, name an entry of a cache. */
+const OPAQUE = /^(?=.*[a-z])(?=.*[A-Z])(?!(?:[A-Za-z\d]{1,12}-){2,}[\da-f]{32,}$)[\w+/=-]{24,}$/;
 const SCRAMBLED = /^(?=\S{12,}$)(?=.*[a-z])(?=.*\d)(?!.*\{\w{2,}[}:.]|[$#%{]?[{(])(?=.*[!@#%^~])/;
 const LONG_RUN = /[A-Za-z\d]{16,}/g;
 const DENSE = /[A-Za-z\d+/]{10}|[\da-f]{8}-[\da-f]{4}-|[a-z][A-Z\d].*[a-z][A-Z\d].*[a-z][A-Z\d]|\w[!#*^~]\w/;

@@ -31,7 +31,7 @@ const OTHER_SUBJECT = oneOf(
 );
 const METHOD = /\.\w+\(/;
 const NAMES_A_THING =
-  /(?:^ to|\b(?:user(?:name)?|account|role|for|on|in|at|of|from|by|as|the|an?)):? ["'`]?$/i;
+  /(?:^ (?:to|and|or|vs)|\b(?:user(?:name)?|account|role|for|on|in|at|of|from|by|as|the|an?)):? ["'`]?$/i;
 /** In code, a value that has a name of its own is judged by that name. */
 const HAS_OWN_NAME = /(?:\w["']:|\w ?=|[,{(] ?\w{1,30}:) ?["'`]?$/;
 const SAYS_NOTHING = /^\W*$|(?:value|default|with)\W*$/i;
