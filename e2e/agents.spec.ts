@@ -97,7 +97,8 @@ test('a second profile is imported into the project for sessions', async ({ comp
   await folder.fill(`${profile}-typo`);
   await folder.press('Enter');
   await expect(page.getByRole('dialog')).toContainText('There is no folder');
-  await folder.fill(profile);
+  await folder.fill('~/work-profile');
+  await expect(folder).toHaveValue(profile);
   await folder.press('Enter');
   await claude.getByRole('switch', { name: 'Import from Claude Code' }).press('Space');
   await expect.poll(() => computer.call('chats.list')).toMatchObject([{ project: 'Inbox' }]);

@@ -69,7 +69,7 @@ export function isFiller(piece: Phrase): boolean {
   return piece.every((word) => FILLER.has(word.toLowerCase()));
 }
 
-function stemsOf(phrase: Phrase): string {
+export function stemsOf(phrase: Phrase): string {
   return phrase.map((word) => stemmer(word)).join(' ');
 }
 

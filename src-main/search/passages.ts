@@ -10,12 +10,8 @@ import type { StepClause } from './steps.ts';
 export interface FoundPassage extends Passage {
   /** The whole message or note. */
   text: string;
-  /** The words of the query that it has. A rarity is an IDF: near 0 for a word in every message, 7 for one in 1,000. */
-  words: Array<{ word: string; rarity: number }>;
-  /** The sum of those rarities. */
+  /** The summed rarities of the query's words that it has. */
   strength: number;
-  /** That sum as a share of the whole query's, from 0 to 1. Words found nowhere count as the rarest. */
-  coverage: number;
 }
 
 const STEP_LEADS: Record<ToolStep['kind'], string> = {
@@ -29,22 +25,12 @@ const STEP_LEADS: Record<ToolStep['kind'], string> = {
 export function passageMaker(clauses: readonly FoundClause[], steps: readonly StepClause[], length: number) {
   const find = createMatcher(clauses);
   const words = clauses.filter(({ role }) => role === 'word');
-  const wholeStrength = strengthOf(words);
 
   function passage(text: string, line: string) {
     const occurrences = find(line);
     const present = new Set(occurrences.map(({ of }) => of));
-    const matched = words.filter((word) => present.has(word));
-    return {
-      ...snippetOf(line, occurrences, length),
-      text,
-      words: matched.map(({ phrases, importance }) => ({
-        word: phrases[0]?.join(' ') ?? '',
-        rarity: importance,
-      })),
-      strength: strengthOf(matched),
-      coverage: strengthOf(matched) / (wholeStrength || 1),
-    };
+    const strength = words.reduce((sum, word) => sum + (present.has(word) ? word.importance : 0), 0);
+    return { ...snippetOf(line, occurrences, length), text, strength };
   }
 
   /** Of a run of tools, only the steps that match are worth showing. */
@@ -75,8 +61,4 @@ export function passageMaker(clauses: readonly FoundClause[], steps: readonly St
       };
     },
   };
-}
-
-function strengthOf(clauses: readonly FoundClause[]): number {
-  return clauses.reduce((sum, { importance }) => sum + importance, 0);
 }

@@ -270,9 +270,11 @@ describe('results', () => {
     using db = withChats({ a: ['halyard', 'nothing', 'halyard retries'], b: 'other' });
     const [{ matches, passages }, ...others] = found(db, 'halyard retries?', { passages: 5, plain: true });
     expect(others).toEqual([]);
-    expect(passages[0]).toMatchObject({ messageId: 'a/2', coverage: 1 });
+    expect(passages[0]).toMatchObject({ messageId: 'a/2' });
     expect(passages).toHaveLength(matches);
-    expect(found(db, 'halyard elsewhere', { plain: true })[0].passages[0].coverage).toBeLessThan(0.5);
+    expect(passages[0].strength).toBeGreaterThan(
+      found(db, 'halyard', { plain: true })[0].passages[0].strength,
+    );
   });
 
   test('a message that forks share gives one hit, and still does when one fork is deleted', () => {

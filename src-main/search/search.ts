@@ -43,7 +43,7 @@ export type Findings = Omit<SearchResults, 'hits'> & { found: Found[] };
 /** The plus keeps SQLite from walking through the whole chat. */
 const ONE_ENTRY = 'WHERE message = ? AND +chat = ?';
 
-/** The one search, for the window, the command line, recall and the assistant. Call it inside a transaction. */
+/** The one search, for the window, the command line, MCP and the assistant. Call it inside a transaction. */
 export function search(db: ReadDb, request: SearchRequest): Findings {
   const { plain = false, scope = {}, order = 'relevance', now = new Date() } = request;
   const { limit, passages = 1, snippetLength = 200 } = request;

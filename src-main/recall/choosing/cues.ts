@@ -1,5 +1,5 @@
 import { stemmer } from 'stemmer';
-import { isFiller, wordClauses } from '../../search/clauses.ts';
+import { isFiller, stemsOf, wordClauses } from '../../search/clauses.ts';
 import type { Pattern } from '../../search/matcher.ts';
 import { plainQuery } from '../../search/query.ts';
 import type { Phrase } from '../../search/query.ts';
@@ -58,8 +58,8 @@ export function wordingOf(prompt: string): Wording {
     const cues = wordClauses(pieces.filter(isTelling)).map(({ phrases }) => {
       const [phrase = []] = phrases;
       const importance = importanceOf(phrase, phrase[0] === pieces[0]?.[0]);
-      const cue = known.get(keyOf(phrase)) ?? { phrases, importance };
-      known.set(keyOf(phrase), cue);
+      const cue = known.get(stemsOf(phrase)) ?? { phrases, importance };
+      known.set(stemsOf(phrase), cue);
       return cue;
     });
     const isQuestion = asksSomething(sentence) && !ABOUT_NOW.test(sentence);
@@ -73,16 +73,14 @@ export function endsOf<Item>(items: readonly Item[], most: number): Item[] {
   return items.toSpliced(most / 2, Math.max(0, items.length - most));
 }
 
-const keyOf = (phrase: Phrase) => phrase.map((word) => stemmer(word)).join(' ');
-
 function pairsIn(pieces: readonly Phrase[], known: ReadonlyMap<string, Cue>): Pair[] {
-  const cues = pieces.map((piece) => known.get(keyOf(piece)));
+  const cues = pieces.map((piece) => known.get(stemsOf(piece)));
   const pairs = new Map<string, Pair>();
   for (const [index, first] of cues.entries()) {
     const second = cues[index + 1];
     const phrase = pieces.slice(index, index + 2).flat();
     if (first && second)
-      pairs.set(keyOf(phrase), { phrases: [phrase], importance: IMPORTANCE.pair, parts: [first, second] });
+      pairs.set(stemsOf(phrase), { phrases: [phrase], importance: IMPORTANCE.pair, parts: [first, second] });
   }
   return [...pairs.values()];
 }
