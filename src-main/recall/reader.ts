@@ -3,10 +3,10 @@ import type { recallOperations } from '#shared/api/recall.ts';
 import { findChat } from '../chats/rows.ts';
 import type { Feature, Reader } from '../host/feature.ts';
 import { recollect } from './choosing/recollect.ts';
+import { givenTo, withheldPassages } from './given.ts';
 import { fileHistory, listNotes, recentChats, searchMemory } from './mcp/lists.ts';
 import { read } from './mcp/read.ts';
 import { noteIndex } from './note-index.ts';
-import { givenTo, withheldPassages } from './records.ts';
 import { vantageOf } from './vantage.ts';
 
 export function recallReader({ db, paths }: Reader): Feature<typeof recallOperations, 'reader'> {

@@ -1,7 +1,8 @@
 import type { recallOperations } from '#shared/api/recall.ts';
 import type { Feature, Writer } from '../host/feature.ts';
+import { withhold } from './marks.ts';
 import { remember } from './mcp/remember.ts';
-import { recordRecall, withhold } from './records.ts';
+import { recordRecall } from './records.ts';
 import { vantageOf } from './vantage.ts';
 
 export function recallWriter({ paths, write }: Writer): Feature<typeof recallOperations, 'writer'> {

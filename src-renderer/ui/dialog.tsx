@@ -14,7 +14,7 @@ interface DialogProps {
   closeLabel?: string;
   /** A lesser button, at the other end of their row. */
   aside?: ReactNode;
-  /** False where a stray click or Escape would lose something, such as a recovery key. */
+  /** False where a stray click or Escape would lose something, such as a recovery key. It also disables "Cancel". */
   isDismissable?: boolean;
   wide?: boolean;
   children: ReactNode;
@@ -56,7 +56,9 @@ export function Dialog({
             </div>
             <div className={styles.buttons}>
               {aside && <div className={styles.aside}>{aside}</div>}
-              <Button onPress={onClose}>{closeLabel ?? (action ? 'Cancel' : 'Close')}</Button>
+              <Button onPress={onClose} isDisabled={action && !isDismissable}>
+                {closeLabel ?? (action ? 'Cancel' : 'Close')}
+              </Button>
               {action && (
                 <Button
                   type="submit"

@@ -1,6 +1,7 @@
 import type { Recollection } from '#shared/api/recall.ts';
 import { CONTEXT_CHARACTERS, fitting, framed, heading, inert, SPEAKERS } from '../../quoting/frame.ts';
-import { alreadyHeld, repeatsWithheld } from '../records.ts';
+import { repeatsWithheld } from '../marks.ts';
+import { alreadyHeld } from '../records.ts';
 import type { Vantage } from '../vantage.ts';
 import { findCandidates } from './candidates.ts';
 import type { Candidate, Line } from './candidates.ts';
