@@ -4,7 +4,6 @@ import { Option } from 'commander';
 import type { Command } from 'commander';
 import { describeAdded } from '#shared/added.ts';
 import type { BackupStatus, ExportFormat, ExportPage, Restored, Schedule } from '#shared/api/backup.ts';
-import { codeOf } from '#shared/errors.ts';
 import { positiveInteger } from '../cli/arguments.ts';
 import { call } from '../cli/core.ts';
 import {
@@ -40,7 +39,7 @@ export function backupCommands(program: Command): void {
     .command('backup')
     .description('write a backup that opens with a passphrase of its own')
     .argument('<file>')
-    .option('--yes', 'replace a file that is not a backup without asking')
+    .option('--yes', 'replace the file without asking')
     .option('--json', 'print JSON')
     .action(backUp);
 
@@ -85,16 +84,17 @@ async function exportChats(references: string[], { format }: { format: ExportFor
 async function backUp(name: string, options: Json & { yes?: boolean }): Promise<void> {
   const file = path.resolve(name);
   await call('backup.status'); // Fails before any prompt if the workspace is locked.
-  if (await holdsSomethingElse(file)) await confirm(options, `${file} is not a backup. Replace it?`);
+  if (await needsConsent(file)) await confirm(options, `${file} exists. Replace it?`);
   const passphrase = await readNewPassphrase('Passphrase for the backup');
   await report(options, await call('backup.save', { file, passphrase }), () => `Wrote and verified ${file}`);
 }
 
-async function holdsSomethingElse(file: string): Promise<boolean> {
-  if (!fs.statSync(file, { throwIfNoEntry: false })?.size) return false;
-  return call('restore.needs', { file }).then(
-    () => false,
-    (error: unknown) => codeOf(error) === 'damaged',
+/** A script may write its backup over the last one. Without its passphrase, any age file looks like that. */
+async function needsConsent(file: string): Promise<boolean> {
+  const stats = fs.statSync(file, { throwIfNoEntry: false });
+  if (!stats?.isFile() || stats.size === 0) return false;
+  return (
+    process.stdin.isTTY || (await call('restore.needs', { file }).catch(() => undefined)) !== 'passphrase'
   );
 }
 

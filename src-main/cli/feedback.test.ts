@@ -53,7 +53,7 @@ test('a backup replaces an earlier backup, and any other file only when told to'
   const file = path.join(computer.home, 'notes.txt');
   const backUp = (...flags) => computer.attempt(['backup', file, ...flags], { input: 'short' });
   fs.writeFileSync(file, 'precious');
-  expect(await backUp()).toMatchObject({ status: 2, stderr: expect.stringContaining('is not a backup') });
+  expect(await backUp()).toMatchObject({ status: 2, stderr: expect.stringContaining('Replace it?') });
   expect(fs.readFileSync(file, 'utf8')).toBe('precious');
   expect(await backUp('--yes')).toMatchObject({
     status: 0,

@@ -88,7 +88,7 @@ const ENDINGS: [before: string, last: string, Meaning | undefined][] = [
   ],
   [
     `public pub publishable site host cache idempotency foreign partition sort row object storage map index
-     lookup unique dedupe? query hash project issue message lock shard group item entry file gpg recv kms socket by restore`,
+     lookup unique dedupe? query hash project issue message lock shard group item entry file gpg recv kms socket`,
     'keys?',
     undefined,
   ],

@@ -98,7 +98,7 @@ const TECHNICAL_TERM =
 
 const NAME = String.raw`[A-Za-z_$]\w*`;
 const MEMBER_OR_CALL = new RegExp(
-  String.raw`^[&*!@:([{]*${NAME}(?:(?:(?:[?!]?\.|->|::)${NAME})+(?:$|[^\w])|!?[([<](?:$|[\w$&*.:()[\]<>,{}-]*$|[a-z\d_.:+*^%()[\]-]*$))`,
+  String.raw`^[&*!@:([{]*${NAME}(?:(?:(?:[?!]?\.|->|::)${NAME})+(?:$|[^\w])|!?[([<](?:$|[\w$&*.:()[\]<>,{}-]*$|[a-z_.]{1,30}[+%]\d{1,2}$))`,
 );
 const NUMBERED_VARIABLE = /^[a-z_][A-Za-z_]*\d(?:[A-Z_][a-z]+)*$/;
 /** Words before a hash, as in `Linux-cargo-3f9a…`, name an entry of a cache. */

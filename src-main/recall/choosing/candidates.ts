@@ -36,6 +36,11 @@ export interface Candidate extends Origin, Verdict {
   isMereQuestion: boolean;
 }
 
+interface Home {
+  holder: ChatSummary | Note;
+  isHere: boolean;
+}
+
 type Source = Pick<Message, 'id' | 'text' | 'at'> & Pick<Line, 'role'>;
 type Finder = ReturnType<typeof createMatcher<Cue>>;
 
@@ -55,22 +60,23 @@ export function findCandidates(vantage: Vantage, prompt: string): Candidate[] {
   // A condition on chats costs a pass over all of them, so what can be is left for afterwards.
   const field = new Field(db, layout, { ...searchScope, chats: vantage.places('chats') }, {});
   const find = createMatcher([...wording.cues, ...wording.sentences.flatMap(({ pairs }) => pairs)]);
-  const leads = Map.groupBy(findLeads(wording, readings, field), ({ document }) => document);
-  return [...leads].flatMap(([document, within]) => candidatesIn(document, within, vantage, wording, find));
+  const homes = new Map<Document, Home | undefined>();
+  const leads = findLeads(wording, readings, field, (document) => {
+    if (!homes.has(document)) homes.set(document, homeOf(document, vantage));
+    return homes.get(document) !== undefined;
+  });
+  return [...Map.groupBy(leads, ({ document }) => homes.get(document))].flatMap(([home, within]) =>
+    home ? candidatesIn(db, home, within, wording, find) : [],
+  );
 }
 
 function candidatesIn(
-  document: Document,
+  db: ReadDb,
+  { holder, isHere }: Home,
   leads: Lead[],
-  vantage: Vantage,
   wording: Wording,
   find: Finder,
 ): Candidate[] {
-  const { db } = vantage;
-  const holder = holderOf(document, vantage);
-  const standing = holder && vantage.standingOf(holder);
-  const isHere = standing === 'here';
-  if (!holder || standing === 'hidden' || (!isHere && document.kind === 'note')) return [];
   // From outside, a project's name is how people ask about it. Inside, it says nothing of one chat.
   const project = projectName(db, holder);
   const named = find(project).map(({ of }) => of);
@@ -95,6 +101,16 @@ function candidatesIn(
     const verdict = { isClear, score: isMereQuestion ? score * QUESTION_WORTH : score };
     return [{ ...origin, ...verdict, lines, isMereQuestion, isHere }];
   });
+}
+
+/** Undefined for what this session is not to be given. */
+function homeOf(document: Document, vantage: Vantage): Home | undefined {
+  const holder = holderOf(document, vantage);
+  const standing = holder && vantage.standingOf(holder);
+  const isHere = standing === 'here';
+  return !holder || standing === 'hidden' || (!isHere && document.kind === 'note')
+    ? undefined
+    : { holder, isHere };
 }
 
 function holderOf({ kind, key }: Document, { db, asker }: Vantage): ChatSummary | Note | undefined {

@@ -33,6 +33,7 @@ export interface Wording {
 const IMPORTANCE = { commonplace: 0.5, pair: 0.6, ordinary: 1, name: 1.4 };
 
 const MOST_SENTENCES = 12;
+const MOST_QUESTIONS = 4;
 const SENTENCE_END = /(?<=[.?!])\s+|(?<=[。？！])|\n+/;
 const QUESTION = /[?？]\W*$|^\W*(?:what|which|why|how|when|where|who|remind|tell me|do you)\b/i;
 /** It points at the screen, or is a request put politely. */
@@ -53,7 +54,7 @@ export function total(cues: readonly Cue[]): number {
 
 export function wordingOf(prompt: string): Wording {
   const known = new Map<string, Cue>();
-  const sentences = endsOf(plainQuery(prompt).prose.split(SENTENCE_END), MOST_SENTENCES).map((sentence) => {
+  const sentences = sentencesOf(prompt).map((sentence) => {
     const { pieces } = plainQuery(sentence);
     const cues = wordClauses(pieces.filter(isTelling)).map(({ phrases }) => {
       const [phrase = []] = phrases;
@@ -66,6 +67,12 @@ export function wordingOf(prompt: string): Wording {
     return { cues, pairs: pairsIn(pieces, known), isQuestion, looksBack: LOOKING_BACK.test(sentence) };
   });
   return { cues: [...known.values()], sentences };
+}
+
+function sentencesOf(prompt: string): string[] {
+  const all = plainQuery(prompt).prose.split(SENTENCE_END);
+  const questions = all.filter((sentence) => /[?？]$/.test(sentence));
+  return [...new Set([...endsOf(all, MOST_SENTENCES), ...endsOf(questions, MOST_QUESTIONS)])];
 }
 
 /** The start and the end of a long prompt say what is wanted. What lies between is usually pasted. */

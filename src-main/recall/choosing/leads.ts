@@ -21,7 +21,12 @@ const MOST_RANKED = 500;
 const REACH = 30;
 
 /** The messages that have the most of one sentence, in themselves and their neighbours. It reads no text. */
-export function findLeads(wording: Wording, readings: readonly Reading[], field: Field): Lead[] {
+export function findLeads(
+  wording: Wording,
+  readings: readonly Reading[],
+  field: Field,
+  mayLead: (document: Document) => boolean,
+): Lead[] {
   const { layout } = field;
   const cuesAt = cuesBySlot(readings, field);
   const cuesNear = (slot: number, reach: number) => {
@@ -43,7 +48,7 @@ export function findLeads(wording: Wording, readings: readonly Reading[], field:
   const leads: Lead[] = [];
   for (const { slot } of ranked) {
     const [document, key] = [layout.documentAt(slot), layout.keyAt(slot)];
-    if (document && hasRoom(leads, document, key))
+    if (document && hasRoom(leads, document, key) && mayLead(document))
       leads.push({ document, key, atBest: atBest(wording, readings, cuesNear(slot, REACH)) });
     if (leads.length === MOST_LEADS) break;
   }

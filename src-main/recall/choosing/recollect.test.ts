@@ -192,6 +192,21 @@ test.each([
   expect(recall(db, prompt).from).toEqual(['a']);
 });
 
+test('what is left out does not crowd out the fact', () => {
+  using db = testDatabase();
+  addChat(db, 'fact', FACT, HERE);
+  for (const id of numbered(8, (index) => `asked${index}`))
+    addChat(db, id, [QUESTION, FACT[0]!, QUESTION, FACT[0]!], { ...HERE, source: 'assistant' });
+  expect(recall(db).from).toEqual(['fact']);
+});
+
+test('a question in the middle of a long prompt counts', () => {
+  using db = testDatabase();
+  addChat(db, 'fact', FACT, HERE);
+  const lines = numbered(10, (index) => `Step ${index} is done.`);
+  expect(recall(db, [...lines, QUESTION, ...lines].join('\n')).from).toEqual(['fact']);
+});
+
 test('the conversation itself, what a fork inherited, undone turns and answers of the assistant are left out', () => {
   using db = testDatabase();
   addChat(db, 'own', FACT, HERE);

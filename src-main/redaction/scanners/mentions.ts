@@ -40,6 +40,11 @@ const INTRODUCES = new RegExp(
   'i',
 );
 const FOLLOWS_AT_ONCE = new RegExp(String.raw`^(?: should)?(?: ${anyOf(IS)} |[是为為は는은]? ?)$`, 'i');
+/** "The password column is …" and "Login failed: …" tell of the column and the failure. */
+const OF_ANOTHER_THING =
+  /^ (?!(?:for|of|on|in|at|to|is|was|will|should|has|we|you|value|used|set|now|here|below)\b)[a-z]{2,}(?: [a-z]+)?(?: is| was|:) ["'`]?$/;
+/** `admin / …`, `admin:…`, `"admin", "…` or "ana and …" */
+const AFTER_A_USER = /\w["'`]?(?: ?\/ ?|:|, ?| and )["'`]?$/;
 
 const DRAWN = /^[\w+/.~-]+=*$/;
 const COMMIT_OR_ADDRESS = /^(?:[\da-f]{40}|[1-9A-HJ-NP-Za-km-z]{43,44})$/;
@@ -115,9 +120,9 @@ function fits(value: Pick<Value, 'text' | 'quoted'>, meaning: Meaning, between: 
   // After `sess:` stands an id, though after `admin:` may stand a password.
   if (DRAWN.test(text) && isSecret(value, Bar.opaque) && !/ \w+:$/.test(between)) return true;
 
-  const mayBePassword = meaning.kind === PASSWORD.kind || meaning.account;
+  const mayBePassword = meaning.kind === PASSWORD.kind || (meaning.account && AFTER_A_USER.test(between));
   if (mayBePassword && ALL_CLASSES.test(text)) return true;
-  if (!INTRODUCES.test(between)) return false;
+  if (!INTRODUCES.test(between) || OF_ANOTHER_THING.test(between)) return false;
   if (mayBePassword && (WORD_AND_NUMBER.test(text) || SHORT_AND_DRAWN.test(text))) return true;
 
   if (!DRAWN.test(text) || !isSecret(value, Bar.random)) return false;

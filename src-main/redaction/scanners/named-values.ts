@@ -82,7 +82,7 @@ function scanGroups(text: string, start: number, { kind }: Meaning, link: Link, 
 }
 
 /** Words joined up, such as `tls-cert-2` or `T_STRING2`, name a token or a key far more often than they are one. */
-const SLUG = /^-{0,2}[a-z]+\d{0,4}(?:[_.:/-](?:[a-z]+\d{0,4}|\d{1,4})){1,20}$|^(?:[A-Z]+_)+[A-Z]+\d{0,2}$/;
+const SLUG = /^-{0,2}[a-z]+\d{0,4}(?:[_.:/-](?:[a-z]+\d{0,4}|\d{1,4})){1,20}$|^(?:[A-Z]+_)+[A-Z]+\d?$/;
 
 function fits(value: Value, meaning: Meaning, link: Link): boolean {
   const linkBar = value.quoted ? link.quoted : link.bare;

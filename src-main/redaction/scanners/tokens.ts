@@ -8,9 +8,6 @@ import { findUnknownTokens } from './unknown-tokens.ts';
 /** Every token holds an unbroken run at least this long, which few words of prose or code do. */
 const SHORTEST_RUN = 20;
 
-/** Most long words are identifiers and paths, which have neither a digit nor two capitals in a row. */
-const MAY_BE_DRAWN = /\d|[A-Z]{2}/;
-
 const charactersOf = (pattern: RegExp) =>
   Uint8Array.from({ length: 128 }, (_, code) => Number(pattern.test(String.fromCharCode(code))));
 const IN_RUN = charactersOf(/[\w~-]/);
@@ -44,7 +41,7 @@ export function scanTokens(text: string, report: Report): void {
     while (isIn(IN_WORD, text, end)) end++;
 
     const word = text.slice(start, end);
-    if (MAY_BE_DRAWN.test(word)) scanWord(text, word, start, report);
+    scanWord(text, word, start, report);
     run = nextLongRun(text, end);
   }
 }
