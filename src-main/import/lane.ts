@@ -28,10 +28,10 @@ interface Batch {
 }
 
 // Batches share the cost of a transaction. In the background, that must not keep the user's own changes waiting.
-const MOST_BATCHES_AT_ONCE = { foreground: 10, background: 3 };
+const MOST_BATCHES_AT_ONCE = { foreground: 5, background: 2 };
 
 // Enough work in hand that the parser never waits for the writer, and no more: a session in it cannot jump the queue.
-const BATCHES_AHEAD = 20;
+const BATCHES_AHEAD = 10;
 const MOST_JOBS = 2_500;
 const MOST_BYTES = 600_000_000;
 

@@ -9,7 +9,7 @@ import type { RawPiece } from './read-session.ts';
 import { Resumer } from './resume.ts';
 
 /** Small, so that the writer has work at once. It stores as many together as it finds waiting. */
-const BATCH_CHARACTERS = 300_000;
+const BATCH_CHARACTERS = 600_000;
 /** What a chat's own rows cost the writer, in text. */
 const CHARACTERS_PER_CHAT = 1_000;
 const LONGEST_BATCH_MS = 1_000;
