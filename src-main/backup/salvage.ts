@@ -31,8 +31,8 @@ function takeOver(db: WriteDb, file: string, key: Uint8Array): void {
   if (!damaged) return;
   try {
     const batch: ReplicaRecord[] = [];
-    for (const part of partsOf(damaged)) {
-      batch.push(...readable(() => recordsOf(damaged, part)));
+    for (const record of readableRecords(damaged)) {
+      batch.push(record);
       if (batch.length >= RECORDS_PER_MERGE) mergeRecords(db, batch.splice(0));
     }
     mergeRecords(db, batch);
@@ -40,6 +40,37 @@ function takeOver(db: WriteDb, file: string, key: Uint8Array): void {
     formerBackups.write(db, [...formerBackups.read(db), ...readable(() => backupPlaces(damaged))]);
   } finally {
     damaged.close();
+  }
+}
+
+function* readableRecords(db: ReadDb): Generator<ReplicaRecord> {
+  for (const part of partsOf(db)) yield* readable(() => recordsOf(db, part));
+
+  // A key at a time, so that a bad page costs only the chats that are on it.
+  const lastKeys = ["SELECT seq FROM sqlite_sequence WHERE name = 'chats'", 'SELECT max(key) FROM chats'];
+  const lastKey = Math.max(...lastKeys.flatMap((sql) => readable(() => db.column<number>(sql))));
+  for (let key = 1; key <= lastKey; key++) {
+    const [id] = readable(() => db.column<string>('SELECT id FROM chats WHERE key = ?', key));
+    const places = 'SELECT position FROM entries WHERE chat = ? ORDER BY position';
+    if (id)
+      yield* messagesAt(
+        db,
+        id,
+        readable(() => db.column<number>(places, key)),
+      );
+  }
+}
+
+/** Halves a run of messages that cannot be read, until only the bad ones are left out. */
+function messagesAt(db: ReadDb, id: string, positions: number[]): ReplicaRecord[] {
+  try {
+    return [
+      ...recordsOf(db, { type: 'chat', id, first: positions[0] ?? null, last: positions.at(-1) ?? null }),
+    ];
+  } catch {
+    const middle = positions.length >> 1;
+    const halves = middle > 0 ? [positions.slice(0, middle), positions.slice(middle)] : [];
+    return halves.flatMap((half) => messagesAt(db, id, half));
   }
 }
 

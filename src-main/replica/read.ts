@@ -30,18 +30,19 @@ const changedRows = (type: Part['type'], table: string, id = 'id') =>
 
 const changedPositions = 'FROM entries WHERE chat = key AND entries.revision > :revision';
 
-/** For each table, SQL that selects the parts changed after `:revision`. Erasures lead, as they are merged first. */
+/** For each table but that of chats, SQL that selects the parts changed after `:revision`. Erasures lead, as they are merged first. */
 export const PART_QUERIES = [
   changedRows('tombstone', 'tombstones', "kind || ' ' || id"),
   changedRows('rule', 'forget_rules', 'digest'),
   ...ROW_TABLE_NAMES.map((table) => changedRows(table, table)),
   changedRows('note', 'notes'),
-  `SELECT 'chat' AS type, id,
-     (SELECT min(position) ${changedPositions}) AS first, (SELECT max(position) ${changedPositions}) AS last
-   FROM chats WHERE chats.revision > :revision`,
 ];
 
-export const CHANGED_PARTS = PART_QUERIES.join(' UNION ALL ');
+const CHANGED_CHATS = `SELECT 'chat' AS type, id,
+    (SELECT min(position) ${changedPositions}) AS first, (SELECT max(position) ${changedPositions}) AS last
+  FROM chats WHERE chats.revision > :revision`;
+
+export const CHANGED_PARTS = [...PART_QUERIES, CHANGED_CHATS].join(' UNION ALL ');
 
 /**
  * The whole workspace, in an order that can be merged a record at a time.
