@@ -15,6 +15,7 @@ import {
   textsOf,
 } from '#testing/workspaces.ts';
 import { openForReading } from '../workspace/database.ts';
+import { setSeal } from '../workspace/seal.ts';
 import { backupReader } from './reader.ts';
 
 const canMount = spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'none', '/mnt']).status === 0;
@@ -126,10 +127,9 @@ test('a changed page is found on opening, and what is whole can still be read', 
 test('damage that a query meets turns a running host read-only', async () => {
   await using computer = new Computer();
   await addChats(computer, archivedChat('a', ['one', 'two']));
-  const offset = offsetOfTable(computer, 'messages');
-  await computer.run(['status']);
+  flipByte(computer.paths.database, offsetOfTable(computer, 'messages'));
+  setSeal(computer.paths, true); // A failing disk leaves the file's time as it was, so nothing is checked on opening.
   await computer.serve();
-  flipByte(computer.paths.database, offset);
   expect(await computer.attempt(['show', 'a'])).toMatchObject(refused('damaged'));
   expect(await computer.json(['status'])).toMatchObject({ state: 'read-only', kind: 'damaged' });
 });
