@@ -3,7 +3,6 @@ import type { ProviderSummary } from '#shared/api/assistant.ts';
 import { PROVIDER_KINDS, PROVIDERS, recipientAt, WHAT_IS_SENT } from '#shared/assistant.ts';
 import type { ProviderKind } from '#shared/assistant.ts';
 import { perform, useCommand, useOperation } from '../client/operations.ts';
-import { withoutFieldNames } from '../client/refusals.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Row, Section } from '../ui/layout.tsx';
@@ -129,7 +128,7 @@ function ProviderForm({ saved }: { saved: ProviderSummary | null }) {
           </ul>
         </div>
         <div className={styles.confirm}>
-          {error && <Banner tone="danger">{withoutFieldNames(error)}</Banner>}
+          {error && <Banner tone="danger">{error.message}</Banner>}
           {testing.isSuccess && <Banner tone="success">{model} replied.</Banner>}
           <Button
             isDisabled={isIncomplete}

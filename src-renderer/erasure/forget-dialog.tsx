@@ -4,7 +4,6 @@ import { SHORTEST_FORGOTTEN } from '#shared/erasure.ts';
 import { SECRET_MARK } from '#shared/model.ts';
 import { count } from '#shared/text.ts';
 import { useCommand, useOperation } from '../client/operations.ts';
-import { withoutFieldNames } from '../client/refusals.ts';
 import { Dialog } from '../ui/dialog.tsx';
 import { TextField } from '../ui/text-field.tsx';
 import { formatDate } from '../ui/time.tsx';
@@ -76,7 +75,7 @@ export function ForgetDialog({ selected, onClose }: { selected: string; onClose:
         {...(selected.trim().includes('\n') && { rows: 3 })}
         value={typed}
         onChange={setTyped}
-        error={tooShort ?? (occurrences.error ? withoutFieldNames(occurrences.error) : undefined)}
+        error={tooShort ?? occurrences.error?.message}
       />
       {occurrences.isLoading && <p role="status">Looking through every chat…</p>}
       {occurrences.data && <OccurrenceList text={text} {...occurrences.data} />}
