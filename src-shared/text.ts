@@ -25,3 +25,11 @@ export function firstLine(text: string): string {
 export function foldName(name: string): string {
   return name.normalize('NFKC').toLowerCase();
 }
+
+export function findNamed<Item extends { name: string }>(
+  items: readonly Item[],
+  name: string,
+): Item | undefined {
+  const wanted = foldName(name.trim());
+  return items.find((item) => foldName(item.name) === wanted);
+}

@@ -8,6 +8,7 @@ import { SOURCE_NAMES } from '#shared/model.ts';
 import { clip } from '#shared/text.ts';
 import { call } from '../cli/core.ts';
 import { columns, print, printable, printJson, tell, writeOut } from '../cli/terminal.ts';
+import { projectNamed } from '../projects/commands.ts';
 import { providerCommands } from './provider-commands.ts';
 
 interface Options {
@@ -51,10 +52,7 @@ async function scopeFrom({ project, chat, followUp }: Options): Promise<AskScope
     return { kind: 'chat', chatId: latest.id };
   }
   if (project === undefined) return { kind: 'everything' };
-  const projects = await call('projects.list');
-  const named = projects.find(({ name }) => name.toLowerCase() === project.trim().toLowerCase());
-  if (!named) throw new AfterwordError('not-found', `There is no project named ${project}.`);
-  return { kind: 'project', projectId: named.id };
+  return { kind: 'project', projectId: (await projectNamed(project)).id };
 }
 
 async function printPassages(sources: Hit[], { json }: Options): Promise<void> {

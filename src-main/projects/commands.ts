@@ -5,7 +5,7 @@ import type { Command } from 'commander';
 import type { Folders, FolderSummary, Project } from '#shared/api/projects.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { describeContents } from '#shared/folder-contents.ts';
-import { count, foldName } from '#shared/text.ts';
+import { count, findNamed } from '#shared/text.ts';
 import { call } from '../cli/core.ts';
 import { columns, confirm, report, tell } from '../cli/terminal.ts';
 
@@ -101,8 +101,8 @@ function manageProjects(group: Command): void {
     });
 }
 
-async function projectNamed(name: string): Promise<Project> {
-  const project = (await call('projects.list')).find((each) => foldName(each.name) === foldName(name));
+export async function projectNamed(name: string): Promise<Project> {
+  const project = findNamed(await call('projects.list'), name);
   if (!project) throw new AfterwordError('not-found', `There is no project named ${name}.`);
   return project;
 }

@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { Project } from '#shared/api/projects.ts';
 import { AfterwordError } from '#shared/errors.ts';
-import { foldName } from '#shared/text.ts';
+import { findNamed, foldName } from '#shared/text.ts';
 import { forgetter } from '../erasure/fingerprints.ts';
 import { readForgetRules } from '../erasure/forget-rules.ts';
 import type { ReadDb, WriteDb } from '../workspace/database.ts';
@@ -11,7 +11,7 @@ const withoutForgotten = (db: ReadDb, name: string) => forgetter(readForgetRules
 
 export function projectNamed(db: ReadDb, name: string): string | undefined {
   const projects = db.all<{ id: string; name: string }>('SELECT id, name FROM projects WHERE NOT removed');
-  return projects.find((project) => foldName(project.name) === foldName(name))?.id;
+  return findNamed(projects, name)?.id;
 }
 
 /** The id of the project with this name, in any letter case. Creates the project if need be. */

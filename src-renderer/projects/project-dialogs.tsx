@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import type { Project } from '#shared/api/projects.ts';
 import { LIMITS } from '#shared/model.ts';
+import { findNamed } from '#shared/text.ts';
 import { useOperation } from '../client/operations.ts';
 import { Banner } from '../ui/banner.tsx';
 import { CommandDialog } from '../ui/command-dialog.tsx';
@@ -20,7 +21,7 @@ export function NewProjectDialog({
 }) {
   const [name, setName] = useState('');
   const { data: projects = [] } = useOperation('projects.list');
-  const twin = projects.find((project) => project.name.toLowerCase() === name.trim().toLowerCase());
+  const twin = findNamed(projects, name);
   return (
     <CommandDialog
       title="New project"

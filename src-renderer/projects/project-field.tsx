@@ -1,4 +1,5 @@
 import { LIMITS } from '#shared/model.ts';
+import { findNamed } from '#shared/text.ts';
 import { useOperation } from '../client/operations.ts';
 import { Button } from '../ui/button.tsx';
 import { TextField } from '../ui/text-field.tsx';
@@ -18,7 +19,7 @@ export function ProjectField(props: ProjectFieldProps) {
   const { data: projects = [] } = useOperation('projects.list');
   const typed = props.value.trim().toLowerCase();
   const matches = ({ name }: { name: string }) => Number(name.toLowerCase().includes(typed));
-  const isNew = typed !== '' && !projects.some(({ name }) => name.toLowerCase() === typed);
+  const isNew = typed !== '' && !findNamed(projects, props.value);
   const offered = projects.toSorted((a, b) => matches(b) - matches(a)).slice(0, MOST_SUGGESTIONS);
   return (
     <div className={styles.projectField}>
