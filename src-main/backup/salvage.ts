@@ -11,6 +11,7 @@ import { schedule } from './scheduled.ts';
 import { formerBackups } from './set-aside.ts';
 
 const RECORDS_PER_MERGE = 50;
+const POSITIONS = 'SELECT position FROM entries WHERE chat = ? ORDER BY position';
 
 /** What this computer knows and no backup does, as far as it does not refer to rows of the old database. */
 const LOCAL_ROWS = {
@@ -51,13 +52,8 @@ function* readableRecords(db: ReadDb): Generator<ReplicaRecord> {
   const lastKey = Math.max(...lastKeys.flatMap((sql) => readable(() => db.column<number>(sql))));
   for (let key = 1; key <= lastKey; key++) {
     const [id] = readable(() => db.column<string>('SELECT id FROM chats WHERE key = ?', key));
-    const places = 'SELECT position FROM entries WHERE chat = ? ORDER BY position';
-    if (id)
-      yield* messagesAt(
-        db,
-        id,
-        readable(() => db.column<number>(places, key)),
-      );
+    const positions = readable(() => db.column<number>(POSITIONS, key));
+    if (id) yield* messagesAt(db, id, positions);
   }
 }
 

@@ -94,7 +94,7 @@ export async function tryToHost(
     throw error;
   }
   refreshLauncher(paths);
-  if (role !== 'command') features.start();
+  if (workspace.isResident) features.start();
 
   const stopped = lifetime.ended.then(async () => {
     const socketClosed = closeSocket();

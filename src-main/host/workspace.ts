@@ -83,6 +83,11 @@ export class Workspace {
     return this.#key;
   }
 
+  /** Whether features do their background work. */
+  get isResident(): boolean {
+    return this.#options.role !== 'command';
+  }
+
   requireKey(): Uint8Array {
     if (!this.#key) throw this.#whyClosed();
     return this.#key;
@@ -146,11 +151,6 @@ export class Workspace {
     }
   }
 
-  /** Whether features do their background work. */
-  get #isResident(): boolean {
-    return this.#options.role !== 'command';
-  }
-
   async #startThreads(key: Uint8Array): Promise<void> {
     const { paths, role, dispatch, announce } = this.#options;
     adjustReserve(paths.root);
@@ -171,11 +171,11 @@ export class Workspace {
       if (faultOnOpening) this.#report(faultOnOpening);
     });
     this.#key = key;
-    if (this.#isResident && !this.#fault) await writer.call('start');
+    if (this.isResident && !this.#fault) await writer.call('start');
     if (verified) return;
     // A large database takes seconds to check, which the app need not wait for.
     const checked = this.#verify(threads);
-    if (!this.#isResident) await checked;
+    if (!this.isResident) await checked;
   }
 
   async #verify(threads: Threads): Promise<void> {
@@ -198,7 +198,7 @@ export class Workspace {
       setSeal(paths, false);
     }
     clearInterval(this.#waitForRoom);
-    if (full && this.#isResident)
+    if (full && this.isResident)
       this.#waitForRoom = setInterval(() => this.#retryIfRoom(), LOOK_FOR_ROOM_MS).unref();
     announce();
   }

@@ -1,7 +1,7 @@
 import type { Note } from '#shared/api/notes.ts';
 import type { Passage } from '#shared/api/search.ts';
 import type { Message, ToolStep } from '#shared/model.ts';
-import { splitNote } from '#shared/note-text.ts';
+import { lineOf } from '../quoting/lines.ts';
 import type { FoundClause } from './clauses.ts';
 import { createMatcher } from './matcher.ts';
 import { asOneLine, merged, snippetOf } from './snippets.ts';
@@ -52,13 +52,7 @@ export function passageMaker(clauses: readonly FoundClause[], steps: readonly St
       return { messageId: id, role, at, ...(undone && { undone }), ...passage(text, shownOf(message)) };
     },
     ofNote({ id, updatedAt, text }: Note): FoundPassage {
-      const { description = '', body } = splitNote(text);
-      return {
-        messageId: id,
-        role: 'note',
-        at: updatedAt,
-        ...passage(text, asOneLine(`${description}\n${body}`)),
-      };
+      return { messageId: id, role: 'note', at: updatedAt, ...passage(text, lineOf({ role: 'note', text })) };
     },
   };
 }
