@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
-import { cite, modelServer } from '../src-main/assistant/testing/model-server.ts';
-import { switchOn } from '../src-main/phone/testing/client.ts';
+import { switchOn } from '../src-main/app/phone/testing/client.ts';
+import { cite, modelServer } from '../src-main/features/assistant/testing/model-server.ts';
 import { expect, seriousAxeFindings, test } from './support/app.ts';
 import type { Computer } from './support/computer.ts';
 import { launchPhone } from './support/phone.ts';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { beginTurn, fakeProgram, workFolder } from '../src-main/handoff/testing/work.ts';
+import { beginTurn, fakeProgram, workFolder } from '../src-main/features/handoff/testing/work.ts';
 import { expect, seriousAxeFindings, test } from './support/app.ts';
 import { answerPickers } from './support/window.ts';
 

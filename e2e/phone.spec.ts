@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import { switchOn } from '../src-main/phone/testing/client.ts';
+import { switchOn } from '../src-main/app/phone/testing/client.ts';
 import { expect, seriousAxeFindings, test as base } from './support/app.ts';
 import type { Computer } from './support/computer.ts';
 import { launchPhone } from './support/phone.ts';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { contextFrom } from '../src-main/recall/testing/installed.ts';
+import { contextFrom } from '../src-main/features/recall/testing/installed.ts';
 import { expect, seriousAxeFindings, test } from './support/app.ts';
 import { openSettings } from './support/window.ts';
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Page } from '@playwright/test';
-import { startS3 } from '../src-main/sync/testing/s3-server.ts';
+import { startS3 } from '../src-main/features/sync/testing/s3-server.ts';
 import { expect, seriousAxeFindings, test } from './support/app.ts';
 import { Computer } from './support/computer.ts';
 import { openSettings, press } from './support/window.ts';

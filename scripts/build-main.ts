@@ -11,14 +11,14 @@ const common = {
 
 /** Each entry is bundled alone, so that a thread or a command loads few files and only its own code. */
 const entries = {
-  cli: 'src-main/cli/main.ts',
-  desktop: 'src-main/desktop/main.ts',
-  preload: 'src-main/desktop/preload.ts',
-  writer: 'src-main/host/writer-thread.ts',
-  reader: 'src-main/host/reader-thread.ts',
-  keyring: 'src-main/security/keyring-process.ts',
-  parser: 'src-main/import/parser-thread.ts',
-  handoff: 'src-main/handoff/converter-thread.ts',
+  cli: 'src-main/app/cli/main.ts',
+  desktop: 'src-main/app/desktop/main.ts',
+  preload: 'src-main/app/desktop/preload.ts',
+  writer: 'src-main/app/host/writer-thread.ts',
+  reader: 'src-main/app/host/reader-thread.ts',
+  keyring: 'src-main/platform/keys/keyring-process.ts',
+  parser: 'src-main/features/import/parser-thread.ts',
+  handoff: 'src-main/features/handoff/converter-thread.ts',
 };
 
 fs.rmSync('out/main', { recursive: true, force: true });

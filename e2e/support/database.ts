@@ -1,15 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import path from 'node:path';
 import type { Role } from '#shared/model.ts';
-import { chatIdOf } from '../../src-main/chats/arrival.ts';
-import type { ChatFacts } from '../../src-main/chats/arrival.ts';
-import { storeArrivals } from '../../src-main/chats/store.ts';
-import type { RawNote } from '../../src-main/notes/store.ts';
-import { storeNote } from '../../src-main/notes/store.ts';
-import { currentCleaner } from '../../src-main/redaction/clean.ts';
-import { openForWriting } from '../../src-main/workspace/database.ts';
-import type { WriteDb } from '../../src-main/workspace/database.ts';
-import { migrate } from '../../src-main/workspace/migrate.ts';
+import { storeArrivals } from '../../src-main/archive/chats/store.ts';
+import { storeNote } from '../../src-main/archive/notes/store.ts';
+import type { RawNote } from '../../src-main/archive/notes/store.ts';
+import { migrate } from '../../src-main/archive/schema/migrate.ts';
+import { currentCleaner } from '../../src-main/archive/tombstones/forget-rules.ts';
+import { openForWriting } from '../../src-main/platform/database/database.ts';
+import type { WriteDb } from '../../src-main/platform/database/database.ts';
+import { chatIdOf } from '../../src-main/text/messages/arrival.ts';
+import type { ChatFacts } from '../../src-main/text/messages/arrival.ts';
 import { scratchFolder } from './scratch.ts';
 
 /** A real encrypted database in this process. Use it with `using`. */

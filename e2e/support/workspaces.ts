@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { openForWriting } from '../../src-main/workspace/database.ts';
+import { openForWriting } from '../../src-main/platform/database/database.ts';
 import type { Computer } from './computer.ts';
 import { toLines } from './sessions.ts';
 

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { PhoneClient, switchOn } from '../../src-main/phone/testing/client.ts';
+import { PhoneClient, switchOn } from '../../src-main/app/phone/testing/client.ts';
 import type { Bench } from './bench.ts';
 import { median, percentile, row, timeEach } from './timing.ts';
 

@@ -1,7 +1,7 @@
 // Times `afterword continue` on a session of 100 MB that was never compacted, and on a small one.
 import fs from 'node:fs';
 import { Computer } from '../../e2e/support/computer.ts';
-import { beginTurn, workFolder } from '../../src-main/handoff/testing/work.ts';
+import { beginTurn, workFolder } from '../../src-main/features/handoff/testing/work.ts';
 
 const output = (turn: number) =>
   Array.from(

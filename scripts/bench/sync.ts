@@ -4,7 +4,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { Computer } from '#testing/computer.ts';
-import { startS3 } from '../../src-main/sync/testing/s3-server.ts';
+import { startS3 } from '../../src-main/features/sync/testing/s3-server.ts';
 
 const TURNS_PER_CHAT = 10;
 const FIRST_SYNC_SECONDS_PER_CHAT = 60 / 5000;

@@ -1,7 +1,7 @@
 import type { AgentId } from '#shared/model.ts';
-import type { MemorySource } from '../notes/memory-source.ts';
-import type { Machine } from '../workspace/paths.ts';
+import type { Machine } from '../platform/workspace/paths.ts';
 import type { Continuing } from './continuing.ts';
+import type { MemorySource } from './memory-source.ts';
 import type { RecordFormat } from './reading/records.ts';
 import type { Transcript } from './reading/transcript.ts';
 import type { Sharing } from './sharing.ts';

@@ -1,4 +1,4 @@
-import type { Machine } from '../workspace/paths.ts';
+import type { Machine } from '../platform/workspace/paths.ts';
 import type { Draft } from './settings/draft.ts';
 
 /** What an agent provides so that it can use the shared memory. */

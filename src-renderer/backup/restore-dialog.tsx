@@ -11,7 +11,7 @@ import { Dialog } from '../ui/dialog.tsx';
 import { TextField } from '../ui/text-field.tsx';
 import { formatDateTime } from '../ui/time.tsx';
 import { fileSize } from './wording.ts';
-import styles from '../security/security.module.css';
+import styles from '../locking/security.module.css';
 
 const EFFECTS = {
   merges: 'The backup is checked, then merged in. Newer chats stay, and nothing that you deleted comes back.',

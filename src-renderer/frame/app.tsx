@@ -6,7 +6,7 @@ import { OverlayHost } from '../ui/overlay-host.tsx';
 import { ErrorState } from '../ui/states.tsx';
 import { Frame } from './frame.tsx';
 
-const LockScreen = lazyComponent(() => import('../security/lock-screen.tsx'), 'LockScreen');
+const LockScreen = lazyComponent(() => import('../locking/lock-screen.tsx'), 'LockScreen');
 
 export function App() {
   const host = useOperation('host.state');

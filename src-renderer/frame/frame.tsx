@@ -20,8 +20,8 @@ const Settings = lazyComponent(() => import('../settings/settings.tsx'), 'Settin
 const SearchScreen = lazyComponent(() => import('../search/search-screen.tsx'), 'SearchScreen');
 const AskScreen = lazyComponent(() => import('../assistant/ask-screen.tsx'), 'AskScreen');
 const MemoryScreen = lazyComponent(() => import('../notes/memory-screen.tsx'), 'MemoryScreen');
-const SecretsScreen = lazyComponent(() => import('../secrets/secrets-screen.tsx'), 'SecretsScreen');
-const SecurityBanner = lazyComponent(() => import('../security/security-banner.tsx'), 'SecurityBanner');
+const SecretsScreen = lazyComponent(() => import('../removed-secrets/secrets-screen.tsx'), 'SecretsScreen');
+const SecurityBanner = lazyComponent(() => import('../locking/security-banner.tsx'), 'SecurityBanner');
 
 const LAUNCH_DELAYS_MS = { rest: 50, preload: 250 };
 

@@ -48,7 +48,7 @@ const EVERYWHERE: Action[] = [
 const AT_THE_COMPUTER: Action[] = [
   { label: 'Secrets', icon: KeyRound, run: () => navigate({ name: 'secrets' }) },
   { ...SHORTCUTS.settings, icon: Settings, run: () => openSettings() },
-  { ...SHORTCUTS.lock, icon: Lock, run: async () => (await import('../security/lock-now.tsx')).lockNow() },
+  { ...SHORTCUTS.lock, icon: Lock, run: async () => (await import('../locking/lock-now.tsx')).lockNow() },
   {
     ...SHORTCUTS.shortcuts,
     icon: Keyboard,

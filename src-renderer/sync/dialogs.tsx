@@ -2,7 +2,7 @@ import { useState } from 'react';
 import type { Device, SyncStatus } from '#shared/api/sync.ts';
 import { codeOf } from '#shared/errors.ts';
 import { useCommand } from '../client/operations.ts';
-import { ShownKey } from '../security/shown-key.tsx';
+import { ShownKey } from '../locking/shown-key.tsx';
 import { RadioGroup } from '../ui/choices.tsx';
 import { CommandDialog } from '../ui/command-dialog.tsx';
 import { Dialog } from '../ui/dialog.tsx';

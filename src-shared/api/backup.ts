@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Added } from '../added.ts';
 import { ABSOLUTE_PATH, ChatReference } from './fields.ts';
+import { NewPassphrase, Secret } from './locking.ts';
 import { command, OWNER, query, returns } from './operation.ts';
-import { NewPassphrase, Secret } from './security.ts';
 
 export type ExportFormat = 'jsonl' | 'markdown';
 

@@ -7,14 +7,14 @@ import { erasureOperations } from './erasure.ts';
 import { handoffOperations } from './handoff.ts';
 import { hostOperations } from './host.ts';
 import { importOperations } from './import.ts';
+import { securityOperations } from './locking.ts';
 import { noteOperations } from './notes.ts';
 import type { OutputOf } from './operation.ts';
 import { phoneOperations } from './phone.ts';
 import { projectOperations } from './projects.ts';
 import { recallOperations } from './recall.ts';
+import { secretOperations } from './removed-secrets.ts';
 import { searchOperations } from './search.ts';
-import { secretOperations } from './secrets.ts';
-import { securityOperations } from './security.ts';
 import { syncOperations } from './sync.ts';
 
 /** All that Afterword can be asked to do, by the window, the command line, the agents and the phone. */

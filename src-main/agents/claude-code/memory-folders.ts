@@ -1,9 +1,9 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { splitNote } from '#shared/note-text.ts';
-import type { FolderFinder, FolderHints } from '../../notes/memory-source.ts';
-import { ancestry, folderKey } from '../../projects/folder-paths.ts';
-import { repositoryRoot } from '../../projects/placement.ts';
+import { repositoryRoot } from '../../archive/projects/placement.ts';
+import { ancestry, folderKey } from '../../platform/files/folder-paths.ts';
+import type { FolderFinder, FolderHints } from '../memory-source.ts';
 import { asString } from '../reading/json.ts';
 import type { JsonObject } from '../reading/json.ts';
 import { readSideFile } from '../reading/records.ts';

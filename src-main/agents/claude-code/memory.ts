@@ -1,6 +1,6 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import type { MemorySource } from '../../notes/memory-source.ts';
+import type { MemorySource } from '../memory-source.ts';
 import { folderFinder } from './memory-folders.ts';
 
 const NOTE = /^projects\/([^/]+)\/memory\/((?:[^./][^/]*\/)*[^./][^/]*\.md)$/i;

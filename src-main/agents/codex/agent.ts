@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { chatIdOf } from '../../chats/arrival.ts';
+import { chatIdOf } from '../../text/messages/arrival.ts';
 import type { Agent, SessionOpener, SessionPlan } from '../agent.ts';
 import { findSessions } from '../discovery.ts';
 import { asList, asObject, asString, parseObject } from '../reading/json.ts';

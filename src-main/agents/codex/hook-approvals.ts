@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { realFolder } from '../../projects/checkouts.ts';
+import { realFolder } from '../../platform/files/checkouts.ts';
 import { asObject } from '../reading/json.ts';
 import { handlersOf, HOOK_EVENTS } from '../settings/entries.ts';
 import type { JsonFile } from '../settings/json-file.ts';

@@ -1,4 +1,4 @@
-import type { MemorySource } from '../../notes/memory-source.ts';
+import type { MemorySource } from '../memory-source.ts';
 
 // The rest is working files, digests of sessions that we hold whole, and copies of Claude Code's notes.
 const NOTE = /^memories(?:_v2)?\/(MEMORY\.md|memory_summary\.md|skills\/[^/]+\/SKILL\.md)$/i;

@@ -1,4 +1,4 @@
-import { chatIdOf, STAND_IN } from '../../chats/arrival.ts';
+import { chatIdOf, STAND_IN } from '../../text/messages/arrival.ts';
 import { NeedsWholeSession } from '../agent.ts';
 import type { SessionReader } from '../agent.ts';
 import { readCopyMark } from '../copy-mark.ts';

@@ -1,6 +1,6 @@
 import type { ToolStep } from '#shared/model.ts';
-import { nextPosition, STAND_IN, timeOfPosition } from '../../chats/arrival.ts';
-import type { ChatFacts, RawMessage } from '../../chats/arrival.ts';
+import { nextPosition, STAND_IN, timeOfPosition } from '../../text/messages/arrival.ts';
+import type { ChatFacts, RawMessage } from '../../text/messages/arrival.ts';
 import { withoutCutNotes } from './long-line.ts';
 import { ToolRun } from './tool-run.ts';
 

@@ -1,0 +1,168 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { Argument, Option } from 'commander';
+import type { Command } from 'commander';
+import type { AgentSettings, ImportReport, SessionCounts } from '#shared/api/import.ts';
+import { IMPORT_WINDOWS, WINDOW_NAMES } from '#shared/import-labels.ts';
+import type { ImportWindow } from '#shared/import-labels.ts';
+import { AGENT_IDS, AGENT_NAMES } from '#shared/model.ts';
+import type { AgentId } from '#shared/model.ts';
+import { count } from '#shared/text.ts';
+import { thisMachine } from '../../../platform/workspace/paths.ts';
+import { call, core } from '../core.ts';
+import { report, tell, withProgress } from '../terminal.ts';
+
+interface EnableOptions {
+  window?: ImportWindow;
+  project?: string | false;
+  rescue?: boolean;
+}
+
+export function importCommands(program: Command): void {
+  agentCommands(program.command('agents').description('see and choose which agents are imported'));
+
+  program
+    .command('import')
+    .description('import what is new from the agents that are switched on')
+    .option('--recheck', 'read every session again, which never makes a duplicate')
+    .option('--dry-run', 'list the sessions that would be read, and change nothing')
+    .option('--json', 'print JSON')
+    .action(runImport);
+}
+
+function agentCommands(group: Command): void {
+  const agent = (name: string) => new Argument(name).choices(AGENT_IDS);
+
+  group
+    .command('list', { isDefault: true })
+    .description("show each agent's settings, and how many sessions each window covers")
+    .option('--json', 'print JSON')
+    .action(listAgents);
+
+  group
+    .command('enable')
+    .description('switch agents on, or change their settings')
+    .addArgument(agent('<agents...>'))
+    .addOption(new Option('--window <window>', 'which sessions to import').choices(IMPORT_WINDOWS))
+    .option('--project <name>', 'the project for sessions whose folder has no link')
+    .option('--no-project', 'put those sessions in no project')
+    .option('--rescue', 'recover swept sessions from the prompt log, as prompts only')
+    .option('--no-rescue', 'stop recovering them')
+    .action(async (agents: AgentId[], { window, project, rescue }: EnableOptions) => {
+      await call('agents.configure', {
+        agents,
+        enabled: true,
+        window,
+        project: project === false ? null : project,
+        rescue,
+      });
+      await addOwnFolders();
+      for (const { id, enabled, window, rescue } of await call('agents.list'))
+        if (enabled)
+          tell(
+            `${AGENT_NAMES[id]} is on: ${WINDOW_NAMES[window].toLowerCase()}${rescue ? ', with rescue' : ''}.`,
+          );
+      tell('Run `afterword import` to import now. The app and `afterword serve` do so by themselves.');
+    });
+
+  group
+    .command('disable')
+    .description('switch agents off, which deletes nothing')
+    .addArgument(agent('<agents...>'))
+    .action((agents: AgentId[]) => call('agents.configure', { agents, enabled: false }));
+
+  group
+    .command('add-folder')
+    .description("also import from another of the agent's folders, such as a second profile")
+    .addArgument(agent('<agent>'))
+    .argument('<folder>')
+    .action((id: AgentId, folder: string) =>
+      call('agents.addFolder', { agent: id, folder: path.resolve(folder) }),
+    );
+
+  group
+    .command('remove-folder')
+    .description('stop importing from an added folder')
+    .addArgument(agent('<agent>'))
+    .argument('<folder>')
+    .action((id: AgentId, folder: string) =>
+      call('agents.removeFolder', { agent: id, folder: path.resolve(folder) }),
+    );
+}
+
+/** The app or `serve` may have started without this shell's `CLAUDE_CONFIG_DIR` or the like. */
+async function addOwnFolders(): Promise<void> {
+  await call('host.state');
+  if (core.host) return;
+  const settings = await call('agents.list');
+  const { agents } = await import('../../../agents/registry.ts');
+  for (const { id, enabled, folders } of settings) {
+    if (!enabled || !process.env[agents[id].sharing.rootVariable]) continue;
+    const folder = agents[id].defaultRoot(thisMachine());
+    if (folders.some((known) => known.path === folder) || !fs.existsSync(folder)) continue;
+    await call('agents.addFolder', { agent: id, folder });
+    tell(`Added ${folder} to the folders of ${AGENT_NAMES[id]}.`);
+  }
+}
+
+async function listAgents(options: { json?: boolean }): Promise<void> {
+  const settings = await call('agents.list');
+  const agents = await Promise.all(
+    settings.map(async (agent) => ({ ...agent, counts: await call('agents.count', { agent: agent.id }) })),
+  );
+  await report(options, agents, () => agents.map(describeAgent).join('\n\n'));
+}
+
+function describeAgent(agent: AgentSettings & { counts: SessionCounts }): string {
+  const { id, enabled, folders, window, project, rescue, counts } = agent;
+  const rescuable = count(counts.rescuable[window], 'swept session');
+  return [
+    `${AGENT_NAMES[id]} (${id}): ${enabled ? 'on' : 'off'}`,
+    ...folders.map(
+      (folder) => `  Folder   ${folder.path}${folder.found ? '' : ' (not found on this computer)'}`,
+    ),
+    ...IMPORT_WINDOWS.map(
+      (each) =>
+        `  ${each === window ? '* ' : '  '}${each.padEnd(7)}${WINDOW_NAMES[each]}: ${count(counts.windows[each], 'session')}`,
+    ),
+    `  Project  ${project?.name ?? 'No project'}`,
+    ...(rescue === null ? [] : [`  Rescue   ${rescue ? 'on' : 'off'} (${rescuable} in the prompt log)`]),
+  ].join('\n');
+}
+
+async function runImport(options: { recheck?: boolean; dryRun?: boolean; json?: boolean }): Promise<void> {
+  const { recheck, dryRun } = options;
+  if (!dryRun) await addOwnFolders();
+  const result = await withProgress(call('import.run', { recheck, dryRun }), describeProgress);
+  if (result.sessions.length === 0) await explainNothingRead();
+  for (const { path: file, cause } of result.problems) tell(`${file}: ${cause}`);
+  await report(options, result, dryRun ? describeDryRun : describeImport);
+}
+
+async function describeProgress(): Promise<string> {
+  const { done, waiting, pausedWhile } = await call('import.status');
+  return pausedWhile ? `Paused while ${pausedWhile}` : `Read ${done} of ${count(done + waiting, 'session')}`;
+}
+
+async function explainNothingRead(): Promise<void> {
+  const enabled = (await call('agents.list')).filter((agent) => agent.enabled);
+  if (enabled.length === 0)
+    tell(`No agent is switched on. Run \`afterword agents enable ${AGENT_IDS.join(' ')}\`.`);
+  for (const sentence of enabled.flatMap(missingFolders)) tell(sentence);
+}
+
+export function missingFolders({ id, folders }: AgentSettings): string[] {
+  return folders
+    .filter(({ found }) => !found)
+    .map((folder) => `${AGENT_NAMES[id]}'s folder ${folder.path} is not on this computer.`);
+}
+
+function describeDryRun({ sessions }: ImportReport): string {
+  return [...sessions.map(({ file }) => file), `${count(sessions.length, 'session')} would be read.`].join(
+    '\n',
+  );
+}
+
+function describeImport({ sessions, newChats, newMessages }: ImportReport): string {
+  return `Read ${count(sessions.length, 'session')}: ${count(newChats, 'new chat')}, ${count(newMessages, 'new message')}.`;
+}

@@ -1,0 +1,101 @@
+import path from 'node:path';
+import { Argument, Option } from 'commander';
+import type { Command } from 'commander';
+import { AfterwordError } from '#shared/errors.ts';
+import { AGENT_IDS, AGENT_NAMES } from '#shared/model.ts';
+import type { AgentId } from '#shared/model.ts';
+import { RECALL_SCOPES, SCOPE_NAMES } from '#shared/recall-scopes.ts';
+import type { RecallScope } from '#shared/recall-scopes.ts';
+import { call } from '../core.ts';
+import { confirm, print, report, tell } from '../terminal.ts';
+import { relayHook } from './hook.ts';
+
+interface Options {
+  yes?: boolean;
+  dryRun?: boolean;
+  test?: boolean;
+  json?: boolean;
+  scope?: RecallScope;
+}
+
+export function recallCommands(program: Command): void {
+  const changing = (name: string) =>
+    program
+      .command(name)
+      .addArgument(new Argument('<agents...>').choices(AGENT_IDS))
+      .option('-y, --yes', 'do not ask')
+      .option('--dry-run', 'only show the change');
+
+  changing('connect')
+    .description('let an agent recall earlier chats and notes, through hooks and an MCP server')
+    .addOption(new Option('--scope <scope>', 'what it may recall (at first: all)').choices(RECALL_SCOPES))
+    .option('--test', 'change nothing, and try each link of the connection')
+    .option('--json', 'with --test, print JSON')
+    .action(forEachAgent((agent, options) => (options.test ? test : connect)(agent, options)));
+
+  changing('disconnect')
+    .description("remove Afterword's hooks and MCP server from an agent's settings")
+    .action(forEachAgent(disconnect));
+
+  program
+    .command('hook')
+    .description("answer the hook event on stdin (run by the agents' hooks)")
+    // Exit 2, which is wrong usage elsewhere, would block the user's prompt.
+    .option('--agent [agent]', 'who is asking')
+    .allowUnknownOption()
+    .allowExcessArguments()
+    .action(({ agent }: { agent?: string }) => relayHook(agent));
+
+  program
+    .command('mcp')
+    .description('serve the memory over MCP on stdin and stdout (run by the agents)')
+    .addOption(new Option('--agent <agent>', 'who is asking').choices(AGENT_IDS))
+    .action(async ({ agent }: { agent?: AgentId }) => (await import('../../mcp/server.ts')).serveMcp(agent));
+}
+
+function forEachAgent(act: (agent: AgentId, options: Options) => Promise<void>) {
+  return async (agents: AgentId[], options: Options) => {
+    for (const agent of new Set(agents)) await act(agent, options);
+  };
+}
+
+/** Shows the change and asks for it. Gives what to change, or nothing on a dry run. */
+async function agreeTo(action: 'connect' | 'disconnect', agent: AgentId, options: Options) {
+  const { agents } = await import('../../../agents/registry.ts');
+  const moved = process.env[agents[agent].sharing.rootVariable];
+  const target = { agent, root: moved ? path.resolve(moved) : null };
+  const changes = await call('recall.preview', { ...target, action });
+  for (const { file, diff } of changes) await print(`${file}\n${diff}\n`);
+  if (changes.length === 0) tell(`${AGENT_NAMES[agent]}'s settings need no change.`);
+  if (options.dryRun) return undefined;
+  if (changes.length > 0) await confirm(options, `Change ${AGENT_NAMES[agent]}'s settings like this?`);
+  return target;
+}
+
+async function connect(agent: AgentId, options: Options): Promise<void> {
+  const target = await agreeTo('connect', agent, options);
+  if (!target) return;
+  await call('recall.connect', { ...target, scope: options.scope });
+  const { scope, step } = await call('recall.connection', { agent });
+  tell(`New ${AGENT_NAMES[agent]} sessions recall from ${SCOPE_NAMES[scope].toLowerCase()}.`);
+  if (step) tell(step);
+  const settings = await call('agents.list').catch(() => []);
+  if (settings.some(({ id, enabled }) => id === agent && !enabled))
+    tell(`Its own sessions are remembered once you run: afterword agents enable ${agent}`);
+}
+
+async function disconnect(agent: AgentId, options: Options): Promise<void> {
+  const target = await agreeTo('disconnect', agent, options);
+  if (!target) return;
+  await call('recall.disconnect', target);
+  tell(`${AGENT_NAMES[agent]} is disconnected.`);
+}
+
+async function test(agent: AgentId, options: Options): Promise<void> {
+  const links = await call('recall.test', { agent });
+  await report(options, links, () =>
+    links.map(({ name, fault }) => (fault ? `✗ ${name}: ${fault}` : `✓ ${name}`)).join('\n'),
+  );
+  const broken = links.filter(({ fault }) => fault).map(({ name }) => name);
+  if (broken.length > 0) throw new AfterwordError('failed', `Not working: ${broken.join(', ')}.`);
+}

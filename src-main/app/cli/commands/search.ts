@@ -1,0 +1,74 @@
+import type { Command } from 'commander';
+import type { Hit } from '#shared/api/search.ts';
+import { localDay } from '#shared/days.ts';
+import { SOURCE_NAMES } from '#shared/model.ts';
+import { clip } from '#shared/text.ts';
+import { positiveInteger } from '../arguments.ts';
+import { call } from '../core.ts';
+import { columns, inputLines, printable, printJson, tell, writeOut } from '../terminal.ts';
+import { NO_CHATS } from './chats.ts';
+
+interface Options {
+  limit: number;
+  recent?: boolean;
+  json?: boolean;
+}
+
+const SYNTAX = `
+A query can be a few words or a whole question, with any of:
+  "a phrase"  -excluded  agent:codex  project:NAME  from:me|agent|tools|notes
+  after:2026-03  before:7d  on:yesterday  file:PATH  edited:PATH  ran:"npm test"`;
+
+export function searchCommands(program: Command): void {
+  program
+    .command('search')
+    .description('find chats and notes')
+    .argument('<query...>', 'what to find, or - to answer each line of stdin')
+    .option('--limit <n>', 'list at most this many', positiveInteger, 20)
+    .option('--recent', 'put the newest first')
+    .option('--json', 'print JSON')
+    // `-word` and `--force` are part of the query.
+    .allowUnknownOption()
+    .addHelpText('after', SYNTAX)
+    .action(async (words: string[], options: Options) => {
+      const query = words.join(' ');
+      if (query !== '-') return answer(query, options);
+      for await (const line of inputLines()) await answer(line, options);
+    });
+}
+
+async function answer(query: string, { limit, recent, json }: Options): Promise<void> {
+  const { hits, respelled } = await call('search.find', {
+    query,
+    limit,
+    order: recent ? 'recency' : 'relevance',
+  });
+  if (json) return printJson(hits);
+  if (hits.length === 0) return tell((await call('chats.totals')).chats > 0 ? 'Nothing matches.' : NO_CHATS);
+  if (respelled.length > 0) tell(`Nothing has "${respelled.join('" or "')}". These have near spellings.`);
+  await writeOut(hits.map(describe).join('\n'));
+}
+
+function describe(hit: Hit): string {
+  const { chatId, at, source, role, project, title } = hit;
+  const facts = columns(
+    chatId,
+    localDay(at),
+    SOURCE_NAMES[source],
+    role === 'note' && 'note',
+    project && `[${project}]`,
+    clip(title, 80),
+  );
+  return `${printable(facts)}\n  ${highlighted(hit)}\n`;
+}
+
+function highlighted({ snippet, highlights }: Hit): string {
+  // A snippet is one line, so making it printable moves no offset.
+  const text = printable(snippet);
+  if (!process.stdout.isTTY || !process.stdout.hasColors()) return text;
+  return highlights.reduceRight(
+    (line, [start, end]) =>
+      `${line.slice(0, start)}\x1b[1;33m${line.slice(start, end)}\x1b[0m${line.slice(end)}`,
+    text,
+  );
+}

@@ -1,0 +1,67 @@
+import path from 'node:path';
+import { app, Menu } from 'electron';
+import { combine } from '../../features/contract/feature.ts';
+import { ensurePrivateFolder } from '../../platform/files/private-folder.ts';
+import { logFailure } from '../../platform/workspace/log.ts';
+import { workspacePaths } from '../../platform/workspace/paths.ts';
+import { Connection } from '../host/connection.ts';
+import { check } from '../host/dispatcher.ts';
+import { reportAbsences } from './absence.ts';
+import { desktopHandlers } from './handlers.ts';
+import { MainWindow } from './main-window.ts';
+import { applicationMenu } from './menu.ts';
+import { createPageSession, registerAppScheme } from './pages.ts';
+import { applyPreferences, startedAtLogin } from './presence.ts';
+import { savedState } from './saved-state.ts';
+
+const LINK_SCHEME = 'afterword';
+
+async function run(): Promise<void> {
+  registerAppScheme();
+  Menu.setApplicationMenu(null); // Spares building the default one.
+
+  // The workspace opens while Chromium starts. If `serve` is hosting it, the app is its client.
+  const core = new Connection('window', 'app');
+  core.takeOver().catch((error: unknown) => logFailure('opening the workspace', error));
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void core.close().finally(() => app.exit());
+  });
+
+  const opening = app.whenReady().then(() => openShell(core));
+  const reveal = (url?: string) =>
+    void opening.then((window) => window.show(url ? { kind: 'link', url } : undefined));
+  app.on('open-url', (_, url) => reveal(url));
+  app.on('second-instance', (_, argv) => reveal(linkAmong(argv)));
+  app.on('activate', () => reveal());
+  app.on('window-all-closed', () => {
+    if (process.platform !== 'darwin' && !savedState().stayInTray) app.quit();
+  });
+
+  await opening;
+  if (!(startedAtLogin() && savedState().stayInTray)) reveal(linkAmong(process.argv));
+}
+
+function openShell(core: Connection): MainWindow {
+  const window = new MainWindow(createPageSession(), async (name, input) =>
+    name.startsWith('desktop.') ? desktop.run(check('window', name, input).call) : core.invoke(name, input),
+  );
+  const desktop = combine([{ handlers: desktopHandlers(window) }]);
+  applyPreferences(window);
+  reportAbsences(core.call);
+  Menu.setApplicationMenu(applicationMenu((action) => window.show({ kind: 'menu', action })));
+  // On Linux the package's desktop entry claims the scheme.
+  if (app.isPackaged && process.platform !== 'linux') app.setAsDefaultProtocolClient(LINK_SCHEME);
+  return window;
+}
+
+function linkAmong(argv: string[]): string | undefined {
+  return argv.find((argument) => argument.startsWith(`${LINK_SCHEME}://`));
+}
+
+// Chromium's own files, and so its single-instance lock, belong to the workspace.
+const { root } = workspacePaths();
+ensurePrivateFolder(root);
+app.setPath('userData', path.join(root, 'desktop'));
+if (app.requestSingleInstanceLock()) void run();
+else app.quit();

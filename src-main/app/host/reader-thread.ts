@@ -1,0 +1,48 @@
+import { workerData } from 'node:worker_threads';
+import { assistantReader } from '../../features/assistant/reader.ts';
+import { backupReader } from '../../features/backup/reader.ts';
+import { chatReader } from '../../features/chats/reader.ts';
+import { combine, logged } from '../../features/contract/feature.ts';
+import { erasureReader } from '../../features/erasure/reader.ts';
+import { handoffReader } from '../../features/handoff/reader.ts';
+import { importReader } from '../../features/import/reader.ts';
+import { noteReader } from '../../features/notes/reader.ts';
+import { projectReader } from '../../features/projects/reader.ts';
+import { recallReader } from '../../features/recall/reader.ts';
+import { secretReader } from '../../features/removed-secrets/reader.ts';
+import { searchReader } from '../../features/search/reader.ts';
+import { syncReader } from '../../features/sync/reader.ts';
+import { openForReading } from '../../platform/database/database.ts';
+import type { CheckedCall, ReaderMethods } from '../../platform/host/reader-pool.ts';
+import type { ThreadData } from '../../platform/host/workspace.ts';
+import { linkToParent } from '../../platform/threads/link.ts';
+
+const FEATURES = [
+  chatReader,
+  projectReader,
+  importReader,
+  noteReader,
+  searchReader,
+  erasureReader,
+  secretReader,
+  recallReader,
+  handoffReader,
+  syncReader,
+  assistantReader,
+  backupReader,
+];
+
+function open() {
+  const { paths, key } = workerData as ThreadData;
+  const db = openForReading(paths.database, key);
+  const features = combine(FEATURES.map((feature) => feature({ db, paths })));
+  return (call: CheckedCall) => db.transaction(() => features.run(call));
+}
+
+// Opened by the first call: until then the writer may still be creating the tables.
+let run: ReturnType<typeof open> | undefined;
+
+linkToParent({
+  ready() {},
+  run: (call) => logged(call.name, () => (run ??= open())(call)),
+} satisfies ReaderMethods);

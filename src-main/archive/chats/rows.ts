@@ -1,0 +1,108 @@
+import { AfterwordError } from '#shared/errors.ts';
+import type { Chat, ChatSummary, Message, Role, ToolStep } from '#shared/model.ts';
+import type { ReadDb } from '../../platform/database/database.ts';
+
+/** Two messages share a position where one session went on differently on two computers. */
+export const READING_ORDER = 'position, at, messages.id';
+
+/** Selects the keys of the chats that hold a message, given its id. */
+export const CHATS_HOLDING =
+  'SELECT chat FROM entries JOIN messages ON messages.key = message WHERE messages.id = ?';
+
+type Flag = 'pinned' | 'archived' | 'unattended' | 'promptsOnly';
+type ChatRow = Omit<ChatSummary, Flag | 'startedAt' | 'updatedAt'> &
+  Record<Flag | 'startedAt' | 'updatedAt', number>;
+
+/** Chats chosen by the SQL that follows `FROM chats`, with `projects` joined. */
+export function selectChats(db: ReadDb, clauses: string, ...values: unknown[]): ChatSummary[] {
+  const rows = db.all<ChatRow>(
+    `SELECT chats.id, source, session_id AS sessionId, title, folder, projects.id AS projectId, projects.name AS project,
+       branch, model, parent_id AS parentId, device_id AS deviceId, started_at AS startedAt, updated_at AS updatedAt,
+       message_count AS messageCount, pinned, archived, unattended, prompts_only AS promptsOnly
+     FROM chats LEFT JOIN projects ON projects.id = project_id AND NOT removed ${clauses}`,
+    ...values,
+  );
+  return rows.map((row) => ({
+    ...row,
+    startedAt: new Date(row.startedAt).toISOString(),
+    updatedAt: new Date(row.updatedAt).toISOString(),
+    pinned: row.pinned === 1,
+    archived: row.archived === 1,
+    unattended: row.unattended === 1,
+    promptsOnly: row.promptsOnly === 1,
+  }));
+}
+
+/** Reads the `steps` column, which only a tool line fills. */
+export function parseSteps(column: string | null): ToolStep[] | undefined {
+  return column === null ? undefined : (JSON.parse(column) as ToolStep[]);
+}
+
+interface MessageRow {
+  id: string;
+  role: Role;
+  text: string;
+  at: number;
+  undone: number;
+  steps: string | null;
+}
+
+/** Messages chosen by the SQL that follows `FROM entries`, with `messages` joined. */
+export function selectMessages(db: ReadDb, clauses: string, ...values: unknown[]): Message[] {
+  const rows = db.all<MessageRow>(
+    `SELECT messages.id, role, text, at, undone, steps FROM entries JOIN messages ON messages.key = message ${clauses}`,
+    ...values,
+  );
+  return rows.map(({ id, role, text, at, undone, steps }) => ({
+    id,
+    role,
+    text,
+    at: new Date(at).toISOString(),
+    ...(undone === 1 && { undone: true }),
+    ...(steps !== null && { steps: parseSteps(steps) }),
+  }));
+}
+
+export function chatKey(db: ReadDb, id: string): number | undefined {
+  return db.value<number>('SELECT key FROM chats WHERE id = ?', id);
+}
+
+export function hasChat(db: ReadDb, id: string): boolean {
+  return chatKey(db, id) !== undefined;
+}
+
+export interface StoredChat {
+  key: number;
+  promptsOnly: number;
+}
+
+/** What an arrival must know of the chat that it joins. */
+export function storedChat(db: ReadDb, id: string): StoredChat | undefined {
+  return db.get<StoredChat>('SELECT key, prompts_only AS promptsOnly FROM chats WHERE id = ?', id);
+}
+
+/** Finds a chat by its id, the start of its id, or the agent's session id. */
+export function findChat(db: ReadDb, reference: string): { key: number; id: string } {
+  const matching = (condition: string) =>
+    db.all<{ key: number; id: string }>(`SELECT key, id FROM chats WHERE ${condition} LIMIT 2`, {
+      reference: reference.trim().toLowerCase(),
+    });
+  const byId = matching("id BETWEEN :reference AND :reference || 'z'");
+  const [chat, another] = byId.length > 0 ? byId : matching('lower(session_id) = :reference');
+  if (!chat) throw new AfterwordError('not-found', `There is no chat ${reference}.`);
+  if (another) throw new AfterwordError('conflict', `Several chats match ${reference}. Give more of the id.`);
+  return chat;
+}
+
+export function chatSummary(db: ReadDb, key: number): ChatSummary {
+  const [summary] = selectChats(db, 'WHERE key = ?', key);
+  if (!summary) throw new AfterwordError('not-found', 'That chat no longer exists.');
+  return summary;
+}
+
+export function wholeChat(db: ReadDb, key: number): Chat {
+  return {
+    ...chatSummary(db, key),
+    messages: selectMessages(db, `WHERE chat = ? ORDER BY ${READING_ORDER}`, key),
+  };
+}

@@ -1,0 +1,58 @@
+import fs from 'node:fs';
+import type { Note, NoteDetails, NoteProblem, NoteSummary } from '#shared/api/notes.ts';
+import { AfterwordError } from '#shared/errors.ts';
+import { splitNote } from '#shared/note-text.ts';
+import { clip } from '#shared/text.ts';
+import type { ReadDb } from '../../platform/database/database.ts';
+
+const PREVIEW_CHARACTERS = 160;
+
+/** Notes chosen by the SQL that follows `FROM notes`, with `projects` joined. */
+export function selectNotes(db: ReadDb, clauses: string, ...values: unknown[]): Note[] {
+  const rows = db.all<Omit<Note, 'updatedAt'> & { updatedAt: number }>(
+    `SELECT notes.id, source, kind, notes.name, text, folder, projects.id AS projectId, projects.name AS project,
+       updated_at AS updatedAt
+     FROM notes LEFT JOIN projects ON projects.id = project_id AND NOT removed ${clauses}`,
+    ...values,
+  );
+  return rows.map((row) => ({ ...row, updatedAt: new Date(row.updatedAt).toISOString() }));
+}
+
+export function allNotes(db: ReadDb): Note[] {
+  return selectNotes(db, 'ORDER BY source, folder, notes.name, notes.id');
+}
+
+export function noteSummaries(db: ReadDb): NoteSummary[] {
+  const files = db.all<{ id: string; scope: string | null }>('SELECT note_id AS id, scope FROM note_files');
+  const scopes = new Map(files.map(({ id, scope }) => [id, scope]));
+  return allNotes(db).map(({ text, ...note }) => {
+    const { description, body } = splitNote(text);
+    return {
+      ...note,
+      preview: clip(plainStart(description ?? body), PREVIEW_CHARACTERS),
+      unplacedUnder: note.folder || note.projectId ? null : (scopes.get(note.id) ?? null),
+    };
+  });
+}
+
+function plainStart(markdown: string): string {
+  return markdown
+    .slice(0, 4 * PREVIEW_CHARACTERS)
+    .replace(/^ *(?:#+|[-*>]) +|\*\*|`/gm, '')
+    .replace(/\[([^\]]*)\]\([^)]*\)/g, '$1')
+    .trim()
+    .replace(/\s+/g, (space) => (space.includes('\n') ? ' · ' : ' '));
+}
+
+export function noteDetails(db: ReadDb, id: string): NoteDetails {
+  const [note] = selectNotes(db, 'WHERE notes.id = ?', id);
+  if (!note) throw new AfterwordError('not-found', 'That note no longer exists.');
+  const files = db.column<string>('SELECT path FROM note_files WHERE note_id = ?', id);
+  return { ...note, file: files.find((file) => fs.existsSync(file)) ?? null };
+}
+
+export function noteProblems(db: ReadDb): NoteProblem[] {
+  return db
+    .all<NoteProblem>('SELECT path, problem AS cause FROM note_files WHERE problem NOT NULL ORDER BY path')
+    .filter(({ path }) => fs.existsSync(path));
+}

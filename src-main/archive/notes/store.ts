@@ -1,0 +1,130 @@
+import type { NoteKind } from '#shared/api/notes.ts';
+import type { Source } from '#shared/model.ts';
+import { hasChangedSince } from '../../features/notes/memory-files.ts';
+import type { WriteDb } from '../../platform/database/database.ts';
+import { deviceId } from '../../platform/database/settings.ts';
+import type { Cleaner } from '../../text/cleaning/clean.ts';
+import { nextRevision } from '../schema/revisions.ts';
+import { isErased } from '../tombstones/tombstones.ts';
+import { indexNote, unindexNote } from '../words/message-index.ts';
+import { siblingId } from './note-ids.ts';
+
+/** A note as a memory file, an agent, sync or a backup gave it, with nothing removed. */
+export interface RawNote {
+  id: string;
+  source: Source;
+  kind: NoteKind;
+  name: string;
+  text: string;
+  /** Unix milliseconds. */
+  updatedAt: number;
+  /** The memory file on this computer that it was just read from. */
+  file?: string;
+  /** This computer, unless given. Set once. */
+  deviceId?: string;
+  /** These two only fill in what is unknown, and never undo the user's edit. */
+  folder?: string | null;
+  projectId?: string | null;
+}
+
+/** A cleaned text is dated this much later, so that it beats the original on every device. */
+export const CLEANING_MS = 1;
+
+interface Version {
+  name: string;
+  text: string;
+  updatedAt: number;
+}
+
+/** The one way in for notes. The later version wins, in any order of arrival, and what was erased stays out. */
+export function storeNote(db: WriteDb, cleaner: Cleaner, note: RawNote): void {
+  if (isErased(db, 'note', note.id)) return;
+  const version = {
+    name: cleaner.title(note.name),
+    text: cleaner.text(note.text),
+    updatedAt: note.updatedAt,
+  };
+  const stored = db.get<Version & { key: number }>(
+    'SELECT key, name, text, updated_at AS updatedAt FROM notes WHERE id = ?',
+    note.id,
+  );
+  if (!stored) insertNote(db, { ...note, ...version });
+  else if (isLater(version, stored)) {
+    const isEdit = version.text !== stored.text && version.updatedAt !== stored.updatedAt + CLEANING_MS;
+    if (isEdit) keepForOtherFiles(db, note, stored);
+    rewriteNote(db, stored.key, version);
+  }
+  fillPlace(db, note.id, note);
+}
+
+/** Copies of a file share a note until one of them changes. The others then get a note of their own. */
+function keepForOtherFiles(db: WriteDb, { id, source, kind, file }: RawNote, stored: Version): void {
+  const others = db
+    .all<{ path: string; version: string }>('SELECT path, version FROM note_files WHERE note_id = ?', id)
+    // One that has changed as well is about to be read again.
+    .filter(({ path, version }) => path !== file && !hasChangedSince(path, version));
+  if (others.length === 0) return;
+  const own = siblingId(id);
+  insertNote(db, { ...stored, id: own, source, kind });
+  db.run(
+    `UPDATE notes SET (folder, project_id, stamps) = (SELECT folder, project_id, stamps FROM notes WHERE id = :id)
+     WHERE id = :own`,
+    { id, own },
+  );
+  for (const { path } of others) db.run('UPDATE note_files SET note_id = ? WHERE path = ?', own, path);
+}
+
+function isLater(version: Version, than: Version): boolean {
+  return version.updatedAt === than.updatedAt ? version.text > than.text : version.updatedAt > than.updatedAt;
+}
+
+function insertNote(db: WriteDb, note: RawNote): void {
+  const { lastInsertRowid } = db.run(
+    'INSERT INTO notes (id, source, kind, device_id, name, text, updated_at, revision) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
+    note.id,
+    note.source,
+    note.kind,
+    note.deviceId ?? deviceId.read(db),
+    note.name,
+    note.text,
+    note.updatedAt,
+    nextRevision(db),
+  );
+  indexNote(db, Number(lastInsertRowid));
+}
+
+function rewriteNote(db: WriteDb, key: number, { name, text, updatedAt }: Version): void {
+  unindexNote(db, key);
+  db.run(
+    'UPDATE notes SET name = ?, text = ?, updated_at = ?, revision = ? WHERE key = ?',
+    name,
+    text,
+    updatedAt,
+    nextRevision(db),
+    key,
+  );
+  indexNote(db, key);
+}
+
+/** Runs the stored notes through a cleaner whose rules have changed. */
+export function cleanNotesAgain(db: WriteDb, cleaner: Cleaner): void {
+  const notes = db.all<Version & { key: number }>(
+    'SELECT key, name, text, updated_at AS updatedAt FROM notes',
+  );
+  for (const note of notes) {
+    const name = cleaner.title(note.name);
+    const text = cleaner.text(note.text);
+    if (name === note.name && text === note.text) continue;
+    rewriteNote(db, note.key, { name, text, updatedAt: note.updatedAt + CLEANING_MS });
+  }
+}
+
+/** Gives a note the folder or project that it lacks, unless the user chose to leave it without. */
+export function fillPlace(db: WriteDb, id: string, place: Pick<RawNote, 'folder' | 'projectId'>): void {
+  for (const [field, value] of Object.entries({ folder: place.folder, project_id: place.projectId })) {
+    const isOpen = `id = ? AND ${field} IS NULL AND stamps -> '$.${field}' IS NULL`;
+    if (value && db.value(`SELECT 1 FROM notes WHERE ${isOpen}`, id)) {
+      db.run(`UPDATE notes SET ${field} = ?, revision = ? WHERE id = ?`, value, nextRevision(db), id);
+    }
+  }
+}

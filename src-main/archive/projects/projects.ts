@@ -1,0 +1,68 @@
+import { createHash, randomBytes } from 'node:crypto';
+import type { Project } from '#shared/api/projects.ts';
+import { AfterwordError } from '#shared/errors.ts';
+import { findNamed, foldName } from '#shared/text.ts';
+import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
+import { forgetter } from '../../text/cleaning/fingerprints.ts';
+import { editField, nextRevision } from '../schema/revisions.ts';
+import { readForgetRules } from '../tombstones/forget-rules.ts';
+
+const withoutForgotten = (db: ReadDb, name: string) => forgetter(readForgetRules(db))(name);
+
+export function projectNamed(db: ReadDb, name: string): string | undefined {
+  const projects = db.all<{ id: string; name: string }>('SELECT id, name FROM projects WHERE NOT removed');
+  return findNamed(projects, name)?.id;
+}
+
+/** The id of the project with this name, in any letter case. Creates the project if need be. */
+export function ensureProject(db: WriteDb, typed: string): string {
+  const name = withoutForgotten(db, typed);
+  const existing = projectNamed(db, name);
+  if (existing) return existing;
+
+  // Two computers that each create "Halyard" mean one project.
+  const fromName = createHash('sha256').update(foldName(name)).digest('hex').slice(0, 16);
+  const taken = db.value('SELECT 1 FROM projects WHERE id = ?', fromName);
+  const id = taken ? randomBytes(8).toString('hex') : fromName;
+  db.run('INSERT INTO projects (id, name, revision) VALUES (?, ?, ?)', id, name, nextRevision(db));
+  return id;
+}
+
+export function listProjects(db: ReadDb): Project[] {
+  const rows = db.all<Omit<Project, 'private'> & { private: number }>(
+    `SELECT id, name, private, coalesce(chats, 0) AS chats, coalesce(notes, 0) AS notes FROM projects
+     LEFT JOIN (SELECT project_id AS id, count(*) AS chats FROM chats WHERE NOT archived GROUP BY 1) USING (id)
+     LEFT JOIN (SELECT project_id AS id, count(*) AS notes FROM notes GROUP BY 1) USING (id)
+     WHERE NOT removed ORDER BY name COLLATE NOCASE`,
+  );
+  return rows.map((row) => ({ ...row, private: row.private === 1 }));
+}
+
+export function renameProject(db: WriteDb, id: string, typed: string): void {
+  const name = withoutForgotten(db, typed);
+  if ((projectNamed(db, name) ?? id) !== id) {
+    throw new AfterwordError('conflict', `There is already a project named ${name}.`);
+  }
+  editProject(db, id, 'name', name);
+}
+
+export function setProjectPrivate(db: WriteDb, id: string, isPrivate: boolean): void {
+  editProject(db, id, 'private', Number(isPrivate));
+}
+
+/** The row stays, so that the removal reaches other computers. */
+export function removeProject(db: WriteDb, id: string): void {
+  editProject(db, id, 'removed', 1);
+  db.run('DELETE FROM folder_links WHERE project_id = ?', id);
+}
+
+export function requireProject(db: ReadDb, id: string): void {
+  if (!db.value('SELECT 1 FROM projects WHERE id = ? AND NOT removed', id)) {
+    throw new AfterwordError('not-found', 'That project no longer exists.');
+  }
+}
+
+function editProject(db: WriteDb, id: string, field: string, value: string | number): void {
+  requireProject(db, id);
+  editField(db, 'projects', id, field, value);
+}

@@ -1,0 +1,153 @@
+import { AMONG } from '../../platform/database/database.ts';
+import type { ReadDb } from '../../platform/database/database.ts';
+import { withSources } from '../erasure/answer-sources.ts';
+import { readMessages } from './messages.ts';
+import { CHAT_COLUMNS, NOTE_COLUMNS, ROW_TABLE_NAMES, ROW_TABLES } from './records.ts';
+import type {
+  ChatRecord,
+  MessageRecord,
+  NoteRecord,
+  ReplicaRecord,
+  RowRecord,
+  RuleRecord,
+  TombstoneRecord,
+} from './records.ts';
+import { readStamped } from './stamped.ts';
+
+/** Names something that travels. For a chat it also gives a range of positions, or null if no message has changed. */
+export interface Part {
+  type: ReplicaRecord['type'];
+  id: string;
+  first: number | null;
+  last: number | null;
+}
+
+const MESSAGES_PER_RECORD = 500;
+const CHARACTERS_PER_RECORD = 500_000;
+
+const changedRows = (type: Part['type'], table: string, id = 'id') =>
+  `SELECT '${type}' AS type, ${id} AS id, NULL AS first, NULL AS last FROM ${table} WHERE revision > :revision`;
+
+const changedPositions = 'FROM entries WHERE chat = key AND entries.revision > :revision';
+
+/** For each table but that of chats, SQL that selects the parts changed after `:revision`. Erasures lead, as they are merged first. */
+export const PART_QUERIES = [
+  changedRows('tombstone', 'tombstones', "kind || ' ' || id"),
+  changedRows('rule', 'forget_rules', 'digest'),
+  ...ROW_TABLE_NAMES.map((table) => changedRows(table, table)),
+  changedRows('note', 'notes'),
+];
+
+const CHANGED_CHATS = `SELECT 'chat' AS type, id,
+    (SELECT min(position) ${changedPositions}) AS first, (SELECT max(position) ${changedPositions}) AS last
+  FROM chats WHERE chats.revision > :revision`;
+
+export const CHANGED_PARTS = [...PART_QUERIES, CHANGED_CHATS].join(' UNION ALL ');
+
+/**
+ * The whole workspace, in an order that can be merged a record at a time.
+ * No statement stays open between records, so the connection is free for other work.
+ */
+export function* allRecords(db: ReadDb): Generator<ReplicaRecord> {
+  for (const part of db.all<Part>(CHANGED_PARTS, { revision: -1 })) yield* recordsOf(db, part);
+}
+
+/** The part as it is now: nothing if it has been erased. */
+export function* recordsOf(db: ReadDb, part: Part): Generator<ReplicaRecord> {
+  const { type, id } = part;
+  if (type === 'chat') {
+    yield* chatRecords(db, part);
+  } else if (type === 'tombstone') {
+    const space = id.indexOf(' ');
+    yield { type, kind: id.slice(0, space) as TombstoneRecord['kind'], id: id.slice(space + 1) };
+  } else if (type === 'rule') {
+    const rule = db.get<object>(
+      'SELECT key, length, anchor, fingerprint FROM forget_rules WHERE digest = ?',
+      id,
+    );
+    if (rule) yield { type, id, ...rule } as RuleRecord;
+  } else if (type === 'note') {
+    const note = db.get<object>(
+      'SELECT source, kind, name, text, updated_at AS updatedAt FROM notes WHERE id = ?',
+      id,
+    );
+    if (note) yield { type, ...note, ...readStamped(db, 'notes', NOTE_COLUMNS, id) } as NoteRecord;
+  } else {
+    const row = readStamped(db, type, Object.keys(ROW_TABLES[type]), id);
+    if (row) yield { type, ...row } as RowRecord;
+  }
+}
+
+/** The marks that keep a chat, its messages or a note from agents. */
+export function guardsOf(db: ReadDb, record: ReplicaRecord): ReplicaRecord[] {
+  if (!hasText(record)) return [];
+  const messages = record.type === 'chat' ? record.messages : [];
+  const guards = db.all<Part>(
+    `SELECT 'projects' AS type, id FROM projects WHERE id = ? AND private UNION ALL
+     SELECT 'recall_marks', id FROM recall_marks WHERE id ${AMONG} AND withheld`,
+    record.fields.project_id,
+    JSON.stringify([record, ...messages].map(({ id }) => id)),
+  );
+  return guards.flatMap((guard) => [...recordsOf(db, guard)]);
+}
+
+export function hasText(record: ReplicaRecord): record is ChatRecord | NoteRecord {
+  return record.type === 'chat' || record.type === 'note';
+}
+
+/** The part that a record holds. */
+export function partOf(record: ReplicaRecord): Part {
+  const positions = record.type === 'chat' ? record.messages.map(({ position }) => position) : [];
+  return {
+    type: record.type,
+    id: record.type === 'tombstone' ? `${record.kind} ${record.id}` : record.id,
+    first: positions.length > 0 ? positions.reduce((a, b) => Math.min(a, b)) : null,
+    last: positions.length > 0 ? positions.reduce((a, b) => Math.max(a, b)) : null,
+  };
+}
+
+function* chatRecords(db: ReadDb, part: Part): Generator<ChatRecord> {
+  const range = filledRange(db, part);
+  if (!range) return;
+  for (let after: [number, number] | undefined = [range.first, 0]; after;) {
+    // Read again for each record, as the chat may have been erased since the last.
+    const chat = db.get<{ key: number; source: string }>(
+      'SELECT key, source, session_id AS sessionId FROM chats WHERE id = ?',
+      part.id,
+    );
+    if (!chat) return;
+    const { key, ...identity } = chat;
+    const page = readMessages(db, key, after, range.last, MESSAGES_PER_RECORD + 1);
+    const messages = thoseThatFit(
+      page.map(({ message }) => (identity.source === 'assistant' ? withSources(db, message) : message)),
+    );
+    const final = page[messages.length - 1];
+    if (!final) return;
+    yield {
+      type: 'chat',
+      ...identity,
+      ...readStamped(db, 'chats', CHAT_COLUMNS, part.id),
+      messages,
+    } as ChatRecord;
+    after = messages.length < page.length ? [final.message.position, final.key] : undefined;
+  }
+}
+
+/** An empty range becomes the last message. No chat exists without one, and a rename may arrive before the rest. */
+function filledRange(db: ReadDb, { id, first, last }: Part) {
+  const positions = 'SELECT position FROM entries WHERE chat = (SELECT key FROM chats WHERE id = ?)';
+  const isFilled =
+    db.value(`${positions} AND position BETWEEN ? AND ? LIMIT 1`, id, first, last) !== undefined;
+  if (isFilled && first !== null && last !== null) return { first, last };
+  const end = db.value<number>(`${positions} ORDER BY position DESC LIMIT 1`, id);
+  return end === undefined ? undefined : { first: end, last: end };
+}
+
+function thoseThatFit(messages: MessageRecord[]): MessageRecord[] {
+  let characters = 0;
+  const full = messages.findIndex(({ text, steps = [] }) => {
+    characters += steps.reduce((sum, { detail }) => sum + detail.length, text.length);
+    return characters > CHARACTERS_PER_RECORD;
+  });
+  return messages.slice(0, Math.min(full < 0 ? Infinity : full + 1, MESSAGES_PER_RECORD));
+}

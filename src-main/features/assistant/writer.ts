@@ -1,0 +1,84 @@
+import type { assistantOperations } from '#shared/api/assistant.ts';
+import { AfterwordError } from '#shared/errors.ts';
+import type { Feature, Writer } from '../contract/feature.ts';
+import { Answer } from './answer.ts';
+import { completed, keyFor, savedProvider } from './provider.ts';
+import { saveQuestion, threadFor } from './saving.ts';
+
+const MOST_AT_ONCE = 4;
+const MOST_REMEMBERED = 100;
+
+export function assistantWriter(writer: Writer): Feature<typeof assistantOperations, 'writer'> {
+  const { db, write } = writer;
+  /** By conversation, the latest last. One that has ended holds no text, only how it ended. */
+  const answers = new Map<string, Answer>();
+  const closing = new AbortController();
+  const stopAll = () => Promise.all(answers.values().map((answer) => answer.stop()));
+
+  function makeRoom(chatId: string): void {
+    if (answers.get(chatId)?.isUnderWay)
+      throw new AfterwordError('conflict', 'The last question is still being answered.');
+    if ([...answers.values()].filter(({ isUnderWay }) => isUnderWay).length >= MOST_AT_ONCE)
+      throw new AfterwordError(
+        'conflict',
+        `${MOST_AT_ONCE} answers are under way. Wait for one, or stop it.`,
+      );
+    answers.delete(chatId);
+    for (const [id, { isUnderWay }] of answers)
+      if (!isUnderWay && answers.size > MOST_REMEMBERED) answers.delete(id);
+  }
+
+  return {
+    handlers: {
+      async 'assistant.ask'({ question, scope }, caller) {
+        const thread = threadFor(db, scope);
+        const provider = savedProvider.read(db);
+        if (!provider) {
+          const passages = await writer.callAs(caller)('assistant.passages', {
+            scope: thread.scope,
+            question,
+          });
+          return { chatId: null, passages };
+        }
+        const chatId = thread.chat.id;
+        makeRoom(chatId);
+        answers.set(
+          chatId,
+          new Answer(
+            writer,
+            provider,
+            write(() => saveQuestion(db, thread, question)),
+          ),
+        );
+        return { chatId };
+      },
+      'assistant.follow': ({ chatId, after }) => answers.get(chatId)?.progressAfter(after) ?? null,
+      'assistant.stop': ({ chatId }) => answers.get(chatId)?.stop(),
+
+      async 'assistant.setProvider'({ provider }) {
+        write(() => savedProvider.write(db, provider && completed(db, provider)));
+        await stopAll();
+      },
+      async 'assistant.models'(endpoint) {
+        const key = keyFor(db, endpoint);
+        const { listModels } = await import('./model.ts');
+        return listModels({ ...endpoint, key });
+      },
+      async 'assistant.test'(choice) {
+        const provider = completed(db, choice);
+        const { converse } = await import('./model.ts');
+        await converse(provider, {
+          instructions: 'This is a connection test.',
+          messages: [{ role: 'user', content: 'Reply with OK.' }],
+          answerTokens: 16,
+          signal: closing.signal,
+          onText() {},
+        });
+      },
+    },
+    async stop() {
+      closing.abort();
+      await stopAll();
+    },
+  };
+}

@@ -1,0 +1,38 @@
+import type { ExportFormat, ExportPage } from '#shared/api/backup.ts';
+import type { Chat } from '#shared/model.ts';
+import { chatAsMarkdown } from '#shared/transcript.ts';
+import { findChat, wholeChat } from '../../archive/chats/rows.ts';
+import { withSources } from '../../archive/erasure/answer-sources.ts';
+import type { ReadDb } from '../../platform/database/database.ts';
+
+const PAGE_CHARACTERS = 2_000_000;
+const PAGE_CHATS = 2_000;
+
+const WRITERS: Record<ExportFormat, (chat: Chat) => string> = {
+  jsonl: (chat) => `${JSON.stringify(chat)}\n`,
+  markdown: (chat) => `${chatAsMarkdown(chat)}\n\n`,
+};
+
+interface PageRequest {
+  format: ExportFormat;
+  chats?: string[];
+  from: number;
+}
+
+/** Whole chats in the order that they were stored, so that an export of any size takes little memory. */
+export function exportPage(db: ReadDb, { format, chats, from }: PageRequest): ExportPage {
+  const keys = chats
+    ? [...new Set(chats.map((chat) => findChat(db, chat).key))]
+        .filter((key) => key >= from)
+        .sort((a, b) => a - b)
+    : db.column<number>('SELECT key FROM chats WHERE key >= ? ORDER BY key LIMIT ?', from, PAGE_CHATS + 1);
+  const page = { text: '', chats: 0 };
+  for (const key of keys) {
+    if (page.chats === PAGE_CHATS || page.text.length >= PAGE_CHARACTERS) return { ...page, next: key };
+    const chat = wholeChat(db, key);
+    if (chat.source === 'assistant') chat.messages = chat.messages.map((message) => withSources(db, message));
+    page.text += WRITERS[format](chat);
+    page.chats++;
+  }
+  return { ...page, next: null };
+}

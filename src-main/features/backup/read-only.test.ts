@@ -1,0 +1,161 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { Computer } from '#testing/computer.ts';
+import { addChat, testDatabase } from '#testing/database.ts';
+import {
+  addChats,
+  archivedChat,
+  backUp,
+  flipByte,
+  offsetOfTable,
+  queryDirectly,
+  textsOf,
+} from '#testing/workspaces.ts';
+import { openForReading } from '../../platform/database/database.ts';
+import { setSeal } from '../../platform/workspace/seal.ts';
+import { backupReader } from './reader.ts';
+
+const canMount = spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'none', '/mnt']).status === 0;
+
+/** Puts the workspace on a disk of 8 MB, which is mounted only for the processes of this computer. */
+async function smallDisk(computer: Computer) {
+  fs.mkdirSync(computer.workspace);
+  const script = 'mount -t tmpfs -o size=8m none "$0" && echo mounted && exec cat';
+  const holder = spawn('unshare', ['-rm', 'sh', '-c', script, computer.workspace]);
+  await once(holder.stdout, 'data');
+  const enter = ['nsenter', '--preserve-credentials', '--user', '--mount', '--target', String(holder.pid)];
+  computer.command.unshift(...enter);
+  const filler = path.join(`/proc/${holder.pid}/root`, computer.workspace, 'filler');
+  return {
+    fill: () => expect(() => fs.writeFileSync(filler, Buffer.alloc(9_000_000))).toThrow('ENOSPC'),
+    free: () => fs.rmSync(filler),
+    remount: (mode: 'ro' | 'rw') =>
+      expect(
+        spawnSync('nsenter', [...enter.slice(1), 'mount', '-o', `remount,bind,${mode}`, computer.workspace])
+          .status,
+      ).toBe(0),
+    [Symbol.dispose]: () => holder.kill(),
+  };
+}
+
+const deletion = ['delete', '--message', 'a/1', '--yes'];
+const refused = (words: string) => ({ status: 1, stdout: '', stderr: expect.stringContaining(words) });
+
+test.runIf(canMount)(
+  'on a full disk all can still be read and backed up, and a deletion is refused',
+  async () => {
+    await using computer = new Computer();
+    using disk = await smallDisk(computer);
+    await addChats(computer, archivedChat('a', ['one', 'two']));
+    disk.fill();
+
+    expect(await computer.json(['status'])).toMatchObject({
+      state: 'read-only',
+      cause: 'The disk is full.',
+      chats: 1,
+    });
+    expect(await computer.attempt(deletion)).toMatchObject(refused('The disk is full'));
+    expect(await textsOf(computer)).toEqual({ a: ['one', 'two'] });
+    expect(fs.existsSync(await backUp(computer))).toBe(true);
+
+    disk.free();
+    await computer.run(deletion);
+    expect(await textsOf(computer)).toEqual({ a: ['one'] });
+  },
+);
+
+test.runIf(canMount)(
+  'a host whose disk fills up turns read-only, and carries on when there is room',
+  async () => {
+    await using computer = new Computer();
+    using disk = await smallDisk(computer);
+    await addChats(computer, archivedChat('a', ['one', 'two']));
+    await computer.run(['agents', 'enable', 'claude-code', '--window', 'all']);
+    computer.start(['serve']);
+    const status = () => computer.json(['status']);
+    await expect.poll(status).toMatchObject({ role: 'serve' });
+    disk.fill();
+
+    expect(await computer.attempt(deletion)).toMatchObject(refused('The disk is full'));
+    expect(await status()).toMatchObject({ state: 'read-only', messages: 2 });
+    computer.claudeSession().turn('asked meanwhile', 'answered');
+    disk.free();
+    await expect.poll(status, { timeout: 60_000 }).toMatchObject({ state: 'unlocked', messages: 4 });
+  },
+);
+
+test.runIf(canMount)('a disk that cannot be written is named as the cause', async () => {
+  await using computer = new Computer();
+  using disk = await smallDisk(computer);
+  await addChats(computer, archivedChat('a', ['one', 'two']));
+  disk.remount('ro');
+  expect(await computer.json(['status'])).toMatchObject({ state: 'read-only', kind: 'frozen' });
+  expect(await computer.attempt(deletion)).toMatchObject(refused('cannot be written'));
+  expect(await textsOf(computer)).toEqual({ a: ['one', 'two'] });
+  disk.remount('rw');
+  expect(await computer.json(['status'])).toMatchObject({ state: 'unlocked', messages: 2 });
+});
+
+test('a write that a file size limit cuts short loses nothing', async () => {
+  await using computer = new Computer();
+  await addChats(computer, archivedChat('a', ['one', 'two']));
+  const limit = ['sh', '-c', 'ulimit -f 64 && exec "$0" "$@"'];
+  computer.command.unshift(...limit);
+  expect(await computer.attempt(deletion)).toMatchObject(refused('cannot be written'));
+  computer.command.splice(0, limit.length);
+  expect(await textsOf(computer)).toEqual({ a: ['one', 'two'] });
+});
+
+test('a changed page is found on opening, and what is whole can still be read', async () => {
+  await using computer = new Computer();
+  await addChats(computer, archivedChat('a', ['one', 'two']));
+  flipByte(computer.paths.database, offsetOfTable(computer, 'tombstones'));
+  for (const _ of ['now', 'and next time']) {
+    expect(await computer.json(['status'])).toMatchObject({
+      state: 'read-only',
+      kind: 'damaged',
+      readable: true,
+    });
+  }
+  expect(await computer.attempt(['rename', 'a', 'Title'])).toMatchObject(refused('Restore a backup'));
+  expect(await textsOf(computer)).toEqual({ a: ['one', 'two'] });
+});
+
+test('damage that a query meets turns a running host read-only', async () => {
+  await using computer = new Computer();
+  await addChats(computer, archivedChat('a', ['one', 'two']));
+  flipByte(computer.paths.database, offsetOfTable(computer, 'messages'));
+  setSeal(computer.paths, true); // A failing disk leaves the file's time as it was, so nothing is checked on opening.
+  await computer.serve();
+  expect(await computer.attempt(['show', 'a'])).toMatchObject(refused('damaged'));
+  expect(await computer.json(['status'])).toMatchObject({ state: 'read-only', kind: 'damaged' });
+});
+
+test('a reader that has seen the search index change does not take that for damage', () => {
+  using db = testDatabase();
+  const reader = openForReading(db.file, db.key);
+  const check = backupReader({ db: reader }).handlers['workspace.check'];
+  for (let round = 0; round < 60; round++) {
+    addChat(db, `session ${round}`, [`word${round}`, 'reply']);
+    expect(() => reader.transaction(check)).not.toThrow();
+  }
+  reader.close();
+});
+
+test('a workspace from a newer version is read, and neither changed nor set aside', async () => {
+  await using computer = new Computer();
+  await addChats(computer, archivedChat('a', ['one', 'two']));
+  const file = await backUp(computer);
+  queryDirectly(computer, 'PRAGMA user_version = 9999');
+  const before = fs.readFileSync(computer.paths.database);
+
+  expect(await computer.json(['status'])).toMatchObject({ state: 'read-only', remedy: 'Update Afterword.' });
+  expect(await textsOf(computer)).toEqual({ a: ['one', 'two'] });
+  for (const command of [deletion, ['import'], ['restore', file, '--yes'], ['backups', '--now']]) {
+    expect(await computer.attempt(command)).toMatchObject(refused('newer version'));
+  }
+  expect(fs.readFileSync(computer.paths.database).equals(before)).toBe(true);
+});

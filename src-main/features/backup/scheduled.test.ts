@@ -1,0 +1,185 @@
+import { randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Computer } from '#testing/computer.ts';
+import { addChat, testDatabase } from '#testing/database.ts';
+import { addChats, archivedChat, fileIn, flipByte, offsetOfTable, textsOf } from '#testing/workspaces.ts';
+import { erase } from '../../archive/erasure/erase.ts';
+import { workspacePaths } from '../../platform/workspace/paths.ts';
+import { ImportPauses } from '../contract/import-pauses.ts';
+import { backupHolds } from './backup-file.ts';
+import { backupWriter } from './writer.ts';
+
+const HOUR = 3_600_000;
+
+/** The feature in this process, under a clock that the test moves. */
+function underFakeClock() {
+  vi.useFakeTimers({ toFake: ['Date', 'setInterval', 'clearInterval'] });
+  const db = testDatabase();
+  const paths = workspacePaths({
+    platform: process.platform,
+    env: { AFTERWORD_HOME: path.dirname(db.file) },
+    home: '',
+  });
+  const reasons = new Set();
+  const importPauses = new ImportPauses(() => reasons.add(importPauses.reason));
+  const write = (work) => db.transaction(() => work(db));
+  const feature = backupWriter({
+    db,
+    paths,
+    key: db.key,
+    write,
+    importPauses,
+    announce() {},
+    callAs: () => async () => null,
+  });
+  const call = (name, input = {}) => feature.handlers[name](input, 'cli');
+  feature.start();
+  onTestFinished(async () => {
+    await feature.stop();
+    db[Symbol.dispose]();
+    vi.useRealTimers();
+  });
+  async function pass(hours: number) {
+    vi.setSystemTime(Date.now() + hours * HOUR);
+    vi.advanceTimersToNextTimer();
+    // Jobs run in turn, and the look queues its second when its first has ended.
+    await call('backup.refresh');
+    await call('backup.refresh');
+    return call('backup.status').backups;
+  }
+  return { db, call, pass, reasons };
+}
+
+test('one backup is made a day if anything has changed, and the last three are kept', async () => {
+  const { db, call, pass, reasons } = underFakeClock();
+  expect(await pass(1)).toHaveLength(0);
+  addChat(db, 'first', ['text']);
+  const [first] = await pass(1);
+  expect([...reasons]).toEqual(['a backup is written', null]);
+  addChat(db, 'second', ['text']);
+  expect(await pass(20)).toHaveLength(1);
+  expect(await pass(4)).toHaveLength(2);
+  expect(await pass(48)).toHaveLength(2);
+  for (const day of ['third', 'fourth']) {
+    addChat(db, day, ['text']);
+    expect(await pass(24)).toHaveLength(3);
+  }
+  expect(fs.existsSync(first.file)).toBe(false);
+
+  await call('backup.configure', { every: 'never' });
+  addChat(db, 'fifth', ['text']);
+  expect(await pass(0)).toEqual(await pass(1000));
+});
+
+test('after an erasure the backups are replaced in the background', async () => {
+  const { db, call, pass } = underFakeClock();
+  addChat(db, 'a', ['kept', 'regretted']);
+  await pass(1);
+  addChat(db, 'b', ['later']);
+  const before = await pass(24);
+  const holds = (file: string, text: string) => backupHolds(file, text, db.key, new AbortController().signal);
+  expect(await Promise.all(before.map(({ file }) => holds(file, 'regretted')))).toEqual([true, true]);
+
+  db.transaction(() => erase(db, { messages: ['a/1'] }));
+  expect(call('backup.status').outdated).toBe(true);
+  await expect.poll(() => call('backup.status').outdated).toBe(false);
+  const after = call('backup.status').backups;
+  expect(await Promise.all(after.map(({ file }) => holds(file, 'regretted')))).toEqual([false, false]);
+  expect(await Promise.all(after.map(({ file }) => holds(file, 'kept')))).toEqual([true, true]);
+  expect(after[1].at).toBe(before[1].at);
+});
+
+test('a lone `delete` replaces the backups before it ends, and `doctor --find` looks inside them', async () => {
+  await using computer = new Computer();
+  await addChats(computer, archivedChat('a', ['kept', 'a "regretted" remark']));
+  const [old] = (await computer.json(['backups', '--now'])).backups;
+  const find = () => computer.attempt(['doctor', '--find'], { input: '"regretted" remark' });
+  expect(await find()).toMatchObject({ status: 1, stdout: expect.stringContaining(path.basename(old.file)) });
+
+  await computer.run(['delete', '--message', 'a/1', '--yes']);
+  expect(fs.readdirSync(path.dirname(old.file))).toEqual([
+    expect.not.stringContaining(path.basename(old.file)),
+  ]);
+  expect(await find()).toMatchObject({ status: 0 });
+});
+
+test('backups on an unplugged drive are reported, and replaced once it is back, even after a crash', async () => {
+  await using computer = new Computer();
+  const drive = fileIn(computer, 'drive');
+  fs.mkdirSync(drive);
+  await addChats(computer, archivedChat('a', ['kept', 'regretted']));
+  const [home] = (await computer.json(['backups', '--now'])).backups;
+  const [moved] = (await computer.json(['backups', '--folder', drive])).backups;
+  expect([fs.existsSync(home.file), path.dirname(moved.file)]).toEqual([false, drive]);
+  const halfWritten = `${moved.file}.unfinished`;
+  fs.copyFileSync(moved.file, halfWritten);
+  const anotherComputers = moved.file.replace(/Z-\w+/, `Z-${randomBytes(8).toString('hex')}`);
+  fs.copyFileSync(moved.file, anotherComputers);
+
+  fs.renameSync(drive, `${drive}.away`);
+  const server = await computer.serve();
+  const { stderr } = await computer.attempt(['delete', '--message', 'a/1', '--yes']);
+  expect(stderr).toContain('cannot be reached');
+  await server.stop('SIGKILL');
+  fs.renameSync(`${drive}.away`, drive);
+
+  await computer.serve();
+  await expect.poll(() => fs.existsSync(moved.file)).toBe(false);
+  expect([fs.existsSync(halfWritten), fs.existsSync(anotherComputers)]).toEqual([false, true]);
+  expect(await computer.call('backup.find', { text: 'regretted' })).toMatchObject({
+    searched: [expect.any(String)],
+    found: [],
+  });
+});
+
+test('a scheduled backup opens here with nothing, and elsewhere with a recovery key made after it', async () => {
+  await using old = new Computer();
+  await using fresh = new Computer();
+  await addChats(old, archivedChat('a', ['kept']));
+  await old.run(['backups', '--now']);
+  const recoveryKey = await old.run(['recovery-key']);
+  const [{ file }] = (await old.json(['backups'])).backups;
+
+  expect(await fresh.attempt(['restore', file, '--yes'], { input: 'a guess' })).toMatchObject({ status: 1 });
+  await fresh.run(['restore', file, '--yes'], { input: recoveryKey });
+  expect(await textsOf(fresh)).toEqual({ a: ['kept'] });
+
+  fs.rmSync(old.paths.database);
+  expect(await old.json(['status'])).toMatchObject({
+    state: 'read-only',
+    cause: expect.stringContaining('missing'),
+  });
+  await old.run(['restore', file, '--yes']);
+  expect(await textsOf(old)).toEqual({ a: ['kept'] });
+});
+
+test("a repaired workspace still knows its old backups in a chosen folder, and no other computer's", async () => {
+  await using computer = new Computer();
+  const drive = fileIn(computer, 'drive');
+  fs.mkdirSync(drive);
+  await addChats(computer, archivedChat('a', ['kept', 'regretted']));
+  const [old] = (await computer.json(['backups', '--folder', drive])).backups;
+  const anotherComputers = old.file.replace(/Z-\w+/, `Z-${randomBytes(8).toString('hex')}`);
+  fs.copyFileSync(old.file, anotherComputers);
+  flipByte(computer.paths.database, offsetOfTable(computer, 'projects'));
+  await computer.run(['repair', '--yes']);
+  await computer.run(['delete', '--message', 'a/1', '--yes']);
+
+  const find = () => computer.attempt(['doctor', '--find'], { input: 'regretted' });
+  expect(await find()).toMatchObject({ status: 1, stdout: expect.stringContaining(old.file) });
+  await computer.run(['backups', '--delete-set-aside']);
+  expect(await find()).toMatchObject({ status: 0 });
+  expect(fs.readdirSync(drive)).toEqual([path.basename(anotherComputers)]);
+});
+
+test('a damaged workspace never pushes out a good backup', async () => {
+  await using computer = new Computer();
+  await addChats(computer, archivedChat('a', ['kept']));
+  const [good] = (await computer.json(['backups', '--keep', '1', '--now'])).backups;
+  await addChats(computer, archivedChat('b', ['later']));
+  flipByte(computer.paths.database, offsetOfTable(computer, 'excluded_folders'));
+  expect(await computer.attempt(['backups', '--now'])).toMatchObject({ status: 1 });
+  expect(fs.readdirSync(path.dirname(good.file))).toEqual([path.basename(good.file)]);
+});

@@ -1,0 +1,60 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { ledgerBeside } from '../../archive/tombstones/ledger.ts';
+import type { ReadDb } from '../../platform/database/database.ts';
+import { deviceId, setting } from '../../platform/database/settings.ts';
+import type { WorkspacePaths } from '../../platform/workspace/paths.ts';
+import { backupsIn, defaultBackupFolder, namesIn } from './backup-folder.ts';
+
+const shelfOf = ({ root }: WorkspacePaths) => path.join(root, 'set-aside');
+const foldersOnShelf = (paths: WorkspacePaths) =>
+  namesIn(shelfOf(paths)).map((name) => path.join(shelfOf(paths), name));
+
+/** Stays until a restore has succeeded, so that one that fails or crashes does not lose the deletions. */
+const NOT_SALVAGED = 'not-yet-salvaged';
+
+/**
+ * Moves a closed database out of the way, and says where to. Keys that still open it stay, so that the
+ * passphrase, the recovery key and the scheduled backups go on working.
+ */
+export function setAside(paths: WorkspacePaths, { withKeys }: { withKeys: boolean }): string | null {
+  const { database, keys } = paths;
+  const databaseFiles = [database, ledgerBeside(database)].flatMap((file) => [
+    file,
+    `${file}-wal`,
+    `${file}-shm`,
+  ]);
+  const present = [...databaseFiles, ...(withKeys ? [keys] : [])].filter((file) => fs.existsSync(file));
+  if (present.length === 0) return null;
+  const folder = path.join(shelfOf(paths), new Date().toISOString().replaceAll(':', ''));
+  fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+  fs.writeFileSync(path.join(folder, NOT_SALVAGED), '');
+  for (const file of present) fs.renameSync(file, path.join(folder, path.basename(file)));
+  return folder;
+}
+
+export function awaitingSalvage(paths: WorkspacePaths): { database: string; done(): void }[] {
+  return foldersOnShelf(paths)
+    .filter((folder) => fs.existsSync(path.join(folder, NOT_SALVAGED)))
+    .map((folder) => ({
+      database: path.join(folder, path.basename(paths.database)),
+      done: () => fs.rmSync(path.join(folder, NOT_SALVAGED)),
+    }));
+}
+
+/** Where earlier databases kept their backups. A chosen folder may also hold those of other computers. */
+export const formerBackups = setting<{ folder: string; device: string }[]>('former-backups', []);
+
+/** What earlier databases left behind. Only the user removes it. */
+export function leftovers(paths: WorkspacePaths, db: ReadDb): { folders: string[]; backups: string[] } {
+  const foreign = backupsIn(defaultBackupFolder(paths)).filter(
+    (backup) => backup.deviceId !== deviceId.read(db),
+  );
+  const former = formerBackups
+    .read(db)
+    .flatMap(({ folder, device }) => backupsIn(folder).filter((backup) => backup.deviceId === device));
+  return {
+    folders: foldersOnShelf(paths),
+    backups: [...new Set([...foreign, ...former].map(({ file }) => file))],
+  };
+}

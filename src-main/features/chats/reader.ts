@@ -1,0 +1,34 @@
+import type { chatOperations } from '#shared/api/chats.ts';
+import { chatSummary, findChat, selectChats, wholeChat } from '../../archive/chats/rows.ts';
+import type { Feature, Reader } from '../contract/feature.ts';
+import { countChats, facets, listIds, listKeys } from './lists.ts';
+import { activityByDay, recentWork, yearTotals } from './overview.ts';
+import { findInChat, messagesByKey, openChat, readerView } from './reading.ts';
+
+export function chatReader({ db }: Reader): Feature<typeof chatOperations, 'reader'> {
+  const rowsIn = (table: string) => db.value<number>(`SELECT count(*) FROM ${table}`) ?? 0;
+  return {
+    handlers: {
+      'chats.totals': () => ({ chats: rowsIn('chats'), messages: rowsIn('messages') }),
+      'chats.list': ({ offset, limit }) =>
+        selectChats(db, 'ORDER BY updated_at DESC, key DESC LIMIT ? OFFSET ?', limit, offset),
+      'chats.page': ({ filter, ...range }) => ({
+        total: countChats(db, filter),
+        offset: range.offset,
+        chats: listKeys(db, filter, range).map((key) => chatSummary(db, key)),
+      }),
+      'chats.ids': ({ filter, ...range }) => listIds(db, filter, range),
+      'chats.facets': () => facets(db),
+      'chats.overview': ({ filter }) => ({
+        ...yearTotals(db, filter),
+        days: activityByDay(db, filter),
+        recent: recentWork(db, filter),
+      }),
+      'chats.open': ({ chat, message }) => openChat(db, findChat(db, chat).key, message),
+      'chats.messages': ({ chat, keys }) => messagesByKey(db, findChat(db, chat).key, keys),
+      'chats.find': ({ chat, text }) => findInChat(db, findChat(db, chat).key, text),
+      'chats.view': () => readerView.read(db),
+      'chats.get': ({ chat }) => wholeChat(db, findChat(db, chat).key),
+    },
+  };
+}

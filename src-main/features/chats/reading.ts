@@ -1,0 +1,70 @@
+import type { ChatLayout, ChatLink, ReaderView } from '#shared/api/chats.ts';
+import type { Message } from '#shared/model.ts';
+import { occurrencesOf } from '#shared/occurrences.ts';
+import { chatSummary, parseSteps, READING_ORDER, selectMessages } from '../../archive/chats/rows.ts';
+import type { ReadDb } from '../../platform/database/database.ts';
+import { setting } from '../../platform/database/settings.ts';
+
+export const readerView = setting<ReaderView>('reader-view', { brief: false, showsOutline: false });
+
+export function openChat(db: ReadDb, key: number, messageId: string | undefined) {
+  const chat = chatSummary(db, key);
+  return {
+    chat,
+    parent: db.get<ChatLink>('SELECT id, title FROM chats WHERE id = ?', chat.parentId) ?? null,
+    children: db.all<ChatLink>(
+      "SELECT id, title FROM chats WHERE parent_id = ? AND source != 'assistant' ORDER BY updated_at",
+      chat.id,
+    ),
+    layout: layoutOf(db, key),
+    messageKey:
+      db.value<number>(
+        'SELECT key FROM messages JOIN entries ON message = key WHERE id = ? AND chat = ?',
+        messageId ?? null,
+        key,
+      ) ?? null,
+  };
+}
+
+// Joined up inside SQLite, because making an object of each row would take several times as long.
+function layoutOf(db: ReadDb, chat: number): ChatLayout {
+  // Breaking ties reads every message's row, which makes a long chat slow to open.
+  const hasTies = db.value(
+    'SELECT 1 FROM entries WHERE chat = ? GROUP BY position HAVING count(*) > 1',
+    chat,
+  );
+  const layout = db.get<{ keys: string; roles: string | null }>(
+    `SELECT json_group_array(message) AS keys, group_concat(iif(undone, upper(initial), initial), '') AS roles
+     FROM (SELECT message, undone, substr(role, 1, 1) AS initial
+           FROM entries JOIN messages INDEXED BY message_roles ON messages.key = message
+           WHERE chat = ? ORDER BY ${hasTies ? READING_ORDER : 'position'})`,
+    chat,
+  );
+  return { keys: JSON.parse(layout?.keys ?? '[]') as number[], roles: layout?.roles ?? '' };
+}
+
+export function messagesByKey(db: ReadDb, chat: number, keys: number[]): Record<number, Message> {
+  return Object.fromEntries(
+    keys.flatMap((key) =>
+      selectMessages(db, 'WHERE chat = ? AND message = ?', chat, key).map((message) => [key, message]),
+    ),
+  );
+}
+
+export function findInChat(db: ReadDb, chat: number, wanted: string): { key: number; count: number }[] {
+  const pattern = occurrencesOf([wanted]);
+  return db
+    .all<{ key: number; text: string; steps: string | null }>(
+      `SELECT key, text, steps FROM entries JOIN messages ON messages.key = message WHERE chat = ? ORDER BY ${READING_ORDER}`,
+      chat,
+    )
+    .map(({ key, text, steps }) => {
+      // A tool line repeats the paths of its steps, which would count twice.
+      const shown =
+        parseSteps(steps)
+          ?.map(({ detail }) => detail)
+          .join('\n') ?? text;
+      return { key, count: shown.match(pattern)?.length ?? 0 };
+    })
+    .filter(({ count }) => count > 0);
+}

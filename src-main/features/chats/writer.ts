@@ -1,0 +1,25 @@
+import type { chatOperations } from '#shared/api/chats.ts';
+import { findChat } from '../../archive/chats/rows.ts';
+import { ensureProject } from '../../archive/projects/projects.ts';
+import { editField } from '../../archive/schema/revisions.ts';
+import { currentCleaner } from '../../archive/tombstones/forget-rules.ts';
+import type { Feature, Writer } from '../contract/feature.ts';
+import { hideUnattended } from './lists.ts';
+import { readerView } from './reading.ts';
+
+export function chatWriter({ db, write }: Writer): Feature<typeof chatOperations, 'writer'> {
+  function edit(chats: string[], field: string, value: string | number | null): void {
+    for (const chat of chats) editField(db, 'chats', findChat(db, chat).id, field, value);
+  }
+  return {
+    handlers: {
+      'chats.rename': ({ chat, title }) =>
+        write(() => edit([chat], 'chosen_title', currentCleaner(db).title(title))),
+      'chats.move': ({ chats, project }) =>
+        write(() => edit(chats, 'project_id', project && ensureProject(db, project))),
+      'chats.mark': ({ chats, mark, on }) => write(() => edit(chats, mark, Number(on))),
+      'chats.setView': (view) => write(() => readerView.write(db, view)),
+      'chats.hideUnattended': ({ on }) => write(() => hideUnattended.write(db, on)),
+    },
+  };
+}

@@ -1,0 +1,95 @@
+import type { Continuation, HandoffPreview, HandoffRequest } from '#shared/api/handoff.ts';
+import { AfterwordError } from '#shared/errors.ts';
+import type { ChatSummary } from '#shared/model.ts';
+import { quote } from '#shared/shell.ts';
+import { addressIn } from '../../agents/discovery.ts';
+import { agents } from '../../agents/registry.ts';
+import { chatSummary, findChat } from '../../archive/chats/rows.ts';
+import { currentFolder } from '../../archive/projects/placement.ts';
+import type { ReadDb } from '../../platform/database/database.ts';
+import { isFolder, realFolder } from '../../platform/files/checkouts.ts';
+import { thisMachine } from '../../platform/workspace/paths.ts';
+import { commandLine, shellOf } from './command-line.ts';
+import { previewContents, writeSession } from './convert.ts';
+import { originalOf } from './source.ts';
+
+export async function preview(db: ReadDb, request: HandoffRequest): Promise<HandoffPreview> {
+  const chat = chatSummary(db, findChat(db, request.chat).key);
+  const folder = folderOf(db, chat, request);
+  return {
+    folder,
+    folderExists: folder !== null && isFolder(folder),
+    contents: resumable(db, chat, request) ? null : await previewContents(db, request),
+  };
+}
+
+export async function carryOn(db: ReadDb, request: HandoffRequest): Promise<Continuation> {
+  const chat = chatSummary(db, findChat(db, request.chat).key);
+  const { folder, notice } = existing(folderOf(db, chat, request), request);
+  const agent = agents[request.agent];
+  const { movedRoot } = request;
+  const usualRoot = agent.defaultRoot({ ...thisMachine(), env: {} });
+  const target = movedRoot ?? usualRoot;
+  const { root, ...session } = resumable(db, chat, request) ?? {
+    ...(await writeSession(db, request, folder, target)),
+    root: target,
+  };
+  const launch = {
+    folder,
+    program: agent.continuing.program,
+    args: agent.continuing.resumeArguments(session.sessionId),
+    // Naming the usual folder is not the same as naming none: Claude Code would look for its sign-in elsewhere.
+    root: {
+      variable: agent.sharing.rootVariable,
+      value: root === usualRoot && root !== movedRoot ? null : root,
+      preset: movedRoot !== null,
+    },
+  };
+  return { ...session, launch, notice, command: commandLine(launch, shellOf(thisMachine())) };
+}
+
+function folderOf(db: ReadDb, chat: ChatSummary, request: HandoffRequest): string | null {
+  const folder = request.folder ?? (chat.folder && currentFolder(db, chat.folder));
+  return folder ? realFolder(folder) : null;
+}
+
+function existing(wanted: string | null, { folder, spareFolder }: HandoffRequest) {
+  if (wanted !== null && isFolder(wanted)) return { folder: wanted, notice: null };
+  const problem =
+    wanted === null ? 'This chat has no folder.' : `There is no folder ${wanted} on this computer.`;
+  if (folder) throw new AfterwordError('not-found', problem);
+  const relink =
+    wanted === null ? '' : ` If it has moved, run \`afterword relink ${quote(wanted)} NEW_PLACE\`.`;
+  if (!spareFolder)
+    throw new AfterwordError(
+      'not-found',
+      `${problem} Add \`--folder .\` to continue here, or name another folder.${relink}`,
+    );
+  const spare = realFolder(spareFolder);
+  return {
+    folder: spare,
+    notice: `${problem} The command works in ${spare}; \`--folder\` names another.${relink}`,
+  };
+}
+
+/** The chat's own session, if the agent can simply go on with it. */
+function resumable(db: ReadDb, chat: ChatSummary, request: HandoffRequest) {
+  if (chat.source !== request.agent || request.without.length > 0) return undefined;
+  // An agent may look for a session only among those of the folder that it runs in.
+  if (request.folder && realFolder(request.folder) !== chat.folder) return undefined;
+  const original = originalOf(db, chat);
+  if (typeof original === 'string') return undefined;
+  const { session, roots } = original;
+  // A file's name must not pass for an option.
+  if (!/^\w[\w-]*$/.test(session.id)) return undefined;
+  const agent = agents[session.agent];
+  const newestFirst = session.files.toSorted((a, b) => b.modifiedAt - a.modifiedAt);
+  for (const root of roots) {
+    const found = newestFirst.find(({ path }) => {
+      const address = addressIn({ agent, folder: root }, path);
+      return address !== undefined && agent.continuing.canResume(address);
+    });
+    if (found) return { sessionId: session.id, file: found.path, root, contents: null };
+  }
+  return undefined;
+}

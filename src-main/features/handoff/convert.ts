@@ -1,0 +1,100 @@
+import { randomUUID } from 'node:crypto';
+import type { Contents, HandoffRequest } from '#shared/api/handoff.ts';
+import { AfterwordError } from '#shared/errors.ts';
+import { SOURCE_NAMES } from '#shared/model.ts';
+import type { ChatSummary } from '#shared/model.ts';
+import { count } from '#shared/text.ts';
+import { copyMark } from '../../agents/copy-mark.ts';
+import { agents } from '../../agents/registry.ts';
+import { chatSummary, findChat } from '../../archive/chats/rows.ts';
+import { currentCleaner } from '../../archive/tombstones/forget-rules.ts';
+import type { ReadDb } from '../../platform/database/database.ts';
+import { STAND_IN, timeOfPosition } from '../../text/messages/arrival.ts';
+import { fileHistory } from './file-history.ts';
+import type { FileHistory } from './file-history.ts';
+import type { History } from './history.ts';
+import { select, SUMMARY } from './selection.ts';
+import type { Selection } from './selection.ts';
+import { saveSession } from './session-files.ts';
+import { originalOf } from './source.ts';
+import { entriesOf, storedHistory } from './stored-history.ts';
+import type { Entry } from './stored-history.ts';
+
+export async function previewContents(db: ReadDb, request: HandoffRequest): Promise<Contents> {
+  const { storedOnly, selection } = await prepare(db, request);
+  const { tokens, leftOut, rows } = selection;
+  return { storedOnly, tokens, leftOut, rows };
+}
+
+/** Adds one session to an agent's root. */
+export async function writeSession(db: ReadDb, request: HandoffRequest, folder: string, root: string) {
+  const { chat, storedOnly, selection, mark, cleaner } = await prepare(db, request);
+  const { summary, parts, tokens, leftOut } = selection;
+  // Otherwise a mistyped id would hand on the very message that was meant to stay behind.
+  const known = new Set([SUMMARY, ...selection.rows.map((row) => row.id)]);
+  const unknown = request.without.find((message) => !known.has(message));
+  if (unknown !== undefined)
+    throw new AfterwordError(
+      'not-found',
+      `There is no message ${unknown} to leave out. \`--dry-run\` lists the ids.`,
+    );
+  if (parts.length === 0 && !summary)
+    throw new AfterwordError('invalid-input', 'No message is left to continue from.');
+
+  // A title may have been made from an unticked message.
+  const prompt = selection.rows.find(({ role, state }) => role === 'user' && state !== 'unticked');
+  const title = cleaner.title(request.without.length > 0 ? (prompt?.text ?? 'Continued chat') : chat.title);
+  const id = randomUUID();
+  const note = noteFor(chat, selection);
+  const session = { id, folder, title, now: new Date(), mark, summary, note, history: parts };
+  const file = await saveSession(root, await agents[request.agent].continuing.compose(session, root));
+  return { sessionId: id, file, contents: { storedOnly, tokens, leftOut } };
+}
+
+async function prepare(db: ReadDb, request: HandoffRequest) {
+  const { key } = findChat(db, request.chat);
+  const chat = chatSummary(db, key);
+  const original = originalOf(db, chat);
+  const read =
+    typeof original === 'string'
+      ? undefined
+      : await fileHistory(agents[original.session.agent], original.session, original.roots);
+  const inFile = read?.parts.length ? read : undefined;
+
+  const entries = entriesOf(db, key);
+  const history = inFile ? completed(db, inFile, entries) : storedHistory(db, entries);
+  const live = entries.filter(({ undone }) => !undone);
+  const until = timeOfPosition(Math.max(live.at(-1)?.position ?? 0, history.parts.at(-1)?.position ?? 0));
+  const cleaner = currentCleaner(db);
+  return {
+    chat,
+    cleaner,
+    storedOnly: inFile ? null : typeof original === 'string' ? original : ('no-file' as const),
+    mark: copyMark({ chatId: chat.id, until, messages: live.length }),
+    selection: select(history, request, cleaner),
+  };
+}
+
+/** A file lacks the start of a fork whose parent is gone, and the turns that another computer has added. */
+function completed(db: ReadDb, file: FileHistory, entries: Entry[]): History {
+  const first = entries.findIndex(({ id }) => file.ids.has(id));
+  const last = entries.findLastIndex(({ id }) => file.ids.has(id));
+  const isCopy = [...file.ids].some((id) => id.startsWith(STAND_IN));
+  if (first === -1) return file;
+  const before = storedHistory(db, isCopy || file.summary ? [] : entries.slice(0, first));
+  const after = storedHistory(db, entries.slice(last + 1));
+  return {
+    ...file,
+    parts: [...before.parts, ...file.parts, ...after.parts],
+    passedOver: before.passedOver + file.passedOver + after.passedOver,
+  };
+}
+
+function noteFor({ source }: ChatSummary, { leftOut }: Selection): string {
+  return [
+    `[This conversation was carried over from ${source === 'assistant' ? 'another app' : SOURCE_NAMES[source]}.`,
+    'Its tool calls have already been made, perhaps with tools that you do not have: use your own from now on.',
+    ...(leftOut.overBudget > 0 ? [`${count(leftOut.overBudget, 'older message')} did not fit.`] : []),
+    'Secrets were removed and long output was shortened, so read a file again before you change it.]',
+  ].join(' ');
+}

@@ -1,0 +1,48 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { AGENT_IDS } from '#shared/model.ts';
+import { recordings } from '#testing/computer.ts';
+import { findSessions } from '../../agents/discovery.ts';
+import { agents } from '../../agents/registry.ts';
+import { fileHistory } from './file-history.ts';
+import { NO_OUTPUT } from './history.ts';
+
+describe.each(AGENT_IDS)('the recordings of %s', (id) => {
+  const root = path.join(recordings, id);
+  const expected = JSON.parse(fs.readFileSync(`${root}.expected.json`, 'utf8'));
+  const sessions = findSessions(agents[id], [root]).sessions;
+  const histories = () =>
+    Promise.all(
+      sessions.map(async (session) => ({
+        id: session.id,
+        ...(await fileHistory(agents[id], session, [root])),
+      })),
+    );
+
+  test('give their replies, and nothing that was undone', async () => {
+    let compared = 0;
+    for (const { id: sessionId, parts } of await histories()) {
+      const scripted = expected.find(({ file }) => file.includes(sessionId));
+      if (!scripted?.replies || scripted.noChat || scripted.pending || scripted.imported) continue;
+      const said = (role) => parts.filter((part) => part.role === role).map(({ text }) => text);
+      expect(said('assistant')).toEqual(scripted.replies);
+      expect(said('user')).toHaveLength(scripted.prompts.length + (scripted.answers?.length ?? 0));
+      compared++;
+    }
+    expect(compared).toBeGreaterThan(20);
+  });
+
+  test('give real calls with their results, and summaries', async () => {
+    const all = await histories();
+    const calls = all.flatMap(({ parts }) => parts.flatMap(({ call }) => call ?? []));
+    const unanswered = calls.filter(
+      ({ result }) => result === NO_OUTPUT || result.startsWith('[Interrupted'),
+    );
+    expect(calls.length).toBeGreaterThan(20);
+    expect(unanswered.length / calls.length).toBeLessThan(0.15);
+    const summaries = all.flatMap(({ summary }) => summary?.text ?? []);
+    expect(summaries.length).toBeGreaterThan(1);
+    for (const summary of summaries) expect(summary).toContain('SUMMARY');
+  });
+});

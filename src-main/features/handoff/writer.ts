@@ -1,0 +1,49 @@
+import type { handoffOperations, Launch } from '#shared/api/handoff.ts';
+import { AfterwordError } from '#shared/errors.ts';
+import { agents } from '../../agents/registry.ts';
+import { startThread } from '../../platform/threads/link.ts';
+import type { Remote } from '../../platform/threads/link.ts';
+import type { Feature, Writer } from '../contract/feature.ts';
+import { catchUp } from './catch-up.ts';
+import type { ConverterMethods } from './converter-thread.ts';
+
+// With room for old tool results to die young, a large session costs far less to collect.
+const HEAP_LIMITS = { maxYoungGenerationSizeMb: 192, maxOldGenerationSizeMb: 1536 };
+
+export function handoffWriter(writer: Writer): Feature<typeof handoffOperations, 'writer'> {
+  const { paths, key } = writer;
+  /** The window names a session, and never a command to run. */
+  const launches = new Map<string, Launch>();
+
+  /** On a thread of its own, which takes the session's text with it when it ends. */
+  async function convert<Result>(work: (call: Remote<ConverterMethods>) => Promise<Result>): Promise<Result> {
+    const thread = startThread<ConverterMethods>(
+      'handoff',
+      {},
+      { workerData: { paths, key }, resourceLimits: HEAP_LIMITS },
+    );
+    try {
+      return await work(thread.call);
+    } finally {
+      await thread.terminate();
+    }
+  }
+
+  return {
+    handlers: {
+      'handoff.catchUp': (what) => catchUp(writer, what),
+      'handoff.preview': (request) => convert((call) => call('preview', request)),
+      async 'handoff.continue'(request) {
+        const continuation = await convert((call) => call('carryOn', request));
+        launches.set(continuation.sessionId, continuation.launch);
+        return continuation;
+      },
+      'handoff.installed': async ({ agent }) => (await import('./programs.ts')).installationOf(agents[agent]),
+      async 'handoff.openTerminal'({ sessionId }) {
+        const launch = launches.get(sessionId);
+        if (!launch) throw new AfterwordError('not-found', 'Continue the chat first.');
+        await (await import('./programs.ts')).openTerminal(launch);
+      },
+    },
+  };
+}

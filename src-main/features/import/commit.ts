@@ -1,0 +1,121 @@
+import { agents } from '../../agents/registry.ts';
+import { chatKey } from '../../archive/chats/rows.ts';
+import { refreshChat, storeArrivals } from '../../archive/chats/store.ts';
+import { isExcluded, projectForFolder, rememberWorktree } from '../../archive/projects/placement.ts';
+import { nextRevision } from '../../archive/schema/revisions.ts';
+import { isErased } from '../../archive/tombstones/tombstones.ts';
+import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
+import type { Arrival } from '../../text/messages/arrival.ts';
+import { inherit } from './inheritance.ts';
+import type { Piece } from './protocol.ts';
+import { carryOverDeletions } from './rescue.ts';
+import type { Scopes } from './settings.ts';
+import { saveSource, sourceOf } from './sources.ts';
+import type { Outcome, Source } from './sources.ts';
+
+const FIRST_RETRY_MS = 2_000;
+const LONGEST_RETRY_MS = 30 * 60_000;
+
+/** Stores pieces, and how far their sessions have been read, inside one transaction. */
+export function commitPieces(db: WriteDb, pieces: Piece[], scopes: Scopes): void {
+  const arrivals: Arrival[] = [];
+  for (const piece of pieces) {
+    const scope = scopes[piece.session.agent];
+    if (!scope) continue; // Switched off meanwhile.
+    const before = sourceOf(db, piece.session);
+    saveSource(db, piece.session, takePiece(db, piece, { before, projectId: scope.projectId, arrivals }));
+  }
+  storeArrivals(db, arrivals);
+}
+
+interface Surroundings {
+  before: Source | undefined;
+  projectId: string | null;
+  /** Not stored yet. */
+  arrivals: Arrival[];
+}
+
+function takePiece(db: WriteDb, piece: Piece, { before, projectId, arrivals }: Surroundings): Source {
+  const { chat, messages, inherits } = piece;
+  if (piece.ending?.failed) return afterFailure(piece, before);
+  rememberWorktree(db, chat.folder);
+  if (isExcluded(db, chat.folder)) return afterReading(piece, 'excluded', before);
+
+  const marks = [...rewriteMarks(piece, before), ...piece.marks];
+  // Both work on what is stored, so the pieces before this one must be.
+  if (marks.length > 0 || inherits) storeArrivals(db, arrivals.splice(0));
+  for (const mark of marks) markUndone(db, chat.id, mark);
+  carryOverDeletions(db, piece);
+
+  const promptsOnly = messages.length > 0 ? false : undefined;
+  const own = {
+    chat: { ...chat, promptsOnly, projectId: projectForFolder(db, chat.folder, projectId) },
+    messages,
+  };
+  const { arrival, awaits } = inherits
+    ? inherit(db, own, inherits)
+    : { arrival: own, awaits: before?.awaits ?? null };
+  arrivals.push(arrival);
+  return { ...afterReading(piece, outcomeOf(db, piece, arrival, before), before), awaits };
+}
+
+/** A rewrite drops the turns that were rolled back. So all is marked undone, and what is still there comes again. */
+function rewriteMarks({ generation }: Piece, before: Source | undefined): Piece['marks'] {
+  const wasRewritten = before?.generation && generation > before.generation;
+  return wasRewritten ? [{ from: 0, to: Number.MAX_SAFE_INTEGER, undone: true }] : [];
+}
+
+function markUndone(db: WriteDb, chatId: string, { from, to, undone }: Piece['marks'][number]): void {
+  const key = chatKey(db, chatId);
+  if (key === undefined) return;
+  const revision = nextRevision(db);
+  const { changes } = db.run(
+    `UPDATE entries SET undone = :undone, revision = :revision
+     WHERE chat = :key AND position BETWEEN :from AND :to AND undone != :undone`,
+    { key, from, to, undone: Number(undone), revision },
+  );
+  if (changes > 0) refreshChat(db, key, revision);
+}
+
+function outcomeOf(db: ReadDb, piece: Piece, { messages }: Arrival, before: Source | undefined): Outcome {
+  if (isErased(db, 'chat', piece.chat.id)) return 'deleted';
+  if (piece.ending?.skipped) return piece.ending.skipped;
+  if (messages.length > 0) return 'imported';
+  if (piece.inherits && piece.messages.length > 0) return 'copy';
+  return before?.outcome === 'imported' ? 'imported' : 'empty';
+}
+
+function afterReading(
+  { session, chat, generation, cursor, ending }: Piece,
+  outcome: Outcome,
+  before: Source | undefined,
+): Source {
+  const isWanted = outcome !== 'excluded' && outcome !== 'deleted';
+  const files = JSON.stringify(session.files);
+  return {
+    files,
+    parser: agents[session.agent].parserVersion,
+    outcome,
+    dueAt: isWanted ? (ending ? (ending.dueAt ?? null) : 0) : null,
+    failures: 0,
+    folder: chat.folder ?? null,
+    activeAt: Math.max(ending?.activeAt ?? 0, before?.activeAt ?? 0),
+    seenAt: files === before?.files ? before.seenAt : Date.now(),
+    readAt: Date.now(),
+    generation: generation || (before?.generation ?? 0),
+    awaits: null,
+    unknownRecords: ending?.unknownRecords ?? 0,
+    problems: ending?.problems.length ? JSON.stringify(ending.problems) : null,
+    // Until there is a chat, its title and folder are in no row, and must be read again.
+    cursor: cursor && outcome === 'imported' ? JSON.stringify(cursor) : null,
+  };
+}
+
+/** Keeps the place that was reached, and waits longer after each failure. */
+function afterFailure(piece: Piece, before: Source | undefined): Source {
+  const failed = afterReading(piece, 'failed', before);
+  const failures = (before?.failures ?? 0) + 1;
+  const dueAt = Date.now() + Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** (failures - 1));
+  const kept = before?.outcome === 'imported' ? before : failed;
+  return { ...kept, failures, dueAt, readAt: failed.readAt, problems: failed.problems };
+}

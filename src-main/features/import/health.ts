@@ -1,0 +1,54 @@
+import type { AgentHealth, ImportProblem } from '#shared/api/import.ts';
+import { SKIP_REASONS } from '#shared/import-labels.ts';
+import type { SkipReason } from '#shared/import-labels.ts';
+import type { AgentId } from '#shared/model.ts';
+import { lastModified } from '../../agents/discovery.ts';
+import type { ReadDb } from '../../platform/database/database.ts';
+import type { OnDisk } from './on-disk.ts';
+import { choicesFor } from './settings.ts';
+import type { Outcome } from './sources.ts';
+
+interface Row {
+  id: string;
+  outcome: Outcome;
+  readAt: number;
+  unknownRecords: number;
+  problems: string | null;
+}
+
+/** What became of each session that is on disk now. */
+export function healthOf(db: ReadDb, agent: AgentId, onDisk: OnDisk): AgentHealth {
+  const { enabled, since } = choicesFor(db, agent);
+  const { sessions, problems } = (enabled && onDisk.of(agent)) || { sessions: undefined, problems: [] };
+  const rows = db.all<Row>(
+    `SELECT session_id AS id, outcome, read_at AS readAt, unknown_records AS unknownRecords, problems
+     FROM sources WHERE +agent = ?`,
+    agent,
+  );
+  const present = rows.filter(({ id }) => sessions?.has(id));
+  const skipped = Object.fromEntries(Object.keys(SKIP_REASONS).map((reason) => [reason, 0])) as Record<
+    SkipReason,
+    number
+  >;
+  for (const { outcome } of present) if (outcome !== 'imported' && outcome !== 'failed') skipped[outcome]++;
+  const read = new Set(present.map(({ id }) => id));
+  for (const session of sessions?.values() ?? [])
+    if (!read.has(session.id) && lastModified(session) < since) skipped.window++;
+
+  const lastReadAt = rows.reduce((latest, { readAt }) => Math.max(latest, readAt), 0);
+  return {
+    id: agent,
+    enabled,
+    found: sessions?.size ?? 0,
+    imported: (sessions ? present : rows).filter(({ outcome }) => outcome === 'imported').length,
+    rescued: db.value<number>('SELECT count(*) FROM chats WHERE prompts_only AND source = ?', agent) ?? 0,
+    skipped,
+    unknownRecords: present.reduce((sum, { unknownRecords }) => sum + unknownRecords, 0),
+    problems: [...problems, ...present.flatMap(problemsIn)],
+    lastReadAt: lastReadAt > 0 ? new Date(lastReadAt).toISOString() : null,
+  };
+}
+
+export function problemsIn({ problems }: { problems: string | null }): ImportProblem[] {
+  return problems === null ? [] : (JSON.parse(problems) as ImportProblem[]);
+}

@@ -1,0 +1,283 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { toLines } from '#testing/sessions.ts';
+import { agents } from '../../agents/registry.ts';
+import { erase } from '../../archive/erasure/erase.ts';
+import { endSilence } from './sources.ts';
+import { Bench, HOUR, MINUTE, recorded, recording } from './testing/bench.ts';
+
+const ago = (ms: number) => new Date(Date.now() - ms);
+const silence = (file: string, ms: number) => fs.utimesSync(file, ago(ms), ago(ms));
+const prompt = (content: string) => ({ type: 'user', message: { role: 'user', content } });
+const reply = (text: string, stop: string | null = 'end_turn') => ({
+  type: 'assistant',
+  message: { role: 'assistant', content: [{ type: 'text', text }], stop_reason: stop },
+});
+
+describe('turns', () => {
+  test('an open turn waits for ten minutes of silence, and its tool line then goes on growing', async () => {
+    using bench = new Bench();
+    const session = bench.claudeSession().turn('One', 'Done');
+    const call = (command: string) => ({
+      type: 'assistant',
+      message: { content: [{ type: 'tool_use', name: 'Bash', input: { command } }], stop_reason: 'tool_use' },
+    });
+    session.append([session.record(prompt('Two')), session.record(call('ls'))]);
+    silence(session.file, 9 * MINUTE);
+    expect((await bench.import()).texts('claude-code', session.id)).toEqual(['One', 'Done']);
+    silence(session.file, 11 * MINUTE);
+    expect((await bench.import()).texts('claude-code', session.id)).toEqual([
+      'One',
+      'Done',
+      'Two',
+      'Ran 1 command',
+    ]);
+    session.append([session.record(call('pwd')), session.record(reply('Over'))]);
+    expect((await bench.restart().import()).texts('claude-code', session.id)?.slice(3)).toEqual([
+      'Ran 2 commands',
+      'Over',
+    ]);
+  });
+
+  test('only the bytes after the last finished turn are read again', async () => {
+    using bench = new Bench();
+    const session = bench.claudeSession().turn('Original', 'Reply '.repeat(1000));
+    await bench.import();
+    fs.writeFileSync(session.file, fs.readFileSync(session.file, 'utf8').replace('Original', 'Tampered'));
+    session.turn('Next', 'Done');
+    expect((await bench.restart().import()).texts('claude-code', session.id)).toEqual([
+      'Original',
+      expect.any(String),
+      'Next',
+      'Done',
+    ]);
+  });
+
+  test('a rewound turn is marked undone, and live again if the session returns to it', async () => {
+    using bench = new Bench();
+    const session = bench.claudeSession();
+    const [, first, , second] = [prompt('One'), reply('A'), prompt('Two'), reply('B')].map((fields) => {
+      const record = session.record(fields);
+      return session.append([record]) && record;
+    });
+    const goOnFrom = (parent: { uuid: string }, text: string) =>
+      session.append([
+        { ...session.record(prompt(text)), parentUuid: parent.uuid },
+        session.record(reply('OK')),
+      ]);
+    await bench.import();
+    goOnFrom(first!, 'Instead');
+    expect((await bench.restart().import()).texts('claude-code', session.id)).toEqual([
+      'One',
+      'A',
+      '(Two)',
+      '(B)',
+      'Instead',
+      'OK',
+    ]);
+    goOnFrom(second!, 'Back');
+    expect((await bench.import()).texts('claude-code', session.id)).toEqual([
+      'One',
+      'A',
+      'Two',
+      'B',
+      '(Instead)',
+      '(OK)',
+      'Back',
+      'OK',
+    ]);
+  });
+
+  test('a prompt that is both queued and attached is shown once', async () => {
+    using bench = new Bench();
+    const session = bench.claudeSession();
+    session.append([
+      session.record(prompt('Start')),
+      { type: 'queue-operation', operation: 'enqueue', content: 'Also this' },
+      { type: 'queue-operation', operation: 'remove' },
+      session.record({ attachment: { type: 'queued_command', prompt: 'Also this' }, type: 'attachment' }),
+      session.record(reply('Both done')),
+    ]);
+    expect((await bench.import()).texts('claude-code', session.id)).toEqual([
+      'Start',
+      'Also this',
+      'Both done',
+    ]);
+  });
+
+  test('a review that was killed does not swallow later prompts', async () => {
+    using bench = new Bench();
+    const thread = bench.codexThread().turn('One', 'A').event('entered_review_mode');
+    thread.event('task_started', { turn_id: randomUUID() }).event('user_message', { message: 'Generated' });
+    thread.turn('Two', 'B');
+    expect((await bench.import()).texts('codex', thread.id)).toEqual(['One', 'A', 'Two', 'B']);
+  });
+
+  test('migration keeps the ids, and the turn that it drops stays as undone', async () => {
+    const sample = recording('v0.130-migrated');
+    const migrated = recorded('codex', sample.files[0]!).toString();
+    const legacy = migrated
+      .trim()
+      .split('\n')
+      .map((line) => {
+        const { ordinal: _, ...record } = JSON.parse(line);
+        const { item } = record.payload;
+        delete record.payload.history_mode;
+        if (item)
+          record.payload = {
+            type: item.type === 'UserMessage' ? 'user_message' : 'agent_message',
+            message: item.content[0].text,
+          };
+        return record;
+      });
+    const end = legacy.findIndex(({ payload }) => payload.type === 'task_complete');
+    const dropped = [
+      { type: 'task_started', turn_id: randomUUID() },
+      { type: 'user_message', message: 'Dropped' },
+      { type: 'task_complete' },
+    ];
+    legacy.splice(end + 1, 0, ...dropped.map((payload) => ({ ...legacy[end], payload })));
+
+    using bench = new Bench().add(sample, () => toLines(legacy));
+    const ids = (await bench.import()).chat('codex', sample.sessionId)?.messages.map(({ id }) => id);
+    await bench.add(sample).import();
+    expect(bench.chat('codex', sample.sessionId)?.messages.map(({ id }) => id)).toEqual(ids);
+    expect(bench.texts('codex', sample.sessionId)?.filter((text) => text.startsWith('('))).toEqual([
+      '(Dropped)',
+    ]);
+  });
+
+  test('a better parser reads the files again, and brings back nothing that was deleted', async () => {
+    using bench = new Bench();
+    const session = bench.claudeSession().turn('Keep', 'Delete me');
+    const [, unwanted] = (await bench.import()).chat('claude-code', session.id)!.messages;
+    erase(bench.db, { messages: [unwanted!.id] });
+    bench.db.run('UPDATE sources SET parser = ?', agents['claude-code'].parserVersion - 1);
+    bench.db.run('UPDATE chats SET folder = NULL');
+    await bench.import();
+    expect(bench.chat('claude-code', session.id)).toMatchObject({
+      folder: session.cwd,
+      messages: [{ text: 'Keep' }],
+    });
+  });
+
+  test('a title that a later session holds reaches the chat that was imported before it', async () => {
+    const titled = recording('version_2_0');
+    using bench = await new Bench().add(titled).import();
+    await bench.add(recording('version_2_0_foreign_summary')).import();
+    expect(bench.chat('claude-code', titled.sessionId)?.title).toBe(titled.title);
+  });
+});
+
+describe('copied history', () => {
+  const continued = recording('imported-then-continued');
+  const pureCopy = recording('imported-from-claude');
+  const LEDGER = 'external_agent_session_imports.json';
+
+  function withCopies() {
+    const bench = new Bench().add(continued).add(pureCopy);
+    bench.write('codex', LEDGER, recorded('codex', LEDGER));
+    return bench;
+  }
+
+  function addOriginals(bench: Bench) {
+    const at = Date.parse('2027-01-01T10:00:00Z');
+    for (const { imported } of [continued, pureCopy])
+      bench
+        .claudeSession({ id: imported.claudeSessionId, at })
+        .turn(imported.prompts[0], imported.replies[1]);
+  }
+
+  test("Codex's copy holds the very messages of the original, whichever is imported first", async () => {
+    using together = withCopies();
+    addOriginals(together);
+    await together.import();
+    using later = await withCopies().import();
+    expect(later.texts('codex', pureCopy.sessionId)).toContain('It is in the root.');
+    addOriginals(later);
+    await later.import();
+
+    for (const bench of [together, later]) {
+      const original = bench.chat('claude-code', continued.imported.claudeSessionId)!;
+      const copy = bench.chat('codex', continued.sessionId)!;
+      expect(copy.messages.slice(0, 2)).toEqual(original.messages);
+      expect(copy.messages.slice(2).map(({ text }) => text)).toEqual([
+        'Turn on its import rules.',
+        'Turned on.',
+      ]);
+      expect(copy.parentId).toBe(original.id);
+      expect(bench.chat('codex', pureCopy.sessionId)).toBeUndefined();
+      expect(bench.health('codex').skipped.copy).toBe(1);
+      expect(bench.db.value('SELECT count(*) FROM messages')).toBe(6);
+      const before = bench.snapshot();
+      expect((await bench.import('again')).snapshot()).toEqual(before);
+    }
+  });
+
+  test('a message deleted from the stand-in does not come back with the original', async () => {
+    using bench = await withCopies().import();
+    const standIn = bench.chat('codex', continued.sessionId)!.messages.find(({ text }) => text === 'Ruff.')!;
+    erase(bench.db, { messages: [standIn.id] });
+    addOriginals(bench);
+    await bench.import();
+    expect(bench.db.column('SELECT text FROM messages')).not.toContain('Ruff.');
+  });
+
+  test('a deleted original does not come back through its copy', async () => {
+    using bench = new Bench();
+    addOriginals(bench);
+    await bench.import();
+    erase(bench.db, { chats: bench.db.column('SELECT id FROM chats') });
+    bench.add(continued).add(pureCopy).write('codex', LEDGER, recorded('codex', LEDGER));
+    await bench.import();
+    expect(bench.db.column('SELECT text FROM messages')).toEqual(['Turn on its import rules.', 'Turned on.']);
+  });
+
+  test('a rollout under another name is still its own thread', async () => {
+    using bench = new Bench();
+    const thread = bench.codexThread().turn('One', 'A');
+    for (const name of ['backup', `rollout-${randomUUID()}`])
+      bench.write('codex', `sessions/${name}.jsonl`, fs.readFileSync(thread.file));
+    fs.rmSync(thread.file);
+    expect((await bench.import()).snapshot()).toMatchObject([{ sessionId: thread.id, messageCount: 2 }]);
+  });
+
+  test('a copy that is read before the ledger lists it still finds its original', async () => {
+    using bench = new Bench();
+    addOriginals(bench);
+    const [address] = pureCopy.files;
+    bench.write('codex', address!, recorded('codex', address!));
+    await bench.import();
+    bench.write('codex', LEDGER, recorded('codex', LEDGER));
+    endSilence(bench.db, { agent: 'codex', id: pureCopy.sessionId });
+    await bench.import();
+    expect(bench.health('codex')).toMatchObject({ imported: 0, skipped: { copy: 1 } });
+  });
+
+  test('a fork whose base file is gone inherits from the chat of its parent', async () => {
+    const [parent, fork] = [recording('revert'), recording('fork-of-reverted')];
+    using bench = await new Bench().add(parent).import();
+    fs.rmSync(bench.roots.codex, { recursive: true });
+    await bench.add(fork).import();
+    const prompts = bench.chat('codex', fork.sessionId)?.messages.filter(({ role }) => role === 'user');
+    expect(prompts?.map(({ text }) => text)).toEqual(fork.prompts);
+  });
+
+  test('a fork made in the middle of a run of tools does not shorten the run', async () => {
+    const sample = recording('tools_multi_turn');
+    const lines = recorded('claude-code', sample.files[0]!).toString().split('\n');
+    using bench = await new Bench().add(sample).import();
+    const before = bench.texts('claude-code', sample.sessionId);
+    const firstCall = lines.findIndex(
+      (line) => line.includes('"type":"tool_use"') && line.startsWith('{"parentUuid"'),
+    );
+    bench.write(
+      'claude-code',
+      `projects/p/${randomUUID()}.jsonl`,
+      `${lines.slice(0, firstCall + 1).join('\n')}\n`,
+      { silentFor: HOUR },
+    );
+    expect((await bench.import()).texts('claude-code', sample.sessionId)).toEqual(before);
+  });
+});

@@ -1,0 +1,59 @@
+import type { SessionOpener } from '../../../agents/agent.ts';
+import { agents } from '../../../agents/registry.ts';
+import { createCleaner } from '../../../text/cleaning/clean.ts';
+import type { ForgetRules } from '../../../text/cleaning/fingerprints.ts';
+import { pack } from '../protocol.ts';
+import type { Job, PackedPiece } from '../protocol.ts';
+import { readSession } from './read-session.ts';
+import type { RawPiece } from './read-session.ts';
+import { Resumer } from './resume.ts';
+
+/** Small, so that the writer has work at once. It stores as many together as it finds waiting. */
+const BATCH_CHARACTERS = 600_000;
+/** What a chat's own rows cost the writer, in text. */
+const CHARACTERS_PER_CHAT = 1_000;
+const LONGEST_BATCH_MS = 1_000;
+
+/** A parser thread's work. It reads only when asked for more, so it never runs far ahead of the writer. */
+export class JobList {
+  readonly #jobs: Job[] = [];
+  readonly #openers = new Map<string, SessionOpener>();
+  readonly #resumer = new Resumer();
+  #current: AsyncIterator<RawPiece> | undefined;
+  #lastBatch: Promise<PackedPiece[]> = Promise.resolve([]);
+
+  read(jobs: Job[], rules: ForgetRules): Promise<PackedPiece[]> {
+    this.#jobs.push(...jobs);
+    return (this.#lastBatch = this.#lastBatch.then(() => this.#nextBatch(rules)));
+  }
+
+  async #nextBatch(rules: ForgetRules): Promise<PackedPiece[]> {
+    const cleaner = createCleaner(rules);
+    const deadline = performance.now() + LONGEST_BATCH_MS;
+    const batch: PackedPiece[] = [];
+    let room = BATCH_CHARACTERS;
+    for (let piece; room > 0 && performance.now() < deadline && (piece = await this.#nextPiece());) {
+      const { chat } = piece;
+      chat.agentTitle &&= cleaner.title(chat.agentTitle);
+      const messages = piece.messages.map((message) => cleaner.message(message));
+      batch.push(pack({ ...piece, messages }));
+      room -= messages.reduce((sum, { terms }) => sum + terms.length, CHARACTERS_PER_CHAT);
+    }
+    if (!this.#current && this.#jobs.length === 0) this.#openers.clear();
+    return batch;
+  }
+
+  async #nextPiece(): Promise<RawPiece | undefined> {
+    const job = this.#current ? undefined : this.#jobs.shift();
+    if (job) this.#current = readSession(job, this.#openerFor(job), this.#resumer);
+    const piece = (await this.#current?.next())?.value as RawPiece | undefined;
+    if (!piece || piece.ending) this.#current = undefined;
+    return piece;
+  }
+
+  #openerFor({ session, roots }: Job): SessionOpener {
+    const opener = this.#openers.get(session.agent) ?? agents[session.agent].openSessions(roots);
+    this.#openers.set(session.agent, opener);
+    return opener;
+  }
+}

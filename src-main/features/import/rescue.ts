@@ -1,0 +1,75 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { AgentId } from '#shared/model.ts';
+import { hasChat } from '../../archive/chats/rows.ts';
+import { storeArrivals } from '../../archive/chats/store.ts';
+import { erase } from '../../archive/erasure/erase.ts';
+import { isExcluded, projectForFolder } from '../../archive/projects/placement.ts';
+import { currentCleaner } from '../../archive/tombstones/forget-rules.ts';
+import { isErased } from '../../archive/tombstones/tombstones.ts';
+import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
+import { chatIdOf, STAND_IN, timeOfPosition } from '../../text/messages/arrival.ts';
+import type { Writer } from '../contract/feature.ts';
+import type { ParserHandle } from './parser-handle.ts';
+import type { Piece, SweptSession } from './protocol.ts';
+import type { Scope } from './settings.ts';
+
+/** The swept sessions that were never imported whole, and that the user has not deleted. */
+export function rescuable(db: ReadDb, agent: AgentId, swept: SweptSession[]): SweptSession[] {
+  return swept.filter(({ id }) => {
+    const chat = chatIdOf(agent, id);
+    return (
+      !isErased(db, 'chat', chat) && !db.value('SELECT 1 FROM chats WHERE id = ? AND NOT prompts_only', chat)
+    );
+  });
+}
+
+const CHATS_PER_WRITE = 200;
+
+/** Makes a prompts-only chat of each session that is left only in the agent's prompt log. */
+export async function rescueSwept(
+  { db, write, importPauses }: Writer,
+  parser: ParserHandle,
+  scope: Scope,
+): Promise<void> {
+  const { agent, roots, since, projectId } = scope;
+  const isNew = (id: string) => !hasChat(db, chatIdOf(agent, id));
+  const sessionIds = rescuable(db, agent, await parser.call('swept', { agent, roots }))
+    .filter(({ id, activeAt }) => activeAt >= since && isNew(id))
+    .map(({ id }) => id);
+  if (sessionIds.length === 0) return;
+
+  const rescued = await parser.call('rescue', { agent, roots, sessionIds });
+  while (rescued.length > 0) {
+    await nextTurn();
+    await importPauses.lifted();
+    const cleaner = currentCleaner(db);
+    const arrivals = rescued
+      .splice(-CHATS_PER_WRITE)
+      .filter(({ chat }) => !isExcluded(db, chat.folder))
+      .map(({ chat, messages }) => ({
+        chat: { ...chat, projectId: projectForFolder(db, chat.folder, projectId) },
+        messages: messages.map((message) => cleaner.message(message)),
+      }));
+    if (arrivals.length > 0) write(() => storeArrivals(db, arrivals));
+  }
+}
+
+// The log and the transcript each take their own time stamp.
+const SAME_MOMENT_MS = 2_000;
+
+/** A prompt that the user deleted from a rescued chat stays deleted if the transcript turns up after all. */
+export function carryOverDeletions(db: WriteDb, { session, messages }: Piece): void {
+  const prefix = `${STAND_IN}${session.id}:`;
+  const deletedAt = db
+    .column<string>(
+      "SELECT id FROM tombstones WHERE kind = 'message' AND id > :prefix AND id < :prefix || ':'",
+      { prefix },
+    )
+    .map((id) => timeOfPosition(Number(id.slice(prefix.length))));
+  const originals = deletedAt.flatMap((at) => {
+    const distance = (message: { at: number }) => Math.abs(message.at - at);
+    const near = messages.filter((message) => message.role === 'user' && distance(message) <= SAME_MOMENT_MS);
+    return near.sort((a, b) => distance(a) - distance(b)).slice(0, 1);
+  });
+  if (originals.length > 0) erase(db, { messages: originals.map(({ id }) => id) });
+}

@@ -1,0 +1,126 @@
+import path from 'node:path';
+import type { AgentSettings } from '#shared/api/import.ts';
+import type { Input } from '#shared/api/index.ts';
+import { DAY_MS } from '#shared/days.ts';
+import { AfterwordError } from '#shared/errors.ts';
+import type { ImportWindow } from '#shared/import-labels.ts';
+import { AGENT_IDS } from '#shared/model.ts';
+import type { AgentId } from '#shared/model.ts';
+import type { AgentRoot } from '../../agents/agent.ts';
+import { agents } from '../../agents/registry.ts';
+import { ensureProject } from '../../archive/projects/projects.ts';
+import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
+import { setting } from '../../platform/database/settings.ts';
+import { isFolder } from '../../platform/files/checkouts.ts';
+import { thisMachine } from '../../platform/workspace/paths.ts';
+
+interface Choices {
+  enabled: boolean;
+  window: ImportWindow;
+  /** A session must have been active since then. Fixed when the window is chosen, so that nothing new is missed. */
+  since: number;
+  projectId: string | null;
+  rescue: boolean;
+  addedFolders: string[];
+}
+
+const AT_FIRST: Choices = {
+  enabled: false,
+  window: 'all',
+  since: 0,
+  projectId: null,
+  rescue: false,
+  addedFolders: [],
+};
+
+const stored = (agent: AgentId) => setting(`agent-${agent}`, AT_FIRST);
+
+export function choicesFor(db: ReadDb, agent: AgentId): Choices {
+  return stored(agent).read(db);
+}
+
+export function enabledAgents(db: ReadDb): AgentId[] {
+  return AGENT_IDS.filter((agent) => choicesFor(db, agent).enabled);
+}
+
+/** The agent's own folder, then those that the user added. They need not exist. */
+export function foldersOf(db: ReadDb, agent: AgentId): string[] {
+  return [...new Set([agents[agent].defaultRoot(thisMachine()), ...choicesFor(db, agent).addedFolders])];
+}
+
+export function enabledRoots(db: ReadDb): AgentRoot[] {
+  return enabledAgents(db).flatMap((id) =>
+    foldersOf(db, id).map((folder) => ({ agent: agents[id], folder })),
+  );
+}
+
+/** What to import of one agent. */
+export interface Scope extends Choices {
+  agent: AgentId;
+  roots: string[];
+}
+
+/** An agent that is switched off has none. */
+export type Scopes = Partial<Record<AgentId, Scope>>;
+
+export function currentScopes(db: ReadDb): Scopes {
+  return Object.fromEntries(
+    enabledAgents(db).map((agent) => [
+      agent,
+      { ...choicesFor(db, agent), agent, roots: foldersOf(db, agent) },
+    ]),
+  );
+}
+
+/** Where each window would begin if the user chose it now. */
+export function windowStarts({ enabled, window, since }: Choices): Record<ImportWindow, number> {
+  const now = Date.now();
+  return { now, '30d': now - 30 * DAY_MS, all: 0, ...(enabled && { [window]: since }) };
+}
+
+export function configure(db: WriteDb, change: Input<'agents.configure'>): void {
+  for (const agent of change.agents) {
+    const before = choicesFor(db, agent);
+    const { enabled = before.enabled, window = before.window, rescue = before.rescue, project } = change;
+    const projectId = project === undefined ? before.projectId : project && ensureProject(db, project);
+    const since = windowStarts(before)[window];
+    stored(agent).write(db, { ...before, enabled, window, since, projectId, rescue });
+  }
+}
+
+export function addFolder(db: WriteDb, agent: AgentId, folder: string): void {
+  if (!isFolder(folder)) throw new AfterwordError('not-found', `There is no folder ${folder}.`);
+  // Someone who adds a WSL home means the agent's folder in it.
+  const inside = agents[agent].defaultRoot({ ...thisMachine(), env: {}, home: folder });
+  const choices = choicesFor(db, agent);
+  const addedFolders = [
+    ...new Set([...choices.addedFolders, isFolder(inside) ? inside : path.resolve(folder)]),
+  ];
+  stored(agent).write(db, { ...choices, addedFolders });
+}
+
+export function removeFolder(db: WriteDb, agent: AgentId, folder: string): void {
+  const choices = choicesFor(db, agent);
+  const addedFolders = choices.addedFolders.filter((added) => added !== path.resolve(folder));
+  if (addedFolders.length === choices.addedFolders.length)
+    throw new AfterwordError('not-found', `${folder} is not one of the added folders.`);
+  stored(agent).write(db, { ...choices, addedFolders });
+}
+
+export function describeSettings(db: ReadDb, id: AgentId): AgentSettings {
+  const { enabled, window, projectId, rescue } = choicesFor(db, id);
+  const folders = foldersOf(db, id).map((folder, index) => ({
+    path: folder,
+    added: index > 0,
+    found: isFolder(folder),
+  }));
+  return {
+    id,
+    enabled,
+    window,
+    project: db.get('SELECT id, name FROM projects WHERE id = ? AND NOT removed', projectId) ?? null,
+    rescue: agents[id].promptLog ? rescue : null,
+    found: folders.some(({ found }) => found),
+    folders,
+  };
+}

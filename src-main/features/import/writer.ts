@@ -1,0 +1,94 @@
+import type { AgentHealth, importOperations, ImportReport, SessionCounts } from '#shared/api/import.ts';
+import { AGENT_IDS } from '#shared/model.ts';
+import type { AgentId } from '#shared/model.ts';
+import type { Session } from '../../agents/agent.ts';
+import { countFromNow } from '../../archive/chats/added.ts';
+import type { Feature, Writer } from '../contract/feature.ts';
+import { countSessions } from './counts.ts';
+import { healthOf, problemsIn } from './health.ts';
+import { Importer } from './importer.ts';
+import { LiveImport } from './live.ts';
+import { addFolder, configure, enabledAgents, removeFolder } from './settings.ts';
+
+// Screens ask again after every change, and both answers take a look at every session.
+const COUNTS_STAY_FRESH_MS = 30_000;
+const BUSY_HEALTH_STAYS_FRESH_MS = 2_000;
+
+export function importWriter(writer: Writer): Feature<typeof importOperations, 'writer'> {
+  const { db, write } = writer;
+  const importer = new Importer(writer);
+  const counts = new Map<AgentId, { answer: Promise<SessionCounts>; at: number }>();
+  let lastHealth: { answer: AgentHealth[]; at: number } | undefined;
+  let live: LiveImport | undefined;
+
+  async function changeSettings(change: () => void): Promise<void> {
+    write(change);
+    counts.clear();
+    lastHealth = undefined;
+    if (!live) return;
+    const stopping = [live.stop(), importer.abandon()];
+    live = new LiveImport(db, importer, Promise.all(stopping));
+    await Promise.all(stopping);
+  }
+
+  function count(agent: AgentId): Promise<SessionCounts> {
+    let known = counts.get(agent);
+    if (!known || known.at < Date.now() - COUNTS_STAY_FRESH_MS)
+      counts.set(agent, (known = { answer: countSessions(db, agent), at: Date.now() }));
+    return known.answer;
+  }
+
+  async function health(): Promise<AgentHealth[]> {
+    if (!live || enabledAgents(db).some((agent) => !importer.onDisk.of(agent))) await importer.scan('new');
+    if (lastHealth && importer.status.waiting > 1 && lastHealth.at > Date.now() - BUSY_HEALTH_STAYS_FRESH_MS)
+      return lastHealth.answer;
+    const answer = AGENT_IDS.map((agent) => healthOf(db, agent, importer.onDisk));
+    for (const { id, problems } of answer) problems.unshift(...(live?.problemsOf(id) ?? []));
+    lastHealth = { answer, at: Date.now() };
+    return answer;
+  }
+
+  async function run({ recheck, dryRun }: { recheck: boolean; dryRun: boolean }): Promise<ImportReport> {
+    const began = Date.now();
+    const countAdded = countFromNow(db);
+    const thoroughness = recheck ? 'again' : 'retry';
+    const sessions: Session[] = dryRun
+      ? (await importer.scan(thoroughness)).map(({ session }) => session)
+      : await importer.pass(thoroughness);
+    counts.clear();
+    const added = countAdded();
+    const troubled = db.all<{ problems: string }>(
+      'SELECT problems FROM sources WHERE problems NOT NULL AND read_at >= ?',
+      began,
+    );
+    return {
+      sessions: sessions.map(({ agent, files }) => ({ agent, file: files.at(-1)?.path ?? '' })),
+      newChats: added.chats,
+      newMessages: added.messages,
+      problems: [
+        ...enabledAgents(db).flatMap((agent) => importer.onDisk.of(agent)?.problems ?? []),
+        ...troubled.flatMap(problemsIn),
+      ],
+    };
+  }
+
+  return {
+    handlers: {
+      'agents.configure': (change) => changeSettings(() => configure(db, change)),
+      'agents.addFolder': ({ agent, folder }) => changeSettings(() => addFolder(db, agent, folder)),
+      'agents.removeFolder': ({ agent, folder }) => changeSettings(() => removeFolder(db, agent, folder)),
+      'agents.count': ({ agent }) => count(agent),
+      'import.run': run,
+      'import.session': ({ agent, sessionId, file }) => importer.readNow(agent, sessionId, file),
+      'import.status': () => importer.status,
+      'import.health': health,
+    },
+    start() {
+      importer.becomeResident();
+      live = new LiveImport(db, importer, writer.headStart);
+    },
+    async stop() {
+      await Promise.all([live?.stop(), importer.stop()]);
+    },
+  };
+}

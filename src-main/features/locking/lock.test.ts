@@ -1,0 +1,159 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { Computer } from '#testing/computer.ts';
+import { scratchFolder } from '#testing/scratch.ts';
+import { addChats, archivedChat, fileIn, flipByte, PASSPHRASE, withPassphrase } from '#testing/workspaces.ts';
+import { installPackages } from '../../../scripts/setup/system.ts';
+import { KeySlots } from '../../platform/keys/key-slots.ts';
+
+const stateOf = async (computer: Computer) => (await computer.json(['status'])).state;
+
+test('with no keyring the key is in a private file, which `status` admits and a passphrase removes', async () => {
+  await using computer = new Computer();
+  expect(await computer.run(['status'])).toContain('No keyring was found');
+  const file = path.join(computer.paths.keys, 'plain.key');
+  expect(fs.statSync(file).mode & 0o777).toBe(0o600);
+  const key = fs.readFileSync(file, 'utf8').trim();
+
+  await computer.run(['passphrase'], withPassphrase);
+  expect(fs.readdirSync(computer.paths.keys)).toEqual(['passphrase.age']);
+  expect(fs.readFileSync(path.join(computer.paths.keys, 'passphrase.age'), 'latin1')).not.toContain(key);
+  expect(await stateOf(computer)).toBe('unlocked');
+});
+
+test('locking needs a passphrase, and without one removes nothing', async () => {
+  await using computer = new Computer();
+  expect(await computer.attempt(['passphrase'], { input: '\n' })).toMatchObject({ status: 2 });
+  expect(await computer.attempt(['lock'])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('passphrase'),
+  });
+  expect(await stateOf(computer)).toBe('unlocked');
+});
+
+test('while locked nothing is imported, shown or served, and unlocking catches up', async () => {
+  await using computer = new Computer();
+  const session = computer.claudeSession().turn('before the lock', 'noted');
+  await computer.importAll();
+  const server = await computer.serve();
+  await computer.run(['passphrase'], withPassphrase);
+  await computer.run(['lock']);
+  const locked = fs.readFileSync(computer.paths.database);
+  session.turn('during the lock', 'noted');
+
+  const commands = [
+    ['list'],
+    ['search', 'lock'],
+    ['export'],
+    ['import'],
+    ['notes'],
+    ['passphrase'],
+    ['recovery-key'],
+    ['backup', 'x'],
+  ];
+  for (const command of commands) {
+    expect(await computer.attempt(command, withPassphrase)).toMatchObject({ status: 3, stdout: '' });
+  }
+  expect(await computer.json(['status'])).toMatchObject({ state: 'locked', pid: server.pid, chats: null });
+  expect(fs.readFileSync(computer.paths.database).equals(locked)).toBe(true);
+  expect(await computer.attempt(['unlock'], { input: 'a guess' })).toMatchObject({ status: 1 });
+  expect(await stateOf(computer)).toBe('locked');
+
+  await computer.run(['unlock'], withPassphrase);
+  await expect.poll(() => computer.json(['search', 'during'])).toHaveLength(1);
+});
+
+test('a changed passphrase replaces the old one, however its accents and line end were typed', async () => {
+  await using computer = new Computer();
+  await computer.run(['passphrase'], withPassphrase);
+  await computer.run(['passphrase'], { input: 'caf\u00e9 au lait\r\n' });
+  await computer.run(['lock']);
+  expect(await computer.attempt(['unlock'], withPassphrase)).toMatchObject({ status: 1 });
+  await computer.run(['unlock'], { input: 'cafe\u0301 au lait' });
+  expect(await stateOf(computer)).toBe('unlocked');
+});
+
+test('the newest recovery key unlocks, also as copied from paper and with the passphrase slot damaged', async () => {
+  await using computer = new Computer();
+  const replaced = await computer.run(['recovery-key']);
+  expect(await computer.attempt(['recovery-key'])).toMatchObject({ status: 2 });
+  const { recoveryKey } = await computer.json(['recovery-key', '--yes']);
+  await computer.run(['passphrase'], withPassphrase);
+  await computer.run(['lock']);
+  expect(await computer.attempt(['unlock'], { input: replaced })).toMatchObject({ status: 1 });
+
+  flipByte(path.join(computer.paths.keys, 'passphrase.age'), 200);
+  expect((await computer.attempt(['unlock'], withPassphrase)).stderr).toContain('passphrase.age is damaged');
+  await computer.run(['unlock'], { input: recoveryKey.toLowerCase().replace(/.{8}/g, '$& ') });
+  expect(await stateOf(computer)).toBe('unlocked');
+});
+
+test('the host that `unlock` leaves behind hands over to `serve` unlocked', async () => {
+  await using computer = new Computer();
+  await computer.run(['passphrase'], withPassphrase);
+  await computer.run(['lock']);
+  await computer.run(['unlock'], withPassphrase);
+  expect(await computer.json(['status'])).toMatchObject({ state: 'unlocked', role: 'background' });
+
+  const server = await computer.serve();
+  expect(await stateOf(computer)).toBe('unlocked');
+  expect(fs.readdirSync(computer.paths.keys)).toEqual(['passphrase.age']);
+  await server.stop();
+  expect(await stateOf(computer)).toBe('locked');
+});
+
+test('a hand-over ticket works once, and not after a lock', async () => {
+  using folder = scratchFolder();
+  const slots = new KeySlots(folder.path);
+  const key = Buffer.alloc(32, 7);
+  const ticket = await slots.issueTicket(key);
+  expect(await slots.openUnattended(ticket)).toEqual(key);
+  expect(await slots.openUnattended(ticket)).toBeUndefined();
+
+  const stale = await slots.issueTicket(key);
+  await slots.removeUnattended();
+  expect(await slots.openUnattended(stale)).toBeUndefined();
+});
+
+test('the workspace locks when idle or with the screen, if asked to', async () => {
+  await using computer = new Computer();
+  await computer.serve();
+  const stateAfter = async (absence) => {
+    await computer.call('security.reportAbsence', absence);
+    return (await computer.call('host.state')).state;
+  };
+  await computer.call('security.setAutoLock', { idleMinutes: 5 });
+  expect(await stateAfter({ idleSeconds: 999 })).toBe('unlocked');
+  await computer.call('security.setPassphrase', { passphrase: PASSPHRASE });
+  expect(await stateAfter({ idleSeconds: 299, screenLocked: true })).toBe('unlocked');
+  expect(await stateAfter({ idleSeconds: 300 })).toBe('locked');
+
+  await computer.call('security.unlock', { secret: PASSPHRASE });
+  await computer.call('security.setAutoLock', { withScreen: true });
+  expect(await stateAfter({ screenLocked: true })).toBe('locked');
+});
+
+test('agents cannot touch keys, backups or exports', async () => {
+  await using computer = new Computer();
+  await computer.serve();
+  for (const name of [
+    'security.newRecoveryKey',
+    'security.ticket',
+    'security.lock',
+    'backup.save',
+    'archive.page',
+  ]) {
+    await expect(computer.callAs('agent')(name, {})).rejects.toMatchObject({ code: 'forbidden' });
+  }
+});
+
+test('the `age` command gets the database key from the recovery slot', async () => {
+  installPackages('age');
+  await using computer = new Computer();
+  await addChats(computer, archivedChat('a', ['text']));
+  const identity = fileIn(computer, 'key.txt', await computer.run(['recovery-key']));
+  const key = execFileSync('age', ['-d', '-i', identity, 'recovery.age'], { cwd: computer.paths.keys });
+  expect(key).toEqual(fs.readFileSync(path.join(computer.paths.keys, 'plain.key')));
+});

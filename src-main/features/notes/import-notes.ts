@@ -1,0 +1,136 @@
+import type { AgentId } from '#shared/model.ts';
+import type { FolderFinder, FolderHints, MemorySource } from '../../agents/memory-source.ts';
+import { noteIdFor } from '../../archive/notes/note-ids.ts';
+import { CLEANING_MS, fillPlace, storeNote } from '../../archive/notes/store.ts';
+import { currentFolder, isExcluded, projectForFolder } from '../../archive/projects/placement.ts';
+import { currentCleaner } from '../../archive/tombstones/forget-rules.ts';
+import { isErased } from '../../archive/tombstones/tombstones.ts';
+import type { ReadDb } from '../../platform/database/database.ts';
+import { createQueue } from '../../platform/threads/queue.ts';
+import type { Cleaner } from '../../text/cleaning/clean.ts';
+import { chatIdOf } from '../../text/messages/arrival.ts';
+import type { Writer } from '../contract/feature.ts';
+import { findMemoryFiles, readMemoryFile } from './memory-files.ts';
+import type { FoundFile } from './memory-files.ts';
+
+interface Scan {
+  roots: readonly { agent: { id: AgentId; memory: MemorySource }; folder: string }[];
+  /** For notes whose folder has no link. */
+  projectId: string | null;
+  /** Limits the scan to the memory at or around one changed path. */
+  only?: string;
+}
+
+type NoteWriter = Pick<Writer, 'db' | 'write' | 'importPauses'>;
+
+interface Context extends NoteWriter {
+  agent: AgentId;
+  projectId: string | null;
+  findFolders?: FolderFinder;
+}
+
+const inTurn = createQueue();
+
+/** Brings the notes in step with the agents' memory files. Scans take turns, so that an older read never wins. */
+export function importNotes(writer: NoteWriter, scan: Scan): Promise<void> {
+  return inTurn(() => runScan(writer, scan));
+}
+
+async function runScan(writer: NoteWriter, { roots, projectId, only }: Scan): Promise<void> {
+  for (const { agent, folder } of roots) {
+    const findFolders = agent.memory.folderFinder?.(folder, folderHints(writer.db, agent.id));
+    const context = { ...writer, agent: agent.id, projectId, findFolders };
+    for (const file of await findMemoryFiles(folder, agent.memory, only)) await importFile(context, file);
+  }
+}
+
+function folderHints(db: ReadDb, agent: AgentId): FolderHints {
+  return {
+    folders: () =>
+      db.column(
+        `SELECT folder FROM chats WHERE folder NOT NULL UNION SELECT folder FROM folder_links
+         UNION SELECT folder FROM excluded_folders UNION SELECT folder FROM moved_folders`,
+      ),
+    folderOfSession: (sessionId) =>
+      db.value<string | null>('SELECT folder FROM chats WHERE id = ?', chatIdOf(agent, sessionId)) ??
+      undefined,
+  };
+}
+
+interface KnownFile {
+  noteId: string | null;
+  version: string;
+  problem: string | null;
+  /** That of its note. */
+  folder: string | null;
+}
+
+async function importFile(context: Context, file: FoundFile): Promise<void> {
+  const { db, write, importPauses, findFolders } = context;
+  const known = db.get<KnownFile>(
+    `SELECT note_id AS noteId, version, problem, folder
+     FROM note_files LEFT JOIN notes ON notes.id = note_id WHERE path = ?`,
+    file.path,
+  );
+  const scope = known?.folder ? null : file.scope;
+  const isRead = known?.version === file.version;
+  const isStored = isRead && known.problem === null;
+  if (isStored && scope === null) return;
+
+  const { text, problem } = await readMemoryFile(file);
+  const candidates = scope !== null && findFolders ? await findFolders(scope, text) : [];
+  const folder = candidates.length === 1 ? candidates[0] : folderChosenFor(db, scope);
+  if (isRead && known.problem === problem && !folder) return;
+
+  await importPauses.lifted();
+  if ([known?.folder, folder, ...candidates].some((each) => isExcluded(db, each))) return;
+  const cleaner = currentCleaner(db);
+  // A file is empty for a moment while it is rewritten, and a note outlives its file anyway.
+  const cleanText = text.trim() && cleaner.text(text);
+  const id = known?.noteId ?? (cleanText ? noteIdFor(db, context.agent, file.address, cleanText) : null);
+  if (id && isErased(db, 'note', id)) return;
+
+  write(() => {
+    if (id && cleanText && !isStored) keepText(context, cleaner, { ...file, id, text: cleanText });
+    if (id && folder) {
+      fillPlace(db, id, {
+        folder: currentFolder(db, folder),
+        projectId: projectForFolder(db, folder, context.projectId),
+      });
+    }
+    db.run(
+      'INSERT OR REPLACE INTO note_files VALUES (?, ?, ?, ?, ?)',
+      file.path,
+      id,
+      file.version,
+      file.scope,
+      problem,
+    );
+  });
+}
+
+/** Once the user has said where an agent's notes belong, later ones beside them go there too. */
+function folderChosenFor(db: ReadDb, scope: string | null): string | undefined {
+  if (scope === null) return undefined;
+  return db.value(
+    `SELECT folder FROM note_files JOIN notes ON notes.id = note_id
+     WHERE scope = ? AND folder NOT NULL AND stamps -> '$.folder' NOT NULL`,
+    scope,
+  );
+}
+
+function keepText(
+  { db, agent }: Context,
+  cleaner: Cleaner,
+  file: FoundFile & { id: string; text: string },
+): void {
+  const { id, name, text, modifiedAt } = file;
+  const stored = db.get<{ text: string; at: number }>(
+    'SELECT text, updated_at AS at FROM notes WHERE id = ?',
+    id,
+  );
+  if (stored?.text === text) return;
+  // What the file says now is the latest version, even if an older copy was put back.
+  const updatedAt = Math.max(modifiedAt, (stored?.at ?? 0) + CLEANING_MS + 1);
+  storeNote(db, cleaner, { id, source: agent, kind: 'file', name, text, updatedAt, file: file.path });
+}

@@ -1,0 +1,81 @@
+import os from 'node:os';
+import path from 'node:path';
+import type { FolderContents, Folders, FolderSummary } from '#shared/api/projects.ts';
+import {
+  currentFolder,
+  enclosingKeys,
+  isExcluded,
+  linkedProjects,
+  repositoryRoot,
+} from '../../archive/projects/placement.ts';
+import type { ReadDb } from '../../platform/database/database.ts';
+import { deviceId } from '../../platform/database/settings.ts';
+import { isFolder } from '../../platform/files/checkouts.ts';
+import { ancestry, folderKey, pathRules } from '../../platform/files/folder-paths.ts';
+
+interface Origin extends FolderContents {
+  folder: string;
+  /** Whether this computer imported anything from it. */
+  local: number;
+}
+
+export function folderOverview(db: ReadDb): Folders {
+  const origins = db.all<Origin>(
+    `SELECT folder, sum(chat) AS chats, sum(NOT chat) AS notes, max(device_id = ?) AS local FROM (
+       SELECT folder, device_id, 1 AS chat FROM chats UNION ALL SELECT folder, device_id, 0 FROM notes
+     ) WHERE folder NOT NULL GROUP BY folder`,
+    deviceId.read(db),
+  );
+  const enclosed = Map.groupBy(
+    origins.flatMap((origin) =>
+      [...new Set(enclosingKeys(db, origin.folder))].map((key) => ({ ...origin, key })),
+    ),
+    ({ key }) => key,
+  );
+  const describe = ({ key, folder }: { key: string; folder: string }) =>
+    summarise(folder, enclosed.get(key) ?? []);
+
+  const links = db.all<{ key: string; folder: string; projects: string }>(
+    `SELECT key, folder, json_group_array(json_object('id', id, 'name', name) ORDER BY name) AS projects
+     FROM folder_links JOIN projects ON id = project_id WHERE NOT removed GROUP BY key ORDER BY key`,
+  );
+  return {
+    linked: links.map((link) => ({
+      ...describe(link),
+      projects: JSON.parse(link.projects) as { id: string; name: string }[],
+    })),
+    suggested: suggestLinks(db, origins),
+    excluded: db
+      .all<{ key: string; folder: string }>('SELECT * FROM excluded_folders ORDER BY key')
+      .map(describe),
+  };
+}
+
+function suggestLinks(db: ReadDb, origins: Origin[]): Folders['suggested'] {
+  // A link on the home folder, or above it, would take in every chat.
+  const tooWide = new Set([...ancestry(os.homedir()), os.tmpdir()].map((folder) => folderKey(folder)));
+  const unlinked = origins
+    .filter(
+      ({ folder, local }) => local && !isExcluded(db, folder) && linkedProjects(db, folder).length === 0,
+    )
+    .map((origin) => ({ ...origin, folder: repositoryRoot(currentFolder(db, origin.folder)) }))
+    .filter(({ folder }) => !tooWide.has(folderKey(folder)) && pathRules(folder).basename(folder));
+
+  // A folder that is gone has no `.git` to tell its root by, so those that went together are offered as one.
+  const gone = new Set(unlinked.filter(({ folder }) => isMissing(folder)).map(({ folder }) => folder));
+  const rootOf = ({ folder }: Origin) => ancestry(folder).findLast((above) => gone.has(above)) ?? folder;
+
+  return [...Map.groupBy(unlinked, rootOf)]
+    .map(([folder, group]) => summarise(folder, group))
+    .sort((a, b) => b.chats - a.chats || b.notes - a.notes);
+}
+
+function summarise(folder: string, origins: FolderContents[]): FolderSummary {
+  const total = (field: keyof FolderContents) => origins.reduce((sum, origin) => sum + origin[field], 0);
+  return { folder, chats: total('chats'), notes: total('notes'), missing: isMissing(folder) };
+}
+
+/** Windows cannot tell whether a WSL path exists, nor the other way round. */
+function isMissing(folder: string): boolean {
+  return pathRules(folder).sep === path.sep && !isFolder(folder);
+}

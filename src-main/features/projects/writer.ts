@@ -1,0 +1,40 @@
+import type { projectOperations } from '#shared/api/projects.ts';
+import { erase } from '../../archive/erasure/erase.ts';
+import { scrub } from '../../archive/erasure/scrub.ts';
+import { itemsFrom } from '../../archive/folders/contents.ts';
+import {
+  excludeFolder,
+  includeFolder,
+  linkFolder,
+  relinkFolder,
+  unlinkFolder,
+} from '../../archive/folders/folders.ts';
+import {
+  ensureProject,
+  removeProject,
+  renameProject,
+  setProjectPrivate,
+} from '../../archive/projects/projects.ts';
+import type { Feature, Writer } from '../contract/feature.ts';
+
+export function projectWriter({ db, write }: Writer): Feature<typeof projectOperations, 'writer'> {
+  return {
+    handlers: {
+      'projects.create': ({ name }) => write(() => ({ id: ensureProject(db, name) })),
+      'projects.rename': ({ project, name }) => write(() => renameProject(db, project, name)),
+      'projects.setPrivate': (input) => write(() => setProjectPrivate(db, input.project, input.private)),
+      'projects.remove': ({ project }) => write(() => removeProject(db, project)),
+      'folders.link': ({ folder, project, existing }) =>
+        write(() => linkFolder(db, folder, project, { existing })),
+      'folders.unlink': ({ folder, project }) => write(() => unlinkFolder(db, folder, project)),
+      'folders.relink': ({ from, to }) => write(() => relinkFolder(db, from, to)),
+      'folders.exclude': ({ folder }) => write(() => excludeFolder(db, folder)),
+      'folders.include': ({ folder }) => write(() => includeFolder(db, folder)),
+      async 'folders.erase'({ folder }) {
+        const idsIn = (table: 'chats' | 'notes') => itemsFrom(db, table, folder).map(({ id }) => id);
+        write(() => erase(db, { chats: idsIn('chats'), notes: idsIn('notes') }));
+        await scrub(db);
+      },
+    },
+  };
+}

@@ -1,0 +1,128 @@
+import fs from 'node:fs';
+import type { AgentConnection, SettingsChange } from '#shared/api/recall.ts';
+import { AfterwordError, messageOf } from '#shared/errors.ts';
+import { AGENT_NAMES } from '#shared/model.ts';
+import type { AgentId } from '#shared/model.ts';
+import type { RecallScope } from '#shared/recall-scopes.ts';
+import { agents } from '../../../agents/registry.ts';
+import { Draft } from '../../../agents/settings/draft.ts';
+import type { Installation } from '../../../agents/sharing.ts';
+import { writeLauncher } from '../../../platform/launcher/launcher.ts';
+import { logFailure } from '../../../platform/workspace/log.ts';
+import { thisMachine } from '../../../platform/workspace/paths.ts';
+import type { WorkspacePaths } from '../../../platform/workspace/paths.ts';
+import { readConnections, writeConnection } from '../connections.ts';
+import type { Connection } from '../connections.ts';
+import { commandsFor, relayPath, writeRelay } from './relay.ts';
+
+interface Target {
+  agent: AgentId;
+  root?: string | null | undefined;
+}
+
+const NEVER_CONNECTED: Connection = { scope: 'all', roots: [], blanks: {} };
+
+const connectionOf = (paths: WorkspacePaths, agent: AgentId) =>
+  readConnections(paths)[agent] ?? NEVER_CONNECTED;
+
+/** A command names the folder that its own shell does: the host may have been started with another environment. */
+function installationAt(paths: WorkspacePaths, agent: AgentId, root: string | null): Installation {
+  const env = { [agents[agent].sharing.rootVariable]: root ?? undefined };
+  const machine = { ...thisMachine(), env };
+  return {
+    machine,
+    root: agents[agent].defaultRoot(machine),
+    ...commandsFor(machine.platform, paths, agent),
+  };
+}
+
+async function plan(paths: WorkspacePaths, action: 'connect' | 'disconnect', { agent, root }: Target) {
+  const { sharing } = agents[agent];
+  const editor = await sharing.editor();
+  const connection = connectionOf(paths, agent);
+  const [usual = process.env[sharing.rootVariable] || null] = connection.roots.slice(-1);
+  const chosen = root === undefined ? usual : root;
+  const roots = [...connection.roots.filter((other) => other !== chosen), chosen];
+  const draft = new Draft(connection.blanks);
+  for (const each of action === 'connect' ? [chosen] : roots)
+    editor[action](draft, installationAt(paths, agent, each));
+  const obstacle = () => editor.obstacle(draft, installationAt(paths, agent, chosen));
+  return { draft, roots, scope: connection.scope, obstacle };
+}
+
+export async function preview(
+  paths: WorkspacePaths,
+  target: Target & { action: 'connect' | 'disconnect' },
+): Promise<SettingsChange[]> {
+  const { structuredPatch } = await import('diff');
+  const { draft } = await plan(paths, target.action, target);
+  return draft.changes.map(({ file, before, after }) => {
+    // No lines of context: the neighbours of our entries may hold keys.
+    const { hunks } = structuredPatch(file, file, before ?? '', after ?? '', '', '', { context: 0 });
+    const lines = hunks.flatMap(({ newStart, lines }) => [`@@ line ${newStart}`, ...lines]);
+    return {
+      file,
+      diff: lines
+        .filter((line) => !line.startsWith('\\'))
+        .join('\n')
+        .replaceAll('\r', ''),
+    };
+  });
+}
+
+export async function connect(
+  paths: WorkspacePaths,
+  target: Target & { scope?: RecallScope | undefined },
+): Promise<void> {
+  const { draft, roots, scope } = await plan(paths, 'connect', target);
+  draft.checkWritable();
+  writeLauncher(paths);
+  writeRelay(paths);
+  // Written first, so that no hook runs before its scope is known, and a half-saved change can be undone.
+  writeConnection(paths, target.agent, { scope: target.scope ?? scope, roots, blanks: draft.blanks });
+  draft.save();
+}
+
+export async function disconnect(paths: WorkspacePaths, target: Target): Promise<void> {
+  const { draft, scope } = await plan(paths, 'disconnect', target);
+  draft.checkWritable();
+  draft.save();
+  writeConnection(paths, target.agent, { ...NEVER_CONNECTED, scope });
+}
+
+export function setScope(paths: WorkspacePaths, agent: AgentId, scope: RecallScope): void {
+  const connection = connectionOf(paths, agent);
+  if (connection.roots.length === 0)
+    throw new AfterwordError('conflict', `${AGENT_NAMES[agent]} is not connected.`);
+  writeConnection(paths, agent, { ...connection, scope });
+}
+
+/** Goes by the agent's own files, which the user or the agent may have changed. */
+export async function readState(
+  paths: WorkspacePaths,
+  agent: AgentId,
+): Promise<Omit<AgentConnection, 'lastPrompt'>> {
+  const { scope, roots } = connectionOf(paths, agent);
+  if (roots.length === 0) return { agent, scope, state: 'off', step: null };
+  const broken = (step: string) => ({ agent, scope, state: 'broken', step }) as const;
+  try {
+    const { draft, obstacle } = await plan(paths, 'connect', { agent });
+    const lacking = draft.changes.map(({ file }) => file).join(' and ');
+    if (lacking) return broken(`Afterword's entries in ${lacking} are missing or changed. Connect again.`);
+    const missing = [paths.launcher, relayPath(process.platform, paths)].find((file) => !fs.existsSync(file));
+    if (missing) return broken(`${missing} is missing. Connect again.`);
+    const { kind = 'connected', step = null } = obstacle() ?? {};
+    return { agent, scope, state: kind, step };
+  } catch (error) {
+    return broken(messageOf(error));
+  }
+}
+
+/** Brings a relay that an earlier release wrote up to date. */
+export function refreshRelay(paths: WorkspacePaths): void {
+  try {
+    if (fs.existsSync(relayPath(process.platform, paths))) writeRelay(paths);
+  } catch (error) {
+    logFailure('updating the hook relay', error);
+  }
+}

@@ -1,0 +1,27 @@
+import type { Asker } from '#shared/api/memory.ts';
+import type { recallOperations } from '#shared/api/recall.ts';
+import { findChat } from '../../archive/chats/rows.ts';
+import type { Feature, Reader } from '../contract/feature.ts';
+import { recollect } from './choosing/recollect.ts';
+import { givenTo, withheldPassages } from './given.ts';
+import { noteIndex } from './note-index.ts';
+import { fileHistory, listNotes, recentChats, searchMemory } from './tools/lists.ts';
+import { read } from './tools/read.ts';
+import { vantageOf } from './vantage.ts';
+
+export function recallReader({ db, paths }: Reader): Feature<typeof recallOperations, 'reader'> {
+  const from = ({ asker }: { asker: Asker }) => vantageOf(db, paths, asker);
+  return {
+    handlers: {
+      'recall.forPrompt': (input) => recollect(from(input), input.prompt, input.unrecorded),
+      'recall.noteIndex': (input) => noteIndex(from(input)),
+      'recall.given': ({ chat }) => givenTo(db, findChat(db, chat).key),
+      'recall.withheld': () => withheldPassages(db),
+      'memory.search': (input) => searchMemory(from(input), input),
+      'memory.read': (input) => read(from(input), input),
+      'memory.recent_chats': (input) => recentChats(from(input), input),
+      'memory.file_history': (input) => fileHistory(from(input), input),
+      'memory.notes': (input) => listNotes(from(input), input),
+    },
+  };
+}

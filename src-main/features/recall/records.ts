@@ -1,0 +1,40 @@
+import type { Asker } from '#shared/api/memory.ts';
+import type { Excerpt } from '#shared/api/recall.ts';
+import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
+import { ancestorsOf } from './ancestors.ts';
+
+export function recordRecall(db: WriteDb, sessionId: string, at: number, passages: Excerpt[][]): void {
+  for (const [passage, excerpts] of passages.entries()) {
+    for (const [line, { id, start, end }] of excerpts.entries())
+      db.run(
+        'INSERT OR IGNORE INTO recalls VALUES (?, ?, ?, ?, ?, ?, ?)',
+        sessionId,
+        at,
+        passage,
+        line,
+        id,
+        start,
+        end,
+      );
+  }
+}
+
+const OWN_CHATS = `SELECT key FROM chats WHERE session_id = :sessionId
+  UNION SELECT key FROM chats WHERE id IN (SELECT value FROM json_each(:ancestors))`;
+
+/** The session's own chat, and the chats that it was forked or continued from. */
+const LINEAGE = `WITH RECURSIVE lineage (key, session_id, parent_id) AS (
+  SELECT key, session_id, parent_id FROM chats WHERE key IN (${OWN_CHATS})
+  UNION SELECT chats.key, chats.session_id, chats.parent_id FROM chats JOIN lineage ON chats.id = lineage.parent_id)`;
+
+/** The ids that a session has in its context: they were recalled there, or are part of the conversation. */
+export function alreadyHeld(db: ReadDb, asker: Asker, ids: readonly string[]): string[] {
+  const { sessionId } = asker;
+  if (sessionId === undefined || ids.length === 0) return [];
+  const ancestors = JSON.stringify(ancestorsOf(db, asker));
+  const sql = `${LINEAGE}
+    SELECT 1 FROM recalls WHERE source = :id AND session_id IN (SELECT session_id FROM lineage UNION SELECT :sessionId)
+    UNION ALL SELECT 1 FROM messages JOIN entries ON message = messages.key
+    WHERE id = :id AND chat IN (${OWN_CHATS})`;
+  return ids.filter((id) => db.value(sql, { sessionId, ancestors, id }) !== undefined);
+}

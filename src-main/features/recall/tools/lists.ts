@@ -1,0 +1,72 @@
+import type { ChatSummary } from '#shared/model.ts';
+import { clip, count } from '#shared/text.ts';
+import { selectChats } from '../../../archive/chats/rows.ts';
+import { where } from '../../../platform/database/conditions.ts';
+import { framed, heading, inert, SPEAKERS } from '../../../text/quoting/frame.ts';
+import { projectName } from '../../quoting/origin.ts';
+import { search } from '../../search/search.ts';
+import type { Found, SearchRequest } from '../../search/search.ts';
+import { noteLine, notesHere } from '../note-index.ts';
+import type { Vantage } from '../vantage.ts';
+
+const HITS_PER_PAGE = 8;
+const LINES_PER_PAGE = 20;
+const EXCERPT_CHARACTERS = 400;
+
+export function searchMemory(vantage: Vantage, { query, page }: { query: string; page: number }): string {
+  return hits(vantage, { query }, page);
+}
+
+export function fileHistory(vantage: Vantage, { path, page }: { path: string; page: number }): string {
+  return hits(vantage, { query: '', filters: { file: path } }, page);
+}
+
+export function recentChats(
+  vantage: Vantage,
+  { everywhere, page }: { everywhere: boolean; page: number },
+): string {
+  const conditions = vantage.within('chats', { onlyHere: !everywhere });
+  const [sql, ...values] = where(conditions, 'ORDER BY updated_at DESC LIMIT ?');
+  const chats = selectChats(vantage.db, sql, ...values, page * LINES_PER_PAGE + 1);
+  return paged(chats, page, LINES_PER_PAGE, (chat) => {
+    const origin = heading({ ...chat, at: chat.updatedAt, project: projectName(vantage.db, chat) });
+    return `${origin} ${titleOf(vantage, chat)} (${count(chat.messageCount, 'message')})`;
+  });
+}
+
+export function listNotes(vantage: Vantage, { page }: { page: number }): string {
+  return paged(notesHere(vantage), page, LINES_PER_PAGE, (note) => noteLine(vantage, note));
+}
+
+function hits(vantage: Vantage, request: Pick<SearchRequest, 'query' | 'filters'>, page: number): string {
+  const { found } = search(vantage.db, {
+    ...request,
+    scope: vantage.searchScope,
+    limit: page * HITS_PER_PAGE + 1,
+    snippetLength: EXCERPT_CHARACTERS,
+  });
+  return paged(found, page, HITS_PER_PAGE, (hit) => describeHit(vantage, hit));
+}
+
+function describeHit(vantage: Vantage, { chat, note, passages: [passage] }: Found): string {
+  const document = chat ?? note;
+  const { at, messageId: id, role, snippet } = passage;
+  const origin = heading({ at, id, source: document.source, project: projectName(vantage.db, document) });
+  const title = chat ? titleOf(vantage, chat) : inert(note.name);
+  return `${origin} ${title}\n${SPEAKERS[role]}: ${inert(snippet)}`;
+}
+
+/** A title may be the first line of a prompt that is never to be recalled. */
+export function titleOf({ db, withheld }: Vantage, { id, title }: ChatSummary): string {
+  const opening = `SELECT messages.id FROM chats JOIN entries ON chat = chats.key JOIN messages ON messages.key = message
+    WHERE chats.id = ? AND role = 'user' AND chosen_title IS NULL ORDER BY position LIMIT 1`;
+  const isWithheld = withheld.size > 0 && withheld.has(db.value<string>(opening, id) ?? '');
+  return isWithheld ? 'Untitled chat' : inert(clip(title, 100));
+}
+
+function paged<Item>(items: Item[], page: number, size: number, describe: (item: Item) => string): string {
+  const shown = items.slice((page - 1) * size, page * size);
+  if (shown.length === 0) return page === 1 ? 'Nothing found.' : 'There are no more.';
+  const more = items.length > page * size ? ` For more, call again with page ${page + 1}.` : '';
+  return framed(`\`read\` opens an id.${more}`, shown.map(describe));
+}

@@ -1,0 +1,45 @@
+import { randomBytes } from 'node:crypto';
+import { AfterwordError } from '#shared/errors.ts';
+import { clip, firstLine } from '#shared/text.ts';
+import { storeNote } from '../../../archive/notes/store.ts';
+import { isExcluded, rememberWorktree } from '../../../archive/projects/placement.ts';
+import { currentCleaner } from '../../../archive/tombstones/forget-rules.ts';
+import type { WriteDb } from '../../../platform/database/database.ts';
+import { realFolder } from '../../../platform/files/checkouts.ts';
+import type { Vantage } from '../vantage.ts';
+
+const TITLE_CHARACTERS = 80;
+
+export function remember(
+  db: WriteDb,
+  vantage: Vantage,
+  note: { text: string; title?: string | undefined },
+): string {
+  const { agent = 'assistant', cwd } = vantage.asker;
+  if (isExcluded(db, cwd))
+    throw new AfterwordError(
+      'forbidden',
+      'The user has excluded this folder from Afterword. Nothing was saved.',
+    );
+  const cleaner = currentCleaner(db);
+  const text = cleaner.text(note.text);
+  // The session's own folder, not its repository: that folder alone may later be linked to a private project.
+  const place = { folder: realFolder(cwd), projectId: vantage.ownProject };
+  rememberWorktree(db, place.folder);
+  // A model may well say the same thing twice, or retry a call.
+  const same =
+    "SELECT id FROM notes WHERE kind = 'remembered' AND folder = ? AND project_id IS ? AND text = ?";
+  const id = db.value<string>(same, place.folder, place.projectId, text) ?? randomBytes(8).toString('hex');
+  // The title is cut from the clean text: half a credential would no longer be recognised.
+  const name = note.title ?? clip(firstLine(text), TITLE_CHARACTERS);
+  storeNote(db, cleaner, {
+    id,
+    source: agent,
+    kind: 'remembered',
+    name,
+    text,
+    updatedAt: Date.now(),
+    ...place,
+  });
+  return `Saved as note ${id}.`;
+}

@@ -1,0 +1,155 @@
+import type { SearchFilters } from '#shared/api/search.ts';
+import { layoutOf } from '../../archive/words/layout.ts';
+import type { Document } from '../../archive/words/layout.ts';
+import type { ReadDb } from '../../platform/database/database.ts';
+import { isFiller } from './clauses.ts';
+import type { FoundClause } from './clauses.ts';
+import { namedDate } from './dates.ts';
+import { lookUp } from './lookup.ts';
+import type { Lookup } from './lookup.ts';
+import { anyOf, readPostings } from './postings.ts';
+import { hasText, plainQuery } from './query.ts';
+import type { Query } from './query.ts';
+import { Scores } from './ranking.ts';
+import type { Candidate } from './ranking.ts';
+import { IndexReader } from './reading.ts';
+import { Field, spokenBy } from './scope.ts';
+import type { Scope } from './scope.ts';
+import { stepClauses } from './steps.ts';
+
+export type Order = 'relevance' | 'recency';
+
+interface Options {
+  scope: Scope;
+  order: Order;
+  now: Date;
+}
+
+/** A passage this much weaker than its chat's best is not counted as another match. */
+const WEAKEST_PASSAGE = 0.4;
+/** By date, nothing else would keep chats that have only a common word of the query from coming first. */
+const WEAKEST_BY_DATE = 0.45;
+
+const ANY_ACTIVITY = /\b(?:work(?:ed|ing)?|happened)\b/gi;
+
+/** Every chat and note that answers a query, in order. Nothing here reads their text. */
+export function findCandidates(db: ReadDb, typed: Query, { scope, order, now }: Options) {
+  const { query, periods } = withDate(typed, now);
+  const { filters } = query;
+  const layout = layoutOf(db);
+  const field = new Field(db, layout, scope, filters);
+  const isFiltered = Object.keys(filters).length > 0;
+  const lookup = lookUp(new IndexReader(db, layout, isFiltered), query);
+  const words = lookup.clauses.map((clause) => ({
+    ...clause,
+    postings: spokenBy(clause.postings, filters.from),
+  }));
+  const steps = stepClauses(db, filters);
+  const hasWords = hasText(query);
+
+  const scores = new Scores(field);
+  for (const clause of hasWords ? words : steps) scores.add(clause);
+  for (const [key, clauses] of filters.from ? [] : lookup.titles) {
+    const document = layout.documents.chat.get(key);
+    if (document) scores.addTitle(document, clauses);
+  }
+  const onlyNarrows = !hasWords && steps.length === 0 && isFiltered;
+  const passes = requirements(db, field, query, lookup, [...words, ...steps]);
+  const matching = (onlyNarrows ? everyDocument(field) : scores.candidates(periods)).filter(passes);
+  const distinct = withoutSharedMessages(matching, field, scores);
+  const ordered = hasWords ? inOrder(distinct, order) : distinct.sort(newestFirst);
+
+  const ranked = ordered.map(({ document, score, slots }) => ({
+    document,
+    score,
+    bestKeys: () =>
+      slots.length > 0
+        ? bestSlots(slots, scores).map((slot) => layout.keyAt(slot))
+        : anyPassageKeys(db, field, document, filters.from),
+  }));
+  return { ranked, steps, clauses: [...lookup.clauses, ...steps], respelled: lookup.respelled };
+}
+
+/** A date in a question favours the chats of that date. "What did I do yesterday?" asks for nothing else. */
+function withDate(query: Query, now: Date) {
+  const date = namedDate(query.prose, now);
+  const [period] = date?.periods ?? [];
+  if (!date || !period) return { query, periods: [] };
+  const rest = plainQuery(query.prose.replace(date.text, ' ').replace(ANY_ACTIVITY, '')).pieces;
+  if (!query.isTyped || rest.length < 2 || !rest.every(isFiller)) return { query, periods: date.periods };
+  const filters = { after: period.start, before: period.end, ...query.filters };
+  return { query: { ...query, pieces: [], filters }, periods: [] };
+}
+
+function requirements(
+  db: ReadDb,
+  field: Field,
+  { excluded }: Query,
+  { titles }: Lookup,
+  clauses: FoundClause[],
+) {
+  const unwanted = field.documentsWith(excluded.length > 0 ? readPostings(db, anyOf(excluded)) : []);
+  const needed = clauses
+    .filter(({ required }) => required)
+    .map(({ expression, postings }) => ({ expression, documents: field.documentsWith(postings) }));
+  const titleHas = ({ kind, key }: Document, expression: string) =>
+    kind === 'chat' && titles.get(key)?.some((clause) => clause.expression === expression);
+  return ({ document }: Candidate) =>
+    !unwanted.has(document) &&
+    needed.every(({ expression, documents }) => documents.has(document) || titleHas(document, expression));
+}
+
+function everyDocument(field: Field): Candidate[] {
+  const { chat, note } = field.layout.documents;
+  return [...chat.values(), ...note.values()]
+    .filter((document) => field.hasDocument(document))
+    .map((document) => ({ document, score: 0, slots: [] }));
+}
+
+/** A message that forks share counts for the best of them. The others keep what is their own, if anything. */
+function withoutSharedMessages(candidates: Candidate[], { layout }: Field, scores: Scores): Candidate[] {
+  const taken = new Set<number>();
+  const best = (slots: number[]) => slots.reduce((most, slot) => Math.max(most, scores.ofPassage(slot)), 0);
+  return candidates.sort(bestFirst).flatMap((candidate) => {
+    const { document, score, slots } = candidate;
+    if (!document.mayShare) return [candidate];
+    const own = slots.filter((slot) => !taken.has(layout.keyAt(slot)));
+    for (const slot of own) taken.add(layout.keyAt(slot));
+    if (own.length === slots.length) return [candidate];
+    return own.length > 0 ? [{ document, slots: own, score: (score * best(own)) / best(slots) }] : [];
+  });
+}
+
+function inOrder(candidates: Candidate[], order: Order): Candidate[] {
+  candidates.sort(bestFirst);
+  if (order === 'relevance') return candidates;
+  const weakest = WEAKEST_BY_DATE * (candidates[0]?.score ?? 0);
+  const isStrong = ({ score }: Candidate) => Number(score >= weakest);
+  return candidates.sort((a, b) => isStrong(b) - isStrong(a) || newestFirst(a, b));
+}
+
+function bestFirst(a: Candidate, b: Candidate): number {
+  return b.score - a.score || newestFirst(a, b);
+}
+
+function newestFirst({ document: a }: Candidate, { document: b }: Candidate): number {
+  return b.updatedAt - a.updatedAt || b.key - a.key;
+}
+
+function bestSlots(slots: number[], scores: Scores): number[] {
+  const sorted = slots.toSorted((a, b) => scores.ofPassage(b) - scores.ofPassage(a) || b - a);
+  const weakest = WEAKEST_PASSAGE * scores.ofPassage(sorted[0] ?? 0);
+  return sorted.filter((slot) => scores.ofPassage(slot) >= weakest);
+}
+
+/** For a chat found by its title or by filters alone: its first message, or its last if a fork starts the same way. */
+function anyPassageKeys(db: ReadDb, field: Field, document: Document, from: SearchFilters['from']): number[] {
+  const { firstSlot, length, mayShare } = document;
+  for (let step = 0; step < length; step++) {
+    const slot = firstSlot + (mayShare ? length - 1 - step : step);
+    const key = field.layout.keyAt(slot);
+    if (field.hides(slot, document)) continue;
+    if (!from || db.value('SELECT role FROM messages WHERE key = ?', key) === from) return [key];
+  }
+  return [];
+}

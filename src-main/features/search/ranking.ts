@@ -1,0 +1,159 @@
+import { DAY_MS } from '#shared/days.ts';
+import type { Document } from '../../archive/words/layout.ts';
+import { charactersOf, kindOf } from '../../archive/words/row-id.ts';
+import type { FoundClause } from './clauses.ts';
+import type { Period } from './dates.ts';
+import { rarity } from './reading.ts';
+import type { Field } from './scope.ts';
+
+/** BM25 at three scales: how soon repeats stop counting, how much length dilutes, and the share of the score. */
+const MESSAGE = { saturation: 1.2, dilution: 0.4, share: 1, runnerUpShare: 0.3 };
+const WINDOW = { saturation: 1.2, share: 1 };
+const CHAT = { saturation: 1.2, dilution: 0.75, share: 1.5 };
+const USUAL_CHARACTERS = 250;
+const TITLE_SHARE = 1.5;
+/** What was said ranks above what was run, and what stands above what was undone. */
+const TOOLS_WEIGHT = 0.7;
+const UNDONE_WEIGHT = 0.6;
+/** A chat of the date that the question names, and, fading, of the days after it, when people tell of it. */
+const DATE = { boost: 1, fadesInDays: 7 };
+
+export interface Candidate {
+  document: Document;
+  score: number;
+  /** Its messages that match, in no order. */
+  slots: number[];
+}
+
+interface Tally extends Candidate {
+  /** A chat outside the field is counted all the same, so that a word is as rare in any scope. */
+  isInField: boolean;
+  isMatch: boolean;
+  /** Those with the clause that is being added. */
+  messages: number;
+}
+
+// Kept between searches: in a long history, touching new memory took a quarter of their time.
+let space = new Float32Array(0);
+
+/** Adds up a query's clauses for each message, each window of three messages, and each chat. The next one spoils it. */
+export class Scores {
+  readonly #field: Field;
+  readonly #tallies = new Map<Document, Tally>();
+  readonly #message: Float32Array;
+  /** By the slot in the middle. */
+  readonly #window: Float32Array;
+  readonly #inWindow: Float32Array;
+
+  constructor(field: Field) {
+    const slots = field.layout.slotCount + 1;
+    if (space.length < 3 * slots) space = new Float32Array(4 * slots);
+    space.fill(0, 0, 3 * slots);
+    this.#field = field;
+    this.#message = space.subarray(0, slots);
+    this.#window = space.subarray(slots, 2 * slots);
+    this.#inWindow = space.subarray(2 * slots, 3 * slots);
+  }
+
+  add({ postings, importance, weight, isPartial }: FoundClause): void {
+    const { layout } = this.#field;
+    const [message, window, inWindow] = [this.#message, this.#window, this.#inWindow];
+    const windows: number[] = [];
+    const chats: Tally[] = [];
+    let tally: Tally | undefined;
+    let frequency = 0;
+
+    const visit = (slot: number, document: Document) => {
+      // Postings come chat by chat, for the most part.
+      if (tally?.document !== document) tally = this.#tallyOf(document);
+      if (tally.messages++ === 0) chats.push(tally);
+      if (!tally.isInField || this.#field.hides(slot, document)) return;
+      const counted = layout.isUndone(slot) ? frequency * UNDONE_WEIGHT : frequency;
+      if (!message[slot]) tally.slots.push(slot);
+      tally.isMatch = true;
+      addTo(message, slot, importance * saturated(counted, MESSAGE.saturation));
+      for (let middle = slot - 1; middle <= slot + 1; middle++) {
+        if (!inWindow[middle]) windows.push(middle);
+        addTo(inWindow, middle, counted);
+      }
+    };
+    for (const rowId of postings) {
+      frequency = kindOf(rowId) === 'tools' ? TOOLS_WEIGHT : 1;
+      frequency /= diluted(charactersOf(rowId) / USUAL_CHARACTERS, MESSAGE.dilution);
+      layout.eachSlot(rowId, visit);
+    }
+
+    for (const middle of windows) {
+      addTo(window, middle, importance * saturated(inWindow[middle] ?? 0, WINDOW.saturation));
+      inWindow[middle] = 0;
+    }
+    const chatImportance = isPartial ? 0 : CHAT.share * weight * rarity(chats.length, layout.documentCount);
+    const usualLength = layout.messageCount / layout.documentCount;
+    for (const chat of chats) {
+      const density = chat.messages / diluted(chat.document.length / usualLength, CHAT.dilution);
+      chat.score += chatImportance * saturated(density, CHAT.saturation);
+      chat.messages = 0;
+    }
+  }
+
+  addTitle(document: Document, clauses: readonly FoundClause[]): void {
+    const tally = this.#tallyOf(document);
+    tally.isMatch ||= tally.isInField;
+    for (const { importance } of clauses) tally.score += TITLE_SHARE * importance;
+  }
+
+  /** How good a message is as its chat's passage. */
+  ofPassage(slot: number): number {
+    return (this.#message[slot] ?? 0) + 0.25 * (this.#window[slot] ?? 0);
+  }
+
+  candidates(periods: readonly Period[]): Candidate[] {
+    const matches = [...this.#tallies.values()].filter(({ isMatch }) => isMatch);
+    return matches.map(({ document, slots, score }) => {
+      const nearDate = Math.max(0, ...periods.map((period) => closeness(document, period)));
+      return { document, slots, score: (score + this.#ofBestPassages(slots)) * (1 + DATE.boost * nearDate) };
+    });
+  }
+
+  #ofBestPassages(slots: readonly number[]): number {
+    const { layout } = this.#field;
+    let [best, runnerUp, window] = [0, 0, 0];
+    for (const slot of slots) {
+      const score = this.#message[slot] ?? 0;
+      runnerUp = Math.max(runnerUp, Math.min(best, score));
+      best = Math.max(best, score);
+      for (let middle = slot - 1; middle <= slot + 1; middle++) {
+        if (layout.documentAt(middle)) window = Math.max(window, this.#window[middle] ?? 0);
+      }
+    }
+    return MESSAGE.share * best + MESSAGE.runnerUpShare * runnerUp + WINDOW.share * window;
+  }
+
+  #tallyOf(document: Document): Tally {
+    let tally = this.#tallies.get(document);
+    if (!tally) {
+      const isInField = this.#field.hasDocument(document);
+      tally = { document, score: 0, slots: [], isInField, isMatch: false, messages: 0 };
+      this.#tallies.set(document, tally);
+    }
+    return tally;
+  }
+}
+
+function addTo(scores: Float32Array, slot: number, amount: number): void {
+  scores[slot] = (scores[slot] ?? 0) + amount;
+}
+
+function saturated(frequency: number, saturation: number): number {
+  return (frequency * (saturation + 1)) / (frequency + saturation);
+}
+
+function diluted(relativeLength: number, dilution: number): number {
+  return 1 - dilution + dilution * relativeLength;
+}
+
+function closeness({ startedAt, updatedAt }: Document, { start, end }: Period): number {
+  const daysAfter = Math.max(0, startedAt - end) / DAY_MS;
+  const daysBefore = Math.max(0, start - updatedAt) / DAY_MS;
+  return Math.exp(-daysAfter / DATE.fadesInDays - daysBefore);
+}

@@ -1,0 +1,109 @@
+import type { SearchFilters } from '#shared/api/search.ts';
+import type { Document, Layout } from '../../archive/words/layout.ts';
+import { kindOf } from '../../archive/words/row-id.ts';
+import { where } from '../../platform/database/conditions.ts';
+import type { Condition } from '../../platform/database/conditions.ts';
+import { AMONG, numbers } from '../../platform/database/database.ts';
+import type { ReadDb } from '../../platform/database/database.ts';
+import type { Postings } from './postings.ts';
+
+/** What a caller may be shown. Unlike filters, nothing typed can change it. */
+export interface Scope {
+  /** Conditions on `chats`, with `projects` joined as in `selectChats`. All must hold. */
+  chats?: Condition[];
+  /** The same for `notes`. `false` leaves all notes out. */
+  notes?: Condition[] | false;
+  withoutUndone?: boolean;
+  /** Ids. */
+  withoutMessages?: readonly string[];
+}
+
+/** The part of the layout that scope and filters leave to be searched. */
+export class Field {
+  readonly layout: Layout;
+  readonly #documents: Record<Document['kind'], Set<number> | undefined>;
+  readonly #hiddenMessages: Set<number>;
+  readonly #withoutUndone: boolean;
+
+  constructor(db: ReadDb, layout: Layout, scope: Scope, filters: SearchFilters) {
+    const chats = filters.from === 'note' ? false : (scope.chats ?? []);
+    const notes = (filters.from ?? 'note') === 'note' && (scope.notes ?? []);
+    this.layout = layout;
+    this.#documents = {
+      chat: keysWhere(db, 'chats', chats && [...chats, ...conditionsOf(filters, 'started_at')]),
+      note: keysWhere(db, 'notes', notes && [...notes, ...conditionsOf(filters, 'updated_at')]),
+    };
+    this.#hiddenMessages = new Set([...messageKeys(db, scope.withoutMessages), ...outOfPeriod(db, filters)]);
+    this.#withoutUndone = scope.withoutUndone ?? false;
+  }
+
+  hasDocument({ kind, key }: Document): boolean {
+    return this.#documents[kind]?.has(key) ?? true;
+  }
+
+  /** Whether a message is left out although its chat is in. */
+  hides(slot: number, { kind }: Document): boolean {
+    if (this.#withoutUndone && this.layout.isUndone(slot)) return true;
+    return (
+      this.#hiddenMessages.size > 0 && kind === 'chat' && this.#hiddenMessages.has(this.layout.keyAt(slot))
+    );
+  }
+
+  /** The documents that have any of the postings in a message that is not hidden. */
+  documentsWith(postings: Postings): Set<Document> {
+    const documents = new Set<Document>();
+    const add = (slot: number, document: Document) => !this.hides(slot, document) && documents.add(document);
+    for (const rowId of postings) this.layout.eachSlot(rowId, add);
+    return documents;
+  }
+}
+
+export function spokenBy(postings: Postings, from: SearchFilters['from']): Postings {
+  return from ? postings.filter((rowId) => kindOf(rowId) === from) : postings;
+}
+
+/** Where there is no project, the folder's name stands for one, as it does in lists. */
+const IN_PROJECT = String.raw`coalesce(
+  projects.name = ? COLLATE NOCASE,
+  substr(replace(folder, '\', '/'), -1 - length(?)) = '/' || ? COLLATE NOCASE
+)`;
+
+function conditionsOf({ agent, project, after, before }: SearchFilters, start: string): Condition[] {
+  const conditions: Condition[] = [
+    ['source = ?', agent],
+    [IN_PROJECT, project, project, project],
+    ['updated_at >= ?', after],
+    [`${start} < ?`, before],
+  ];
+  return conditions.filter(([, value]) => value !== undefined);
+}
+
+/** Undefined stands for all keys. */
+function keysWhere(
+  db: ReadDb,
+  table: 'chats' | 'notes',
+  conditions: Condition[] | false,
+): Set<number> | undefined {
+  if (!conditions) return new Set();
+  if (conditions.length === 0) return undefined;
+  const [clause, ...values] = where(conditions);
+  const from = `${table} LEFT JOIN projects ON projects.id = project_id AND NOT removed`;
+  return new Set(numbers(db, `SELECT key AS n FROM ${from} ${clause}`, ...values));
+}
+
+function messageKeys(db: ReadDb, ids: readonly string[] = []): number[] {
+  if (ids.length === 0) return [];
+  return numbers(db, `SELECT key AS n FROM messages WHERE id ${AMONG}`, JSON.stringify(ids));
+}
+
+/** Only a chat that runs across an edge of the period has messages on both sides of it. */
+function outOfPeriod(db: ReadDb, { after, before }: SearchFilters): number[] {
+  if (after === undefined && before === undefined) return [];
+  return numbers(
+    db,
+    `SELECT message AS n FROM chats CROSS JOIN entries ON chat = chats.key CROSS JOIN messages ON messages.key = message
+     WHERE (:after BETWEEN started_at AND updated_at OR :before BETWEEN started_at AND updated_at)
+       AND (at < :after OR at >= :before)`,
+    { after: after ?? null, before: before ?? null },
+  );
+}

@@ -1,0 +1,81 @@
+import type { Note } from '#shared/api/notes.ts';
+import type { Range, SearchFilters, SearchResults } from '#shared/api/search.ts';
+import type { ChatSummary } from '#shared/model.ts';
+import { chatSummary, selectMessages } from '../../archive/chats/rows.ts';
+import { selectNotes } from '../../archive/notes/rows.ts';
+import type { ReadDb } from '../../platform/database/database.ts';
+import { findCandidates } from './candidates.ts';
+import type { Order } from './candidates.ts';
+import { passageMaker } from './passages.ts';
+import type { FoundPassage } from './passages.ts';
+import { parseQuery, plainQuery } from './query.ts';
+import type { Scope } from './scope.ts';
+
+export interface SearchRequest {
+  query: string;
+  /** For a prompt or any text not typed as a search: no syntax, no prefixes and no near spellings. */
+  plain?: boolean;
+  filters?: SearchFilters;
+  scope?: Scope;
+  order?: Order;
+  /** Chats and notes. */
+  limit: number;
+  /** For each chat. */
+  passages?: number;
+  snippetLength?: number;
+  /** What "yesterday" counts from. */
+  now?: Date;
+}
+
+export type Found = ({ chat: ChatSummary; note?: never } | { note: Note; chat?: never }) & {
+  /** Compares the results of one search. To judge a match on its own, see its passages. */
+  score: number;
+  /** How many of its messages match well. */
+  matches: number;
+  /** In the chat's title, or the note's name. */
+  titleHighlights: Range[];
+  /** Best first. A message that forks share is among those of one chat only. */
+  passages: [FoundPassage, ...FoundPassage[]];
+};
+
+export type Findings = Omit<SearchResults, 'hits'> & { found: Found[] };
+
+/** The plus keeps SQLite from walking through the whole chat. */
+const ONE_ENTRY = 'WHERE message = ? AND +chat = ?';
+
+/** The one search, for the window, the command line, MCP and the assistant. Call it inside a transaction. */
+export function search(db: ReadDb, request: SearchRequest): Findings {
+  const { plain = false, scope = {}, order = 'relevance', now = new Date() } = request;
+  const { limit, passages = 1, snippetLength = 200 } = request;
+  const query = plain ? plainQuery(request.query) : parseQuery(request.query, now);
+  query.filters = { ...request.filters, ...query.filters };
+
+  const { ranked, clauses, steps, respelled } = findCandidates(db, query, {
+    scope,
+    order,
+    now,
+  });
+  const maker = passageMaker(clauses, steps, snippetLength);
+  const found = ranked.slice(0, limit).flatMap(({ document, score, bestKeys }): Found[] => {
+    if (document.kind === 'note') {
+      const notes = selectNotes(db, 'WHERE key = ?', document.key);
+      return notes.map((note) => ({
+        note,
+        score,
+        matches: 1,
+        titleHighlights: maker.highlightsIn(note.name),
+        passages: [maker.ofNote(note)],
+      }));
+    }
+    const keys = bestKeys();
+    const [best, ...others] = keys
+      .slice(0, passages)
+      .flatMap((key) => selectMessages(db, ONE_ENTRY, key, document.key))
+      .map(maker.ofMessage);
+    if (!best) return [];
+    const chat = chatSummary(db, document.key);
+    const titleHighlights = maker.highlightsIn(chat.title);
+    return [{ chat, score, matches: keys.length, titleHighlights, passages: [best, ...others] }];
+  });
+  return { found, total: ranked.length, respelled, filters: query.filters };
+}

@@ -1,0 +1,52 @@
+import { storedTerms } from '../../archive/words/message-index.ts';
+import { rowIdOf } from '../../archive/words/row-id.ts';
+import type { Kind } from '../../archive/words/row-id.ts';
+import type { ReadDb } from '../../platform/database/database.ts';
+import { IN_WORD } from '../../text/words/terms.ts';
+import { clauseOf } from './clauses.ts';
+import type { FoundClause } from './clauses.ts';
+import { readPostings, union } from './postings.ts';
+import type { Postings } from './postings.ts';
+import type { Phrase } from './query.ts';
+import type { IndexReader } from './reading.ts';
+
+// The index holds stems and no punctuation, so what is wanted as written is looked for in the text itself.
+
+const MOST_PHRASES_CHECKED = 5_000;
+const MOST_WITH_SIGNS = 5_000;
+
+/** The very words, in any case and with any accents. */
+export function byExactPhrase(index: IndexReader, phrase: Phrase): FoundClause {
+  const clause = { ...clauseOf([phrase]), required: true, isExact: true };
+  const inAnyForm = readPostings(index.db, clause.expression);
+  const newest = inAnyForm.splice(-MOST_PHRASES_CHECKED);
+  return index.found(clause, [...inAnyForm, ...withVeryWords(index.db, [phrase], newest)]);
+}
+
+/** Those of the postings whose text has one of the phrases, and not only its stems. */
+export function withVeryWords(db: ReadDb, phrases: readonly Phrase[], postings: Postings): Postings {
+  const anyPhrase = phrases.map((phrase) => phrase.join(`[^${IN_WORD}]+`)).join('|');
+  const words = new RegExp(`(?<![${IN_WORD}])(?:${anyPhrase})(?![${IN_WORD}])`, 'i');
+  return postings.filter((rowId) => words.test(storedTerms(db, rowId)));
+}
+
+/** Text without any word, such as `=>`. */
+export function bySigns(index: IndexReader, signs: string): FoundClause {
+  return index.found({ ...clauseOf([]), signs }, union([holders(index.db, signs)]));
+}
+
+function holders(db: ReadDb, signs: string): number[] {
+  const rows = db.all<{ key: number; kind: Kind; characters: number }>(
+    `SELECT key, 'note' AS kind, length(text) AS characters FROM notes WHERE instr(text, :signs)
+     UNION ALL
+     SELECT * FROM (
+       SELECT key, role, length(text) FROM messages
+       WHERE instr(text, :signs) OR (
+         instr(steps, :asJson) AND EXISTS (SELECT 1 FROM json_each(steps) WHERE instr(value ->> 'detail', :signs))
+       )
+       ORDER BY key DESC LIMIT ${MOST_WITH_SIGNS}
+     )`,
+    { signs, asJson: JSON.stringify(signs).slice(1, -1) },
+  );
+  return rows.map(({ key, kind, characters }) => rowIdOf(key, kind, characters));
+}

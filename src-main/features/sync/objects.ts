@@ -1,0 +1,71 @@
+import { randomBytes } from 'node:crypto';
+import { promisify } from 'node:util';
+import zlib from 'node:zlib';
+import { Decrypter, Encrypter, identityToRecipient } from 'age-encryption';
+import { z } from 'zod';
+import { AfterwordError } from '#shared/errors.ts';
+import { RECORD_FORMAT } from '../../archive/replica/records.ts';
+
+/** In the order of merging: no chat may come before its erasure, or before the mark that keeps it private. */
+export const PIECE_KINDS = ['erasures', 'marks', 'chats'] as const;
+export type PieceKind = (typeof PIECE_KINDS)[number];
+type Kind = PieceKind | 'handover';
+
+const LARGEST_TEXT_BYTES = 256 * 2 ** 20;
+/** What a file syncer adds to the name of a conflict copy comes after the first group. */
+const PATH = /^([0-9a-f]{16}\/(erasures|marks|chats|handover)-[0-9a-f]{32})[^/]*\.age$/;
+
+const Header = z.object({ format: z.int(), path: z.string() });
+
+export function newPath(folder: string, kind: Kind): string {
+  return `${folder}/${kind}-${randomBytes(16).toString('hex')}.age`;
+}
+
+/** Undefined for a file that is not ours. */
+export function kindOf(path: string): Kind | undefined {
+  return PATH.exec(path)?.[2] as Kind | undefined;
+}
+
+/** The path under which an object was written, given its own or a conflict copy's. */
+export function originalOf(path: string): string {
+  return `${PATH.exec(path)?.[1]}.age`;
+}
+
+export async function encrypt(recipient: string, content: Uint8Array | string): Promise<Uint8Array> {
+  const encrypter = new Encrypter();
+  encrypter.addRecipient(recipient);
+  return encrypter.encrypt(content);
+}
+
+export async function decrypt(identity: string, bytes: Uint8Array): Promise<Uint8Array> {
+  const decrypter = new Decrypter();
+  decrypter.addIdentity(identity);
+  return decrypter.decrypt(bytes);
+}
+
+/** Lines of JSON, compressed and encrypted. The first repeats the path, so that objects cannot be swapped. */
+export async function seal(key: string, path: string, lines: string[]): Promise<Uint8Array> {
+  const text = [JSON.stringify({ format: RECORD_FORMAT, path }), ...lines, ''].join('\n');
+  return encrypt(await identityToRecipient(key), await promisify(zlib.zstdCompress)(text));
+}
+
+/** The lines after the header. */
+export async function unseal(key: string, path: string, bytes: Uint8Array): Promise<string[]> {
+  const { header, lines } = await readLines(key, bytes).catch(() => {
+    throw new AfterwordError('damaged', 'It was cut short or altered, or has not fully arrived.');
+  });
+  if (header.format > RECORD_FORMAT) {
+    throw new AfterwordError('newer-format', 'A newer Afterword wrote it. Update this computer.');
+  }
+  if (header.path !== originalOf(path)) {
+    throw new AfterwordError('damaged', 'It holds the contents of another object.');
+  }
+  return lines;
+}
+
+async function readLines(key: string, bytes: Uint8Array) {
+  const packed = await decrypt(key, bytes);
+  const text = await promisify(zlib.zstdDecompress)(packed, { maxOutputLength: LARGEST_TEXT_BYTES });
+  const [first = '', ...lines] = text.toString().trimEnd().split('\n');
+  return { header: Header.parse(JSON.parse(first)), lines };
+}

@@ -1,0 +1,126 @@
+import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { AfterwordError, codeOf } from '#shared/errors.ts';
+import { mergeRecords } from '../../archive/replica/merge.ts';
+import { hasText, partOf, recordsOf } from '../../archive/replica/read.ts';
+import { parseRecord } from '../../archive/replica/records.ts';
+import type { ReplicaRecord } from '../../archive/replica/records.ts';
+import { lastErasureRevision } from '../../archive/tombstones/events.ts';
+import type { WriteDb } from '../../platform/database/database.ts';
+import { requireAccount } from './account.ts';
+import { forgetPiece, PATIENCE_MS, piecesIn, recordPiece, setState } from './ledger.ts';
+import type { PieceState } from './ledger.ts';
+import { kindOf, PIECE_KINDS, unseal } from './objects.ts';
+import { collectChanges, dequeue, passOverChanges, queuedPart } from './outbox.ts';
+import { allFinished, inGroups } from './session.ts';
+import type { Session } from './session.ts';
+
+const FIRST_RETRY_MS = 2_000;
+
+type Fetched = { path: string; lines: string[] } | { path: string; problem: AfterwordError };
+
+/** Merges the listed pieces that are new to this computer, erasures first. */
+export async function pull(session: Session, listing: string[]): Promise<void> {
+  const { db } = session;
+  await noteComingsAndGoings(session, new Set(listing));
+  const settled = "SELECT path FROM sync_pieces WHERE state != 'rejected' OR retry_at > ?";
+  const known = new Set(db.column<string>(settled, Date.now()));
+  const unknown = listing.filter((path) => !known.has(path));
+  const fresh = PIECE_KINDS.flatMap((kind) => unknown.filter((path) => kindOf(path) === kind));
+  const groups = inGroups(fresh);
+
+  const fetchGroup = (paths: string[] = []) => allFinished(paths.map((path) => fetchPiece(session, path)));
+  let arrived = await fetchGroup(groups[0]);
+  for (const index of groups.keys()) {
+    session.report({ doing: 'receiving', fraction: index / groups.length });
+    const next = fetchGroup(groups[index + 1]);
+    await allFinished<unknown>([applyAll(session, arrived), next]);
+    arrived = await next;
+  }
+}
+
+async function noteComingsAndGoings({ db, change }: Session, listed: Set<string>): Promise<void> {
+  const unlisted = (state: PieceState) => piecesIn(db, state).filter((path) => !listed.has(path));
+  const gone = unlisted('live');
+  const moot = unlisted('rejected');
+  const back = piecesIn(db, 'missing').filter((path) => listed.has(path));
+  if (gone.length + moot.length + back.length === 0) return;
+  await change(() => {
+    for (const path of gone) setState(db, path, 'missing');
+    for (const path of moot) forgetPiece(db, path);
+    for (const path of back) setState(db, path, 'live');
+  });
+}
+
+/** Undefined if it has been replaced since it was listed. */
+async function fetchPiece({ db, store }: Session, path: string): Promise<Fetched | undefined> {
+  try {
+    const bytes = await store.get(path);
+    return bytes && { path, lines: await unseal(requireAccount(db).key, path, bytes) };
+  } catch (error) {
+    if (codeOf(error) !== 'damaged' && codeOf(error) !== 'newer-format') throw error;
+    return { path, problem: error as AfterwordError };
+  }
+}
+
+/** Import is held only here, when the network has done its part. */
+function applyAll({ db, change, importPauses }: Session, pieces: (Fetched | undefined)[]): Promise<void> {
+  return importPauses.during('sync applies changes', async () => {
+    // One transaction, as each commit writes most pages of the index of message ids again.
+    await change(() => {
+      for (const piece of pieces) {
+        if (piece && 'lines' in piece) apply(db, piece);
+        else if (piece) reject(db, piece);
+      }
+    });
+    await letOthersRun();
+  });
+}
+
+function apply(db: WriteDb, { path, lines }: { path: string; lines: string[] }): void {
+  let records: ReplicaRecord[];
+  try {
+    records = lines.map((line) => parseRecord(JSON.parse(line)));
+  } catch {
+    // Not `damaged`, which asks for the piece to be written again: its author would write the same.
+    return reject(db, {
+      path,
+      problem: new AfterwordError('failed', 'It holds a record that is not valid.'),
+    });
+  }
+  collectChanges(db);
+  const erasedUpTo = lastErasureRevision(db);
+  const { outdated } = mergeRecords(db, records);
+  // An erasure can take more with it here than it did at its origin, and that has to travel too.
+  if (lastErasureRevision(db) > erasedUpTo) collectChanges(db);
+  else passOverChanges(db);
+
+  const characters = lines.reduce((sum, line) => sum + line.length, 0);
+  // The marks among chats are only copies.
+  const held = kindOf(path) === 'chats' ? records.filter(hasText) : records;
+  recordPiece(db, { path, state: 'live', parts: held.map(partOf), characters, outdated });
+  for (const record of held) dequeueIfSame(db, record);
+}
+
+/** Keeps a computer that signs in with chats which the store already has from sending them all again. */
+function dequeueIfSame(db: WriteDb, arrived: ReplicaRecord): void {
+  const part = queuedPart(db, partOf(arrived));
+  if (!part) return;
+  const [own, more] = recordsOf(db, part);
+  if (own && !more && isDeepStrictEqual(JSON.parse(JSON.stringify(own)), arrived)) dequeue(db, part);
+}
+
+/** Each wait is as long as all before it. */
+function reject(db: WriteDb, { path, problem }: { path: string; problem: AfterwordError }): void {
+  db.run(
+    `INSERT INTO sync_pieces (path, state, since, retry_at, problem) VALUES (:path, 'rejected', :now, :now + :first, :problem)
+     ON CONFLICT DO UPDATE SET problem = :problem, retry_at = :now + min(:first + abs(:now - since), :longest)`,
+    {
+      path,
+      now: Date.now(),
+      first: FIRST_RETRY_MS,
+      longest: PATIENCE_MS,
+      problem: JSON.stringify({ code: problem.code, reason: problem.message }),
+    },
+  );
+}

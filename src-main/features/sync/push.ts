@@ -1,0 +1,126 @@
+import { AfterwordError } from '#shared/errors.ts';
+import { guardsOf, partOf, recordsOf } from '../../archive/replica/read.ts';
+import type { Part } from '../../archive/replica/read.ts';
+import type { ReplicaRecord } from '../../archive/replica/records.ts';
+import type { WriteDb } from '../../platform/database/database.ts';
+import { folderOf, requireAccount } from './account.ts';
+import { describeSelf, isDescriptionDue, unreadableElsewhere } from './devices.ts';
+import { forgetPiece, longMissing, makeUpFor, piecesIn, recordPiece, retire, setState } from './ledger.ts';
+import { newPath, seal } from './objects.ts';
+import type { PieceKind } from './objects.ts';
+import { collectChanges, dequeue, queuedParts } from './outbox.ts';
+import { allFinished, IN_FLIGHT, inGroups } from './session.ts';
+import type { Session } from './session.ts';
+import { hasUnsent } from './unsent.ts';
+
+/** Many chats share a piece: large enough to keep requests few, small enough to rewrite for one erasure. */
+const PIECE_CHARACTERS = 1_000_000;
+const SMALL_PIECE_CHARACTERS = 128_000;
+export const MOST_SMALL_PIECES = 24;
+
+interface Draft {
+  path: string;
+  lines: string[];
+}
+
+/** Sends what has changed, replaces the pieces that are outdated or lost, and folds small ones together. */
+export async function push(session: Session): Promise<void> {
+  const { db, change, store } = session;
+  const due = longMissing(db).length + unreadableElsewhere(db).length;
+  if (due === 0 && !hasUnsent(db) && !isDescriptionDue(db)) return;
+
+  await change(() => {
+    collectChanges(db);
+    retire(db, "state = 'writing' OR state = 'live' AND outdated");
+    for (const path of unreadableElsewhere(db)) retire(db, 'path = ?', path);
+    for (const path of longMissing(db)) makeUpFor(db, path);
+  });
+  await send(session, 'erasures');
+  await change(() => {
+    describeSelf(db);
+    collectChanges(db);
+  });
+  await send(session, 'marks');
+  await send(session, 'chats');
+  await removePieces(session, piecesIn(db, 'retired'));
+  await store.signal();
+}
+
+async function send(session: Session, kind: PieceKind): Promise<void> {
+  const { db, change } = session;
+  if (queuedParts(db, kind, 1).length === 0) return;
+  await change(() => foldSmallPieces(db, kind));
+
+  const parts = queuedParts(db, kind);
+  let done = 0;
+  const records = (function* () {
+    for (const part of parts) {
+      yield* recordsOf(db, part);
+      dequeue(db, part);
+      done++;
+    }
+  })();
+
+  while (done < parts.length) {
+    session.report({ doing: 'sending', fraction: done / parts.length });
+    const uploads: Promise<void>[] = [];
+    while (uploads.length < IN_FLIGHT && done < parts.length) {
+      const drafted = change(() => draftPiece(db, kind, records));
+      const uploaded = drafted.then((draft) => draft && upload(session, draft));
+      uploaded.catch(() => {}); // It is awaited below, with the others.
+      uploads.push(uploaded);
+      if (!(await drafted.catch(() => undefined))) break;
+    }
+    await allFinished(uploads);
+  }
+}
+
+function foldSmallPieces(db: WriteDb, kind: PieceKind): void {
+  const small = `state = 'live' AND characters < ${SMALL_PIECE_CHARACTERS} AND path LIKE '%/${kind}-%'`;
+  if ((db.value<number>(`SELECT count(*) FROM sync_pieces WHERE ${small}`) ?? 0) >= MOST_SMALL_PIECES)
+    retire(db, small);
+}
+
+/** The piece enters the ledger as its text is read, so an erasure during the upload will find it. */
+function draftPiece(db: WriteDb, kind: PieceKind, records: Iterator<ReplicaRecord>): Draft | undefined {
+  const lines: string[] = [];
+  // Repeated here, as their own piece may come late or damaged.
+  const guards = new Set<string>();
+  const parts: Part[] = [];
+  let characters = 0;
+  while (characters < PIECE_CHARACTERS) {
+    const { done, value } = records.next();
+    if (done) break;
+    const line = JSON.stringify(value);
+    lines.push(line);
+    for (const guard of guardsOf(db, value)) guards.add(JSON.stringify(guard));
+    parts.push(partOf(value));
+    characters += line.length;
+  }
+  if (lines.length === 0) return undefined;
+  const path = newPath(folderOf(requireAccount(db).key), kind);
+  recordPiece(db, { path, state: 'writing', parts, characters });
+  return { path, lines: [...guards, ...lines] };
+}
+
+async function upload({ db, store, change }: Session, { path, lines }: Draft): Promise<void> {
+  const bytes = await seal(requireAccount(db).key, path, lines);
+  await store.put(path, bytes);
+  const replacesOthers = db.value("SELECT 1 FROM sync_pieces WHERE state = 'retired'") !== undefined;
+  if (replacesOthers && Buffer.compare(bytes, (await store.get(path)) ?? new Uint8Array()) !== 0) {
+    throw new AfterwordError('unavailable', `${store.location} did not keep what was written to it.`);
+  }
+  await change(() => setState(db, path, 'live'));
+}
+
+export async function removePieces({ db, store, change }: Session, paths: string[]): Promise<void> {
+  for (const group of inGroups(paths)) {
+    const removed = await allFinished(group.map((path) => store.remove(path)));
+    await change(() => {
+      for (const [index, path] of group.entries()) {
+        if (removed[index]) forgetPiece(db, path);
+        else recordPiece(db, { path, state: 'lingering', parts: [], characters: 0 });
+      }
+    });
+  }
+}

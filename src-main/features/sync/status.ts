@@ -1,0 +1,47 @@
+import type { SyncProgress, SyncStatus } from '#shared/api/sync.ts';
+import { count } from '#shared/text.ts';
+import type { ReadDb } from '../../platform/database/database.ts';
+import { setting } from '../../platform/database/settings.ts';
+import { requireAccount } from './account.ts';
+import { listDevices } from './devices.ts';
+import { piecesIn } from './ledger.ts';
+import { hasUnsent } from './unsent.ts';
+
+/** How the last sync went. It is saved, as the command that asks may not be the one that synced. */
+export interface Outcome {
+  syncedAt: number | null;
+  paused: SyncStatus['paused'];
+  /** Two devices changed the key at once. */
+  split: boolean;
+}
+
+export const NO_OUTCOME: Outcome = { syncedAt: null, paused: null, split: false };
+export const outcome = setting('sync-outcome', NO_OUTCOME);
+
+export function syncStatus(db: ReadDb, progress: SyncProgress | null, checkedAt?: number): SyncStatus {
+  const { location, s3 } = requireAccount(db).place;
+  const { syncedAt, paused, split } = outcome.read(db);
+  return {
+    location,
+    endpoint: s3?.endpoint || null,
+    region: s3?.region || null,
+    syncedAt: syncedAt === null ? null : new Date(checkedAt ?? syncedAt).toISOString(),
+    progress,
+    paused,
+    hasUnsent: hasUnsent(db),
+    rejected: db.all(
+      "SELECT path AS name, problem ->> 'reason' AS reason FROM sync_pieces WHERE state = 'rejected'",
+    ),
+    warnings: warnings(piecesIn(db, 'lingering').length, split),
+    devices: listDevices(db).filter(({ isMember }) => isMember),
+  };
+}
+
+function warnings(lingering: number, split: boolean): string[] {
+  return [
+    lingering > 0 &&
+      `The bucket has kept old versions of ${count(lingering, 'deleted object')}, which may hold erased text. Allow this access key to list and delete versions, then sync again.`,
+    split &&
+      "Two computers removed a device at the same time, and now have different keys. Sign out on one, sign in with the other's recovery key, and check the list of devices.",
+  ].filter((warning) => warning !== false);
+}

@@ -1,7 +1,0 @@
-import type { handoffOperations } from '#shared/api/handoff.ts';
-import type { Feature, Reader } from '../host/feature.ts';
-import { chatsNear } from './nearby.ts';
-
-export function handoffReader({ db }: Reader): Feature<typeof handoffOperations, 'reader'> {
-  return { handlers: { 'handoff.chats': (input) => chatsNear(db, input) } };
-}

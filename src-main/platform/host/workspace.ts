@@ -1,0 +1,214 @@
+import type { HostRole, WorkspaceState } from '#shared/api/host.ts';
+import type { Caller, Operation } from '#shared/api/operation.ts';
+import { typed } from '#shared/api/rpc.ts';
+import { AfterwordError, codeOf } from '#shared/errors.ts';
+import type { StorageFault } from '#shared/storage-fault.ts';
+import { startThread } from '../threads/link.ts';
+import type { ThreadHandle } from '../threads/link.ts';
+import { createQueue } from '../threads/queue.ts';
+import { adjustReserve, hasRoom } from '../workspace/disk.ts';
+import { logFailure } from '../workspace/log.ts';
+import type { WorkspacePaths } from '../workspace/paths.ts';
+import { isSealed, setSeal } from '../workspace/seal.ts';
+import { FAULTS, refusal, storageFault } from '../workspace/storage-faults.ts';
+import { checkTables } from './check-tables.ts';
+import { ReaderPool } from './reader-pool.ts';
+import type { CheckedCall } from './reader-pool.ts';
+
+export interface ThreadData {
+  paths: WorkspacePaths;
+  key: Uint8Array;
+  role: HostRole;
+  /** Shared memory, set when any thread finds damage, so that the writer stops at once. */
+  halted: Uint8Array;
+}
+
+/** What the writer thread may ask of the host. */
+export interface HostMethods {
+  dispatch(call: { name: string; input: unknown; caller: Caller }): Promise<unknown>;
+  announce(): void;
+  reportFault(fault: StorageFault): void;
+}
+
+export interface WriterMethods {
+  open(): void;
+  start(): void;
+  run(call: CheckedCall): unknown;
+  stop(): Promise<void>;
+}
+
+interface Threads {
+  writer: ThreadHandle<WriterMethods>;
+  readers: ReaderPool;
+  halted: Uint8Array;
+  /** Whether the database is known to be whole. */
+  verified: boolean;
+}
+
+interface Options extends Omit<HostMethods, 'reportFault'> {
+  paths: WorkspacePaths;
+  role: HostRole;
+}
+
+const LOOK_FOR_ROOM_MS = 10_000;
+
+/** The open database, as the threads that hold it. Locked means that there are none, and no key. */
+export class Workspace {
+  readonly #options: Options;
+  #key: Uint8Array | undefined;
+  #threads: Threads | undefined;
+  #fault: (StorageFault & { readable: boolean }) | undefined;
+  #waitForRoom: NodeJS.Timeout | undefined;
+
+  /** Keeps opening, closing and changes to the keys from overlapping. */
+  readonly inTurn = createQueue();
+
+  /** What a caller is told while the workspace is locked. */
+  lockedAdvice = 'Unlock it in the app, or run `afterword unlock`.';
+
+  constructor(options: Options) {
+    this.#options = options;
+  }
+
+  get state(): WorkspaceState {
+    if (this.#fault) return { state: 'read-only', ...this.#fault };
+    return { state: this.#key ? 'unlocked' : 'locked' };
+  }
+
+  get fault(): StorageFault | undefined {
+    return this.#fault;
+  }
+
+  get key(): Uint8Array | undefined {
+    return this.#key;
+  }
+
+  /** Whether features do their background work. */
+  get isResident(): boolean {
+    return this.#options.role !== 'command';
+  }
+
+  requireKey(): Uint8Array {
+    if (!this.#key) throw this.#whyClosed();
+    return this.#key;
+  }
+
+  /** A database that cannot be opened is a state, not a failure: the host must run to offer a restore. */
+  async open(key: Uint8Array): Promise<void> {
+    await this.suspend();
+    try {
+      await this.#startThreads(key);
+    } catch (error) {
+      const fault = storageFault(error) ?? (codeOf(error) === 'damaged' ? FAULTS.damaged : this.#fault);
+      await this.suspend();
+      if (!fault) throw error;
+      this.refuse(fault, key);
+    }
+    this.#options.announce();
+  }
+
+  /** Declares the workspace unreadable. The key, if there is one, still opens its backups. */
+  refuse(fault: StorageFault, key?: Uint8Array): void {
+    this.#key = key;
+    this.#fault = undefined;
+    this.#report(fault);
+  }
+
+  /** Opens a read-only workspace afresh, in case the cause has passed. */
+  retry(): Promise<void> {
+    return this.inTurn(async () => {
+      if (this.#key && this.#fault && this.#fault.kind !== 'frozen') await this.open(this.#key);
+    });
+  }
+
+  /** Lets go of the files, and leaves the state as it is. */
+  async suspend(): Promise<void> {
+    clearInterval(this.#waitForRoom);
+    const threads = this.#threads;
+    if (!threads) return;
+    this.#threads = undefined;
+    await threads.readers.stop();
+    await threads.writer.call('stop').catch(() => {});
+    await threads.writer.terminate();
+    setSeal(this.#options.paths, threads.verified);
+  }
+
+  async close(): Promise<void> {
+    this.#key = this.#fault = undefined;
+    this.#options.announce();
+    await this.suspend();
+  }
+
+  async run(operation: Operation, call: CheckedCall): Promise<unknown> {
+    const threads = this.#threads;
+    if (!threads) throw this.#whyClosed();
+    if (this.#fault && operation.effect === 'write' && !operation.evenIfReadOnly) throw refusal(this.#fault);
+    try {
+      return await (operation.on === 'writer' ? threads.writer.call('run', call) : threads.readers.run(call));
+    } catch (error) {
+      if (storageFault(error) === FAULTS.damaged && this.#threads === threads) this.#report(FAULTS.damaged);
+      throw error;
+    }
+  }
+
+  async #startThreads(key: Uint8Array): Promise<void> {
+    const { paths, role, dispatch, announce } = this.#options;
+    adjustReserve(paths.root);
+    const verified = isSealed(paths);
+    const workerData: ThreadData = { paths, key, role, halted: new Uint8Array(new SharedArrayBuffer(1)) };
+    let faultOnOpening: StorageFault | undefined;
+    const reportFault = (fault: StorageFault) =>
+      this.#threads === threads ? this.#report(fault) : void (faultOnOpening = fault);
+    const methods: HostMethods = { dispatch, announce, reportFault };
+    const writer = startThread<WriterMethods>('writer', methods, { workerData });
+    const threads = { writer, readers: new ReaderPool(workerData), halted: workerData.halted, verified };
+    void writer.exited.then(() => reportFault(FAULTS.stopped));
+    threads.readers.grow();
+
+    await writer.call('open').finally(() => {
+      this.#threads = threads;
+      this.#fault = undefined;
+      if (faultOnOpening) this.#report(faultOnOpening);
+    });
+    this.#key = key;
+    if (this.isResident && !this.#fault) await writer.call('start');
+    if (verified) return;
+    // A large database takes seconds to check, which the app need not wait for.
+    const checked = this.#verify(threads);
+    if (!this.isResident) await checked;
+  }
+
+  async #verify(threads: Threads): Promise<void> {
+    const call = typed((name, input) => this.#options.dispatch({ caller: 'host', name, input }));
+    await checkTables((after) => call('workspace.checkTable', { after })).then(
+      () => (threads.verified = !threads.halted[0]),
+      () => {}, // Damage has been reported by now; after anything else, the next opening checks again.
+    );
+  }
+
+  #report(fault: StorageFault): void {
+    const { paths, announce } = this.#options;
+    // A newer Afterword may well look damaged to this one, and must not be set aside for it.
+    if (this.#fault?.kind === 'newer' || this.#fault?.kind === 'damaged') return;
+    const full = fault.kind === 'full' || (fault.kind === 'unwritable' && !hasRoom(paths.root));
+    this.#fault = { ...(full ? FAULTS.full : fault), readable: this.#threads !== undefined };
+    if (fault.kind === 'damaged' && this.#threads) {
+      Atomics.store(this.#threads.halted, 0, 1);
+      this.#threads.verified = false;
+      setSeal(paths, false);
+    }
+    clearInterval(this.#waitForRoom);
+    if (full && this.isResident)
+      this.#waitForRoom = setInterval(() => this.#retryIfRoom(), LOOK_FOR_ROOM_MS).unref();
+    announce();
+  }
+
+  #retryIfRoom(): void {
+    if (hasRoom(this.#options.paths.root)) this.retry().catch((error) => logFailure('reopening', error));
+  }
+
+  #whyClosed(): AfterwordError {
+    if (this.#fault) return refusal(this.#fault);
+    return new AfterwordError('locked', `The workspace is locked. ${this.lockedAdvice}`);
+  }
+}

@@ -1,0 +1,20 @@
+import type { Role } from '#shared/model.ts';
+import { splitNote } from '#shared/note-text.ts';
+
+/** A message or note as one line, which is what an excerpt's offsets count in. */
+export function lineOf({ role, text }: { role: Role | 'note'; text: string }): string {
+  if (role !== 'note') return asOneLine(text);
+  const { description = '', body } = splitNote(text);
+  return asOneLine(`${description}\n${body}`);
+}
+
+/** A text as one line, without the marks of Markdown that only get in the way there. */
+export function asOneLine(text: string): string {
+  return text
+    .replace(/^(?:```\w*$|#{1,6} |\|[-:| ]+$)/gm, '')
+    .replace(/^\|(.*)\|$/gm, (_, cells: string) => cells.replaceAll('|', '·'))
+    .replace(/`([^`\n]{1,200})`/g, '$1')
+    .replace(/\*\*(\w[^*\n]{0,200})\*\*/g, '$1')
+    .replace(/\s{2,}|[^\S ]/g, ' ')
+    .trim();
+}

@@ -1,0 +1,156 @@
+import { LIKELY_PASSWORD, PASSWORD, type Meaning } from '../names.ts';
+import { endOf, MARGIN, matchAt } from '../patterns.ts';
+import { Bar } from '../values.ts';
+
+/** What joins a name to its value. */
+export interface Link {
+  /** Begins at the name's end, and may look behind at the name. */
+  pattern: RegExp;
+  /** The least that a quoted value must look like here. */
+  quoted: Bar;
+  /** The same for a value without quotes. Absent where that would be code. */
+  bare?: Bar;
+  /** Replaces the name's own meaning. */
+  meaning?: Meaning;
+  /** Any two words of a sentence are joined like this, so only a password may be less than random. */
+  vague?: true;
+}
+
+const { word, mixed, random } = Bar;
+
+/** For a link that may go on in the next line, where `⇥` stands for the margin. */
+const acrossLines = ({ source, flags }: RegExp) => new RegExp(source.replaceAll('⇥', MARGIN), flags);
+
+/** For a password that only its position gives away. */
+const positional = (pattern: RegExp): Link => ({
+  pattern,
+  quoted: mixed,
+  bare: mixed,
+  meaning: LIKELY_PASSWORD,
+});
+
+/** The first match counts. */
+const LINKS: Link[] = [
+  // "name": "TOKEN", "value": x    - name: TOKEN ⏎ value: x    key="Token" value="x"
+  {
+    pattern: acrossLines(
+      /["']?[,\s]⇥(?:type="\w{1,9}" )?["']?(?:\w{1,9}:)?(?:(?:Parameter)?[Vv]alue|content(?=="))["']? ?[:=] ?/y,
+    ),
+    quoted: word,
+    bare: mixed,
+  },
+  // variable "token" { default = "x"
+  { pattern: /" \{[^{}]{0,200}?\b(?:default|value) {0,20}= /y, quoted: word },
+  // <password>x</    <key>Token</key><string>x</    name="token">x</
+  {
+    pattern: acrossLines(
+      /(?:(?=[ >])(?<=<[\w:.-]{1,64})(?: [^<>\n]{1,120})?>|["']>|<\/\w{1,9}>⇥<(?:string|value)>)(?:<!\[CDATA\[|\s[\s>+]{0,40})?(?=[^<>\s]{1,4096}[\s>+]{0,40}<\/)/y,
+    ),
+    quoted: word,
+    bare: word,
+  },
+  // auth=("user", "x")    login(user, "x")    getConnection(url, "user", "x")
+  {
+    pattern:
+      /(?= ?[=(])(?<=auth|credentials?|authentication|login|connection)(?: ?= ?)?\((?:[^\s,()]{1,100}, ?){1,2}(?=["'][^"'\n]{1,100}["']\))/iy,
+    quoted: mixed,
+    meaning: LIKELY_PASSWORD,
+  },
+  // token: string = "x"    token As String = "x"    token[] = "x"
+  {
+    pattern:
+      /(?:: ?[A-Za-z&][\w&'<>[\]. |?]{0,30} |: ?(?:str|string)| (?:As S|s)tring |\[\d{0,4}\] ?)= ?(?=[br]?["'`])/y,
+    quoted: word,
+  },
+  // env.TOKEN || "x"    get("TOKEN") or "x"
+  { pattern: /["']?[)\]]? (?:\|\||\?\?|\?:|or) /y, quoted: mixed },
+  // "Bearer " + "x"
+  { pattern: / ["'] \+ /y, quoted: random },
+  // getenv("TOKEN", "x")    {password, "x"}    ["--token", "x"]    set "Smtp:Password" "x"
+  {
+    pattern:
+      /["']?,(?<=(?:[({] ?["']|\{|["']--)[\w.-]{1,64}["']?,)\s{0,20}(?!\s{0,20}["']-)|" (?<=set "[\w.:-]{1,64}" )/y,
+    quoted: mixed,
+  },
+  // ${TOKEN:-x}
+  { pattern: /:(?<=\$\{[\w.]{1,64}:)[-=]?/y, quoted: mixed, bare: mixed },
+  // setPassword("x")    password == "x"
+  { pattern: /\(| ?[=!]==? ?/y, quoted: mixed },
+  // NEO4J_AUTH=user/x    BASIC_AUTH=user:x
+  positional(/=(?<=_(?:AUTH|CREDS|CREDENTIALS|LOGIN)=)[a-z][a-z\d_.@-]{2,30}[:/](?!\/)/y),
+  // TOKEN=x    --token=x    ?token=x    a.b.token=x, where a bare word is no variable
+  {
+    pattern: /=(?=[^\s[])(?<=(?:\b[A-Z][A-Z\d_]{1,63}|(?:^|\n|--|[?&;]|\.\w{1,30}\.)[\w-]{1,64})=)/y,
+    quoted: word,
+    bare: word,
+  },
+  // token: | ⏎ x    token = ⏎ "x"
+  {
+    pattern: acrossLines(/["']? ?[:=：](?: ?[|>][+-]?)? ?\r?\n⇥(?![\w.-]{1,64}["']? ?(?::|=[^=\s]))/y),
+    quoted: mixed,
+    bare: random,
+  },
+  // API key ⏎ x, as copied from a web page
+  {
+    pattern:
+      /\r?\n(?<=(?:^|[\n"])[\s>+]{0,9}[A-Z][A-Za-z ]{2,30}\r?\n)[\s>+]{0,9}(?=[\w+/=.-]{20,512}(?![^\r\n"]))/y,
+    quoted: random,
+    bare: random,
+  },
+  // password: x, as a whole line of YAML. Code would go on with a comma or a brace; "unchanged" tells of a state.
+  {
+    pattern:
+      /: (?=[a-z]{8,40}(?<!ed|en|ing|ive|ory|ion|ble)(?:$|\r?\n(?!\s{0,40}[})])))(?<=(?:^|[\n\t→+]| {2})\w{1,64}: )/y,
+    quoted: word,
+    bare: word,
+  },
+  // Login: user / x
+  positional(/:(?<=(?:login|credentials|creds):) [\w.@+-]{1,64} \/ /iy),
+  // token = x    "token": x    ['token'] => x    **Token:** x    Token (prod): x    token := []byte("x")
+  {
+    pattern:
+      /["'`\]*]{0,4}(?: \([\w ]{1,20}\)| \d)?[ \t]{0,40}(?:[:?]=|=>|<-|->|<<<|:(?!:)|[=：＝])(?:\*\*(?= ))?[ \t]{0,40}(?:\*\*(?=\w)|(?:!!\w{1,9}|!unsafe|&(?!mut |dyn )[\w-]{1,40}) (?=[\w"'+/])|(?:\[\]byte|SecretStr|String::from|Some|Buffer\.from)\((?=["']))?/y,
+    quoted: word,
+    bare: mixed,
+  },
+  // token%3Dx, in an address within an address
+  { pattern: /%3D/iy, quoted: random, bare: random },
+  // | Token | x |
+  { pattern: /[`*]{0,2} {0,40}[|│] {1,40}/y, quoted: mixed, bare: mixed },
+  // --token x    secret set TOKEN --body x
+  {
+    pattern: / (?<=(?:^|\s)--?[A-Za-z][\w.-]{0,63} ) {0,40}(?:pass:)?(?!-)| (?:--body|--value|-b)[ =]/y,
+    quoted: word,
+    bare: mixed,
+  },
+  // net use Z: \\host\share /user:me x, where the `\\n` of `\\nas` has been read as a line break
+  positional(/ use (?<=net use )(?:\S{1,4} )?[\\\n\r\t][^ ]{1,200} (?:\/\S{1,100} ){0,3}/y),
+  // net user me x    rabbitmqctl add_user me x
+  positional(/ (?:user(?<=net user)|add_user|change_password|authenticate_user) \S{1,64} /y),
+  // mc alias set name url me x    xfreerdp /u:me /p:x    enable secret 0 x
+  positional(/ set (?<=mc alias set )(?:\S{1,200} ){3}/y),
+  positional(/ (?<=xfreerdp\d? )(?:\S{1,100} ){0,12}?\/p:/y),
+  positional(/ (?<=enable secret )(?:0 )?/y),
+  // IDENTIFIED BY 'x'
+  { pattern: / (?<=identified )(?:with \w{1,40} )?by (?=['"])/iy, quoted: mixed, meaning: PASSWORD },
+  positional(/ (?<=IDENTIFIED )BY /y),
+  // the passphrase is "x"
+  { pattern: / is (?=["“])/y, quoted: word },
+  // ENV TOKEN x    password 'x'    the token for staging is x
+  {
+    pattern:
+      /(?: for [\w .'@:/-]{1,40}?(?: is:?|:)| is:?| to| -String|(?! [a-z]{1,15}[.,]?\s))[ \t]{1,40}(?![([])|[是为]/y,
+    quoted: mixed,
+    bare: mixed,
+    vague: true,
+  },
+];
+
+/** Finds the link after the name that ends at an offset, and where its value begins. */
+export function linkAt(text: string, offset: number): { link: Link; valueStart: number } | undefined {
+  for (const link of LINKS) {
+    const match = matchAt(link.pattern, text, offset);
+    if (match) return { link, valueStart: endOf(match) };
+  }
+  return undefined;
+}

@@ -1,0 +1,93 @@
+import { AUTHORIZATION, COOKIE, meaningOf, nextNameCue, PASSWORD, type Meaning } from '../names.ts';
+import { endOf, matchAt } from '../patterns.ts';
+import { looksRandom } from '../randomness.ts';
+import { Bar, isSecret, readValue, type Value } from '../values.ts';
+import { scanCollection } from './collections.ts';
+import { scanColumns } from './columns.ts';
+import { linkAt, type Link } from './links.ts';
+import { scanMention } from './mentions.ts';
+import { scanParameters } from './parameters.ts';
+import type { Report } from './scanner.ts';
+
+const NAME_SO_FAR = /(?<=([\w.-]{0,64}))/y;
+const REST_OF_NAME = /[\w-]{0,64}(?:\.(?:value|prod|key|token|secret|password)\b)?/y;
+/** Most cues are in a sentence, a path or a member access. Ruling these out first saves most of the work. */
+const NO_LINK =
+  /[.,]? (?!(?:is|to|by|or|for|with|string|value|user?|set)\b)[a-z]{1,12}[.,]?\s|[./;)](?! [|?o])/y;
+/** A part of a path or a call, or a cue that names no credential when it stands in a sentence. */
+const NO_MENTION =
+  /[./-]\w|\(\)|(?<=\bpass(?! is )|pin|salt|seed|sessions?|sign?\w{0,6}|author\w{0,5}|passe[ds]|passing)/iy;
+/** What a test runner prints. */
+const TEST_VERDICT = /(?<=--- PASS)|(?<=\bPASS):? +(?:[Tt]est|[a-z]{1,20}\/)/y;
+/** Too short for a secret, as most types, variables and numbers are. */
+const NO_VALUE = /[\w$]{0,4}(?:[,;)]?(?:\r?\n|$)|[,;] )/y;
+const LEAD_LENGTH = 16;
+
+const SCHEME = /["'`]?(?:[A-Z][\w-]{1,20}|bearer|basic|token) +/y;
+const NAMED_PARAMETER = /[A-Za-z_]{2,24}="?\w/y;
+/** The end of a rejected value is read again, as it may hold the next name. */
+const REREAD_LENGTH = 100;
+
+/** A name, any language's separator, and a value: settings, code, headers, queries, long flags and tables. */
+export function scanNamedValues(text: string, report: Report): void {
+  let tableEnd = 0;
+  let offset = 0;
+  for (let cue; (cue = nextNameCue(text, offset));) {
+    const nameEnd = endOf(cue) + (matchAt(REST_OF_NAME, text, endOf(cue))?.[0].length ?? 0);
+    const { index } = cue;
+    const meaning = () => meaningAt(text, index, nameEnd);
+    offset = matchAt(NO_MENTION, text, nameEnd) ? nameEnd : scanMention(text, nameEnd, meaning, report);
+    if (matchAt(NO_LINK, text, nameEnd)) continue;
+    offset = Math.max(offset, scanCollection(text, nameEnd, meaning, report));
+    if (nameEnd >= tableEnd) tableEnd = scanColumns(text, nameEnd, report);
+    offset = Math.max(offset, scanAfterName(text, index, nameEnd, report));
+  }
+}
+
+function meaningAt(text: string, cueStart: number, nameEnd: number): Meaning | undefined {
+  const nameStart = cueStart - (matchAt(NAME_SO_FAR, text, cueStart)?.[1]?.length ?? 0);
+  const lead = text.slice(Math.max(0, nameStart - LEAD_LENGTH), nameStart);
+  return meaningOf(text.slice(nameStart, nameEnd), lead);
+}
+
+/** Returns how far the text has been dealt with. */
+function scanAfterName(text: string, cueStart: number, nameEnd: number, report: Report): number {
+  const linked = !matchAt(TEST_VERDICT, text, nameEnd) && linkAt(text, nameEnd);
+  if (!linked || matchAt(NO_VALUE, text, linked.valueStart)) return nameEnd;
+  const meaning = linked.link.meaning ?? meaningAt(text, cueStart, nameEnd);
+  if (!meaning) return nameEnd;
+
+  const scheme = meaning === AUTHORIZATION ? matchAt(SCHEME, text, linked.valueStart) : null;
+  const start = scheme ? endOf(scheme) : linked.valueStart;
+  if (meaning === COOKIE || (scheme && matchAt(NAMED_PARAMETER, text, start))) {
+    const end = scanParameters(text, start, meaning.kind, report);
+    if (end > start) return end;
+  }
+  if (meaning.chosen) scanGroups(text, start, meaning, linked.link, report);
+  const value = readValue(text, start);
+  if (!fits(value, meaning, linked.link)) return value.end - REREAD_LENGTH;
+  report(value.start, value.end, meaning.kind);
+  return value.end;
+}
+
+const APP_PASSWORD = /(?:[a-z]{4}[ -]){3}[a-z]{4}(?! ?\w)/y;
+const SEED_PHRASE = /(?:[a-z]{3,8} ){11,23}[a-z]{3,8}(?![^\r\n"'`])/y;
+
+/** Secrets that hold spaces, and are pasted without quotes all the same. */
+function scanGroups(text: string, start: number, { kind }: Meaning, link: Link, report: Report): void {
+  const letters = matchAt(APP_PASSWORD, text, start);
+  if (letters && looksRandom(letters[0])) report(start, endOf(letters), kind);
+  const words = kind !== PASSWORD.kind && !link.vague && matchAt(SEED_PHRASE, text, start);
+  if (words) report(start, endOf(words), kind);
+}
+
+/** Words joined up, such as `tls-cert-2` or `T_STRING2`, name a token or a key far more often than they are one. */
+const SLUG = /^-{0,2}[a-z]+\d{0,4}(?:[_.:/-](?:[a-z]+\d{0,4}|\d{1,4})){1,20}$|^(?:[A-Z]+_)+[A-Z]+\d?$/;
+
+function fits(value: Value, meaning: Meaning, link: Link): boolean {
+  const linkBar = value.quoted ? link.quoted : link.bare;
+  if (linkBar === undefined) return false;
+  if (!meaning.chosen && (value.text.length < 8 || SLUG.test(value.text))) return false;
+  const bar = link.vague && !value.quoted && meaning !== PASSWORD ? Bar.random : linkBar;
+  return isSecret(value, bar > meaning.bar ? bar : meaning.bar);
+}

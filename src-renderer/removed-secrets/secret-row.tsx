@@ -1,0 +1,74 @@
+import { FolderOpen } from 'lucide-react';
+import { Button as AriaButton } from 'react-aria-components';
+import type { RemovedSecret } from '#shared/api/removed-secrets.ts';
+import { showFile } from '../client/files.ts';
+import { perform, useOperation } from '../client/operations.ts';
+import { navigate, openChat, usePlace } from '../frame/navigation.ts';
+import { IconButton } from '../ui/button.tsx';
+import { Checkbox } from '../ui/choices.tsx';
+import { Badge, SourceIcon } from '../ui/marks.tsx';
+import { RelativeTime } from '../ui/time.tsx';
+import styles from './secrets.module.css';
+
+export function SecretRow(secret: RemovedSecret) {
+  const { kind, title, source, times, at, rotated } = secret;
+  const isOpen = usePlace(({ reading }) => 'messageId' in secret && reading?.message === secret.messageId);
+  const tick = (ticked: boolean) =>
+    'noteId' in secret
+      ? perform('secrets.tickNote', { note: secret.noteId, rotated: ticked })
+      : perform('secrets.tick', { chat: secret.chatId, kind, rotated: ticked });
+  const open = () =>
+    'noteId' in secret
+      ? navigate({ name: 'memory', note: secret.noteId })
+      : openChat({ chat: secret.chatId, message: secret.messageId });
+  return (
+    <div className={styles.row} data-rotated={rotated} data-open={isOpen}>
+      <Checkbox
+        aria-label={`Rotated: ${kind} in ${title}`}
+        isSelected={rotated}
+        onChange={(ticked) => void tick(ticked)}
+      />
+      <AriaButton className={styles.finding} onPress={open}>
+        <span className={styles.line}>
+          <strong className="truncate">{kind}</strong>
+          {times > 1 && <span className="muted">{times} times</span>}
+        </span>
+        <span className={styles.origin}>
+          <SourceIcon source={source} />
+          <span className="truncate">{title}</span>
+          <RelativeTime at={at} />
+        </span>
+      </AriaButton>
+      {'noteId' in secret ? (
+        <NoteFile note={secret.noteId} rotated={rotated} />
+      ) : (
+        source !== 'assistant' && <ChatFile chat={secret.chatId} rotated={rotated} />
+      )}
+    </div>
+  );
+}
+
+function ChatFile({ chat, rotated }: { chat: string; rotated: boolean }) {
+  const { data } = useOperation('import.sources', { chat }, { live: false });
+  return data && <AgentFile path={data[0]} rotated={rotated} />;
+}
+
+function NoteFile({ note, rotated }: { note: string; rotated: boolean }) {
+  const { data } = useOperation('notes.get', { note }, { live: false });
+  return data && <AgentFile path={data.file} rotated={rotated} />;
+}
+
+function AgentFile({ path, rotated }: { path: string | null | undefined; rotated: boolean }) {
+  return (
+    <div className={styles.file}>
+      {path ? (
+        <>
+          <Badge tone={rotated ? 'neutral' : 'warning'}>Still in the agent's file</Badge>
+          <IconButton icon={FolderOpen} label="Show the agent's own file" onPress={() => showFile(path)} />
+        </>
+      ) : (
+        <span className="muted">No agent's file here</span>
+      )}
+    </div>
+  );
+}
