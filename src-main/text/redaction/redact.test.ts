@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { SECRET_MARK } from '#shared/model.ts';
-import { redact } from './redact.ts';
+import { redact, redactKnownShapes } from './redact.ts';
 import { filler, leaks, samples } from './testing/samples.ts';
 import { STRESS_SHAPES, stressText } from './testing/stress.ts';
 
@@ -51,6 +51,66 @@ test.each([
   expect(redact(fill(template)).kinds).toEqual(kinds);
 });
 
+describe('by known shapes alone', () => {
+  test('removes tokens with a published prefix, and private keys', () => {
+    const text = fill('{"out":"ok\\ngh¦p_{a36}"}⏎-----BEG¦IN PRIV¦ATE KEY-----⏎{b64}⏎{b64}');
+    expect(redactKnownShapes(text)).toEqual({
+      text: fill(`{"out":"ok\\n${SECRET_MARK}"}⏎-----BEG¦IN PRIV¦ATE KEY-----⏎${SECRET_MARK}`),
+      kinds: ['GitHub token', 'Private key'],
+    });
+  });
+
+  test('leaves whatever takes judgement', () => {
+    const guesses = ['DB_PASSWORD={a16}', 'the token is {a32}', 'acme_live_{a32}', 'cache-key-{h32}'].map(
+      fill,
+    );
+    const texts = [...guesses, ...clean.map(({ text }) => text)];
+    expect(texts.filter((text) => redactKnownShapes(text).text !== text)).toEqual([]);
+  });
+});
+
+describe('a removed value that stands elsewhere too', () => {
+  test.each([
+    'lantern482913',
+    'Sunshine42',
+    'Tr0ub4dor&3',
+    '{a12}',
+    '{h32}',
+    '90417356',
+    'oven tackle noble frost',
+  ])('is removed there, and given to the caller: %s', (template) => {
+    const value = fill(template);
+    expect(redact(`I typed ${value} twice.\n\nDB_PASSWORD="${value}"`)).toEqual({
+      text: `I typed ${SECRET_MARK} twice.\n\nDB_PASSWORD="${SECRET_MARK}"`,
+      kinds: ['Password', 'Password'],
+      values: [value],
+    });
+  });
+
+  test.each([
+    'sunshine',
+    'shop_dev',
+    'server01',
+    'orderService2',
+    'admin123',
+    '482913',
+    '12345678',
+    'db1.corp.net',
+  ])('stays there if it could be something else: %s', (value) => {
+    expect(redact(`I typed ${value} twice.\n\nDB_PASSWORD="${value}"`)).toMatchObject({
+      text: `I typed ${value} twice.\n\nDB_PASSWORD="${SECRET_MARK}"`,
+      values: [],
+    });
+  });
+
+  test('stays where it is also the name of the user', () => {
+    expect(redact('postgres://shop2024:shop2024@db/app')).toMatchObject({
+      text: `postgres://shop2024:${SECRET_MARK}@db/app`,
+      values: [],
+    });
+  });
+});
+
 test('keeps JSON valid, however many times it was encoded', () => {
   let text = fill('password="{a16}"⏎token:\t{a32}⏎done');
   let expected = `password="${SECRET_MARK}"\ntoken:\t${SECRET_MARK}\ndone`;
@@ -90,7 +150,7 @@ test('a second pass changes nothing, whatever pieces a text is made of', async (
   await fc.assert(
     fc.property(fc.array(fc.oneof(piece, piece, glue, fc.string()), { maxLength: 8 }), (pieces) => {
       const { text } = redact(pieces.join(''));
-      expect(redact(text)).toEqual({ text, kinds: [] });
+      expect(redact(text)).toEqual({ text, kinds: [], values: [] });
     }),
     { seed: 1, numRuns: 3000 },
   );

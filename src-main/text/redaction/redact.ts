@@ -1,12 +1,13 @@
 import { SECRET_MARK } from '#shared/model.ts';
 import { escapedOffsets, withoutEscapes } from './escapes.ts';
+import { distinctiveValues, findRepeats } from './repeats.ts';
 import { scanAddresses, scanPgpass } from './scanners/addresses.ts';
 import { scanCommandFlags } from './scanners/command-flags.ts';
 import { scanKeyBlocks } from './scanners/key-blocks.ts';
 import { scanManifests } from './scanners/manifests.ts';
 import { scanNamedValues } from './scanners/named-values.ts';
-import type { Scanner, Span } from './scanners/scanner.ts';
-import { scanTokens } from './scanners/tokens.ts';
+import type { Report, Scanner, Span } from './scanners/scanner.ts';
+import { scanTokens, scanUnmistakableTokens } from './scanners/tokens.ts';
 
 /** Raised whenever the rules improve, so that stored chats are redacted again. */
 export const REDACTION_VERSION: number = 2;
@@ -25,12 +26,34 @@ const SCANNERS: Scanner[] = [
 /** Removing one secret can bring another into a rule's reach. The limit keeps a crafted chain linear. */
 const MAX_ROUNDS = 8;
 
-interface Finding extends Span {
-  rank: number;
+export interface Redacted {
+  text: string;
+  /** The kind of each secret removed. */
+  kinds: string[];
 }
 
-/** Replaces each credential with a mark, and names the kind of each one removed. */
-export function redact(text: string): { text: string; kinds: string[] } {
+/**
+ * Replaces each credential with a mark. `values` are those of the removed values that could be nothing else, and so
+ * are safe to remove from the rest of a chat. They are secrets: never store them.
+ */
+export function redact(text: string): Redacted & { values: string[] } {
+  const values = new Set<string>();
+  const redacted = removeAll(text, (shown) => {
+    const secrets = findWith(SCANNERS, shown);
+    if (secrets.length === 0) return secrets;
+    const distinctive = distinctiveValues(shown, secrets);
+    for (const value of distinctive.keys()) values.add(value);
+    return mergeOverlaps([secrets, findRepeats(shown, distinctive)]);
+  });
+  return { text: redacted.text, kinds: redacted.kinds, values: [...values] };
+}
+
+/** Removes only what cannot be a mistake: private keys, and tokens with a service's published prefix and shape. */
+export function redactKnownShapes(text: string): Redacted {
+  return removeAll(text, (shown) => findWith([scanKeyBlocks, scanUnmistakableTokens], shown));
+}
+
+function removeAll(text: string, findSecrets: (shown: string) => Span[]): Redacted {
   const kinds: string[] = [];
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const secrets = findSecrets(withoutEscapes(text));
@@ -41,20 +64,24 @@ export function redact(text: string): { text: string; kinds: string[] } {
   return { text, kinds };
 }
 
-function findSecrets(text: string): Span[] {
-  const findings: Finding[] = [];
+function findWith(scanners: Scanner[], text: string): Span[] {
+  const found: Span[][] = [];
   let rank = 0;
-  const report = (start: number, end: number, kind: string) => findings.push({ start, end, kind, rank });
-  for (const scan of SCANNERS) {
+  const report: Report = (start, end, kind) => (found[rank] ??= []).push({ start, end, kind });
+  for (const scan of scanners) {
     scan(text, report);
     rank++;
   }
-  return findings.length > 1 ? mergeOverlaps(findings) : findings;
+  return found.length > 0 ? mergeOverlaps(found) : [];
 }
 
-function mergeOverlaps(findings: Finding[]): Finding[] {
-  const merged: Finding[] = [];
-  for (const next of findings.sort((a, b) => a.start - b.start)) {
+/** Where spans overlap, the one from the earliest list names the kind. */
+function mergeOverlaps(lists: Span[][]): Span[] {
+  const ranked = lists.flatMap((spans, rank) =>
+    spans.map(({ start, end, kind }) => ({ start, end, kind, rank })),
+  );
+  const merged: typeof ranked = [];
+  for (const next of ranked.sort((a, b) => a.start - b.start)) {
     const last = merged.at(-1);
     if (!last || next.start > last.end) {
       merged.push(next);

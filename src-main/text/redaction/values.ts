@@ -83,7 +83,7 @@ const PLACEHOLDER_WORD = oneOf(`
 `);
 
 /** Alone, these talk about a credential or stand in for one. With digits added they make a real password. */
-const TALK_WORD = oneOf(`
+export const TALK_WORD = oneOf(`
   \\w*(?:password|passwd|secret|token)s? pass pwd pw passphrase ${FOREIGN_PASSWORDS} passe key keys auth
   credentials? hash hashed user username name value string str text input field test testing admin root postgres mysql
   guest default required optional missing empty none null nil undefined true false unset enabled disabled boolean

@@ -1,8 +1,8 @@
 import { endOf, matchAt } from '../patterns.ts';
 import { isSample, looksRandom } from '../randomness.ts';
 import { findPlacedToken } from './placed-tokens.ts';
-import type { Report } from './scanner.ts';
-import { TOKEN_FAMILIES } from './token-families.ts';
+import type { Report, Scanner } from './scanner.ts';
+import { LIKELY_FAMILIES, TOKEN_FAMILIES } from './token-families.ts';
 import { findUnknownTokens } from './unknown-tokens.ts';
 
 /** Every token holds an unbroken run at least this long, which few words of prose or code do. */
@@ -13,13 +13,9 @@ const charactersOf = (pattern: RegExp) =>
 const IN_RUN = charactersOf(/[\w~-]/);
 const IN_WORD = charactersOf(/[\w~.:+/=@%$-]/);
 
-const KINDS = Object.keys(TOKEN_FAMILIES);
-const FAMILY = new RegExp(
-  `(?<![A-Za-z\\d])(?:${Object.values(TOKEN_FAMILIES)
-    .map(({ source }) => `(${source.replaceAll(/%(\d+)/g, '[\\w-]{$1}[\\w-]*')})`)
-    .join('|')})`,
-  'g',
-);
+const findAnyFamily = familyFinder({ ...TOKEN_FAMILIES, ...LIKELY_FAMILIES });
+const findUnmistakableFamily = familyFinder(TOKEN_FAMILIES);
+
 /** Short tails say too little for `looksRandom`; no word has this many capitals, or this shape. */
 const SURELY_DRAWN = /^A[KS]IA|^A3-|[\da-f]{24}/;
 /** The same letters may turn up by chance inside an encoded file. */
@@ -34,21 +30,32 @@ const ROUTE = /^(?:[a-z]+\/|\d+\/|v\d\/)*/;
 
 /** Tokens that can be told with no name beside them: by a known shape, or by any prefix with a random tail. */
 export function scanTokens(text: string, report: Report): void {
+  forEachLongWord(text, (word, start) => scanWord(text, word, start, report));
+}
+
+export function scanUnmistakableTokens(text: string, report: Report): void {
+  forEachLongWord(text, (word, start) => findUnmistakableFamily(word, shifted(report, start)));
+}
+
+function forEachLongWord(text: string, visit: (word: string, start: number) => void): void {
   for (let run = nextLongRun(text, 0); run >= 0;) {
     let start = run;
     let end = run + SHORTEST_RUN;
     while (isIn(IN_WORD, text, start - 1)) start--;
     while (isIn(IN_WORD, text, end)) end++;
 
-    const word = text.slice(start, end);
-    scanWord(text, word, start, report);
+    visit(text.slice(start, end), start);
     run = nextLongRun(text, end);
   }
 }
 
+function shifted(report: Report, offset: number): Report {
+  return (start, end, kind) => report(offset + start, offset + end, kind);
+}
+
 function scanWord(text: string, word: string, start: number, report: Report): void {
-  const reportInWord: Report = (from, to, kind) => report(start + from, start + to, kind);
-  findFamilies(word, reportInWord);
+  const reportInWord = shifted(report, start);
+  findAnyFamily(word, reportInWord);
   if (word.includes('://')) {
     findInPath(word, WEBHOOK, 'Webhook address', reportInWord);
     findInPath(word, KEY_IN_PATH, 'Token in an address', reportInWord);
@@ -74,15 +81,22 @@ function nextLongRun(text: string, from: number): number {
   return -1;
 }
 
-function findFamilies(word: string, report: Report): void {
-  for (let match = matchAt(FAMILY, word, 0); match; match = matchAt(FAMILY, word, endOf(match))) {
-    const [token] = match;
-    if (isSample(token) || ENCODED_DATA.test(word.slice(Math.max(0, match.index - 49), match.index)))
-      continue;
-    if (!SURELY_DRAWN.test(token) && !looksRandom(token.slice(-24)) && !looksRandom(token)) continue;
-    const start = match.index + (token.startsWith('bot') ? 'bot'.length : 0);
-    report(start, endOf(match), KINDS[match.indexOf(token, 1) - 1] ?? 'API key');
-  }
+function familyFinder(families: Record<string, RegExp>): Scanner {
+  const kinds = Object.keys(families);
+  const shapes = Object.values(families).map(
+    ({ source }) => `(${source.replaceAll(/%(\d+)/g, '[\\w-]{$1}[\\w-]*')})`,
+  );
+  const family = new RegExp(`(?<![A-Za-z\\d])(?:${shapes.join('|')})`, 'g');
+  return (word, report) => {
+    for (let match = matchAt(family, word, 0); match; match = matchAt(family, word, endOf(match))) {
+      const [token] = match;
+      if (isSample(token) || ENCODED_DATA.test(word.slice(Math.max(0, match.index - 49), match.index)))
+        continue;
+      if (!SURELY_DRAWN.test(token) && !looksRandom(token.slice(-24)) && !looksRandom(token)) continue;
+      const start = match.index + (token.startsWith('bot') ? 'bot'.length : 0);
+      report(start, endOf(match), kinds[match.indexOf(token, 1) - 1] ?? 'API key');
+    }
+  };
 }
 
 function findInPath(address: string, place: RegExp, kind: string, report: Report): void {
