@@ -1,10 +1,11 @@
-import { chatIdOf, STAND_IN } from '../../text/messages/arrival.ts';
+import { STAND_IN } from '../../text/messages/arrival.ts';
 import type { SessionReader } from '../agent.ts';
 import { readCopyMark } from '../copy-mark.ts';
 import { asObject, asString, asTime } from '../reading/json.ts';
-import type { JsonObject } from '../reading/json.ts';
 import type { Transcript } from '../reading/transcript.ts';
 import { Branches } from './branches.ts';
+import { Lineage } from './lineage.ts';
+import type { LineageState } from './lineage.ts';
 import { PromptQueue } from './prompt-queue.ts';
 import type { ChainRecord, ClaudeRecord } from './records.ts';
 
@@ -13,17 +14,17 @@ const TITLE_RANK = { none: 0, summary: 1, generated: 2, chosen: 3 };
 export interface ClaudeState {
   tip: string | undefined;
   titleRank: number;
+  lineage: LineageState;
 }
 
 /** Reads one session of Claude Code. `summaries` are the titles that old versions left in its folder, by record. */
 export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
-  readonly #sessionId: string;
   readonly #transcript: Transcript;
   readonly #summaries: Map<string, string>;
   readonly #branches: Branches;
+  readonly #lineage: Lineage;
   readonly #queue = new PromptQueue();
   #titleRank: number;
-  #relative: string | undefined;
   mayHaveEnded = false;
 
   constructor(
@@ -32,7 +33,7 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
     summaries: Map<string, string>,
     state?: ClaudeState,
   ) {
-    this.#sessionId = sessionId;
+    this.#lineage = new Lineage(sessionId, transcript.facts, state?.lineage);
     this.#transcript = transcript;
     this.#summaries = summaries;
     this.#branches = new Branches(state?.tip);
@@ -71,7 +72,9 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
   }
 
   state(): ClaudeState | undefined {
-    return this.#queue.isEmpty ? { tip: this.#branches.tip, titleRank: this.#titleRank } : undefined;
+    return this.#queue.isEmpty
+      ? { tip: this.#branches.tip, titleRank: this.#titleRank, lineage: this.#lineage.state }
+      : undefined;
   }
 
   #takeChained(written: ChainRecord): void {
@@ -79,7 +82,8 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
     if (this.#branches.repeats(written)) return;
     this.#branches.add(written, written.kind === 'prompt', transcript.position + 1);
     const record = this.#asStandIn(written) ?? written;
-    if (record.fields) this.#noteFacts(record.fields);
+    transcript.facts.folder ??= asString(record.fields?.cwd);
+    this.#lineage.note(written);
     if (this.#summaries.size > 0) this.#title(this.#summaries.get(record.uuid), TITLE_RANK.summary);
 
     if (record.kind === 'reply' || record.kind === 'turn-end') this.#takeAbsorbed(record.uuid);
@@ -138,19 +142,12 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
     answers.forEach((answer, index) => this.#transcript.prompt(`${uuid}:answer-${index}`, at, answer));
   }
 
-  #noteFacts({ cwd, forkedFrom, requestSessionId, sessionId }: JsonObject): void {
-    const { facts } = this.#transcript;
-    facts.folder ??= asString(cwd);
-    // Copied records name the session that they were made in. The last to do so names the nearest relative.
-    const origin = asString(asObject(forkedFrom).sessionId ?? requestSessionId ?? sessionId);
-    if (!origin || origin === this.#sessionId || origin === this.#relative) return;
-    this.#relative = origin;
-    facts.parentId = chatIdOf('claude-code', origin);
-  }
-
   #title(title: string | undefined, rank: number): void {
     if (!title?.trim() || rank < this.#titleRank) return;
     this.#titleRank = rank;
-    this.#transcript.facts.agentTitle = title;
+    // A session that Afterword wrote is named after its original, as if the person had typed that.
+    const typedBy = this.#lineage.state.continued ? undefined : 'user';
+    const titleOrigin = rank === TITLE_RANK.chosen ? typedBy : 'agent';
+    Object.assign(this.#transcript.facts, { agentTitle: title, titleOrigin });
   }
 }

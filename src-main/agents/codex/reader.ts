@@ -11,7 +11,7 @@ type RecordOf<Kind> = CodexRecord & { kind: Kind };
 
 export interface CodexState {
   dialect?: Header['dialect'];
-  /** The time of the header, for the dialect whose lines have none. */
+  /** The time of the header. It serves the dialect whose lines have none. */
   startedAt?: number;
   /** The thread that began the conversation. It names the turns that have no unique id. */
   origin: string;
@@ -146,7 +146,8 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
     this.#sawOwnHeader = isOwn;
     const parentId = header.forkedFrom && chatIdOf('codex', header.forkedFrom);
     const { folder, branch, unattended } = header;
-    Object.assign(transcript.facts, { folder, branch, unattended, parentId });
+    const forkedAt = isOwn && parentId ? at : undefined;
+    Object.assign(transcript.facts, { folder, branch, unattended, parentId, forkedAt });
     if (parentId && at && this.#thread.baseIsMissing) transcript.inherits = { chatId: parentId, until: at };
   }
 
@@ -172,6 +173,7 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
     if (isCopy && !continued && this.#unlistedAt === undefined) this.#linkImport(at ?? 0);
     else this.#unlistedAt = isCopy && !continued ? at : undefined;
     if (continued) this.#inherit(continued);
+    if (isCopy && this.#sawOwnHeader) this.#transcript.facts.forkedAt ??= state.startedAt;
   }
 
   #linkImport(until: number): void {

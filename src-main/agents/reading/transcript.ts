@@ -6,7 +6,7 @@ import { ToolRun } from './tool-run.ts';
 
 export type SessionFacts = Pick<
   ChatFacts,
-  'agentTitle' | 'folder' | 'branch' | 'model' | 'parentId' | 'unattended'
+  'agentTitle' | 'titleOrigin' | 'folder' | 'branch' | 'model' | 'parentId' | 'forkedAt' | 'unattended'
 >;
 
 /** This chat holds what another held at some time, and its files do not repeat those messages. */
@@ -30,6 +30,7 @@ export interface TranscriptState {
   prompted: boolean;
   unknownRecords: number;
   folder?: string;
+  forkedAt?: number;
 }
 
 const AT_THE_START: TranscriptState = { position: 0, prompted: false, unknownRecords: 0 };
@@ -63,11 +64,11 @@ export class Transcript {
   #marks: UndoneMark[] = [];
   #tools: { run: ToolRun; message: RawMessage } | undefined;
 
-  constructor({ position, prompted, unknownRecords, folder }: TranscriptState = AT_THE_START) {
+  constructor({ position, prompted, unknownRecords, folder, forkedAt }: TranscriptState = AT_THE_START) {
     this.unknownRecords = unknownRecords;
     this.#position = this.#handedOver = position;
     this.#prompted = prompted;
-    this.facts.folder = folder;
+    Object.assign(this.facts, { folder, forkedAt });
   }
 
   /** That of the last message. */
@@ -81,7 +82,13 @@ export class Transcript {
 
   get state(): TranscriptState {
     const { position, unknownRecords, facts } = this;
-    return { position, prompted: this.#prompted, unknownRecords, folder: facts.folder };
+    return {
+      position,
+      prompted: this.#prompted,
+      unknownRecords,
+      folder: facts.folder,
+      forkedAt: facts.forkedAt,
+    };
   }
 
   prompt(id: string, at: number | undefined, text: string, images = 0): void {

@@ -170,7 +170,31 @@ describe('turns', () => {
   });
 });
 
+test('a title tells whether the person typed it', async () => {
+  using bench = new Bench();
+  const session = bench.claudeSession().turn('One', 'A');
+  const originAfter = async (record: object) => {
+    session.append([record]);
+    return (await bench.restart().import()).facts.get(session.id)?.titleOrigin;
+  };
+  expect(await originAfter({ type: 'ai-title', aiTitle: 'Made up' })).toBe('agent');
+  expect(await originAfter({ type: 'custom-title', customTitle: 'Typed' })).toBe('user');
+});
+
 describe('copied history', () => {
+  test.each([
+    ['branch_copy', '2027-01-02T04:00:58.645Z'],
+    ['fork', '2027-01-02T04:00:15.228Z'],
+    ['v0.130-fork', '2027-01-02T04:01:53.324Z'],
+    ['fork-of-reverted', '2027-01-02T04:01:22.698Z'],
+    ['imported-then-continued', '2027-01-02T04:01:35.517Z'],
+    ['tools_multi_turn', undefined],
+  ])('%s tells when it became a session of its own', async (scenario, at) => {
+    const sample = recording(scenario);
+    using bench = await new Bench().add(recording('revert')).add(sample).import();
+    expect(bench.facts.get(sample.sessionId)?.forkedAt).toBe(at && Date.parse(at));
+  });
+
   const continued = recording('imported-then-continued');
   const pureCopy = recording('imported-from-claude');
   const LEDGER = 'external_agent_session_imports.json';

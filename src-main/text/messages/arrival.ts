@@ -31,10 +31,14 @@ export interface ChatFacts {
   sessionId: string | null;
   /** Cleaned, like all text that is stored. */
   agentTitle?: string;
+  /** Whether the agent made up `agentTitle` or the person typed it, where the format tells. */
+  titleOrigin?: 'agent' | 'user';
   folder?: string;
   branch?: string;
   model?: string;
   parentId?: string;
+  /** When a fork or a copy began as a session of its own, where the format tells. Unix milliseconds. */
+  forkedAt?: number;
   unattended?: boolean;
   promptsOnly?: boolean;
   /** This computer, unless given. Set once. */

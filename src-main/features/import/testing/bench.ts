@@ -11,6 +11,7 @@ import { findSessions } from '../../../agents/discovery.ts';
 import { agents } from '../../../agents/registry.ts';
 import { chatKey, wholeChat } from '../../../archive/chats/rows.ts';
 import { chatIdOf } from '../../../text/messages/arrival.ts';
+import type { ChatFacts } from '../../../text/messages/arrival.ts';
 import { commitPieces } from '../commit.ts';
 import { FollowUps } from '../follow-ups.ts';
 import { healthOf } from '../health.ts';
@@ -31,6 +32,8 @@ export class Bench {
   readonly #scratch = scratchFolder();
   readonly home = this.#scratch.path;
   readonly roots = { 'claude-code': path.join(this.home, '.claude'), codex: path.join(this.home, '.codex') };
+  /** What the readers last said of each session. */
+  readonly facts = new Map<string, ChatFacts>();
   readonly #onDisk = new OnDisk();
   #parser = new JobList();
 
@@ -60,6 +63,7 @@ export class Bench {
       for (let pieces; (pieces = (await this.#parser.read(jobs, [])).map(unpack)).length > 0; jobs = []) {
         this.db.transaction(() => commitPieces(this.db, pieces, currentScopes(this.db)));
         followUps.note(pieces);
+        for (const { session, chat } of pieces) this.facts.set(session.id, chat);
       }
     } while ((requests = followUps.take(this.db, this.#onDisk)).length > 0);
     return this;
