@@ -24,7 +24,12 @@ export function linkFolder(db: WriteDb, given: string, project: string, { existi
 }
 
 function addLink(db: WriteDb, folder: string, projectId: string): void {
-  db.run('INSERT OR IGNORE INTO folder_links VALUES (?, ?, ?)', folderKey(folder), projectId, folder);
+  db.run(
+    'INSERT OR IGNORE INTO folder_links (key, project_id, folder) VALUES (?, ?, ?)',
+    folderKey(folder),
+    projectId,
+    folder,
+  );
 }
 
 function adopt(db: WriteDb, table: 'chats' | 'notes', folder: string): number {
@@ -52,7 +57,7 @@ export function unlinkFolder(db: WriteDb, folder: string, project?: string): voi
 
 export function excludeFolder(db: WriteDb, given: string): void {
   const folder = checkedFolder(given);
-  db.run('INSERT OR IGNORE INTO excluded_folders VALUES (?, ?)', folderKey(folder), folder);
+  db.run('INSERT OR IGNORE INTO excluded_folders (key, folder) VALUES (?, ?)', folderKey(folder), folder);
 }
 
 export function includeFolder(db: WriteDb, folder: string): void {

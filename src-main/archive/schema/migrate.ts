@@ -8,9 +8,10 @@ import notes from './migrations/005-notes.ts';
 import erasure from './migrations/006-erasure.ts';
 import recall from './migrations/007-recall.ts';
 import sync from './migrations/008-sync.ts';
+import privacy from './migrations/009-privacy.ts';
 
 /** A released migration never changes: add another at the end. */
-const MIGRATIONS = [chats, search, sources, folders, notes, erasure, recall, sync];
+const MIGRATIONS = [chats, search, sources, folders, notes, erasure, recall, sync, privacy];
 
 /** The database's format. Throws if this release does not know it. */
 export function knownFormat(db: ReadDb): number {

@@ -99,7 +99,7 @@ async function importFile(context: Context, file: FoundFile): Promise<void> {
       });
     }
     db.run(
-      'INSERT OR REPLACE INTO note_files VALUES (?, ?, ?, ?, ?)',
+      'INSERT OR REPLACE INTO note_files (path, note_id, version, scope, problem) VALUES (?, ?, ?, ?, ?)',
       file.path,
       id,
       file.version,

@@ -37,7 +37,12 @@ const numbered = (length, text) => Array.from({ length }, (_, index) => text(ind
 
 function link(db: WriteDb, folder: string, name: string) {
   const project = ensureProject(db, name);
-  db.run('INSERT INTO folder_links VALUES (?, ?, ?)', folderKey(folder), project, folder);
+  db.run(
+    'INSERT INTO folder_links (key, project_id, folder) VALUES (?, ?, ?)',
+    folderKey(folder),
+    project,
+    folder,
+  );
   return project;
 }
 
