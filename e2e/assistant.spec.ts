@@ -1,31 +1,7 @@
-import type { Page } from '@playwright/test';
-import { switchOn } from '../src-main/app/phone/testing/client.ts';
 import { cite, modelServer } from '../src-main/features/assistant/testing/model-server.ts';
 import { expect, seriousAxeFindings, test } from './support/app.ts';
-import type { Computer } from './support/computer.ts';
-import { launchPhone } from './support/phone.ts';
+import { answers, ask, openAsk, QUESTION, withHistory } from './support/asking.ts';
 import { openRow } from './support/window.ts';
-
-const QUESTION = 'Why did we drop Redis?';
-
-async function withHistory(computer: Computer, address?: string) {
-  computer
-    .claudeSession({ cwd: '/work/halyard' })
-    .turn(
-      'Should we keep Redis for the job queue?',
-      'No: evictions lost jobs, so the queue moves to Postgres.',
-    );
-  await computer.importAll();
-  if (address) await computer.run(['assistant', 'use', 'ollama', 'small', '--address', address, '--yes']);
-}
-
-const openAsk = (page: Page) => page.getByText('Ask', { exact: true }).first().click();
-const answers = (page: Page) => page.getByRole('article', { name: 'Answer' });
-
-async function ask(page: Page, question: string) {
-  await page.getByLabel('Your question').fill(question);
-  await page.getByLabel('Your question').press('Enter');
-}
 
 test('with no model Ask shows passages, and leads to choosing one', async ({ computer, launch }) => {
   await using model = await modelServer();
@@ -94,35 +70,4 @@ test('a citation opens its message, also after a restart, and goes when that is 
   const [hit] = await computer.json(['search', 'evictions']);
   await computer.run(['delete', '--message', hit.messageId, '--yes']);
   await expect(answers(page)).toHaveCount(0);
-});
-
-test('on a phone an answer streams, stops, fails with its cause, is asked again and opens its source', async ({
-  computer,
-}) => {
-  await using model = await modelServer();
-  await computer.serve();
-  await withHistory(computer, model.address);
-  model.script({ say: ['Because'], ending: 'hang' }, { status: 429 }, (request) => ({
-    say: [`In March ${cite(request, 'evictions')}.`],
-  }));
-  await switchOn(computer);
-  await using phone = await launchPhone();
-  const { page } = phone;
-  await page.goto((await computer.json(['phone', 'pair'])).link);
-  await page.getByRole('button', { name: 'Pair this phone' }).tap();
-  await page.getByRole('button', { name: 'Show the sidebar' }).tap();
-  await page.getByRole('navigation', { name: 'Main' }).getByText('Ask', { exact: true }).tap();
-  await ask(page, QUESTION);
-  await expect(answers(page)).toContainText('Because');
-  await page.getByRole('button', { name: 'Stop' }).click();
-  await expect(answers(page)).toContainText('[Stopped]');
-
-  await ask(page, 'When?');
-  await expect(page.getByRole('alert')).toContainText('rate limit');
-  await page.getByRole('button', { name: 'Ask again' }).click();
-  await expect(answers(page).last()).toContainText('In March');
-  await expect(page.getByRole('article', { name: 'Question' })).toHaveText([QUESTION, 'When?']);
-  await expect(page.getByRole('button', { name: 'Send' })).toBeInViewport({ ratio: 1 });
-  await page.getByRole('button', { name: /^Source 1/ }).tap();
-  await expect(page.getByRole('article', { name: 'Claude Code' })).toContainText('evictions');
 });

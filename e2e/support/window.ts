@@ -26,6 +26,10 @@ export function press(page: Page, name: string): Promise<void> {
   return page.getByRole('button', { name, exact: true }).last().click();
 }
 
+export function fill(page: Page, name: string, text: string): Promise<void> {
+  return page.getByRole('textbox', { name, exact: true }).fill(text);
+}
+
 export async function openSettings(page: Page, section: string): Promise<void> {
   await press(page, 'Settings');
   await page.getByRole('navigation', { name: 'Settings' }).getByText(section, { exact: true }).click();

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Computer } from '#testing/computer.ts';
-import { cacheFolder } from '../setup/system.ts';
+import { cacheFolder } from '../setup/cache.ts';
 
 export const SIZES = {
   usual: { title: '1 GB', flags: ['--mb', '1000'] },

@@ -2,7 +2,8 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { cacheFolder, hasCommand, installPackages } from './system.ts';
+import { cacheFolder } from './cache.ts';
+import { hasCommand, installPackages } from './system.ts';
 
 const require = createRequire(import.meta.url);
 const electronPackage = path.dirname(require.resolve('electron'));

@@ -1,14 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import os from 'node:os';
-import path from 'node:path';
+import { isatty } from 'node:tty';
 
 export const isRoot = process.getuid?.() === 0;
-
-/** Where downloaded runtimes and test servers are kept between runs. */
-export const cacheFolder = path.join(
-  process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'),
-  'afterword',
-);
 
 export function hasCommand(name: string): boolean {
   return spawnSync('sh', ['-c', 'command -v "$0"', name]).status === 0;
@@ -18,7 +11,7 @@ export function hasDisplay(): boolean {
   return process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
 }
 
-/** Installs those of these Debian packages that are missing. */
+/** Installs those of these Debian packages that are missing: as root, in CI, or once the user agrees. */
 export function installPackages(...names: string[]): void {
   if (!hasCommand('apt-get'))
     throw new Error(`Install these with your package manager first: ${names.join(', ')}.`);
@@ -29,6 +22,10 @@ export function installPackages(...names: string[]): void {
       ),
   );
   if (missing.length === 0) return;
+  const byHand = `sudo apt-get install --no-install-recommends ${missing.join(' ')}`;
+  if (!isRoot && !process.env.CI && !agrees(`Some system packages are missing. Run \`${byHand}\`?`)) {
+    throw new Error(`Some system packages are missing. Install them, then try again:\n\n  ${byHand}\n`);
+  }
   console.error(`Installing ${missing.join(', ')}…`);
   const apt = (...args: string[]) => {
     const command = [
@@ -43,6 +40,13 @@ export function installPackages(...names: string[]): void {
   };
   apt('update');
   apt('install', '-y', '--no-install-recommends', ...missing);
+}
+
+function agrees(question: string): boolean {
+  if (!isatty(0)) return false;
+  process.stderr.write(`${question} [y/N] `);
+  const { stdout } = spawnSync('head', ['-n1'], { stdio: ['inherit', 'pipe'], encoding: 'utf8' });
+  return /^y(es)?$/i.test(stdout.trim());
 }
 
 /** The same command, under Xvfb if this machine has no display. */

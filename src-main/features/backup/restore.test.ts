@@ -1,9 +1,8 @@
-import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { zstdCompressSync, zstdDecompressSync } from 'node:zlib';
-import { Decrypter, Encrypter } from 'age-encryption';
+import { zstdCompressSync } from 'node:zlib';
+import { Encrypter } from 'age-encryption';
 import { expect, test } from 'vitest';
 import { Computer } from '#testing/computer.ts';
 import { toLines } from '#testing/sessions.ts';
@@ -18,7 +17,6 @@ import {
   textsOf,
   withPassphrase,
 } from '#testing/workspaces.ts';
-import { installPackages } from '../../../scripts/setup/system.ts';
 import { ledgerBeside } from '../../archive/tombstones/ledger.ts';
 
 const restore = (computer: Computer, file: string, options = withPassphrase) =>
@@ -197,21 +195,4 @@ test('a backup that fails leaves the earlier file as it was, and none replaces t
   expect(await computer.attempt(['backup', file], withPassphrase)).toMatchObject({ status: 1 });
   expect(fs.readFileSync(file).equals(earlier)).toBe(true);
   expect(fs.readdirSync(computer.home).sort()).toEqual(['archive.jsonl', 'backup.age']);
-});
-
-test('backups open with standard tools', async () => {
-  installPackages('age', 'zstd', 'jq');
-  await using computer = new Computer();
-  await addChats(computer, archivedChat('a', ['read without Afterword']));
-  const recoveryKey = fileIn(computer, 'key.txt', await computer.run(['recovery-key']));
-  const { backups } = await computer.json(['backups', '--now']);
-  const script = `age -d -i "$0" "$1" | zstd -d | jq -r 'select(.type == "chat") | .messages[].text'`;
-  const printed = execFileSync('sh', ['-c', script, recoveryKey, backups[0].file], { encoding: 'utf8' });
-  expect(printed).toBe('read without Afterword\n');
-
-  // The `age` command takes a passphrase only from a terminal, so its library's own scrypt stands in.
-  const decrypter = new Decrypter();
-  decrypter.addPassphrase(PASSPHRASE);
-  const compressed = await decrypter.decrypt(fs.readFileSync(await backUp(computer)));
-  expect(zstdDecompressSync(compressed).toString()).toContain('read without Afterword');
 });

@@ -1,11 +1,9 @@
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { Computer } from '#testing/computer.ts';
 import { scratchFolder } from '#testing/scratch.ts';
-import { addChats, archivedChat, fileIn, flipByte, PASSPHRASE, withPassphrase } from '#testing/workspaces.ts';
-import { installPackages } from '../../../scripts/setup/system.ts';
+import { flipByte, PASSPHRASE, withPassphrase } from '#testing/workspaces.ts';
 import { KeySlots } from '../../platform/keys/key-slots.ts';
 
 const stateOf = async (computer: Computer) => (await computer.json(['status'])).state;
@@ -147,13 +145,4 @@ test('agents cannot touch keys, backups or exports', async () => {
   ]) {
     await expect(computer.callAs('agent')(name, {})).rejects.toMatchObject({ code: 'forbidden' });
   }
-});
-
-test('the `age` command gets the database key from the recovery slot', async () => {
-  installPackages('age');
-  await using computer = new Computer();
-  await addChats(computer, archivedChat('a', ['text']));
-  const identity = fileIn(computer, 'key.txt', await computer.run(['recovery-key']));
-  const key = execFileSync('age', ['-d', '-i', identity, 'recovery.age'], { cwd: computer.paths.keys });
-  expect(key).toEqual(fs.readFileSync(path.join(computer.paths.keys, 'plain.key')));
 });

@@ -4,7 +4,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { freePorts, startServer } from '#testing/loopback.ts';
 import { scratchFolder } from '#testing/scratch.ts';
-import { cacheFolder, hasCommand } from '../../../../scripts/setup/system.ts';
+import { cacheFolder } from '../../../../scripts/setup/cache.ts';
+import { hasCommand } from '../../../../scripts/setup/system.ts';
 import { tinyModel } from './tiny-model.ts';
 
 const prefix = path.join(cacheFolder, 'llama.cpp');

@@ -5,7 +5,8 @@ import http from 'node:http';
 import path from 'node:path';
 import { freePorts, listenOnLoopback, startServer } from '#testing/loopback.ts';
 import { scratchFolder } from '#testing/scratch.ts';
-import { cacheFolder, hasCommand } from '../../../../scripts/setup/system.ts';
+import { cacheFolder } from '../../../../scripts/setup/cache.ts';
+import { hasCommand } from '../../../../scripts/setup/system.ts';
 import { s3Client } from '../stores/s3-client.ts';
 
 function installSeaweed() {

@@ -10,7 +10,7 @@ import { bucketUrl } from './s3-client.ts';
 import { s3Store } from './s3.ts';
 
 let s3: Awaited<ReturnType<typeof startS3>>;
-beforeAll(async () => void (s3 = await startS3()), 600_000);
+beforeAll(async () => void (s3 = await startS3()));
 afterAll(() => s3?.disposeAsync());
 
 /** A new bucket, reached through a proxy. */
