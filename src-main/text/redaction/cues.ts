@@ -5,6 +5,11 @@ function roll(hash: number, code: number): number {
   return ((hash << 5) | (code & 31)) & 0x7fff;
 }
 
+/** Five bits do not tell scripts apart, so the table also has a flag for ASCII and one for the rest. */
+function scriptFlag(code: number): number {
+  return code < 128 ? 1 : 2;
+}
+
 /**
  * Makes a search for any of many patterns, in any letter case. Each must begin with two or three plain letters.
  * One table look-up a character rules out nearly every offset, in a quarter of the time a regular expression takes.
@@ -14,8 +19,11 @@ export function cueFinder(patterns: string): (text: string, from: number) => Reg
   const mayBeginCue = new Uint8Array(0x8000);
   for (const [letters] of patterns.matchAll(/(?<!\S)[\p{L}\p{M}]{2,3}/gu)) {
     const hash = roll(letters.charCodeAt(0), letters.charCodeAt(1));
-    if (letters.length === 3) mayBeginCue[roll(hash, letters.charCodeAt(2))] = 1;
-    else mayBeginCue.fill(1, roll(hash, 0), roll(hash, 31) + 1);
+    const thirds = letters.length === 3 ? [letters.charCodeAt(2)] : Array(32).keys();
+    for (const third of thirds) {
+      const slot = roll(hash, third);
+      mayBeginCue[slot] = (mayBeginCue[slot] ?? 0) | scriptFlag(letters.charCodeAt(0));
+    }
   }
 
   return (text, from) => {
@@ -33,7 +41,8 @@ function nextCandidate(mayBeginCue: Uint8Array, text: string, from: number): num
   let hash = roll(text.charCodeAt(from), text.charCodeAt(from + 1));
   for (let at = from + 2; at < length; at++) {
     hash = roll(hash, text.charCodeAt(at));
-    if (mayBeginCue[hash] === 1) return at - 2;
+    const flags = mayBeginCue[hash] ?? 0;
+    if (flags !== 0 && flags & scriptFlag(text.charCodeAt(at - 2))) return at - 2;
   }
   return -1;
 }

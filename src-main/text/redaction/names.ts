@@ -13,12 +13,14 @@ export interface Meaning {
   account?: true;
 }
 
-export const PASSWORD: Meaning = { kind: 'Password', bar: Bar.word, chosen: true };
+export const PASSWORD: Meaning = { kind: 'Password', bar: Bar.any, chosen: true };
 export const LIKELY_PASSWORD: Meaning = { ...PASSWORD, bar: Bar.mixed };
+/** "First pass: …", "tests pass: …" and "PASS: …" are far more common than "router pass: …". */
+export const PASS: Meaning = { ...PASSWORD, bar: Bar.password };
 export const AUTHORIZATION: Meaning = { kind: 'Authorization header', bar: Bar.mixed };
 export const COOKIE: Meaning = { kind: 'Cookie', bar: Bar.random };
 const SECRET: Meaning = { kind: 'Secret', bar: Bar.mixed };
-const CHOSEN_SECRET: Meaning = { ...SECRET, bar: Bar.word, chosen: true };
+const CHOSEN_SECRET: Meaning = { ...SECRET, bar: Bar.any, chosen: true };
 export const TOKEN: Meaning = { kind: 'Access token', bar: Bar.mixed };
 export const API_KEY: Meaning = { kind: 'API key', bar: Bar.mixed };
 const SECRET_KEY: Meaning = { kind: 'Secret key', bar: Bar.mixed };
@@ -31,7 +33,8 @@ const IN_ADDRESS: Meaning = { kind: 'Token in an address', bar: Bar.random };
 
 /** Every name that has a meaning holds one of these. */
 export const nextNameCue = cueFinder(String.raw`
-  key token secret pass pw psk pat\b pin\b auth bearer cred cookie sess sid\b sign\sin\b sig salt seed pepper jwt log\s?in mnemonic
+  key(?!board|word) token secret pass(?!e[ds]|ing) pw psk pat\b pin\b auth(?!ors?\b) bearer cred(?!it) cookie
+  session(?:id|(?<=[._]session))\b sid\b sign\sin\b sig(?:nature)?(?=[=%]) salt seed pepper jwt log\s?in mnemonic
   identified securestring getconnection community code(?==) api(?==) appid net(?=\suse) rabbitmqctl xfreerdp
   alias(?=\sset) connect(?=\() pdo(?=\() wifi\.begin superuser bcrypt\.hash\w* zugangsdaten
   ${FOREIGN_PASSWORDS} ${FOREIGN_SECRETS}
@@ -121,6 +124,8 @@ export const FACT_WORD = oneOf(`
 /** "My Mapbox key" is no key of a map. */
 const OWNED = /\b(?:my|our|your) (?:\w+ )?$/i;
 
+const OTHER_PASS = /(?<![\w-])(?:\w+ [Pp]ass|PASS|Pass)$/;
+
 /** `lead` is the text before the name, where the first word of "API key" or the `?` of a query stands. */
 export function meaningOf(name: string, lead: string): Meaning | undefined {
   const whole = WHOLE_NAMES.find(([pattern]) => pattern.test(name));
@@ -133,6 +138,7 @@ export function meaningOf(name: string, lead: string): Meaning | undefined {
   const last = words.at(-1) ?? '';
   const ending = `${words.at(-2) ?? wordBefore(lead)} ${last}`;
   const byEnding = ENDING_PATTERNS.find(([pattern]) => pattern.test(ending));
+  if (byEnding?.[1] === LIKELY_PASSWORD && OTHER_PASS.test(lead + name)) return PASS;
   if (byEnding) return byEnding[1] === KEY && words.length === 1 && !OWNED.test(lead) ? ANY_KEY : byEnding[1];
   return TELLING_PART.test(words.join(' ')) && !FACT_WORD.test(last) ? CREDENTIAL : undefined;
 }

@@ -1,3 +1,5 @@
+import { wordsOf } from './patterns.ts';
+
 /** For each letter, the letters that often follow it in English words and in identifiers. */
 const USUAL_FOLLOWERS: Record<string, string> = {
   a: 'bcdfgiklmnprstuvwxy',
@@ -45,6 +47,19 @@ function isRough(left: string, right: string): boolean {
   return !USUAL_FOLLOWERS[left.toLowerCase()]?.includes(right.toLowerCase());
 }
 
+function isWord(word: string): boolean {
+  let rough = 0;
+  for (let at = 1; at < word.length; at++) if (isRough(word.charAt(at - 1), word.charAt(at))) rough++;
+  return word.length >= 3 && !isDigit(word.charAt(0)) && rough <= (word.length >= 7 ? 1 : 0);
+}
+
+/** Acronyms and digits make rough joints too, as in `web3authJwt`, but half of an identifier is still words. */
+function isSpelled(sample: string): boolean {
+  const pieces = wordsOf(sample);
+  const words = pieces.filter(isWord);
+  return words.some(({ length }) => length >= 4) && words.join('').length * 2 >= pieces.join('').length;
+}
+
 /** Whether a machine drew this, rather than a person spelling it. Hashes and ids pass too: never use it alone. */
 export function looksRandom(value: string): boolean {
   const sample = value.slice(0, SAMPLE_LENGTH);
@@ -57,7 +72,7 @@ export function looksRandom(value: string): boolean {
       if (isRough(word.charAt(at - 1), word.charAt(at))) rough++;
     }
   }
-  return rough >= 3 && rough >= joints * ROUGH_SHARE;
+  return rough >= 3 && rough >= joints * ROUGH_SHARE && !isSpelled(sample);
 }
 
 /** Documentation fills its tokens with one letter, the alphabet or a word. */

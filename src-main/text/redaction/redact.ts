@@ -4,13 +4,15 @@ import { distinctiveValues, findRepeats } from './repeats.ts';
 import { scanAddresses, scanPgpass } from './scanners/addresses.ts';
 import { scanCommandFlags } from './scanners/command-flags.ts';
 import { scanKeyBlocks } from './scanners/key-blocks.ts';
+import { scanKeyPairs } from './scanners/key-pairs.ts';
 import { scanManifests } from './scanners/manifests.ts';
 import { scanNamedValues } from './scanners/named-values.ts';
-import type { Report, Scanner, Span } from './scanners/scanner.ts';
+import type { FollowUp, Report, Scanner, Span } from './scanners/scanner.ts';
 import { scanTokens, scanUnmistakableTokens } from './scanners/tokens.ts';
+import { scanContinuations } from './scanners/wrapped.ts';
 
 /** Raised whenever the rules improve, so that stored chats are redacted again. */
-export const REDACTION_VERSION: number = 2;
+export const REDACTION_VERSION: number = 3;
 
 /** Where several find the same secret, the earliest in this list names its kind. */
 const SCANNERS: Scanner[] = [
@@ -39,7 +41,7 @@ export interface Redacted {
 export function redact(text: string): Redacted & { values: string[] } {
   const values = new Set<string>();
   const redacted = removeAll(text, (shown) => {
-    const secrets = findWith(SCANNERS, shown);
+    const secrets = findWith(shown, SCANNERS, [scanKeyPairs, scanContinuations]);
     if (secrets.length === 0) return secrets;
     const distinctive = distinctiveValues(shown, secrets);
     for (const value of distinctive.keys()) values.add(value);
@@ -50,7 +52,7 @@ export function redact(text: string): Redacted & { values: string[] } {
 
 /** Removes only what cannot be a mistake: private keys, and tokens with a service's published prefix and shape. */
 export function redactKnownShapes(text: string): Redacted {
-  return removeAll(text, (shown) => findWith([scanKeyBlocks, scanUnmistakableTokens], shown));
+  return removeAll(text, (shown) => findWith(shown, [scanKeyBlocks, scanUnmistakableTokens], [scanKeyPairs]));
 }
 
 function removeAll(text: string, findSecrets: (shown: string) => Span[]): Redacted {
@@ -64,7 +66,7 @@ function removeAll(text: string, findSecrets: (shown: string) => Span[]): Redact
   return { text, kinds };
 }
 
-function findWith(scanners: Scanner[], text: string): Span[] {
+function findWith(text: string, scanners: Scanner[], followUps: FollowUp[]): Span[] {
   const found: Span[][] = [];
   let rank = 0;
   const report: Report = (start, end, kind) => (found[rank] ??= []).push({ start, end, kind });
@@ -72,7 +74,9 @@ function findWith(scanners: Scanner[], text: string): Span[] {
     scan(text, report);
     rank++;
   }
-  return found.length > 0 ? mergeOverlaps(found) : [];
+  if (found.length === 0) return [];
+  for (const followUp of followUps) followUp(text, mergeOverlaps(found), report);
+  return mergeOverlaps(found);
 }
 
 /** Where spans overlap, the one from the earliest list names the kind. */

@@ -1,3 +1,4 @@
+import { FOREIGN_LETTER, foreignForm, looksLikePassword } from './passwords.ts';
 import { wordsOf } from './patterns.ts';
 import { looksRandom } from './randomness.ts';
 import type { Span } from './scanners/scanner.ts';
@@ -9,8 +10,9 @@ const ONE_LINE = /^.{6,1024}$/;
 
 const HOST_OR_PATH = /^(?:[a-z\d-]+\.)+[a-z]{2,}(?::\d+)?$|^[\w.@~-]*(?:[/\\][a-z\d_.-]+)+$/;
 const COUNTING = /^(?:0?12345|(\d)\1+$)/;
-const WORD_AND_FEW_DIGITS = /^(?:[a-z_-]+\d{0,2}|[A-Za-z_-]+\d?|[A-Z_]+\d{0,2}|[A-Za-z_]+\d[A-Za-z_]+)$/;
-const PASSPHRASE = /^(?:\p{Ll}{3,}[ -]){3,}\p{Ll}{3,}$/u;
+/** `server01` is a poor password and a fine name. */
+const NUMBERED_NAME = /^(?:[a-z_-]+|[A-Z_]+)\d\d$/;
+const PASSPHRASE = /^(?:\p{Ll}{3,}[ -]){3,}\p{Ll}{3,}$|^(?=.{16})(?=.*\d)[a-z\d]+(?:-[a-z\d!]+){2,}$/u;
 const BEFORE_A_NAME = /(?:(?:user(?:name)?|host|database|db|name)["']? ?[:=] ?["']?|:\/\/| -[uUhd] ?)$/i;
 
 /** Whether a removed value could be nothing else, wherever it turns up. */
@@ -18,12 +20,12 @@ function isDistinctive(value: string): boolean {
   if (!ONE_LINE.test(value) || HOST_OR_PATH.test(value)) return false;
   if (isSecret({ text: value, quoted: true }, Bar.random)) return true;
   if (/^\d+$/.test(value)) return value.length >= 8 && !COUNTING.test(value);
-  const words = wordsOf(value);
-  const isStock = (word: string) => TALK_WORD.test(word) || /^\d/.test(word);
-  if (PASSPHRASE.test(value)) return !words.some(isStock);
-  if (/\s/.test(value) || (/^[\w-]+$/.test(value) && words.every(isStock))) return false;
-  if (WORD_AND_FEW_DIGITS.test(value)) return value.length >= 8 && looksRandom(value);
-  return /[\d!@#$%^&*+~]/.test(value);
+  if (FOREIGN_LETTER.test(value)) return foreignForm(value) === 'mixed';
+  const isStock = wordsOf(value).every((word) => TALK_WORD.test(word) || /^\d/.test(word));
+  if (isStock && /^[\w -]+$/.test(value)) return false;
+  if (PASSPHRASE.test(value)) return true;
+  if (/\s/.test(value) || NUMBERED_NAME.test(value)) return false;
+  return looksLikePassword(value) || (value.length >= 8 && looksRandom(value));
 }
 
 function* offsetsOf(value: string, text: string): Generator<number> {

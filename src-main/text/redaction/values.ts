@@ -1,55 +1,31 @@
 import { SECRET_MARK } from '#shared/model.ts';
+import { isExpression, isMemberOrCall } from './code.ts';
 import { FOREIGN_PASSWORDS } from './languages.ts';
-import { anyOf, matchAt, oneOf, wordsOf } from './patterns.ts';
+import { FOREIGN_LETTER, foreignForm, looksLikePassword } from './passwords.ts';
+import { anyOf, oneOf, wordsOf } from './patterns.ts';
 import { looksRandom } from './randomness.ts';
+import { JUDGED_LENGTH, type Wording } from './reading.ts';
 
 /** The least that a value must look like to count as a secret. The vaguer its place, the more is asked of it. */
 export const Bar = {
-  /** Anything but a placeholder: `sunshine`. */
-  word: 0,
-  /** Letters mixed with digits or symbols: `Sunshine42`. */
-  mixed: 1,
+  /** Anything but a placeholder. */
+  any: 0,
+  /** A word, but no label or message: `sunshine`. */
+  word: 1,
+  /** Letters mixed with digits or symbols: `hunter2`. */
+  mixed: 2,
+  /** Put together as passwords are, and names of things are not: `Sunshine42`. */
+  password: 3,
   /** Long and drawn by a machine. */
-  random: 2,
+  random: 4,
   /** Also in both letter cases, unlike a hash or a UUID. */
-  opaque: 3,
+  opaque: 5,
 } as const;
 export type Bar = (typeof Bar)[keyof typeof Bar];
 
-export interface Value {
-  text: string;
-  start: number;
-  end: number;
-  quoted: boolean;
-}
-
-/** Python, C# and Rust put a letter or a sign before some strings. */
-const OPENING_QUOTE = /(?:[bruNL@]?(?:"""|["'])|[`“‘「])/y;
-const QUOTED = /"(.{0,256}?)"(?!\w)|'(.{0,256}?)'(?!\w)|`(.{0,256}?)`|[“‘「](.{0,256}?)[”’」]/y;
-/** Ends at a space, a quote, East Asian text, a closing tag or the next `name=` of a list. */
-const BARE_END = /[\s"'`\u2000-\uffff]|<\/|\]\]>|\)?\]\(|[&;,](?:amp;)?[A-Za-z_][\w .-]{0,30}=|$/g;
-const TRAILING_PUNCTUATION = /(?:[.,;:)\]}\\]{1,4}|\*\*)$/;
-
-/** Reads the quoted string or the bare word that begins at an offset. */
-export function readValue(text: string, offset: number): Value {
-  const start = offset + (matchAt(OPENING_QUOTE, text, offset)?.[0].length ?? 0);
-  const quoted = start > offset ? matchAt(QUOTED, text, start - 1)?.[0].slice(1, -1) : undefined;
-  const value =
-    quoted ?? text.slice(start, matchAt(BARE_END, text, start)?.index).replace(TRAILING_PUNCTUATION, '');
-  return { text: value, start, end: start + value.length, quoted: quoted !== undefined };
-}
-
-/** Reads no more of a value than is judged, for scanners that may try many values within one long word. */
-export function peekValue(text: string, offset: number): Pick<Value, 'text' | 'quoted'> {
-  return readValue(text.slice(offset, offset + JUDGED_LENGTH), 0);
-}
-
-/** A value is judged by its beginning, which bounds the work. */
-const JUDGED_LENGTH = 256;
-
 const REFERENCE = new RegExp(
   anyOf(String.raw`
-    \$[{(] \{\{ [#%]\{ <% %\(\w+\) \{[\w.]*\} ^%\w+%$ ^%[sdvq]\b ^\{.*\}$ ^\[.*\]$ ^[{[(]+$ ^<[\w|/\s-]+(?:>|$) ^<.*>$
+    \$[{(] \{\{ [#%]\{ <% %\(\w+\) \{[\w.]*(?:![rsa])?\} ^%\w+%$ ^%[sdvq]\b ^\{.*\}$ ^\[.*\]$ ^[{[(]+$ ^<[\w|/\s-]+(?:>|$) ^<.*>$
     ^\$(?:[A-Z_][A-Z\d_]*|[a-z_]+\d?|[A-Za-z][a-z]+(?:[A-Z][a-z]+)*|\d)(?!\w*[#%^*!])\b ^__\w+__$ ^@\w+@$ ^ENC[([]
   `),
 );
@@ -64,10 +40,16 @@ const MASKED = /\.\.\.|…|\*{3}|•|[xX]{5}|^[xX]+$|^(.)\1+$/;
 const VERSION_OR_DATE =
   /^[~^>=<v]*\d+(?:[.:-]\d+)+(?:[T+-][\w.:]+)?$|^\d+(?:px|ms|[smhd]|days?|min|-?bits?)$/;
 const PASSWORD_HASH = /^\$(?:2[abxy]|argon2\w*|[156y]|scrypt|apr1)\$|^pbkdf2/;
-const REGULAR_EXPRESSION = /^\/\^|^\^.*\$$|\[[\w-]*(?:a-z|A-Z|0-9)/;
+const REGULAR_EXPRESSION = /^\/\^|^\^.*\$$|\[[\w-]*(?:a-z|A-Z|0-9)|\(\?:\W|(?:\\+x[\da-fA-F]{2}-?){3}/;
 const VALIDATION_RULES = /^(?:required|nullable|sometimes)[|,]/;
 const WALLET_ADDRESS = /^0x[\da-fA-F]{40}$/;
+/** It only says how a token is signed. */
+const JWT_HEADER = /^eyJ(?:hbGci|0eXAi)[\w-]{0,40}$/;
+/** In a log line, as in `login: userId=…`. */
+const OTHER_FIELD = /^[a-z_]*(?:id|name|email|user|hash)=[^=]/i;
 const NOT_SECRETS = [
+  JWT_HEADER,
+  OTHER_FIELD,
   VALIDATION_RULES,
   WALLET_ADDRESS,
   REGULAR_EXPRESSION,
@@ -96,20 +78,13 @@ export const TALK_WORD = oneOf(`
 const TECHNICAL_TERM =
   /u?int\d+|float\d+|utf-?\d+|base\d\d|b64|sha-?\d+|md5|aes-?\d+|[hre]s\d{3}|oauth2|saml2|argon2|pbkdf2|x509|rfc\d+|(?:ed|x|curve)25519|secp\d+[kr]1|erc\d+|bytes\d+|^&?[uif](?:8|16|32|64)\b|[_.-]?v\d$/gi;
 
-const NAME = String.raw`[A-Za-z_$]\w*`;
-const MEMBER_OR_CALL = new RegExp(
-  String.raw`^[&*!@:([{]*${NAME}(?:(?:(?:[?!]?\.|->|::)${NAME})+(?:$|[^\w])|!?[([<](?:$|[\w$&*.:()[\]<>,{}-]*$|[a-z_.]{1,30}[+%]\d{1,2}$))`,
-);
+/** `8-character`, `12+chars`, `Argon2id-hashed`, `ISSUE-42` */
+const DESCRIPTION = /^\d{1,4}(?:\+|-[a-z]+$|(?:char|digit|byte)[a-z]*$)|^\w+-[a-z]{3,}ed$|^[A-Z]+-\d{1,4}$/;
 const NUMBERED_VARIABLE = /^[a-z_][A-Za-z_]*\d(?:[A-Z_][a-z]+)*$/;
 /** Words before a hash, as in `Linux-cargo-3f9a…`, name an entry of a cache. */
 const OPAQUE = /^(?=.*[a-z])(?=.*[A-Z])(?!(?:[A-Za-z\d]{1,12}-){2,}[\da-f]{32,}$)[\w+/=-]{24,}$/;
 const SCRAMBLED = /^(?=\S{12,}$)(?=.*[a-z])(?=.*\d)(?!.*\{\w{2,}[}:.]|[$#%{]?[{(])(?=.*[!@#%^~])/;
-const LONG_RUN = /[A-Za-z\d]{16,}/g;
 const DENSE = /[A-Za-z\d+/]{10}|[\da-f]{8}-[\da-f]{4}-|[a-z][A-Z\d].*[a-z][A-Z\d].*[a-z][A-Z\d]|\w[!#*^~]\w/;
-
-function isCode(value: string): boolean {
-  return MEMBER_OR_CALL.test(value) && !value.match(LONG_RUN)?.some(looksRandom);
-}
 
 /** A generator's symbols may spell `${` or `a.b(` by chance. Code has few of these between its letters. */
 function isScrambled(value: string): boolean {
@@ -121,7 +96,7 @@ function isRandom(value: string): boolean {
 }
 
 function isMixed(value: string, words: string[]): boolean {
-  if (/\s/.test(value)) return false;
+  if (/\s/.test(value) || DESCRIPTION.test(value)) return false;
   if (/^\d{6,}$/.test(value)) return true;
   if (NUMBERED_VARIABLE.test(value) && words.some((word) => word.length > 2 && TALK_WORD.test(word)))
     return false;
@@ -131,25 +106,37 @@ function isMixed(value: string, words: string[]): boolean {
 }
 
 function isPlainWords(value: string, words: string[]): boolean {
-  if (!/^[ -~]+$/.test(value) || words.length === 0 || words.some((word) => TALK_WORD.test(word)))
+  if (!/^[ -~€£§]+$/.test(value) || words.length === 0 || words.some((word) => TALK_WORD.test(word)))
     return false;
   // A label or a message begins with a capital; a passphrase has three words or more.
   if (value.includes(' ')) return /\d/.test(value) ? words.length >= 2 : /^[a-z]\S* \S+ \S/.test(value);
   return value.length >= 6 && !/^[A-Z]+(?:_[A-Z]+)+$/.test(value);
 }
 
+/** Where a plain word would do, what ends in a digit is taken for a password even if it could be code. */
+function isCode(value: string, bar: Bar): boolean {
+  return bar > Bar.word ? isExpression(value) : isMemberOrCall(value) && !/\d[!?]*$/.test(value);
+}
+
+const HIGHEST_BAR_MET = { label: Bar.any, word: Bar.word, mixed: Bar.password };
+
 /** Whether a value that stands where a credential belongs is one, and not code, a path or a placeholder. */
-export function isSecret({ text, quoted }: Pick<Value, 'text' | 'quoted'>, bar: Bar): boolean {
+export function isSecret({ text, quoted, inBackticks }: Wording, bar: Bar): boolean {
   if (text.length < 5) return false;
   const value = text.slice(0, JUDGED_LENGTH);
   if (value.includes(SECRET_MARK) || NOT_SECRETS.some((pattern) => pattern.test(value))) return false;
   if (isScrambled(value)) return bar < Bar.random || (bar === Bar.random && value.length >= 16);
   if (REFERENCE.test(value)) return false;
-  if (!quoted && isCode(value) && (bar > Bar.word || !/\d[!?]*$/.test(value))) return false;
+  if ((!quoted || inBackticks) && isCode(value, bar)) return false;
   if (isRandom(value)) return bar < Bar.opaque || OPAQUE.test(value);
   if (bar >= Bar.random) return false;
 
   const words = wordsOf(value);
   if (words.some((word) => PLACEHOLDER_WORD.test(word))) return false;
-  return isMixed(value, words) || (bar === Bar.word && isPlainWords(value, words));
+  if (FOREIGN_LETTER.test(value)) {
+    const form = foreignForm(value);
+    return form !== undefined && bar <= HIGHEST_BAR_MET[form];
+  }
+  if (bar === Bar.password && !looksLikePassword(value)) return false;
+  return isMixed(value, words) || (bar <= Bar.word && isPlainWords(value, words));
 }

@@ -1,5 +1,6 @@
 import { endOf, matchAt } from '../patterns.ts';
-import { Bar, isSecret, readValue } from '../values.ts';
+import { readValue } from '../reading.ts';
+import { Bar, isSecret } from '../values.ts';
 import type { Report } from './scanner.ts';
 
 /** A password typed without escaping may hold `@`, `#` or `/`, so it runs to the last `@` before the host. */

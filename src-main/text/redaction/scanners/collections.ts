@@ -1,6 +1,7 @@
 import { FACT_WORD, type Meaning } from '../names.ts';
 import { endOf, matchAt, wordsOf } from '../patterns.ts';
-import { Bar, isSecret, peekValue, readValue } from '../values.ts';
+import { peekValue, readValue } from '../reading.ts';
+import { Bar, isSecret } from '../values.ts';
 import type { Report } from './scanner.ts';
 
 /** A list of strings or, after a plural name, also a map, an indented block or the lines of an INI section. */

@@ -1,6 +1,7 @@
 import { meaningOf } from '../names.ts';
 import { endOf, matchAt } from '../patterns.ts';
-import { Bar, isSecret, readValue } from '../values.ts';
+import { readValue } from '../reading.ts';
+import { Bar, isSecret } from '../values.ts';
 import type { Report } from './scanner.ts';
 
 /** A name that ends a cell, or ends the line of a row. */

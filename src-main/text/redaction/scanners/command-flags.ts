@@ -1,5 +1,6 @@
 import { anyOf, endOf, matchAt } from '../patterns.ts';
-import { Bar, isSecret, readValue, type Value } from '../values.ts';
+import { readValue, type Value } from '../reading.ts';
+import { Bar, isSecret } from '../values.ts';
 import type { Report } from './scanner.ts';
 
 /** A flag too short to be judged by its name. Long ones such as `--password` are named values. */

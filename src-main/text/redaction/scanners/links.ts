@@ -1,5 +1,6 @@
+import { FOR, IS, PARTICLE } from '../languages.ts';
 import { LIKELY_PASSWORD, PASSWORD, type Meaning } from '../names.ts';
-import { endOf, MARGIN, matchAt } from '../patterns.ts';
+import { anyOf, endOf, MARGIN, matchAt } from '../patterns.ts';
 import { Bar } from '../values.ts';
 
 /** What joins a name to its value. */
@@ -16,7 +17,7 @@ export interface Link {
   vague?: true;
 }
 
-const { word, mixed, random } = Bar;
+const { any, word, mixed, password, random } = Bar;
 
 /** For a link that may go on in the next line, where `⇥` stands for the margin. */
 const acrossLines = ({ source, flags }: RegExp) => new RegExp(source.replaceAll('⇥', MARGIN), flags);
@@ -27,6 +28,15 @@ const positional = (pattern: RegExp): Link => ({
   quoted: mixed,
   bare: mixed,
   meaning: LIKELY_PASSWORD,
+});
+
+const NOT_THE_VERB = String.raw`(?<!(?<![\w.-])(?:[Pp]ass|PASS))`;
+const SPACE = String.raw`[ \t]{1,40}(?![([])`;
+const inSentence = (source: string): Link => ({
+  pattern: new RegExp(NOT_THE_VERB + source, 'y'),
+  quoted: mixed,
+  bare: mixed,
+  vague: true,
 });
 
 /** The first match counts. */
@@ -81,20 +91,13 @@ const LINKS: Link[] = [
   // TOKEN=x    --token=x    ?token=x    a.b.token=x, where a bare word is no variable
   {
     pattern: /=(?=[^\s[])(?<=(?:\b[A-Z][A-Z\d_]{1,63}|(?:^|\n|--|[?&;]|\.\w{1,30}\.)[\w-]{1,64})=)/y,
-    quoted: word,
-    bare: word,
+    quoted: any,
+    bare: any,
   },
   // token: | ⏎ x    token = ⏎ "x"
   {
     pattern: acrossLines(/["']? ?[:=：](?: ?[|>][+-]?)? ?\r?\n⇥(?![\w.-]{1,64}["']? ?(?::|=[^=\s]))/y),
     quoted: mixed,
-    bare: random,
-  },
-  // API key ⏎ x, as copied from a web page
-  {
-    pattern:
-      /\r?\n(?<=(?:^|[\n"])[\s>+]{0,9}[A-Z][A-Za-z ]{2,30}\r?\n)[\s>+]{0,9}(?=[\w+/=.-]{20,512}(?![^\r\n"]))/y,
-    quoted: random,
     bare: random,
   },
   // password: x, as a whole line of YAML. Code would go on with a comma or a brace; "unchanged" tells of a state.
@@ -116,7 +119,11 @@ const LINKS: Link[] = [
   // token%3Dx, in an address within an address
   { pattern: /%3D/iy, quoted: random, bare: random },
   // | Token | x |
-  { pattern: /[`*]{0,2} {0,40}[|│] {1,40}/y, quoted: mixed, bare: mixed },
+  {
+    pattern: /[`*]{0,2} {0,40}[|│] {1,40}(?=\S{1,4096}(?: {0,80}(?:[|│(\r\n]|$))|`)/y,
+    quoted: mixed,
+    bare: mixed,
+  },
   // --token x    secret set TOKEN --body x
   {
     pattern: / (?<=(?:^|\s)--?[A-Za-z][\w.-]{0,63} ) {0,40}(?:pass:)?(?!-)| (?:--body|--value|-b)[ =]/y,
@@ -134,16 +141,24 @@ const LINKS: Link[] = [
   // IDENTIFIED BY 'x'
   { pattern: / (?<=identified )(?:with \w{1,40} )?by (?=['"])/iy, quoted: mixed, meaning: PASSWORD },
   positional(/ (?<=IDENTIFIED )BY /y),
-  // the passphrase is "x"
-  { pattern: / is (?=["“])/y, quoted: word },
-  // ENV TOKEN x    password 'x'    the token for staging is x
+  // user me pass x
   {
     pattern:
-      /(?: for [\w .'@:/-]{1,40}?(?: is:?|:)| is:?| to| -String|(?! [a-z]{1,15}[.,]?\s))[ \t]{1,40}(?![([])|[是为]/y,
-    quoted: mixed,
-    bare: mixed,
-    vague: true,
+      / (?<=(?:\b(?:user(?:name)?|login):? \S{1,64}|admin|root|\w@[\w.-]{1,64})(?:,| and| \/)? pass )(?![a-z]+ )/iy,
+    quoted: password,
+    bare: password,
   },
+  // the passphrase was "x"
+  { pattern: / (?:is|was) (?=["“])/y, quoted: word, vague: true },
+  // set the password as x
+  { pattern: / as (?<=password as )/iy, quoted: password, bare: password, vague: true },
+  // the token is x    the token for staging was x
+  inSentence(String.raw`(?: ${anyOf(IS)}:?|'s| to| -String)${SPACE}`),
+  inSentence(String.raw` ${anyOf(FOR)} [\w\u00c0-\u04ff .'@:/-]{1,40}?(?: ${anyOf(IS)}:?|:)${SPACE}`),
+  // 密码是 x
+  inSentence(` ?${PARTICLE}[:：]? ?`),
+  // ENV TOKEN x    password 'x'
+  inSentence(String.raw`(?! [a-z]{1,15}[.,]?\s)${SPACE}`),
 ];
 
 /** Finds the link after the name that ends at an offset, and where its value begins. */

@@ -1,5 +1,6 @@
 import { endOf } from '../patterns.ts';
-import { Bar, isSecret, readValue } from '../values.ts';
+import { readValue } from '../reading.ts';
+import { Bar, isSecret } from '../values.ts';
 import type { Report } from './scanner.ts';
 
 const IS_SECRET = /\bkind: Secret\b/;

@@ -1,8 +1,10 @@
-import { IS } from '../languages.ts';
+import { IS, LEADS_TO, PARTICLE } from '../languages.ts';
 import { ANY_KEY, API_KEY, COOKIE, FACT_WORD, PASSWORD, TOKEN, type Meaning } from '../names.ts';
+import { ALL_CLASSES, looksLikePassword, NAME_AND_NUMBER, SHORT_AND_DRAWN } from '../passwords.ts';
 import { anyOf, matchAt, oneOf, wordsOf } from '../patterns.ts';
 import { UUID } from '../randomness.ts';
-import { Bar, isSecret, peekValue, readValue, type Value } from '../values.ts';
+import { peekValue, readValue, type Wording } from '../reading.ts';
+import { Bar, isSecret } from '../values.ts';
 import type { Report } from './scanner.ts';
 import { hasIdPrefix } from './unknown-tokens.ts';
 
@@ -17,10 +19,11 @@ const REACH =
   /(?:(?![.!?]\s(?!It)| removed\])[^\n。;}|]|\n(?<=[:：][\s>+]{1,12}|:[\s>+]{1,12}```\w{0,9}\r?\n)){0,64}/y;
 const LOOKED_AT = 100;
 const MOST_WORDS = 3;
+const FIRST_EAST_ASIAN = 0x3000;
 /** Nearly every secret holds a digit, and few other words do. */
 const DIGIT_IN_WORD = /[A-Za-z_]\d|\d[A-Za-z!@#$%^&*]/;
 const WORD_START =
-  /(?<=[\s"'`\u2000-\uffff]|\s[\w.@-]{1,40}:)(?=[!#-&(-_a-~]{7})(?=[!#-&(-/:-_a-~]{0,60}\d)[\w!@#%^&+]/g;
+  /(?<=^|[\s"'`\u2000-\uffff]|\s[\w.@-]{1,40}:)(?=[!#-&(-_a-~]{7})(?=[!#-&(-/:-_a-~]{0,60}\d)[\w!@#%^&+]/g;
 /** "… is my API key" */
 const SAID_BEFORE =
   /(?<=(?:^|\s)(\S{8,200}) (?:(?:is|as) (?:my|the|our|your)|<-+) (?:\w{1,12} ){0,2}(?:key|token|secret|password))/y;
@@ -31,30 +34,29 @@ const OTHER_SUBJECT = oneOf(
 );
 const METHOD = /\.\w+\(/;
 const NAMES_A_THING =
-  /(?:^ (?:to|and|or|vs)|\b(?:user(?:name)?|account|role|for|on|in|at|of|from|by|as|the|an?)):? ["'`]?$/i;
+  / h1:$|(?:^ (?:to|and|or|vs)|\b(?:user(?:name)?|account|role|for|on|in|at|of|from|by|as|the|an?)):? ["'`]?$/i;
 /** In code, a value that has a name of its own is judged by that name. */
 const HAS_OWN_NAME = /(?:\w["']:|\w ?=|[,{(] ?\w{1,30}:) ?["'`]?$/;
 const SAYS_NOTHING = /^\W*$|(?:value|default|with)\W*$/i;
+const STATING_WORD = anyOf(`${IS} ${LEADS_TO}`);
 const INTRODUCES = new RegExp(
-  String.raw`(?:[:=/>\u2000-\uffff]|(?:^|\s|')${anyOf(IS)}|["'](?:,|\)\.\w+\()|^ ?(?:\S+ )?)\s*(?:\`{3}\w*\s+)?["'\`]?$`,
+  String.raw`(?:[:=/>\u2000-\uffff]|(?:^|\s|')${STATING_WORD}|["'](?:,|\)\.\w+\()|^ ?(?:\S+ )?)\s*(?:\`{3}\w*\s+)?["'\`]?$`,
   'i',
 );
-const FOLLOWS_AT_ONCE = new RegExp(String.raw`^(?: should)?(?: ${anyOf(IS)} |[是为為は는은]? ?)$`, 'i');
+const FOLLOWS_AT_ONCE = new RegExp(String.raw`^(?: ${STATING_WORD} |${PARTICLE}? ?)$`, 'i');
+/** "… has been changed to", "改成", "を" */
+const STATES = new RegExp(
+  String.raw`(?: ${STATING_WORD} |(?:${PARTICLE}|[成を를을])[:：]? ?)["'\`「“]?$`,
+  'i',
+);
 /** "The password column is …" and "Login failed: …" tell of the column and the failure. */
 const OF_ANOTHER_THING =
-  /^ (?!(?:for|of|on|in|at|to|is|was|will|should|has|we|you|value|used|set|now|here|below)\b)[a-z]{2,}(?: [a-z]+)?(?: is| was|:) ["'`]?$/;
+  /^ (?!(?:for|of|on|in|at|to|is|was|will|should|has|had|got|must|we|you|value|used|set|now|here|below)\b)[a-z]{2,}(?: [a-z]+)?(?: is| was|:) ["'`]?$/;
 /** `admin / …`, `admin:…`, `"admin", "…` or "ana and …" */
 const AFTER_A_USER = /\w["'`]?(?: ?\/ ?|:|, ?| and )["'`]?$/;
 
 const DRAWN = /^[\w+/.~-]+=*$/;
 const COMMIT_OR_ADDRESS = /^(?:[\da-f]{40}|[1-9A-HJ-NP-Za-km-z]{43,44})$/;
-/** How passwords look: `Tr0ub4dor&3`, `Sunshine42`, `sunshine42` and `x7Kq2Lm9`. */
-const ALL_CLASSES =
-  /^(?=.*[a-z])(?=.*[A-Z])(?!.*(?:[[\]/(]|%[23][\dA-F]|\$\w+\.|[A-Z]{2}#\d+$)).*(?:[!#$%^&*]|@(?![\w.-]*\.\w))/;
-const WORD_AND_NUMBER = /^[A-Z][a-z]\w{2,}\d\d$/;
-const LOWER_WORD_AND_NUMBER = /^[a-z]{5,}\d{2,}$/;
-const SHORT_AND_DRAWN =
-  /^(?=.*[A-Z])(?=.*[a-z][A-Z\d].*[a-z][A-Z\d])(?!.*[A-Z][a-z]{3}[A-Z][a-z]{3}|.*[a-z]{6})[A-Za-z\d]+$/;
 
 /**
  * Reports what looks like a secret in the sentence or the statement that mentions one, whatever its language or
@@ -91,7 +93,8 @@ function saidAfter(text: string, nameEnd: number): Candidate[] {
   if (!DIGIT_IN_WORD.test(sentence)) return [];
   const reach = matchAt(REACH, sentence, 0)?.[0].length ?? 0;
   const candidates: Candidate[] = [];
-  for (let at = 0, tried = 0; tried < MOST_WORDS; tried++) {
+  const beginsAtOnce = text.charCodeAt(nameEnd - 1) >= FIRST_EAST_ASIAN;
+  for (let at = beginsAtOnce ? -1 : 0, tried = 0; tried < MOST_WORDS; tried++) {
     at = matchAt(WORD_START, sentence, at + 1)?.index ?? reach;
     const between = sentence.slice(0, at);
     if (at >= reach || changesSubject(between)) break;
@@ -100,7 +103,7 @@ function saidAfter(text: string, nameEnd: number): Candidate[] {
   return candidates;
 }
 
-function changesSubject(between: string): boolean {
+export function changesSubject(between: string): boolean {
   return wordsOf(between.replace(METHOD, '')).some(
     (word) => FACT_WORD.test(word) || OTHER_SUBJECT.test(word),
   );
@@ -111,19 +114,20 @@ function isOtherValue(between: string): boolean {
 }
 
 /** What could also be a hash, an id or a product's name must follow at once, or after "is" or a colon. */
-function fits(value: Pick<Value, 'text' | 'quoted'>, meaning: Meaning, between: string): boolean {
+function fits(value: Wording, meaning: Meaning, between: string): boolean {
   const { text } = value;
   if (meaning === COOKIE || hasIdPrefix(text) || !isSecret(value, Bar.mixed)) return false;
   const atOnce = FOLLOWS_AT_ONCE.test(between);
-  if (atOnce && meaning === PASSWORD && LOWER_WORD_AND_NUMBER.test(text)) return true;
   if (!atOnce && meaning === TOKEN && COMMIT_OR_ADDRESS.test(text)) return false;
   // After `sess:` stands an id, though after `admin:` may stand a password.
   if (DRAWN.test(text) && isSecret(value, Bar.opaque) && !/ \w+:$/.test(between)) return true;
 
   const mayBePassword = meaning.kind === PASSWORD.kind || (meaning.account && AFTER_A_USER.test(between));
   if (mayBePassword && ALL_CLASSES.test(text)) return true;
+  if (meaning.kind === PASSWORD.kind && atOnce && looksLikePassword(text)) return true;
   if (!INTRODUCES.test(between) || OF_ANOTHER_THING.test(between)) return false;
-  if (mayBePassword && (WORD_AND_NUMBER.test(text) || SHORT_AND_DRAWN.test(text))) return true;
+  if (meaning === PASSWORD && STATES.test(between) && looksLikePassword(text)) return true;
+  if (mayBePassword && (NAME_AND_NUMBER.test(text) || SHORT_AND_DRAWN.test(text))) return true;
 
   if (!DRAWN.test(text) || !isSecret(value, Bar.random)) return false;
   if (meaning === API_KEY || /\bAPI\b/.test(between)) return true;

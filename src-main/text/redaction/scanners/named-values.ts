@@ -1,22 +1,36 @@
-import { AUTHORIZATION, COOKIE, meaningOf, nextNameCue, PASSWORD, type Meaning } from '../names.ts';
-import { endOf, matchAt } from '../patterns.ts';
+import { FOR, IS } from '../languages.ts';
+import {
+  AUTHORIZATION,
+  COOKIE,
+  LIKELY_PASSWORD,
+  meaningOf,
+  nextNameCue,
+  PASS,
+  PASSWORD,
+  type Meaning,
+} from '../names.ts';
+import { anyOf, endOf, matchAt } from '../patterns.ts';
 import { looksRandom } from '../randomness.ts';
-import { Bar, isSecret, readValue, type Value } from '../values.ts';
+import { readValue, type Value } from '../reading.ts';
+import { Bar, isSecret } from '../values.ts';
 import { scanCollection } from './collections.ts';
 import { scanColumns } from './columns.ts';
+import { scanLineBelow } from './line-below.ts';
 import { linkAt, type Link } from './links.ts';
 import { scanMention } from './mentions.ts';
 import { scanParameters } from './parameters.ts';
 import type { Report } from './scanner.ts';
 
 const NAME_SO_FAR = /(?<=([\w.-]{0,64}))/y;
-const REST_OF_NAME = /[\w-]{0,64}(?:\.(?:value|prod|key|token|secret|password)\b)?/y;
+/** After an East Asian word, a letter may already begin the value. */
+const REST_OF_NAME = /(?<![\u3000-\uffff])[\w-]{0,64}(?:\.(?:value|prod|key|token|secret|password)\b)?/y;
 /** Most cues are in a sentence, a path or a member access. Ruling these out first saves most of the work. */
-const NO_LINK =
-  /[.,]? (?!(?:is|to|by|or|for|with|string|value|user?|set)\b)[a-z]{1,12}[.,]?\s|[./;)](?! [|?o])/y;
+const NO_LINK = new RegExp(
+  String.raw`[.,]? (?!${anyOf(`${IS} ${FOR} to as by or with string value user? set`)}\b)[a-z]{1,12}[.,]?\s|[./;)](?! [|?o])`,
+  'y',
+);
 /** A part of a path or a call, or a cue that names no credential when it stands in a sentence. */
-const NO_MENTION =
-  /[./-]\w|\(\)|(?<=\bpass(?! is )|pin|salt|seed|sessions?|sign?\w{0,6}|author\w{0,5}|passe[ds]|passing)/iy;
+const NO_MENTION = /[./-]\w|\(\)|(?<=\bpass(?! is )|pin|salt|seed|sessions?|sign?\w{0,6}|author\w{0,5})/iy;
 /** What a test runner prints. */
 const TEST_VERDICT = /(?<=--- PASS)|(?<=\bPASS):? +(?:[Tt]est|[a-z]{1,20}\/)/y;
 /** Too short for a secret, as most types, variables and numbers are. */
@@ -36,7 +50,13 @@ export function scanNamedValues(text: string, report: Report): void {
     const nameEnd = endOf(cue) + (matchAt(REST_OF_NAME, text, endOf(cue))?.[0].length ?? 0);
     const { index } = cue;
     const meaning = () => meaningAt(text, index, nameEnd);
-    offset = matchAt(NO_MENTION, text, nameEnd) ? nameEnd : scanMention(text, nameEnd, meaning, report);
+    offset = nameEnd;
+    if (!matchAt(NO_MENTION, text, nameEnd)) {
+      offset = Math.max(
+        scanMention(text, nameEnd, meaning, report),
+        scanLineBelow(text, nameEnd, meaning, report),
+      );
+    }
     if (matchAt(NO_LINK, text, nameEnd)) continue;
     offset = Math.max(offset, scanCollection(text, nameEnd, meaning, report));
     if (nameEnd >= tableEnd) tableEnd = scanColumns(text, nameEnd, report);
@@ -54,8 +74,9 @@ function meaningAt(text: string, cueStart: number, nameEnd: number): Meaning | u
 function scanAfterName(text: string, cueStart: number, nameEnd: number, report: Report): number {
   const linked = !matchAt(TEST_VERDICT, text, nameEnd) && linkAt(text, nameEnd);
   if (!linked || matchAt(NO_VALUE, text, linked.valueStart)) return nameEnd;
-  const meaning = linked.link.meaning ?? meaningAt(text, cueStart, nameEnd);
+  let meaning = linked.link.meaning ?? meaningAt(text, cueStart, nameEnd);
   if (!meaning) return nameEnd;
+  if (meaning === PASS && text.slice(nameEnd, linked.valueStart).includes('=')) meaning = LIKELY_PASSWORD;
 
   const scheme = meaning === AUTHORIZATION ? matchAt(SCHEME, text, linked.valueStart) : null;
   const start = scheme ? endOf(scheme) : linked.valueStart;
@@ -82,12 +103,22 @@ function scanGroups(text: string, start: number, { kind }: Meaning, link: Link, 
 }
 
 /** Words joined up, such as `tls-cert-2` or `T_STRING2`, name a token or a key far more often than they are one. */
-const SLUG = /^-{0,2}[a-z]+\d{0,4}(?:[_.:/-](?:[a-z]+\d{0,4}|\d{1,4})){1,20}$|^(?:[A-Z]+_)+[A-Z]+\d?$/;
+const SLUG = /^-{0,2}[a-z]+\d{0,4}(?:[_.:/-](?:[a-z]+\d{0,4}|\d{1,4}[a-z]?)){1,20}$|^(?:[A-Z]+_)+[A-Z]+\d?$/;
+
+const CAMEL_CASE = /^[A-Za-z][a-z\d]*[A-Z](?:[A-Za-z]|\d(?!\d))+$/;
 
 function fits(value: Value, meaning: Meaning, link: Link): boolean {
   const linkBar = value.quoted ? link.quoted : link.bare;
   if (linkBar === undefined) return false;
-  if (!meaning.chosen && (value.text.length < 8 || SLUG.test(value.text))) return false;
-  const bar = link.vague && !value.quoted && meaning !== PASSWORD ? Bar.random : linkBar;
+  const isLiteral = value.quoted && !value.inBackticks;
+  if (!meaning.chosen) {
+    if (value.text.length < 8 || SLUG.test(value.text)) return false;
+    if (!isLiteral && linkBar !== Bar.any && isVariable(value.text)) return false;
+  }
+  const bar = link.vague && !isLiteral && meaning !== PASSWORD ? Bar.random : linkBar;
   return isSecret(value, bar > meaning.bar ? bar : meaning.bar);
+}
+
+function isVariable(value: string): boolean {
+  return value.length <= 64 && CAMEL_CASE.test(value) && !looksRandom(value);
 }

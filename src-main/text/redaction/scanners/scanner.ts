@@ -12,3 +12,6 @@ export type Report = (start: number, end: number, kind: string) => void;
  * bounded work at each cue or else moves past what it has read, so that it stays linear on any text.
  */
 export type Scanner = (text: string, report: Report) => void;
+
+/** Reports what only the secrets already found, which are given in order, mark as secret. */
+export type FollowUp = (text: string, secrets: Span[], report: Report) => void;

@@ -14,7 +14,7 @@ const ID_WORD = oneOf(`
   pk pub public client sha md hash commit diff build cache tmp temp index chunk node image snapshot nonce cursor etag
 `);
 const NAMED_AS_ID =
-  /(?:id|hash|sha|digest|cursor|etag|nonce|integrity|checksum|name|list|state|challenge|alphabet|(?:site|public)_?key)\W{1,5}$/i;
+  /(?:id|hash|sha|digest|cursor|etag|nonce|integrity|checksum|name|list|state|challenge|alphabet|(?:site|public)_?key|"[nxy])\W{1,5}$/i;
 /** After a dot, the tail might be a member's name or a short hash. */
 const DENSE_TAIL = /^(?=.*\d\D+\d)[A-Za-z\d]{24}/;
 const LONG_TAIL = /^[A-Za-z\d]{48}/;

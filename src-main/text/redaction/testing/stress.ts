@@ -48,6 +48,21 @@ export const STRESS_SHAPES: [head: string, unit: string][] = [
   ['kind: Secret⏎', ' data:⏎'],
   ['', 'apiVersion: kind: Secret '],
   ['', '密码🔑İ'],
+  ['', '密码是青空'],
+  ['', '密码a1'],
+  ['password=', '青'],
+  ['password=', 'ж1'],
+  ['', 'token⏎'],
+  ['', 'token⏎```⏎'],
+  ['token⏎', ' '],
+  ['', 'token | a'],
+  ['', 'password for a '],
+  ['', 'user a pass '],
+  ['', 'AK¦IA{U16} {b40} '],
+  ['', 'gh¦p_{a36}⏎'],
+  ['gh¦p_{a36}⏎', '{a30}⏎'],
+  ['', '{a30}.{a30}⏎'],
+  ['', 'password=aaaaaaaaaaaaaaaa111 aaaaaaaaaaaaaaaaaaaaaaaa '],
 ];
 
 export function stressText(head: string, unit: string, length: number): string {
