@@ -1,5 +1,7 @@
 export type Shell = 'posix' | 'fish' | 'powershell' | 'cmd';
 
+export type CommandLine = [file: string, ...args: string[]];
+
 const QUOTERS: Record<Shell, (word: string) => string> = {
   posix: (word) => `'${word.replaceAll("'", String.raw`'\''`)}'`,
   fish: (word) => `'${word.replace(/['\\]/g, '\\$&')}'`,

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { ImportProblem } from '#shared/api/import.ts';
-import { codeOf, messageOf } from '#shared/errors.ts';
+import { isGone, whyUnreadable } from '../platform/files/errors.ts';
 import type { Agent, AgentRoot, Session, SessionFile } from './agent.ts';
 
 export interface Discovery {
@@ -83,18 +83,6 @@ export function totalSize(files: SessionFile[]): number {
   return files.reduce((sum, { size }) => sum + size, 0);
 }
 
-export function isGone(error: unknown): boolean {
-  return codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
-}
-
-const CAUSES: Record<string, string> = {
-  EACCES: 'Afterword has no permission to read it.',
-  EPERM: 'Afterword has no permission to read it.',
-  ELOOP: 'It is a link that leads back to itself.',
-  EIO: 'The disk could not read it.',
-};
-
 export function unreadable(location: string, error: unknown): ImportProblem {
-  const cause = CAUSES[codeOf(error) ?? ''] ?? `It could not be read: ${messageOf(error)}.`;
-  return { path: location, kind: 'unreadable', cause };
+  return { path: location, kind: 'unreadable', cause: whyUnreadable(error) };
 }

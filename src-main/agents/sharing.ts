@@ -1,3 +1,4 @@
+import type { CommandLine } from '#shared/shell.ts';
 import type { Machine } from '../platform/workspace/paths.ts';
 import type { Draft } from './settings/draft.ts';
 
@@ -14,8 +15,6 @@ export interface Sharing {
   /** Loaded on demand, for the parsers that it needs. */
   editor(): Promise<SettingsEditor>;
 }
-
-export type CommandLine = [file: string, ...args: string[]];
 
 /** Where the agent is, and what it is to run. */
 export interface Installation {

@@ -1,7 +1,7 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { splitNote } from '#shared/note-text.ts';
-import { repositoryRoot } from '../../archive/projects/placement.ts';
+import { checkoutOf, realFolder } from '../../platform/files/checkouts.ts';
 import { ancestry, folderKey } from '../../platform/files/folder-paths.ts';
 import type { FolderFinder, FolderHints } from '../memory-source.ts';
 import { asString } from '../reading/json.ts';
@@ -35,7 +35,8 @@ export function folderFinder(root: string, hints: FolderHints): FolderFinder {
 
 /** Memory is kept under the main checkout, and a session may start below it or in a worktree. */
 function memoryFolders(sessionFolder: string): string[] {
-  return [...ancestry(sessionFolder), repositoryRoot(sessionFolder)];
+  const real = realFolder(sessionFolder);
+  return [...ancestry(sessionFolder), checkoutOf(real)?.repository ?? real];
 }
 
 async function gatherEvidence(root: string, hints: FolderHints): Promise<Evidence> {

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { AfterwordError, codeOf, messageOf } from '#shared/errors.ts';
+import { AfterwordError, codeOf } from '#shared/errors.ts';
+import { fileError } from '../../platform/files/errors.ts';
 
 /**
  * How the empty things that we filled looked before: null for a file or folder that did not exist, else the text
@@ -47,13 +48,13 @@ export class Draft {
   /** Replacing a file needs no right to write to it, but a read-only one is not meant to change. */
   checkWritable(): void {
     for (const { file, before } of this.changes) {
-      if (before !== null) attempt('change', file, () => fs.accessSync(file, fs.constants.W_OK));
+      if (before !== null) attempt('write', file, () => fs.accessSync(file, fs.constants.W_OK));
     }
   }
 
   save(): void {
     for (const { file, before, after } of this.changes) {
-      attempt('change', file, () => {
+      attempt('write', file, () => {
         if (after === null) return this.#remove(file);
         fs.mkdirSync(path.dirname(file), { recursive: true });
         writeFileAtomic.sync(file, after, before === null ? { mode: 0o600 } : {});
@@ -90,10 +91,10 @@ function readText(file: string): string | null {
   }
 }
 
-function attempt<Result>(verb: string, file: string, work: () => Result): Result {
+function attempt<Result>(action: 'read' | 'write', file: string, work: () => Result): Result {
   try {
     return work();
   } catch (error) {
-    throw new AfterwordError('failed', `Cannot ${verb} ${file}: ${messageOf(error)}`);
+    throw fileError(action, file, error);
   }
 }

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { quote } from '#shared/shell.ts';
+import type { CommandLine } from '#shared/shell.ts';
 import { asList, asObject } from '../reading/json.ts';
-import type { CommandLine } from '../sharing.ts';
 import { cannotEdit } from './draft.ts';
 import type { JsonFile } from './json-file.ts';
 

@@ -1,6 +1,6 @@
 import type { Launch } from '#shared/api/handoff.ts';
 import { quote } from '#shared/shell.ts';
-import type { CommandLine } from '../../agents/sharing.ts';
+import type { CommandLine } from '#shared/shell.ts';
 import type { Machine } from '../../platform/workspace/paths.ts';
 import { commandLine, shellOf } from './command-line.ts';
 

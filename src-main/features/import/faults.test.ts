@@ -84,7 +84,7 @@ test.runIf(canBeRefused)(
     await computer.run(['agents', 'enable', 'claude-code']);
     expect(await computer.attempt(['import'])).toMatchObject({
       status: 0,
-      stderr: `${locked!.file}: Afterword has no permission to read it.\n`,
+      stderr: `${locked!.file}: It cannot be read: permission was denied.\n`,
     });
     expect(await computer.chats()).toMatchObject([{ title: 'Open' }]);
 

@@ -3,7 +3,8 @@ import type { FSWatcher } from 'chokidar';
 import type { ImportProblem } from '#shared/api/import.ts';
 import { codeOf } from '#shared/errors.ts';
 import type { AgentRoot } from '../../agents/agent.ts';
-import { addressIn, isGone } from '../../agents/discovery.ts';
+import { addressIn } from '../../agents/discovery.ts';
+import { isGone } from '../../platform/files/errors.ts';
 
 interface Listener {
   /** Something may have happened to this file. */

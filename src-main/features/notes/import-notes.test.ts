@@ -114,6 +114,7 @@ test('a file that cannot be read is listed, and stops no other', async () => {
   using my = library();
   my.remember('/work/tide', Uint8Array.of(0x89, 0, 1), 'binary.md');
   my.remember('/work/tide', 'x'.repeat(5_000_001), 'huge.md');
+  my.remember('/work/tide', Buffer.from('Größe', 'latin1'), 'latin-1.md');
   const file = my.remember('/work/tide', 'Fine.');
   fs.symlinkSync(path.dirname(file), path.join(path.dirname(file), 'loop'), 'junction');
 
@@ -121,6 +122,7 @@ test('a file that cannot be read is listed, and stops no other', async () => {
   expect(noteProblems(my.db).map(({ cause }) => cause)).toEqual([
     'It is not UTF-8 text.',
     'It is larger than 5 MB.',
+    'It is not UTF-8 text.',
   ]);
 });
 

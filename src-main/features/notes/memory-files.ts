@@ -1,9 +1,10 @@
+import { isUtf8 } from 'node:buffer';
 import { statSync } from 'node:fs';
 import type { Stats } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { codeOf } from '#shared/errors.ts';
 import type { MemoryFile, MemorySource } from '../../agents/memory-source.ts';
+import { whyUnreadable } from '../../platform/files/errors.ts';
 
 const LARGEST_NOTE_MB = 5;
 const DEEPEST_FOLDER = 8;
@@ -70,10 +71,10 @@ export async function readMemoryFile(file: FoundFile): Promise<{ text: string; p
     return { text: '', problem: `It is larger than ${LARGEST_NOTE_MB} MB.` };
   try {
     const bytes = await fs.readFile(file.path);
-    if (bytes.includes(0)) return { text: '', problem: 'It is not UTF-8 text.' };
+    // UTF-16 with no byte order mark passes for UTF-8, but for its NULs.
+    if (bytes.includes(0) || !isUtf8(bytes)) return { text: '', problem: 'It is not UTF-8 text.' };
     return { text: new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n'), problem: null };
   } catch (error) {
-    const cause = codeOf(error) === 'EACCES' ? 'permission denied' : codeOf(error);
-    return { text: '', problem: `It could not be read (${cause}).` };
+    return { text: '', problem: whyUnreadable(error) };
   }
 }

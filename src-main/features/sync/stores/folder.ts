@@ -1,20 +1,10 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { AfterwordError, codeOf, messageOf } from '#shared/errors.ts';
+import { AfterwordError, codeOf } from '#shared/errors.ts';
+import { reasonFor } from '../../../platform/files/errors.ts';
 import { createQueue } from '../../../platform/threads/queue.ts';
 import { LARGEST_OBJECT_BYTES, tooLarge } from './store.ts';
 import type { Store } from './store.ts';
-
-const CAUSES: Record<string, string> = {
-  ENOENT: 'it is not there. Connect its drive',
-  ENOTDIR: 'it is not a folder',
-  EEXIST: 'it is not a folder',
-  EACCES: 'Afterword may not use it. Check its permissions',
-  EPERM: 'Afterword may not use it. Check its permissions',
-  EROFS: 'it is read-only',
-  ENOSPC: 'its disk is full',
-  EDQUOT: 'its disk is full',
-};
 
 /** A folder that something else carries between computers: Syncthing, Dropbox, a network drive. */
 export function folderStore(root: string): Store {
@@ -24,8 +14,8 @@ export function folderStore(root: string): Store {
 
   function explain(error: unknown): never {
     if (error instanceof AfterwordError) throw error;
-    const cause = CAUSES[codeOf(error) ?? ''] ?? messageOf(error);
-    throw new AfterwordError('unavailable', `Cannot sync with ${root}: ${cause}.`);
+    const advice = codeOf(error) === 'ENOENT' ? ' Connect its drive.' : '';
+    throw new AfterwordError('unavailable', `Cannot sync with ${root}: ${reasonFor(error)}.${advice}`);
   }
   const unless = (code: string) => (error: unknown) => (codeOf(error) === code ? undefined : explain(error));
 
