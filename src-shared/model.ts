@@ -46,6 +46,8 @@ export interface ChatSummary {
   folder: string | null;
   projectId: string | null;
   project: string | null;
+  /** The ids of the private projects that it is kept for. It need not be in one of them. */
+  privateTo: string[];
   branch: string | null;
   model: string | null;
   /** The chat that this one was forked or continued from. */

@@ -12,8 +12,8 @@ export interface FolderHints {
   folderOfSession(sessionId: string): string | undefined;
 }
 
-/** The folders that a scope could mean. */
-export type FolderFinder = (scope: string, text: string) => Promise<string[]>;
+/** The folders that a scope could mean. Its own may be gone without a trace, and then lay in one of those `above`. */
+export type FolderFinder = (scope: string, text: string) => Promise<Record<'folders' | 'above', string[]>>;
 
 /** What an agent provides so that its memory becomes notes. */
 export interface MemorySource {

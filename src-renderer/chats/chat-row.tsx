@@ -1,4 +1,4 @@
-import { Bot, Check, GitFork, History, Pin } from 'lucide-react';
+import { Bot, Check, GitFork, History, Lock, Pin } from 'lucide-react';
 import { memo } from 'react';
 import { SOURCE_NAMES } from '#shared/model.ts';
 import type { ChatSummary } from '#shared/model.ts';
@@ -28,6 +28,7 @@ export const ChatRow = memo(function ChatRow({ chat }: { chat: ChatSummary }) {
         )}
         {chat.promptsOnly && <History role="img" aria-label="Prompts only" />}
         {chat.unattended && <Bot role="img" aria-label="Unattended run" />}
+        {chat.privateTo.length > 0 && <Lock role="img" aria-label="Private" />}
         {chat.pinned && <Pin role="img" aria-label="Pinned" />}
         <span className={styles.age}>
           <LiveDot chat={chat} />

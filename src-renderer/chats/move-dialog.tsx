@@ -1,5 +1,6 @@
-import { CircleDashed, Folder, Plus } from 'lucide-react';
+import { CircleDashed, Folder, FolderLock, Plus } from 'lucide-react';
 import { useState } from 'react';
+import { meansNoProject, NO_PROJECT } from '#shared/project-names.ts';
 import { count } from '#shared/text.ts';
 import { perform, useOperation } from '../client/operations.ts';
 import { Picker } from '../ui/picker.tsx';
@@ -14,6 +15,7 @@ interface MoveDialogProps {
 export function MoveDialog({ chats, onMoved, onClose }: MoveDialogProps) {
   const [text, setText] = useState('');
   const facets = useOperation('chats.facets');
+  const privateOnes = useOperation('projects.countPrivate', { chats }, { live: false });
   const typed = text.trim();
   const moved = count(chats.length, 'chat');
 
@@ -23,14 +25,24 @@ export function MoveDialog({ chats, onMoved, onClose }: MoveDialogProps) {
     toast(project ? `${moved} moved to ${project}` : `${moved} now in no project`);
   }
 
+  const warning = privateOnes.data
+    ? `${chats.length === 1 ? 'It' : count(privateOnes.data, 'chat')} will no longer be private`
+    : undefined;
   const isTyped = (name: string) => name.toLowerCase() === typed.toLowerCase();
   const projects = (facets.data?.projects ?? [])
     .filter(({ name }) => name.toLowerCase().includes(typed.toLowerCase()))
     .sort((a, b) => Number(isTyped(b.name)) - Number(isTyped(a.name)))
-    .map(({ id, name }) => ({ id, icon: <Folder />, label: name, run: () => move(name) }));
-  const other = typed
-    ? { id: 'new', icon: <Plus />, label: `New project “${typed}”`, run: () => move(typed) }
-    : { id: 'none', icon: <CircleDashed />, label: 'No project', run: () => move(null) };
+    .map(({ id, name, isPrivate }) => ({
+      id,
+      icon: isPrivate ? <FolderLock /> : <Folder />,
+      label: name,
+      aside: isPrivate ? 'Private' : warning,
+      run: () => move(name),
+    }));
+  const other =
+    typed && !meansNoProject(typed)
+      ? { id: 'new', icon: <Plus />, label: `New project “${typed}”`, run: () => move(typed) }
+      : { id: 'none', icon: <CircleDashed />, label: NO_PROJECT, run: () => move(null) };
 
   return (
     <Picker
@@ -41,7 +53,9 @@ export function MoveDialog({ chats, onMoved, onClose }: MoveDialogProps) {
       groups={[
         {
           title: `Move ${moved} to`,
-          items: projects.some(({ label }) => isTyped(label)) ? projects : [...projects, other],
+          items: projects.some(({ label }) => isTyped(label))
+            ? projects
+            : [...projects, { ...other, aside: warning }],
         },
       ]}
       isSettled={!facets.isPending}

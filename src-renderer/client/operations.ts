@@ -21,6 +21,8 @@ interface OperationOptions {
   live?: boolean;
   /** Goes on showing the last input's answer until the next has come. */
   keepPrevious?: boolean;
+  /** For an answer that also depends on something besides the workspace. */
+  everyMs?: number;
 }
 
 type OperationArguments<Name extends OperationName> =
@@ -40,11 +42,12 @@ export function prefetch<Name extends OperationName>(name: Name, input: Input<Na
 /** A query's answer, fetched again whenever anything in the workspace changes. */
 export function useOperation<Name extends OperationName>(
   name: Name,
-  ...[input, { enabled = true, live = true, keepPrevious = false } = {}]: OperationArguments<Name>
+  ...[input, { enabled = true, live = true, keepPrevious = false, everyMs } = {}]: OperationArguments<Name>
 ): UseQueryResult<Output<Name>> {
   return useQuery({
     ...queryOf(name, input ?? ({} as Input<Name>), live),
     enabled,
+    refetchInterval: everyMs,
     ...(!live && { gcTime: 0 }),
     ...(keepPrevious && { placeholderData: keepPreviousData }),
   });

@@ -9,6 +9,7 @@ import { showFile } from '../client/files.ts';
 import { useOperation } from '../client/operations.ts';
 import { askToDelete, askToForget } from '../erasure/ask.tsx';
 import { navigate } from '../frame/navigation.ts';
+import { PrivateBadge } from '../projects/private-badge.tsx';
 import { Banner } from '../ui/banner.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
 import { Link, Markdown } from '../ui/markdown.tsx';
@@ -98,6 +99,7 @@ function NoteHeader({ note, place }: { note: NoteDetails; place: () => void }) {
         <time dateTime={updatedAt}>{formatDateTime(updatedAt)}</time>
         {folder && <span>{folder}</span>}
         {project && <Badge tone="accent">{project}</Badge>}
+        <PrivateBadge to={note.privateTo} />
         {kind === 'file' && !file && (
           <Badge title="The agent's file is not on this computer.">Kept by Afterword</Badge>
         )}

@@ -17,11 +17,14 @@ export function PlaceDialog({ note, siblings, onClose }: PlaceDialogProps) {
   const [folder, setFolder] = useState(note.folder ?? '');
   const [project, setProject] = useState(note.project ?? '');
   const [together, setTogether] = useState(note.unplacedUnder !== null);
+  const [lifts, setLifts] = useState(false);
+  const chosen = project.trim() || null;
+  const isMoved = chosen !== note.project || (together && chosen !== null);
   const input = {
     notes: (together ? siblings : [note]).map(({ id }) => id),
     folder: folder.trim() || (note.folder ? null : undefined),
-    // Left blank on a note that had none, it leaves the choice to the folder's link.
-    project: project.trim() || (note.project ? null : undefined),
+    // Left as it was, a note stays as private as it is, and with no project follows its folder's link.
+    project: isMoved || lifts ? chosen : undefined,
   };
   return (
     <CommandDialog
@@ -33,6 +36,11 @@ export function PlaceDialog({ note, siblings, onClose }: PlaceDialogProps) {
     >
       <FolderField label="Folder" value={folder} onChange={setFolder} autoFocus />
       <ProjectField label="Project" value={project} onChange={setProject} />
+      {note.privateTo.some((id) => id !== note.projectId) && (
+        <Checkbox isSelected={lifts || isMoved} isDisabled={isMoved} onChange={setLifts}>
+          Keep it private only if this project is
+        </Checkbox>
+      )}
       {siblings.length > 1 && (
         <Checkbox isSelected={together} onChange={setTogether}>
           Also the {siblings.length === 2 ? 'other note' : count(siblings.length - 1, 'other note')} kept with

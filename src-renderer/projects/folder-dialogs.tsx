@@ -55,7 +55,8 @@ export function RelinkDialog({ folder, onClose }: FolderDialogProps) {
       onClose={onClose}
     >
       <p>
-        The links and notes of <code>{folder}</code> follow it, and its chats continue in the new place.
+        The links, exclusions and notes of <code>{folder}</code> follow it, and its chats continue in the new
+        place.
       </p>
       <FolderField label="New place" value={to} onChange={setTo} autoFocus />
     </CommandDialog>

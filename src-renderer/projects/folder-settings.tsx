@@ -21,10 +21,13 @@ import {
 } from './project-actions.tsx';
 import styles from './projects.module.css';
 
+/** A folder can go or come back with no change in the workspace. */
+const LOOK_AT_DISK_MS = 3_000;
+
 export function FolderSettings() {
   const { data: projects = [] } = useOperation('projects.list');
   return (
-    <Loaded query={useOperation('folders.list')}>
+    <Loaded query={useOperation('folders.list', {}, { everyMs: LOOK_AT_DISK_MS })}>
       {({ linked, suggested, excluded }) => (
         <>
           <LinkedFolders linked={linked} />
@@ -65,8 +68,8 @@ function LinkedFolders({ linked }: Pick<Folders, 'linked'>) {
           <span className={styles.choices}>
             <ArrowRight className="muted" />
             {link.projects.map(({ id, name }) => (
-              <Badge key={id} tone="accent">
-                {name}
+              <Badge key={id} tone="accent" title={name}>
+                <span className="truncate">{name}</span>
               </Badge>
             ))}
           </span>
@@ -114,7 +117,7 @@ function Projects({ projects }: { projects: Project[] }) {
   return (
     <Section
       title="Projects"
-      description="A private project is kept from the agents and from models."
+      description="A private project is kept from models, and from agents outside this project."
       actions={<AddButton onPress={() => askForNewProject()}>New project</AddButton>}
     >
       {projects.length === 0 && <p className="muted">No projects yet.</p>}
@@ -156,15 +159,20 @@ function ExcludedFolders({ excluded }: Pick<Folders, 'excluded'>) {
           <Button size="small" onPress={() => void include(summary.folder)}>
             Include again
           </Button>
+          <MenuButton label={`Actions for ${summary.folder}`} groups={() => [[relinking(summary.folder)]]} />
         </FolderRow>
       ))}
     </Section>
   );
 }
 
+function relinking(folder: string): Action {
+  return { label: 'It has moved…', icon: FolderInput, run: () => askWhereFolderIs(folder) };
+}
+
 function folderActions(folder: string): Action[] {
   return [
-    { label: 'It has moved…', icon: FolderInput, run: () => askWhereFolderIs(folder) },
+    relinking(folder),
     { label: 'Exclude from import…', icon: EyeOff, run: () => askToExclude(folder) },
   ];
 }

@@ -67,8 +67,9 @@ export function RemoveProjectDialog({ project, onClose }: ProjectDialogProps) {
     >
       <p>The project and its folder links are removed. Its chats and notes stay, in no project.</p>
       {project.private && (
-        <Banner tone="warning">
-          They will no longer be private, so agents and models can be shown them.
+        <Banner>
+          They stay private, kept from all agents and models, until you move them. To release them all, switch
+          off Private before you remove the project.
         </Banner>
       )}
     </CommandDialog>

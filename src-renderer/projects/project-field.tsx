@@ -1,3 +1,4 @@
+import { Lock } from 'lucide-react';
 import { LIMITS } from '#shared/model.ts';
 import { findNamed } from '#shared/text.ts';
 import { useOperation } from '../client/operations.ts';
@@ -19,20 +20,23 @@ export function ProjectField(props: ProjectFieldProps) {
   const { data: projects = [] } = useOperation('projects.list');
   const typed = props.value.trim().toLowerCase();
   const matches = ({ name }: { name: string }) => Number(name.toLowerCase().includes(typed));
-  const isNew = typed !== '' && !findNamed(projects, props.value);
+  const named = findNamed(projects, props.value);
   const offered = projects.toSorted((a, b) => matches(b) - matches(a)).slice(0, MOST_SUGGESTIONS);
   return (
     <div className={styles.projectField}>
       <TextField
         {...props}
         maxLength={LIMITS.projectCharacters}
-        description={isNew && 'This will be a new project.'}
+        description={
+          named ? named.private && 'This project is private.' : typed !== '' && 'This will be a new project.'
+        }
       />
       {offered.length > 0 && (
         <div role="group" aria-label="Your projects" className={styles.choices}>
-          {offered.map(({ id, name }) => (
+          {offered.map(({ id, name, private: isPrivate }) => (
             <Button key={id} size="small" onPress={() => props.onChange(name)}>
-              {name}
+              {isPrivate && <Lock role="img" aria-label="Private" />}
+              <span className="truncate">{name}</span>
             </Button>
           ))}
         </div>

@@ -19,6 +19,7 @@ import { LiveDot } from '../chats/live.tsx';
 import { isPhone } from '../client/client.ts';
 import { openChat } from '../frame/navigation.ts';
 import { ContinueButtons } from '../handoff/continue-buttons.tsx';
+import { PrivateBadge } from '../projects/private-badge.tsx';
 import { ChatOrigin } from '../sync/chat-origin.tsx';
 import { IconButton } from '../ui/button.tsx';
 import { RadioGroup } from '../ui/choices.tsx';
@@ -107,6 +108,7 @@ function Facts({ chat, parent, forks }: Pick<HeaderProps, 'chat' | 'parent' | 'f
           Prompts only
         </Badge>
       )}
+      <PrivateBadge to={chat.privateTo} />
       {chat.unattended && <Badge>Unattended run</Badge>}
       {chat.archived && <Badge>Archived</Badge>}
     </div>

@@ -136,6 +136,8 @@ export const chatOperations = {
   'chats.move': command({
     summary: 'Move chats to a project, creating it if need be, or out of any.',
     input: z.object({ chats: ChatReferences, project: ProjectName.nullable() }),
+    /** How many are no longer private. */
+    output: returns<{ released: number }>(),
     callers: OWNER,
   }),
   'chats.mark': command({

@@ -1,6 +1,6 @@
 // Inputs that the operations of several features take.
 import { z } from 'zod';
-import { AGENT_IDS, LIMITS } from '../model.ts';
+import { AGENT_IDS, LIMITS, SECRET_MARK } from '../model.ts';
 
 export const Agent = z.enum(AGENT_IDS);
 
@@ -12,3 +12,12 @@ export const ProjectName = z.string().trim().min(1).max(LIMITS.projectCharacters
 /** A full path in any system's spelling: it may name a folder in WSL, or one that no longer exists. */
 export const ABSOLUTE_PATH = /^(?:\/|\\\\|[a-z]:[\\/])/i;
 export const Folder = z.string().max(4096).regex(ABSOLUTE_PATH, 'Give the full path of the folder.');
+
+/** Also a folder as it is shown once the start of its path has been removed everywhere. */
+export const ShownFolder = z
+  .string()
+  .max(4096)
+  .refine(
+    (folder) => ABSOLUTE_PATH.test(folder) || folder.startsWith(SECRET_MARK),
+    'Give the full path of the folder.',
+  );

@@ -17,6 +17,8 @@ export interface Note {
   folder: string | null;
   projectId: string | null;
   project: string | null;
+  /** As for a chat. */
+  privateTo: string[];
   /** ISO 8601. */
   updatedAt: string;
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Folder, ProjectName } from './fields.ts';
+import { ChatReference, Folder, ProjectName, ShownFolder } from './fields.ts';
 import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
 
 const ProjectId = z.string().min(1).max(200);
@@ -7,7 +7,7 @@ const ProjectId = z.string().min(1).max(200);
 export interface Project {
   id: string;
   name: string;
-  /** Kept from the agents and from models. */
+  /** Kept from models, and from agents outside this project. */
   private: boolean;
   /** Archived chats are not counted. */
   chats: number;
@@ -39,6 +39,12 @@ export const projectOperations = {
     output: returns<Project[]>(),
     callers: OWNER_ANYWHERE,
   }),
+  'projects.countPrivate': query({
+    summary: 'Count those of some chats that are private.',
+    input: z.object({ chats: z.array(ChatReference).max(100_000) }),
+    output: returns<number>(),
+    callers: OWNER,
+  }),
   'projects.create': command({
     summary: 'Create a project, or find the one that has this name.',
     input: z.object({ name: ProjectName }),
@@ -51,12 +57,13 @@ export const projectOperations = {
     callers: OWNER,
   }),
   'projects.setPrivate': command({
-    summary: 'Keep a project from the agents and from models, or stop doing so.',
+    summary: 'Keep a project from models and from agents outside it, or stop doing so.',
     input: z.object({ project: ProjectId, private: z.boolean() }),
     callers: OWNER,
   }),
   'projects.remove': command({
-    summary: 'Remove a project and its folder links. Its chats and notes stay, in no project.',
+    summary:
+      'Remove a project and its folder links. Its chats and notes stay, in no project and as private as they were.',
     input: z.object({ project: ProjectId }),
     callers: OWNER,
   }),
@@ -68,14 +75,14 @@ export const projectOperations = {
   }),
   'folders.contents': query({
     summary: 'Count the chats and notes that came from a folder or from below it.',
-    input: z.object({ folder: Folder }),
+    input: z.object({ folder: ShownFolder }),
     output: returns<FolderContents>(),
     callers: OWNER,
   }),
   'folders.link': command({
     summary: 'Send new chats from a folder to a project, creating it if need be.',
     input: z.object({
-      folder: Folder,
+      folder: ShownFolder,
       project: ProjectName,
       /** Also moves the folder's chats that are in no project. */
       existing: z.boolean().default(false),
@@ -85,27 +92,27 @@ export const projectOperations = {
   }),
   'folders.unlink': command({
     summary: "Remove a folder's link to the named project, or all of its links.",
-    input: z.object({ folder: Folder, project: ProjectName.optional() }),
+    input: z.object({ folder: ShownFolder, project: ProjectName.optional() }),
     callers: OWNER,
   }),
   'folders.relink': command({
     summary: 'Say where a folder has moved. Its links and notes follow, and its chats continue there.',
-    input: z.object({ from: Folder, to: Folder }),
+    input: z.object({ from: ShownFolder, to: Folder }),
     callers: OWNER,
   }),
   'folders.exclude': command({
     summary: 'Import nothing more from a folder or from below it.',
-    input: z.object({ folder: Folder }),
+    input: z.object({ folder: ShownFolder }),
     callers: OWNER,
   }),
   'folders.erase': command({
     summary: 'Erase for good the chats and notes that came from a folder or from below it.',
-    input: z.object({ folder: Folder }),
+    input: z.object({ folder: ShownFolder }),
     callers: OWNER,
   }),
   'folders.include': command({
     summary: 'Import from an excluded folder again.',
-    input: z.object({ folder: Folder }),
+    input: z.object({ folder: ShownFolder }),
     callers: OWNER,
   }),
 };

@@ -25,11 +25,17 @@ export function folderFinder(root: string, hints: FolderHints): FolderFinder {
     const { originSessionId = '' } = splitNote(text);
     const origin = folderOfSession.get(originSessionId) ?? hints.folderOfSession(originSessionId);
     const fromOrigin = origin && memoryFolders(origin).find((folder) => projectKey(folder) === key);
-    if (fromOrigin) return [fromOrigin];
+    if (fromOrigin) return { folders: [fromOrigin], above: [] };
 
-    const found = foldersByKey.get(key) ?? onDisk.get(key) ?? (await searchDisk(key));
-    onDisk.set(key, found);
-    return found;
+    const recorded = foldersByKey.get(key);
+    if (recorded) return { folders: recorded, above: [] };
+    const passed = onDisk.get(key) ?? (await searchDisk(key));
+    onDisk.set(key, passed);
+    const known = new Set([...passed, ...[...foldersByKey.values()].flat()]);
+    return {
+      folders: passed.filter((folder) => projectKey(folder) === key),
+      above: [...known].filter((folder) => leadsTo(key, folder)),
+    };
   };
 }
 
@@ -68,16 +74,18 @@ async function loggedSessions(root: string): Promise<Map<string, string>> {
   return new Map(await readSideFile({ address: promptLog.address, entry }, [root]).catch(() => []));
 }
 
-/** Enters only folders whose own key begins this one, so it reads a handful of directories. */
+function leadsTo(key: string, folder: string): boolean {
+  return key.startsWith(`${projectKey(folder)}-`.slice(0, LONGEST_KEY));
+}
+
+/** The folders that have this key or lead to it. It enters no others, so it reads a handful of directories. */
 async function searchDisk(key: string, folder = diskRoot(key)): Promise<string[]> {
   const entries = await fs.readdir(folder, { withFileTypes: true }).catch(() => []);
   const found: string[] = [];
   for (const entry of entries.filter((each) => each.isDirectory())) {
     const inner = path.join(folder, entry.name);
-    const innerKey = projectKey(inner);
-    if (innerKey === key) found.push(inner);
-    else if (key.startsWith(`${innerKey}-`.slice(0, LONGEST_KEY)))
-      found.push(...(await searchDisk(key, inner)));
+    if (projectKey(inner) === key) found.push(inner);
+    else if (leadsTo(key, inner)) found.push(inner, ...(await searchDisk(key, inner)));
   }
   return found;
 }

@@ -77,7 +77,7 @@ test('chats and projects can be arranged without the window', async () => {
   expect(await computer.json(['projects'])).toMatchObject([{ name: 'Store', private: true }]);
   expect(await computer.run(['secrets'])).toMatch(new RegExp(`^${id} .*Password`));
 
-  expect((await computer.attempt(['projects', 'remove', 'Store'])).stderr).toContain('no longer be private');
+  expect((await computer.attempt(['projects', 'remove', 'Store'])).stderr).toContain('stay private');
   await computer.run(['projects', 'remove', 'Store', '--yes']);
   expect(await computer.json(['list'])).toMatchObject([{ project: null }]);
 });

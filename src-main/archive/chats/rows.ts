@@ -1,6 +1,8 @@
 import { AfterwordError } from '#shared/errors.ts';
 import type { Chat, ChatSummary, Message, Role, ToolStep } from '#shared/model.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
+import { PRIVACY_COLUMNS, withPrivacy } from '../projects/privacy.ts';
+import type { PrivacyColumns } from '../projects/privacy.ts';
 
 /** Two messages share a position where one session went on differently on two computers. */
 export const READING_ORDER = 'position, at, messages.id';
@@ -10,7 +12,8 @@ export const CHATS_HOLDING =
   'SELECT chat FROM entries JOIN messages ON messages.key = message WHERE messages.id = ?';
 
 type Flag = 'pinned' | 'archived' | 'unattended' | 'promptsOnly';
-type ChatRow = Omit<ChatSummary, Flag | 'startedAt' | 'updatedAt'> &
+type ChatRow = Omit<ChatSummary, Flag | 'startedAt' | 'updatedAt' | 'privateTo'> &
+  PrivacyColumns &
   Record<Flag | 'startedAt' | 'updatedAt', number>;
 
 /** Chats chosen by the SQL that follows `FROM chats`, with `projects` joined. */
@@ -18,11 +21,11 @@ export function selectChats(db: ReadDb, clauses: string, ...values: unknown[]): 
   const rows = db.all<ChatRow>(
     `SELECT chats.id, source, session_id AS sessionId, title, folder, projects.id AS projectId, projects.name AS project,
        branch, model, parent_id AS parentId, device_id AS deviceId, started_at AS startedAt, updated_at AS updatedAt,
-       message_count AS messageCount, pinned, archived, unattended, prompts_only AS promptsOnly
+       message_count AS messageCount, pinned, archived, unattended, prompts_only AS promptsOnly, ${PRIVACY_COLUMNS}
      FROM chats LEFT JOIN projects ON projects.id = project_id AND NOT removed ${clauses}`,
     ...values,
   );
-  return rows.map((row) => ({
+  return withPrivacy(db, rows).map((row) => ({
     ...row,
     startedAt: new Date(row.startedAt).toISOString(),
     updatedAt: new Date(row.updatedAt).toISOString(),

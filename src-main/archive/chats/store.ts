@@ -5,6 +5,7 @@ import { deviceId } from '../../platform/database/settings.ts';
 import { STAND_IN } from '../../text/messages/arrival.ts';
 import type { Arrival, ChatFacts, CleanMessage } from '../../text/messages/arrival.ts';
 import { admit } from '../erasure/admit.ts';
+import { keepPrivate } from '../projects/keeping.ts';
 import { nextRevision } from '../schema/revisions.ts';
 import { indexMessages, unindexMessages } from '../words/message-index.ts';
 import { parseSteps, storedChat } from './rows.ts';
@@ -14,6 +15,11 @@ export function storeArrivals(db: WriteDb, arrivals: readonly Arrival[]): void {
   const batch: Batch = { db, revision: nextRevision(db), unindexed: new Map(), changedChats: new Set() };
   for (const arrival of arrivals) storeArrival(batch, arrival);
   for (const key of batch.changedChats) refreshChat(db, key, batch.revision);
+  keepPrivate(
+    db,
+    'chats',
+    arrivals.map(({ chat }) => chat.id),
+  );
   // Last, because FTS5 writes out a segment whenever another statement opens a savepoint.
   indexMessages(db, batch.unindexed);
 }

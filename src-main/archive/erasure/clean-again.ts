@@ -4,7 +4,9 @@ import type { WriteDb } from '../../platform/database/database.ts';
 import type { Cleaner } from '../../text/cleaning/clean.ts';
 import type { CleanMessage } from '../../text/messages/arrival.ts';
 import { refreshChat } from '../chats/store.ts';
+import { cleanFolderNames } from '../folders/cleaning.ts';
 import { cleanNotesAgain } from '../notes/store.ts';
+import { withoutForgotten } from '../projects/veils.ts';
 import { nextRevision } from '../schema/revisions.ts';
 import { indexMessages, unindexMessages } from '../words/message-index.ts';
 import { messagesByKey } from './stored-messages.ts';
@@ -49,6 +51,7 @@ export function cleanMessagesAgain(db: WriteDb, cleaner: Cleaner, keys: readonly
 export function cleanTitlesAndNotesAgain(db: WriteDb, cleaner: Cleaner): boolean {
   const changes = () => db.value<number>('SELECT total_changes()');
   const before = changes();
+  cleanFolderNames(db, withoutForgotten(db));
   for (const [table, field] of TITLES) {
     const titles = db.all<{ id: string; title: string }>(
       `SELECT id, ${field} AS title FROM ${table} WHERE ${field} IS NOT NULL`,

@@ -1,11 +1,17 @@
+import fs from 'node:fs';
+import { AfterwordError } from '#shared/errors.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { realFolder } from '../../platform/files/checkouts.ts';
 import { folderKey } from '../../platform/files/folder-paths.ts';
+import { eraOf, TIME_IN_FOLDER } from '../projects/moves.ts';
 import { enclosingKeys } from '../projects/placement.ts';
+import { foldersShownAs, hasRemovedText, revealed, withoutForgotten } from '../projects/veils.ts';
+import { listedFoldersShownAs } from './listed.ts';
 
-export interface FolderItem {
+interface FolderItem {
   id: string;
   folder: string;
+  at: number;
 }
 
 /** The chats or notes that came from a folder, from below it or from its worktrees, and that meet an SQL condition. */
@@ -15,9 +21,48 @@ export function itemsFrom(
   folder: string,
   condition = 'TRUE',
 ): FolderItem[] {
-  const key = folderKey(realFolder(folder));
-  const items = db.all<FolderItem>(`SELECT id, folder FROM ${table} WHERE folder NOT NULL AND ${condition}`);
-  return [...Map.groupBy(items, (item) => item.folder)].flatMap(([origin, group]) =>
-    enclosingKeys(db, origin).includes(key) ? group : [],
+  const at = eraOf(db, TIME_IN_FOLDER[table]);
+  return thoseIn(
+    db,
+    folder,
+    db.all(`SELECT id, folder, ${at} AS at FROM ${table} WHERE folder NOT NULL AND ${condition}`),
+  );
+}
+
+/** The ids of all that erasing a folder takes. */
+export function contentsOf(db: ReadDb, folder: string): Record<'chats' | 'notes', string[]> {
+  const chats = itemsFrom(db, 'chats', folder);
+  const notes = [...itemsFrom(db, 'notes', folder), ...notesGuessedIn(db, folder)];
+  const shown = withoutForgotten(db)(realFolder(folder));
+  const isAmbiguous = () =>
+    foldersShownAs(db, shown).length > 1 || listedFoldersShownAs(db, shown).length > 1;
+  if (hasRemovedText(shown) && chats.length + notes.length > 0 && isAmbiguous()) {
+    throw new AfterwordError(
+      'conflict',
+      `Several folders are now shown as ${shown}, and their chats cannot be told apart. Delete them from the list of chats.`,
+    );
+  }
+  const ids = (items: FolderItem[]) => [...new Set(items.map(({ id }) => id))];
+  return { chats: ids(chats), notes: ids(notes) };
+}
+
+/** A guess can be wrong, so it is enough only for a note whose file the agent still has. */
+function notesGuessedIn(db: ReadDb, folder: string): FolderItem[] {
+  const guesses = db.all<FolderItem & { file: string }>(
+    `SELECT notes.id, guess.value AS folder, updated_at AS at, note_files.path AS file
+     FROM notes JOIN note_files ON note_id = notes.id JOIN json_each(guesses) AS guess WHERE notes.folder IS NULL`,
+  );
+  const inside = new Set(thoseIn(db, folder, guesses));
+  const elsewhere = new Set(guesses.filter((guess) => !inside.has(guess)).map(({ id }) => id));
+  return guesses.filter(({ id, file }) => !elsewhere.has(id) && fs.existsSync(file));
+}
+
+function thoseIn<Item extends FolderItem>(db: ReadDb, folder: string, items: Item[]): Item[] {
+  const real = realFolder(revealed(db, folder));
+  const wanted = [real, withoutForgotten(db)(real)].map((spelling) => folderKey(spelling));
+  const isInside = ({ folder, at }: Item) =>
+    enclosingKeys(db, folder, at).some((key) => wanted.includes(key));
+  return [...Map.groupBy(items, ({ folder, at }) => `${at} ${folder}`).values()].flatMap((alike) =>
+    alike.slice(0, 1).some(isInside) ? alike : [],
   );
 }

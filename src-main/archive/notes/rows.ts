@@ -4,18 +4,20 @@ import { AfterwordError } from '#shared/errors.ts';
 import { splitNote } from '#shared/note-text.ts';
 import { clip } from '#shared/text.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
+import { PRIVACY_COLUMNS, withPrivacy } from '../projects/privacy.ts';
+import type { PrivacyColumns } from '../projects/privacy.ts';
 
 const PREVIEW_CHARACTERS = 160;
 
 /** Notes chosen by the SQL that follows `FROM notes`, with `projects` joined. */
 export function selectNotes(db: ReadDb, clauses: string, ...values: unknown[]): Note[] {
-  const rows = db.all<Omit<Note, 'updatedAt'> & { updatedAt: number }>(
+  const rows = db.all<Omit<Note, 'updatedAt' | 'privateTo'> & PrivacyColumns & { updatedAt: number }>(
     `SELECT notes.id, source, kind, notes.name, text, folder, projects.id AS projectId, projects.name AS project,
-       updated_at AS updatedAt
+       updated_at AS updatedAt, ${PRIVACY_COLUMNS}
      FROM notes LEFT JOIN projects ON projects.id = project_id AND NOT removed ${clauses}`,
     ...values,
   );
-  return rows.map((row) => ({ ...row, updatedAt: new Date(row.updatedAt).toISOString() }));
+  return withPrivacy(db, rows).map((row) => ({ ...row, updatedAt: new Date(row.updatedAt).toISOString() }));
 }
 
 export function allNotes(db: ReadDb): Note[] {

@@ -4,6 +4,8 @@ import { hasChangedSince } from '../../features/notes/memory-files.ts';
 import type { WriteDb } from '../../platform/database/database.ts';
 import { deviceId } from '../../platform/database/settings.ts';
 import type { Cleaner } from '../../text/cleaning/clean.ts';
+import { keepPrivate } from '../projects/keeping.ts';
+import { storedForms } from '../projects/veils.ts';
 import { nextRevision } from '../schema/revisions.ts';
 import { isErased } from '../tombstones/tombstones.ts';
 import { indexNote, unindexNote } from '../words/message-index.ts';
@@ -55,6 +57,7 @@ export function storeNote(db: WriteDb, cleaner: Cleaner, note: RawNote): void {
     rewriteNote(db, stored.key, version);
   }
   fillPlace(db, note.id, note);
+  if (note.folder) keepPrivate(db, 'notes', [note.id]);
 }
 
 /** Copies of a file share a note until one of them changes. The others then get a note of their own. */
@@ -62,13 +65,15 @@ function keepForOtherFiles(db: WriteDb, { id, source, kind, file }: RawNote, sto
   const others = db
     .all<{ path: string; version: string }>('SELECT path, version FROM note_files WHERE note_id = ?', id)
     // One that has changed as well is about to be read again.
-    .filter(({ path, version }) => path !== file && !hasChangedSince(path, version));
+    .filter(
+      ({ path, version }) => !(file && storedForms(file).includes(path)) && !hasChangedSince(path, version),
+    );
   if (others.length === 0) return;
   const own = siblingId(id);
   insertNote(db, { ...stored, id: own, source, kind });
   db.run(
-    `UPDATE notes SET (folder, project_id, stamps) = (SELECT folder, project_id, stamps FROM notes WHERE id = :id)
-     WHERE id = :own`,
+    `UPDATE notes SET (folder, project_id, kept_for, stamps) =
+       (SELECT folder, project_id, kept_for, stamps FROM notes WHERE id = :id) WHERE id = :own`,
     { id, own },
   );
   for (const { path } of others) db.run('UPDATE note_files SET note_id = ? WHERE path = ?', own, path);

@@ -1,6 +1,12 @@
+// `at` says when the chat or note was in its folder, since folders move. Without it, any move may have come later.
+import { AMONG } from '../../platform/database/database.ts';
 import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
-import { checkoutOf, isFolder, realFolder } from '../../platform/files/checkouts.ts';
-import { ancestry, folderKey, rebase } from '../../platform/files/folder-paths.ts';
+import { ancestry, folderKey } from '../../platform/files/folder-paths.ts';
+import { trailsOf } from './moves.ts';
+import type { Trail } from './moves.ts';
+import { surroundings } from './surroundings.ts';
+import { isListedAs, storedForms, veil, withoutForgotten } from './veils.ts';
+import type { Clean, ListedFolder } from './veils.ts';
 
 /**
  * The project of a new chat or note: that of the nearest linked folder. With no link, or several projects on that
@@ -10,8 +16,9 @@ export function projectForFolder(
   db: ReadDb,
   folder: string | null | undefined,
   fallback: string | null = null,
+  at?: number,
 ): string | null {
-  const [linked, another] = folder ? linkedProjects(db, folder) : [];
+  const [linked, another] = folder ? linkedProjects(db, folder, at) : [];
   if (linked && !another) return linked;
   return (
     fallback && (db.value<string>('SELECT id FROM projects WHERE id = ? AND NOT removed', fallback) ?? null)
@@ -19,22 +26,31 @@ export function projectForFolder(
 }
 
 /** The ids of all projects on the nearest linked folder. */
-export function linkedProjects(db: ReadDb, folder: string): string[] {
-  if (!db.value('SELECT 1 FROM folder_links LIMIT 1')) return [];
-  const links = db.all<{ id: string; distance: number }>(
-    `SELECT projects.id, above.key AS distance FROM json_each(?) AS above
-     CROSS JOIN folder_links ON folder_links.key = above.value
-     CROSS JOIN projects ON projects.id = project_id AND NOT removed`,
-    JSON.stringify(enclosingKeys(db, folder)),
-  );
-  const nearest = Math.min(...links.map(({ distance }) => distance));
-  return links.filter(({ distance }) => distance === nearest).map(({ id }) => id);
+export function linkedProjects(db: ReadDb, folder: string, at?: number): string[] {
+  return linksByWhereabouts(db, folder, at)[0] ?? [];
 }
 
-export function isExcluded(db: ReadDb, folder: string | null | undefined): boolean {
-  const excluded = db.column<string>('SELECT key FROM excluded_folders');
+/** The same, for each place where the folder may be now. */
+export function linksByWhereabouts(db: ReadDb, folder: string, at?: number): string[][] {
+  if (!db.value('SELECT 1 FROM folder_links LIMIT 1')) return [];
+  return whereaboutsOf(db, folder, at).map(({ keys, formerKeys }) => {
+    const all = [...keys, ...formerKeys];
+    const links = db.all<ListedFolder & { id: string }>(
+      `SELECT key, folder, alias, id FROM folder_links CROSS JOIN projects ON id = project_id AND NOT removed
+       WHERE key ${AMONG} OR alias NOT NULL`,
+      JSON.stringify(all),
+    );
+    const nearest = all.find((key) => links.some((link) => isListedAs(link, key)));
+    return links.filter((link) => nearest && isListedAs(link, nearest)).map(({ id }) => id);
+  });
+}
+
+export function isExcluded(db: ReadDb, folder: string | null | undefined, at?: number): boolean {
+  const excluded = db.all<ListedFolder>('SELECT key, folder, alias FROM excluded_folders');
   if (!folder || excluded.length === 0) return false;
-  return enclosingKeys(db, folder).some((key) => excluded.includes(key));
+  return whereaboutsOf(db, folder, at)
+    .flatMap(({ keys, formerKeys }) => [...keys, ...formerKeys])
+    .some((key) => excluded.some((each) => isListedAs(each, key)));
 }
 
 /** The root of the main checkout for a folder in a git repository or one of its worktrees, else the folder itself. */
@@ -43,72 +59,69 @@ export function repositoryRoot(folder: string): string {
 }
 
 /** Where a folder is now, if the user has relinked it or one above it. It may still not exist. */
-export function currentFolder(db: ReadDb, folder: string): string {
-  return db
-    .all<{ from: string; to: string }>(
-      'SELECT folder AS "from", moved_to AS "to" FROM moved_folders ORDER BY sequence',
-    )
-    .reduce((current, { from, to }) => rebase(current, from, to) ?? current, folder);
+export function currentFolder(db: ReadDb, folder: string, at?: number): string {
+  return trailsOf(db, folder, at)[0].folder;
 }
 
-/** The keys of all folders that this one counts as being in, nearest first. */
-export function enclosingKeys(db: ReadDb, folder: string): string[] {
-  const { keys, exists } = surroundings(folder);
-  // A new folder may have taken the place of one that moved.
-  if (exists) return keys;
-  const twin = survivingFolder(db, folder);
-  const others = [currentFolder(db, folder), currentFolder(db, twin), twin].filter((each) => each !== folder);
-  return [...others.flatMap((other) => surroundings(other).keys), ...keys];
+/** Where a folder's repository is now, even if the folder was in a worktree that has been removed. */
+export function repositoryOf(db: ReadDb, folder: string, at?: number): string {
+  return repositoryRoot(currentFolder(db, twinOf(db, folder) ?? folder, at));
 }
 
-/** The folder itself, or for one in a worktree that has been removed, the same level of its repository. */
-export function survivingFolder(db: ReadDb, folder: string): string {
-  if (surroundings(folder).exists) return folder;
-  return db.value<string>('SELECT twin FROM worktree_folders WHERE folder = ?', folder) ?? folder;
+/** The keys of the folders that this one is in beyond doubt. */
+export function enclosingKeys(db: ReadDb, folder: string, at?: number): string[] {
+  return whereaboutsOf(db, folder, at)
+    .map(({ keys }) => [...new Set(keys)])
+    .reduce((common, keys) => common.filter((key) => keys.includes(key)));
+}
+
+interface Whereabouts {
+  /** Of all folders that it counts as being in, nearest first. */
+  keys: string[];
+  /** Of those that it has moved out of. */
+  formerKeys: string[];
+}
+
+const keysAbove = (folder: string) => ancestry(folder).map((each) => folderKey(each));
+
+/** Likeliest first. */
+function whereaboutsOf(db: ReadDb, folder: string, at: number | undefined): Whereabouts[] {
+  const twin = twinOf(db, folder);
+  const own = trailsOf(db, folder, at);
+  const ofTwin = twin === undefined ? [] : trailsOf(db, twin, at);
+  return Array.from({ length: Math.max(own.length, ofTwin.length) }, (_, index) =>
+    combine(own[index] ?? own[0], ofTwin[index] ?? ofTwin[0]),
+  );
+}
+
+function combine(own: Trail, twin: Trail | undefined): Whereabouts {
+  const { keys, exists } = surroundings(own.folder);
+  const formerKeys = [...own.left, ...(twin?.left ?? [])].flatMap((from) => keysAbove(from).slice(1));
+  if (!twin || (exists && twin.left.length === 0)) return { keys, formerKeys };
+  // The worktree is gone, or still names the place that its repository has left.
+  return {
+    keys: [...surroundings(twin.folder).keys, ...(exists ? keysAbove(own.folder) : keys)],
+    formerKeys,
+  };
+}
+
+/** For a folder that is or was in a worktree: the same level of its repository. */
+function twinOf(db: ReadDb, folder: string): string | undefined {
+  const { exists, twin } = surroundings(folder);
+  if (exists) return twin;
+  const remembered = 'SELECT twin FROM worktree_folders WHERE folder IN (?, ?)';
+  return db.value<string>(remembered, ...storedForms(folder)) ?? twin;
 }
 
 /** Has a folder in a worktree count as its repository even after the worktree is removed. */
 export function rememberWorktree(db: WriteDb, folder: string | undefined): void {
   const twin = folder && surroundings(folder).twin;
-  if (twin) db.run('INSERT OR REPLACE INTO worktree_folders VALUES (?, ?)', folder, twin);
+  if (twin) saveWorktree(db, withoutForgotten(db), folder, twin);
 }
 
-interface Surroundings {
-  exists: boolean;
-  repository: string;
-  /** For a folder in a worktree: the same level of its repository. */
-  twin: string | undefined;
-  keys: string[];
-}
-
-// Thousands of chats share a few folders, so the disk is asked about each of them only now and then.
-const CACHE_MS = 10_000;
-const cache = { folders: new Map<string, Surroundings>(), expires: 0 };
-
-function surroundings(folder: string): Surroundings {
-  if (Date.now() > cache.expires) {
-    cache.folders.clear();
-    cache.expires = Date.now() + CACHE_MS;
-  }
-  let found = cache.folders.get(folder);
-  if (!found) cache.folders.set(folder, (found = explore(folder)));
-  return found;
-}
-
-function explore(folder: string): Surroundings {
-  const real = realFolder(folder);
-  const checkout = checkoutOf(real);
-  // Each level of a worktree stands for the same level of its repository.
-  const inCheckout = checkout
-    ? ancestry(real).flatMap((inner) => {
-        const twin = rebase(inner, checkout.root, checkout.repository);
-        return twin ? [inner, twin] : [];
-      })
-    : [];
-  const repository = checkout?.repository ?? real;
-  const folders = [...inCheckout, ...ancestry(repository), ...ancestry(real), ...ancestry(folder)];
-  const keys = [...new Set(folders.map((each) => folderKey(each)))];
-  const isWorktree = checkout && checkout.root !== repository;
-  const twin = isWorktree ? rebase(real, checkout.root, repository) : undefined;
-  return { exists: isFolder(real), repository, twin, keys };
+export function saveWorktree(db: WriteDb, clean: Clean, folder: string, twin: string): void {
+  // Its chats spell it without the removed text, and its sessions with it.
+  const shown = clean(folder);
+  for (const spelling of shown === folder ? [folder] : [shown, veil(folder)])
+    db.run('INSERT OR REPLACE INTO worktree_folders VALUES (?, ?)', spelling, clean(twin));
 }

@@ -1,14 +1,30 @@
 import type { Condition } from '../../platform/database/conditions.ts';
 import { AMONG } from '../../platform/database/database.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
+import { eraOf, TIME_IN_FOLDER } from './moves.ts';
+import { privacyIn } from './privacy.ts';
 
 /** Where a chat or a note belongs. */
 export interface Place {
   folder: string | null;
+  /** When it was in that folder. */
+  at: number;
   projectId: string | null;
+  privateTo: string[];
 }
 
-const PLACE = 'json_array(folder, projects.id)';
+/** When a chat or note, as the screens get it, was in its folder. */
+export function timeInFolder(item: { startedAt: string } | { updatedAt: string }): number {
+  return Date.parse('startedAt' in item ? item.startedAt : item.updatedAt);
+}
+
+type Row = [
+  folder: string | null,
+  at: number,
+  live: string | null,
+  own: string | null,
+  keptFor: string | null,
+];
 
 /** The chats or notes whose place is wanted, as a condition on that table with `projects` joined. */
 export function placedWhere(
@@ -16,10 +32,15 @@ export function placedWhere(
   table: 'chats' | 'notes',
   isWanted: (place: Place) => boolean,
 ): Condition {
-  const places = db.all<Place & { place: string }>(
-    `SELECT DISTINCT folder, projects.id AS projectId, ${PLACE} AS place
-     FROM ${table} LEFT JOIN projects ON projects.id = project_id AND NOT removed`,
-  );
-  const wanted = places.filter(isWanted).map(({ place }) => place);
-  return [`${PLACE} ${AMONG}`, JSON.stringify(wanted)];
+  const place = `json_array(folder, ${eraOf(db, TIME_IN_FOLDER[table])}, projects.id, project_id, kept_for)`;
+  const judge = privacyIn(db);
+  const wanted = db
+    .column<string>(
+      `SELECT DISTINCT ${place} FROM ${table} LEFT JOIN projects ON projects.id = project_id AND NOT removed`,
+    )
+    .filter((json) => {
+      const [folder, at, projectId, ownProject, keptFor] = JSON.parse(json) as Row;
+      return isWanted({ folder, at, projectId, privateTo: judge({ ownProject, keptFor }) });
+    });
+  return [`${place} ${AMONG}`, JSON.stringify(wanted)];
 }

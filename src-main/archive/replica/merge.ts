@@ -3,6 +3,7 @@ import type { Cleaner } from '../../text/cleaning/clean.ts';
 import { applyTombstones } from '../erasure/erase.ts';
 import { applyForgetRules } from '../erasure/forget.ts';
 import { CLEANING_MS, storeNote } from '../notes/store.ts';
+import { keepingAfterMerge, withOwnKeeping } from '../projects/keeping.ts';
 import { currentCleaner } from '../tombstones/forget-rules.ts';
 import { ChatMerge } from './merge-chats.ts';
 import type { NoteRecord, ReplicaRecord } from './records.ts';
@@ -33,14 +34,16 @@ export function mergeRecords(db: WriteDb, records: readonly ReplicaRecord[]): Me
 
   const cleaner = currentCleaner(db);
   const chats = new ChatMerge(db, cleaner);
+  const keepPrivacy = keepingAfterMerge(db);
   let outdated = false;
   for (const record of records) {
-    if (record.type === 'chat') chats.add(record);
+    if (record.type === 'chat') chats.add(withOwnKeeping(db, 'chats', record));
     else if (record.type === 'note') outdated = mergeNote(db, cleaner, record).outdated || outdated;
     else if (record.type === 'projects') outdated = mergeProject(db, cleaner, record).outdated || outdated;
     else if ('fields' in record) mergeStamped(db, record.type, record);
   }
   chats.finish();
+  keepPrivacy(records);
   for (const { type, id } of records) if (type === 'outgrown_chats') shedStandIns(db, id);
   return { outdated: outdated || chats.outdated };
 }
@@ -58,6 +61,6 @@ function mergeNote(db: WriteDb, cleaner: Cleaner, record: NoteRecord): Merged {
   const updatedAt = record.updatedAt + (isClean ? 0 : CLEANING_MS);
   storeNote(db, cleaner, { id, source, kind, name, text, updatedAt, deviceId: fields.device_id });
   const isCurrent = db.value<number>('SELECT name = ? AND text = ? FROM notes WHERE id = ?', name, text, id);
-  if (isCurrent !== undefined) mergeStamped(db, 'notes', record);
+  if (isCurrent !== undefined) mergeStamped(db, 'notes', withOwnKeeping(db, 'notes', record));
   return { outdated: !isCurrent };
 }

@@ -1,6 +1,7 @@
 import { AMONG } from '../../platform/database/database.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { withSources } from '../erasure/answer-sources.ts';
+import { keptProjects } from '../projects/privacy.ts';
 import { readMessages } from './messages.ts';
 import { CHAT_COLUMNS, NOTE_COLUMNS, ROW_TABLE_NAMES, ROW_TABLES } from './records.ts';
 import type {
@@ -13,6 +14,7 @@ import type {
   TombstoneRecord,
 } from './records.ts';
 import { readStamped } from './stamped.ts';
+import type { Stamped } from './stamped.ts';
 
 /** Names something that travels. For a chat it also gives a range of positions, or null if no message has changed. */
 export interface Part {
@@ -71,11 +73,18 @@ export function* recordsOf(db: ReadDb, part: Part): Generator<ReplicaRecord> {
       'SELECT source, kind, name, text, updated_at AS updatedAt FROM notes WHERE id = ?',
       id,
     );
-    if (note) yield { type, ...note, ...readStamped(db, 'notes', NOTE_COLUMNS, id) } as NoteRecord;
+    if (note)
+      yield { type, ...note, ...travelling(readStamped(db, 'notes', NOTE_COLUMNS, id)) } as NoteRecord;
   } else {
     const row = readStamped(db, type, Object.keys(ROW_TABLES[type]), id);
     if (row) yield { type, ...row } as RowRecord;
   }
+}
+
+/** The first release refuses a record with `kept_for`, even a null one. */
+function travelling(row: Stamped | undefined): Stamped | undefined {
+  if (row?.fields.kept_for === null) delete row.fields.kept_for;
+  return row;
 }
 
 /** The marks that keep a chat, its messages or a note from agents. */
@@ -83,9 +92,9 @@ export function guardsOf(db: ReadDb, record: ReplicaRecord): ReplicaRecord[] {
   if (!hasText(record)) return [];
   const messages = record.type === 'chat' ? record.messages : [];
   const guards = db.all<Part>(
-    `SELECT 'projects' AS type, id FROM projects WHERE id = ? AND private UNION ALL
+    `SELECT 'projects' AS type, id FROM projects WHERE id ${AMONG} AND private UNION ALL
      SELECT 'recall_marks', id FROM recall_marks WHERE id ${AMONG} AND withheld`,
-    record.fields.project_id,
+    JSON.stringify([record.fields.project_id, ...keptProjects(record.fields.kept_for ?? null)]),
     JSON.stringify([record, ...messages].map(({ id }) => id)),
   );
   return guards.flatMap((guard) => [...recordsOf(db, guard)]);
@@ -126,7 +135,7 @@ function* chatRecords(db: ReadDb, part: Part): Generator<ChatRecord> {
     yield {
       type: 'chat',
       ...identity,
-      ...readStamped(db, 'chats', CHAT_COLUMNS, part.id),
+      ...travelling(readStamped(db, 'chats', CHAT_COLUMNS, part.id)),
       messages,
     } as ChatRecord;
     after = messages.length < page.length ? [final.message.position, final.key] : undefined;

@@ -12,6 +12,8 @@ const Source = z.enum(SOURCES);
 /** Unix milliseconds, within what a `Date` can hold. */
 const Time = z.int().min(-8.64e15).max(8.64e15);
 const Version = z.int().positive().optional();
+/** Left out until something makes a chat or note private beyond its own project. */
+const KeptFor = Text.optional();
 
 /** Columns that merge one by one, with the stamps of those that were edited. */
 function stamped<Fields extends z.ZodRawShape>(shape: Fields) {
@@ -63,7 +65,7 @@ const Note = z.strictObject({
   name: Text,
   text: Text,
   updatedAt: Time,
-  ...stamped({ device_id: Text, folder: Text.nullable(), project_id: Text.nullable() }),
+  ...stamped({ device_id: Text, folder: Text.nullable(), project_id: Text.nullable(), kept_for: KeptFor }),
 });
 
 const Message = z.strictObject({
@@ -96,6 +98,7 @@ const CHAT_FIELDS = {
   agent_title: Text.nullable(),
   chosen_title: Text.nullable(),
   project_id: Text.nullable(),
+  kept_for: KeptFor,
   pinned: Flag,
   archived: Flag,
 };

@@ -76,6 +76,36 @@ test('a bad line is named, and nothing is imported', async () => {
   expect(await computer.chats()).toEqual([]);
 });
 
+test('input past a limit is refused, with its line', async () => {
+  await using computer = new Computer();
+  await computer.serve();
+  const chat = (messages: string) => `{"id":"b","source":"codex","messages":[${messages}]}`;
+  const message = (rest: string) => `{"id":"m","role":"user","at":"2026-01-01T00:00:00Z","text":""${rest}}`;
+  const many = (item: string, times: number) => `${item},`.repeat(times) + item;
+  const projects = Array.from({ length: 1001 }, (_, index) =>
+    archivedChat(`${index}`, [], { project: `${index}` }),
+  );
+  const cases = {
+    'line 2 has no valid messages[0].id': chat(many('{}', 1e6)),
+    'line 2 has no valid messages[0].steps[0].kind': chat(message(`,"steps":[${many('{}', 1e6)}]`)),
+    'line 2 has more than 1,000 items in messages[0].sources': chat(
+      message(`,"sources":[${many('"a"', 1e6)}]`),
+    ),
+    'line 2 holds more than 3,000,000 values': chat(many('0', 3e6)),
+    'line 2 is nested more than 64 levels deep': chat('['.repeat(1e6)),
+    'line 2 has more than 10,000,000 characters in messages[0].text': chat(
+      message(`,"text":"${'[{,'.repeat(4e6)}"`),
+    ),
+    'line 102 repeats a chat more than 100 times': `${chat('')}\n`.repeat(101),
+    'line 1002 takes the file past 1,000 projects': toLines(projects),
+  };
+  for (const [refusal, lines] of Object.entries(cases)) {
+    const file = fileIn(computer, 'huge', toLines([archivedChat('a', ['fine'])]) + lines);
+    await expect(computer.call('archive.import', { file })).rejects.toThrow(refusal);
+  }
+  expect(await computer.chats()).toEqual([]);
+});
+
 test('an export of many pages holds each chat once, on stdout and in a file', async () => {
   await using computer = new Computer();
   const ids = Array.from({ length: 120 }, (_, index) => `chat-${index}-`);

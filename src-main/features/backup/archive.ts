@@ -1,10 +1,14 @@
-import { chatKey } from '../../archive/chats/rows.ts';
+import { meansNoProject } from '#shared/project-names.ts';
+import { dropPromptAsTitle, fillChoice } from '../../archive/chats/edits.ts';
+import { chatKey, hasChat } from '../../archive/chats/rows.ts';
 import { storeArrivals } from '../../archive/chats/store.ts';
 import { recordSources } from '../../archive/erasure/erase.ts';
+import { quotes, searchableText } from '../../archive/erasure/titles.ts';
+import { keepFor, keepPrivate } from '../../archive/projects/keeping.ts';
 import { isExcluded, projectForFolder } from '../../archive/projects/placement.ts';
-import { ensureProject } from '../../archive/projects/projects.ts';
+import { LOST_PROJECT } from '../../archive/projects/privacy.ts';
+import { ensureProject, markPrivateIfUndecided } from '../../archive/projects/projects.ts';
 import { storedMessage } from '../../archive/replica/messages.ts';
-import { editField } from '../../archive/schema/revisions.ts';
 import { currentCleaner } from '../../archive/tombstones/forget-rules.ts';
 import { isErased } from '../../archive/tombstones/tombstones.ts';
 import type { WriteDb } from '../../platform/database/database.ts';
@@ -17,38 +21,65 @@ import type { ArchivedChat } from './archive-file.ts';
 export function mergeArchive(db: WriteDb, chats: readonly ArchivedChat[]): void {
   const cleaner = currentCleaner(db);
   for (const chat of chats) {
-    if (isExcluded(db, chat.folder) || isErased(db, 'chat', chat.id)) continue;
-    const key = chatKey(db, chat.id);
-    const messages = missingMessages(db, key, chat).map((message) => cleaner.message(message));
-    if (messages.every(({ id }) => isErased(db, 'message', id))) continue;
-    const identity = { id: chat.id, source: chat.source, sessionId: chat.sessionId ?? null };
-    const facts = key === undefined ? { ...identity, ...factsOf(db, cleaner, chat) } : identity;
-    storeArrivals(db, [{ chat: facts, messages }]);
-    if (key === undefined) finishNewChat(db, chat);
-    for (const { id, sources } of chat.messages) if (sources) recordSources(db, id, sources);
+    if (isExcluded(db, chat.folder, chat.messages[0]?.at) || isErased(db, 'chat', chat.id)) continue;
+    addMessages(db, cleaner, chat);
+    // Also for a chat that was here already: on a new computer, its session may have been imported first.
+    if (!hasChat(db, chat.id)) continue;
+    restorePrivacy(db, cleaner, chat);
+    restoreTitle(db, cleaner, chat);
   }
+}
+
+function addMessages(db: WriteDb, cleaner: Cleaner, chat: ArchivedChat): void {
+  const key = chatKey(db, chat.id);
+  const messages = missingMessages(db, key, chat).map((message) => cleaner.message(message));
+  if (messages.every(({ id }) => isErased(db, 'message', id))) return;
+  const identity = { id: chat.id, source: chat.source, sessionId: chat.sessionId ?? null };
+  const facts = key === undefined ? { ...identity, ...factsOf(db, cleaner, chat) } : identity;
+  storeArrivals(db, [{ chat: facts, messages }]);
+  if (key === undefined) finishNewChat(db, chat);
+  for (const { id, sources } of chat.messages) if (sources) recordSources(db, id, sources);
+}
+
+function restorePrivacy(db: WriteDb, cleaner: Cleaner, { id, privateProjects = [] }: ArchivedChat): void {
+  if (privateProjects.length === 0) return;
+  const projects = privateProjects.map((name) => projectFor(db, cleaner, name) ?? LOST_PROJECT);
+  for (const project of projects) markPrivateIfUndecided(db, project);
+  keepFor(db, 'chats', id, projects);
+  keepPrivate(db, 'chats', [id]);
+}
+
+function restoreTitle(db: WriteDb, cleaner: Cleaner, { id, title, renamed, messages }: ArchivedChat): void {
+  const chosen = renamed && title && cleaner.title(title);
+  if (!chosen) return;
+  const erased = messages.filter((message) => isErased(db, 'message', message.id));
+  if (!quotes(chosen, erased.map(searchableText))) fillChoice(db, id, 'chosen_title', chosen);
+}
+
+function projectFor(db: WriteDb, cleaner: Cleaner, name: string | null | undefined): string | undefined {
+  const clean = cleaner.title(name ?? '');
+  // The first release allowed that name.
+  return clean ? ensureProject(db, meansNoProject(clean) ? `“${clean}”` : clean) : undefined;
 }
 
 function factsOf(db: WriteDb, cleaner: Cleaner, chat: ArchivedChat): Partial<ChatFacts> {
   const clean = (text?: string | null) => (text ? cleaner.text(text) : undefined);
-  const project = chat.project && cleaner.title(chat.project);
   return {
-    agentTitle: chat.title ? cleaner.title(chat.title) : undefined,
+    agentTitle: chat.title && !chat.renamed ? cleaner.title(chat.title) : undefined,
     folder: clean(chat.folder),
     branch: clean(chat.branch),
     model: clean(chat.model),
     parentId: chat.parentId ?? undefined,
     unattended: chat.unattended,
     promptsOnly: chat.promptsOnly,
-    projectId: project ? ensureProject(db, project) : projectForFolder(db, chat.folder),
+    projectId:
+      projectFor(db, cleaner, chat.project) ?? projectForFolder(db, chat.folder, null, chat.messages[0]?.at),
   };
 }
 
 function finishNewChat(db: WriteDb, chat: ArchivedChat): void {
-  // A title that only repeats the first prompt must go on following it, also when that is erased.
-  db.run('UPDATE chats SET agent_title = NULL WHERE id = ? AND agent_title = prompt_title', chat.id);
-  for (const mark of ['pinned', 'archived'] as const)
-    if (chat[mark]) editField(db, 'chats', chat.id, mark, 1);
+  dropPromptAsTitle(db, chat.id);
+  for (const mark of ['pinned', 'archived'] as const) if (chat[mark]) fillChoice(db, chat.id, mark, 1);
 }
 
 /** Places each message that the chat lacks between the neighbours that it has. */

@@ -8,10 +8,22 @@ import type { ReadDb } from '../../platform/database/database.ts';
 const PAGE_CHARACTERS = 2_000_000;
 const PAGE_CHATS = 2_000;
 
-const WRITERS: Record<ExportFormat, (chat: Chat) => string> = {
-  jsonl: (chat) => `${JSON.stringify(chat)}\n`,
+const WRITERS: Record<ExportFormat, (chat: Chat, db: ReadDb) => string> = {
+  jsonl: (chat, db) => `${JSON.stringify(portable(db, chat))}\n`,
   markdown: (chat) => `${chatAsMarkdown(chat)}\n\n`,
 };
+
+/** Another workspace knows projects by name. One that was removed, or is not known here, has none. */
+function portable(db: ReadDb, { privateTo, ...chat }: Chat) {
+  const nameOf = (id: string) =>
+    db.value<string>('SELECT name FROM projects WHERE id = ? AND NOT removed', id);
+  const isRenamed = db.value('SELECT chosen_title NOT NULL FROM chats WHERE id = ?', chat.id) === 1;
+  return {
+    ...chat,
+    ...(isRenamed && { renamed: true }),
+    ...(privateTo.length > 0 && { privateProjects: privateTo.map((id) => nameOf(id) ?? null) }),
+  };
+}
 
 interface PageRequest {
   format: ExportFormat;
@@ -31,7 +43,7 @@ export function exportPage(db: ReadDb, { format, chats, from }: PageRequest): Ex
     if (page.chats === PAGE_CHATS || page.text.length >= PAGE_CHARACTERS) return { ...page, next: key };
     const chat = wholeChat(db, key);
     if (chat.source === 'assistant') chat.messages = chat.messages.map((message) => withSources(db, message));
-    page.text += WRITERS[format](chat);
+    page.text += WRITERS[format](chat, db);
     page.chats++;
   }
   return { ...page, next: null };

@@ -1,5 +1,6 @@
 import type { chatOperations } from '#shared/api/chats.ts';
 import { findChat } from '../../archive/chats/rows.ts';
+import { moveTo } from '../../archive/projects/keeping.ts';
 import { ensureProject } from '../../archive/projects/projects.ts';
 import { editField } from '../../archive/schema/revisions.ts';
 import { currentCleaner } from '../../archive/tombstones/forget-rules.ts';
@@ -16,7 +17,14 @@ export function chatWriter({ db, write }: Writer): Feature<typeof chatOperations
       'chats.rename': ({ chat, title }) =>
         write(() => edit([chat], 'chosen_title', currentCleaner(db).title(title))),
       'chats.move': ({ chats, project }) =>
-        write(() => edit(chats, 'project_id', project && ensureProject(db, project))),
+        write(() =>
+          moveTo(
+            db,
+            'chats',
+            chats.map((chat) => findChat(db, chat).id),
+            project && ensureProject(db, project),
+          ),
+        ),
       'chats.mark': ({ chats, mark, on }) => write(() => edit(chats, mark, Number(on))),
       'chats.setView': (view) => write(() => readerView.write(db, view)),
       'chats.hideUnattended': ({ on }) => write(() => hideUnattended.write(db, on)),

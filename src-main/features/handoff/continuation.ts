@@ -6,6 +6,8 @@ import { addressIn } from '../../agents/discovery.ts';
 import { agents } from '../../agents/registry.ts';
 import { chatSummary, findChat } from '../../archive/chats/rows.ts';
 import { currentFolder } from '../../archive/projects/placement.ts';
+import { timeInFolder } from '../../archive/projects/places.ts';
+import { revealed } from '../../archive/projects/veils.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { isFolder, realFolder } from '../../platform/files/checkouts.ts';
 import { thisMachine } from '../../platform/workspace/paths.ts';
@@ -49,7 +51,8 @@ export async function carryOn(db: ReadDb, request: HandoffRequest): Promise<Cont
 }
 
 function folderOf(db: ReadDb, chat: ChatSummary, request: HandoffRequest): string | null {
-  const folder = request.folder ?? (chat.folder && currentFolder(db, chat.folder));
+  const folder =
+    request.folder ?? (chat.folder && revealed(db, currentFolder(db, chat.folder, timeInFolder(chat))));
   return folder ? realFolder(folder) : null;
 }
 

@@ -1,25 +1,25 @@
 import type { ChatSummary } from '#shared/model.ts';
 import { selectChats } from '../../archive/chats/rows.ts';
-import { currentFolder, repositoryRoot } from '../../archive/projects/placement.ts';
-import { AMONG } from '../../platform/database/database.ts';
+import { repositoryOf, repositoryRoot } from '../../archive/projects/placement.ts';
+import { placedWhere } from '../../archive/projects/places.ts';
+import { revealed } from '../../archive/projects/veils.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { folderKey } from '../../platform/files/folder-paths.ts';
 import { search } from '../search/search.ts';
 
-/** Tells the folders that are this one, or share its repository. */
-export function isNear(db: ReadDb, folder: string): (other: string) => boolean {
+/** Tells the folders that are now this one, or share its repository. */
+export function isNear(db: ReadDb, folder: string): (other: string, at?: number) => boolean {
   const home = folderKey(repositoryRoot(folder));
-  return (other) =>
-    [other, currentFolder(db, other)].some((each) => folderKey(repositoryRoot(each)) === home);
+  return (other, at) => folderKey(repositoryOf(db, revealed(db, other), at)) === home;
 }
 
 export function chatsNear(
   db: ReadDb,
   { folder, query, limit }: { folder: string; query: string; limit: number },
 ): ChatSummary[] {
-  const all = db.column<string>('SELECT DISTINCT folder FROM chats WHERE folder NOT NULL');
-  const folders = JSON.stringify(all.filter(isNear(db, folder)));
-  const among = `source != 'assistant' AND chats.folder ${AMONG}`;
+  const near = isNear(db, folder);
+  const [placed, folders] = placedWhere(db, 'chats', ({ folder, at }) => folder !== null && near(folder, at));
+  const among = `source != 'assistant' AND ${placed}`;
   const titled = selectChats(
     db,
     `WHERE ${among} AND instr(lower(title), lower(?)) ORDER BY updated_at DESC LIMIT ?`,

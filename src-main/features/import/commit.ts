@@ -39,7 +39,9 @@ function takePiece(db: WriteDb, piece: Piece, { before, projectId, arrivals }: S
   const { chat, messages, inherits } = piece;
   if (piece.ending?.failed) return afterFailure(piece, before);
   rememberWorktree(db, chat.folder);
-  if (isExcluded(db, chat.folder)) return afterReading(piece, 'excluded', before);
+  const startedAt =
+    db.value<number>('SELECT started_at FROM chats WHERE id = ?', chat.id) ?? messages[0]?.at ?? Date.now();
+  if (isExcluded(db, chat.folder, startedAt)) return afterReading(piece, 'excluded', before);
 
   const marks = [...rewriteMarks(piece, before), ...piece.marks];
   // Both work on what is stored, so the pieces before this one must be.
@@ -49,7 +51,7 @@ function takePiece(db: WriteDb, piece: Piece, { before, projectId, arrivals }: S
 
   const promptsOnly = messages.length > 0 ? false : undefined;
   const own = {
-    chat: { ...chat, promptsOnly, projectId: projectForFolder(db, chat.folder, projectId) },
+    chat: { ...chat, promptsOnly, projectId: projectForFolder(db, chat.folder, projectId, startedAt) },
     messages,
   };
   const { arrival, awaits } = inherits

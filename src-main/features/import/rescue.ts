@@ -45,9 +45,9 @@ export async function rescueSwept(
     const cleaner = currentCleaner(db);
     const arrivals = rescued
       .splice(-CHATS_PER_WRITE)
-      .filter(({ chat }) => !isExcluded(db, chat.folder))
+      .filter(({ chat, messages }) => !isExcluded(db, chat.folder, messages[0]?.at))
       .map(({ chat, messages }) => ({
-        chat: { ...chat, projectId: projectForFolder(db, chat.folder, projectId) },
+        chat: { ...chat, projectId: projectForFolder(db, chat.folder, projectId, messages[0]?.at) },
         messages: messages.map((message) => cleaner.message(message)),
       }));
     if (arrivals.length > 0) write(() => storeArrivals(db, arrivals));

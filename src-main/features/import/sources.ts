@@ -87,7 +87,7 @@ export function needsReading(
   // Narrowing the window leaves no chat half read, and none behind a better parser.
   if (!inWindow && (outcome !== 'imported' || (changed && dueAt !== 0))) return false;
   if (source.failures > 0) return isDue || thoroughness !== 'new';
-  if (outcome === 'excluded') return !isExcluded(db, source.folder);
+  if (outcome === 'excluded') return !isExcluded(db, source.folder, source.activeAt);
   if (outcome === 'deleted')
     return !hasTombstone(db, { kind: 'chat', id: chatIdOf(session.agent, session.id) }) && changed;
   if (outcome === 'window' && source.activeAt >= since) return true;

@@ -9,9 +9,15 @@ import { claudeMemory } from '../../agents/claude-code/memory.ts';
 import { projectKey } from '../../agents/claude-code/project-key.ts';
 import { codexMemory } from '../../agents/codex/memory.ts';
 import { erase } from '../../archive/erasure/erase.ts';
-import { excludeFolder, includeFolder, linkFolder, relinkFolder } from '../../archive/folders/folders.ts';
+import { forget } from '../../archive/erasure/forget.ts';
+import { traces } from '../../archive/erasure/testing/traces.ts';
+import { contentsOf } from '../../archive/folders/contents.ts';
+import { excludeFolder, includeFolder, linkFolder } from '../../archive/folders/folders.ts';
+import { relinkFolder } from '../../archive/folders/relink.ts';
+import { placeNote } from '../../archive/notes/place.ts';
 import { allNotes, noteProblems, noteSummaries } from '../../archive/notes/rows.ts';
 import { storeNote } from '../../archive/notes/store.ts';
+import { ensureProject, setProjectPrivate } from '../../archive/projects/projects.ts';
 import { send } from '../../archive/replica/testing/snapshot.ts';
 import { editField } from '../../archive/schema/revisions.ts';
 import { currentCleaner } from '../../archive/tombstones/forget-rules.ts';
@@ -193,6 +199,41 @@ test('notes of an excluded folder stay out until it is included again', async ()
   expect(await my.scan()).toEqual([]);
   includeFolder(my.db, '/work/client');
   expect(await my.scan()).toHaveLength(1);
+});
+
+test('a note from a removed subfolder is excluded, kept private and erased with the folder above', async () => {
+  using my = library();
+  const [secret, client] = ['secret', 'client'].map((name) => fs.mkdtempSync(path.join(my.home, name)));
+  excludeFolder(my.db, secret);
+  for (const folder of [secret, client]) my.remember(path.join(folder, 'gone/api'), folder);
+  expect(await my.scan()).toMatchObject([{ text: client, folder: null, privateTo: [] }]);
+
+  const project = ensureProject(my.db, 'Client');
+  setProjectPrivate(my.db, project, true);
+  linkFolder(my.db, client, 'Client');
+  const [{ id, privateTo }] = allNotes(my.db);
+  expect(privateTo).toEqual([project]);
+  expect([contentsOf(my.db, client).notes, contentsOf(my.db, secret).notes]).toEqual([[id], []]);
+});
+
+test('a later note joins the private project that the user gave its neighbour', async () => {
+  using my = library();
+  my.remember('/gone/tide', 'Retry twice.', 'first.md');
+  const [{ id }] = await my.scan();
+  const projectId = ensureProject(my.db, 'Client');
+  placeNote(my.db, id, { folder: undefined, projectId });
+  my.remember('/gone/tide', 'Whole cents.', 'second.md');
+  expect(await my.scan()).toMatchObject([{ projectId }, { projectId }]);
+});
+
+test('a note follows its file after the name of its folder was removed everywhere', async () => {
+  using my = library();
+  const file = my.remember('/gone/quillon', 'Retry twice.');
+  const [{ id }] = await my.scan();
+  my.db.transaction(() => forget(my.db, 'quillon'));
+  fs.writeFileSync(file, 'Retry five times.');
+  expect(await my.scan()).toMatchObject([{ id, text: 'Retry five times.' }]);
+  expect(await traces(my.db, 'quillon')).toEqual([]);
 });
 
 test('two computers give a copied file one id, and different files their own', async () => {

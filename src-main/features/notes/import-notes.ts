@@ -1,11 +1,16 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { AgentId } from '#shared/model.ts';
 import type { FolderFinder, FolderHints, MemorySource } from '../../agents/memory-source.ts';
+import { noteFileAt, placedUnder, saveNoteFile } from '../../archive/notes/files.ts';
 import { noteIdFor } from '../../archive/notes/note-ids.ts';
-import { CLEANING_MS, fillPlace, storeNote } from '../../archive/notes/store.ts';
-import { currentFolder, isExcluded, projectForFolder } from '../../archive/projects/placement.ts';
+import { placeFileNote } from '../../archive/notes/place.ts';
+import { CLEANING_MS, storeNote } from '../../archive/notes/store.ts';
+import { isExcluded } from '../../archive/projects/placement.ts';
+import { withoutForgotten } from '../../archive/projects/veils.ts';
 import { currentCleaner } from '../../archive/tombstones/forget-rules.ts';
 import { isErased } from '../../archive/tombstones/tombstones.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
+import { rebase } from '../../platform/files/folder-paths.ts';
 import { createQueue } from '../../platform/threads/queue.ts';
 import type { Cleaner } from '../../text/cleaning/clean.ts';
 import { chatIdOf } from '../../text/messages/arrival.ts';
@@ -57,33 +62,23 @@ function folderHints(db: ReadDb, agent: AgentId): FolderHints {
   };
 }
 
-interface KnownFile {
-  noteId: string | null;
-  version: string;
-  problem: string | null;
-  /** That of its note. */
-  folder: string | null;
-}
-
 async function importFile(context: Context, file: FoundFile): Promise<void> {
-  const { db, write, importPauses, findFolders } = context;
-  const known = db.get<KnownFile>(
-    `SELECT note_id AS noteId, version, problem, folder
-     FROM note_files LEFT JOIN notes ON notes.id = note_id WHERE path = ?`,
-    file.path,
-  );
-  const scope = known?.folder ? null : file.scope;
+  const { db, write, importPauses } = context;
+  const known = noteFileAt(db, file.path);
+  const placedIn = db.value<string | null>('SELECT folder FROM notes WHERE id = ?', known?.noteId ?? null);
+  const scope = placedIn ? null : file.scope;
   const isRead = known?.version === file.version;
   const isStored = isRead && known.problem === null;
   if (isStored && scope === null) return;
 
   const { text, problem } = await readMemoryFile(file);
-  const candidates = scope !== null && findFolders ? await findFolders(scope, text) : [];
-  const folder = candidates.length === 1 ? candidates[0] : folderChosenFor(db, scope);
-  if (isRead && known.problem === problem && !folder) return;
+  const { folder, guesses } = await findFolder(context, scope, text);
+  const isGuessedAlike = isDeepStrictEqual(known?.guesses, guesses.map(withoutForgotten(db)));
+  if (isRead && known.problem === problem && !folder && isGuessedAlike) return;
 
   await importPauses.lifted();
-  if ([known?.folder, folder, ...candidates].some((each) => isExcluded(db, each))) return;
+  const isKeptOut = [folder, ...guesses].some((each) => isExcluded(db, each, file.createdAt));
+  if (isKeptOut || isExcluded(db, placedIn, Date.now())) return;
   const cleaner = currentCleaner(db);
   // A file is empty for a moment while it is rewritten, and a note outlives its file anyway.
   const cleanText = text.trim() && cleaner.text(text);
@@ -92,31 +87,24 @@ async function importFile(context: Context, file: FoundFile): Promise<void> {
 
   write(() => {
     if (id && cleanText && !isStored) keepText(context, cleaner, { ...file, id, text: cleanText });
-    if (id && folder) {
-      fillPlace(db, id, {
-        folder: currentFolder(db, folder),
-        projectId: projectForFolder(db, folder, context.projectId),
-      });
+    if (id && scope !== null) {
+      placeFileNote(db, id, { scope, folder, at: file.createdAt, fallback: context.projectId });
     }
-    db.run(
-      'INSERT OR REPLACE INTO note_files (path, note_id, version, scope, problem) VALUES (?, ?, ?, ?, ?)',
-      file.path,
-      id,
-      file.version,
-      file.scope,
-      problem,
-    );
+    saveNoteFile(db, { ...file, noteId: id, problem, guesses });
   });
 }
 
-/** Once the user has said where an agent's notes belong, later ones beside them go there too. */
-function folderChosenFor(db: ReadDb, scope: string | null): string | undefined {
-  if (scope === null) return undefined;
-  return db.value(
-    `SELECT folder FROM note_files JOIN notes ON notes.id = note_id
-     WHERE scope = ? AND folder NOT NULL AND stamps -> '$.folder' NOT NULL`,
-    scope,
-  );
+/** The folder that a scope means, or else those that it may be in. */
+async function findFolder({ db, findFolders }: Context, scope: string | null, text: string) {
+  if (scope === null) return { folder: undefined, guesses: [] };
+  const { folders = [], above = [] } = (await findFolders?.(scope, text)) ?? {};
+  if (folders.length === 1) return { folder: folders[0], guesses: [] };
+  const isDeepest = (outer: string) => !above.some((inner) => inner !== outer && rebase(inner, outer, outer));
+  return {
+    // Once the user has said where an agent's notes belong, later ones beside them go there too.
+    folder: placedUnder(db, scope).find(({ chosenFolder }) => chosenFolder)?.chosenFolder ?? undefined,
+    guesses: folders.length > 0 ? folders : above.filter(isDeepest),
+  };
 }
 
 function keepText(

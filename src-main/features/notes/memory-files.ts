@@ -14,6 +14,7 @@ export interface FoundFile extends MemoryFile {
   /** Differs after any write. */
   version: string;
   size: number;
+  createdAt: number;
   modifiedAt: number;
 }
 
@@ -47,8 +48,10 @@ async function inspect(root: string, file: MemoryFile): Promise<FoundFile[]> {
   const location = path.join(root, file.address);
   const stats = await fs.stat(location).catch(() => undefined);
   if (!stats?.isFile()) return [];
-  const { size, mtimeMs } = stats;
-  return [{ ...file, path: location, version: versionOf(stats), size, modifiedAt: Math.floor(mtimeMs) }];
+  const modifiedAt = Math.floor(stats.mtimeMs);
+  // Not every file system says, and a copy is born later than what it holds.
+  const createdAt = Math.min(Math.floor(stats.birthtimeMs) || Infinity, modifiedAt);
+  return [{ ...file, path: location, version: versionOf(stats), size: stats.size, createdAt, modifiedAt }];
 }
 
 function versionOf({ size, ctimeMs }: Stats): string {

@@ -1,6 +1,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import type { FolderContents, Folders, FolderSummary } from '#shared/api/projects.ts';
+import { eraOf, TIME_IN_FOLDER } from '../../archive/projects/moves.ts';
 import {
   currentFolder,
   enclosingKeys,
@@ -8,6 +9,8 @@ import {
   linkedProjects,
   repositoryRoot,
 } from '../../archive/projects/placement.ts';
+import { foldersShownAs, hasRemovedText, isListedAs } from '../../archive/projects/veils.ts';
+import type { ListedFolder } from '../../archive/projects/veils.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { deviceId } from '../../platform/database/settings.ts';
 import { isFolder } from '../../platform/files/checkouts.ts';
@@ -15,29 +18,33 @@ import { ancestry, folderKey, pathRules } from '../../platform/files/folder-path
 
 interface Origin extends FolderContents {
   folder: string;
+  at: number;
   /** Whether this computer imported anything from it. */
   local: number;
 }
 
 export function folderOverview(db: ReadDb): Folders {
   const origins = db.all<Origin>(
-    `SELECT folder, sum(chat) AS chats, sum(NOT chat) AS notes, max(device_id = ?) AS local FROM (
-       SELECT folder, device_id, 1 AS chat FROM chats UNION ALL SELECT folder, device_id, 0 FROM notes
-     ) WHERE folder NOT NULL GROUP BY folder`,
+    `SELECT folder, at, sum(chat) AS chats, sum(NOT chat) AS notes, max(device_id = ?) AS local FROM (
+       SELECT folder, ${eraOf(db, TIME_IN_FOLDER.chats)} AS at, device_id, 1 AS chat FROM chats
+       UNION ALL SELECT folder, ${eraOf(db, TIME_IN_FOLDER.notes)}, device_id, 0 FROM notes
+     ) WHERE folder NOT NULL GROUP BY folder, at`,
     deviceId.read(db),
   );
-  const enclosed = Map.groupBy(
-    origins.flatMap((origin) =>
-      [...new Set(enclosingKeys(db, origin.folder))].map((key) => ({ ...origin, key })),
-    ),
-    ({ key }) => key,
-  );
-  const describe = ({ key, folder }: { key: string; folder: string }) =>
-    summarise(folder, enclosed.get(key) ?? []);
+  const enclosed = origins.map((origin) => ({
+    ...origin,
+    keys: enclosingKeys(db, origin.folder, origin.at),
+  }));
+  const describe = (listed: ListedFolder) =>
+    summarise(
+      db,
+      listed.folder,
+      enclosed.filter(({ keys }) => keys.some((key) => isListedAs(listed, key))),
+    );
 
-  const links = db.all<{ key: string; folder: string; projects: string }>(
-    `SELECT key, folder, json_group_array(json_object('id', id, 'name', name) ORDER BY name) AS projects
-     FROM folder_links JOIN projects ON id = project_id WHERE NOT removed GROUP BY key ORDER BY key`,
+  const links = db.all<ListedFolder & { projects: string }>(
+    `SELECT key, folder, alias, json_group_array(json_object('id', id, 'name', name) ORDER BY name) AS projects
+     FROM folder_links JOIN projects ON id = project_id WHERE NOT removed GROUP BY key ORDER BY coalesce(alias, key)`,
   );
   return {
     linked: links.map((link) => ({
@@ -46,7 +53,7 @@ export function folderOverview(db: ReadDb): Folders {
     })),
     suggested: suggestLinks(db, origins),
     excluded: db
-      .all<{ key: string; folder: string }>('SELECT * FROM excluded_folders ORDER BY key')
+      .all<ListedFolder>('SELECT * FROM excluded_folders ORDER BY coalesce(alias, key)')
       .map(describe),
   };
 }
@@ -56,26 +63,28 @@ function suggestLinks(db: ReadDb, origins: Origin[]): Folders['suggested'] {
   const tooWide = new Set([...ancestry(os.homedir()), os.tmpdir()].map((folder) => folderKey(folder)));
   const unlinked = origins
     .filter(
-      ({ folder, local }) => local && !isExcluded(db, folder) && linkedProjects(db, folder).length === 0,
+      ({ folder, at, local }) =>
+        local && !isExcluded(db, folder, at) && linkedProjects(db, folder, at).length === 0,
     )
-    .map((origin) => ({ ...origin, folder: repositoryRoot(currentFolder(db, origin.folder)) }))
+    .map((origin) => ({ ...origin, folder: repositoryRoot(currentFolder(db, origin.folder, origin.at)) }))
     .filter(({ folder }) => !tooWide.has(folderKey(folder)) && pathRules(folder).basename(folder));
 
   // A folder that is gone has no `.git` to tell its root by, so those that went together are offered as one.
-  const gone = new Set(unlinked.filter(({ folder }) => isMissing(folder)).map(({ folder }) => folder));
+  const gone = new Set(unlinked.filter(({ folder }) => isMissing(db, folder)).map(({ folder }) => folder));
   const rootOf = ({ folder }: Origin) => ancestry(folder).findLast((above) => gone.has(above)) ?? folder;
 
   return [...Map.groupBy(unlinked, rootOf)]
-    .map(([folder, group]) => summarise(folder, group))
+    .map(([folder, group]) => summarise(db, folder, group))
     .sort((a, b) => b.chats - a.chats || b.notes - a.notes);
 }
 
-function summarise(folder: string, origins: FolderContents[]): FolderSummary {
+function summarise(db: ReadDb, folder: string, origins: FolderContents[]): FolderSummary {
   const total = (field: keyof FolderContents) => origins.reduce((sum, origin) => sum + origin[field], 0);
-  return { folder, chats: total('chats'), notes: total('notes'), missing: isMissing(folder) };
+  return { folder, chats: total('chats'), notes: total('notes'), missing: isMissing(db, folder) };
 }
 
 /** Windows cannot tell whether a WSL path exists, nor the other way round. */
-function isMissing(folder: string): boolean {
+function isMissing(db: ReadDb, folder: string): boolean {
+  if (hasRemovedText(folder)) return path.isAbsolute(folder) && foldersShownAs(db, folder).length === 0;
   return pathRules(folder).sep === path.sep && !isFolder(folder);
 }

@@ -5,17 +5,16 @@ import { expect, test } from 'vitest';
 import { addChat, testDatabase } from '#testing/database.ts';
 import { scratchFolder } from '#testing/scratch.ts';
 import { selectChats } from '../../archive/chats/rows.ts';
-import {
-  excludeFolder,
-  includeFolder,
-  linkFolder,
-  relinkFolder,
-  unlinkFolder,
-} from '../../archive/folders/folders.ts';
+import { forget } from '../../archive/erasure/forget.ts';
+import { traces } from '../../archive/erasure/testing/traces.ts';
+import { contentsOf } from '../../archive/folders/contents.ts';
+import { excludeFolder, includeFolder, linkFolder, unlinkFolder } from '../../archive/folders/folders.ts';
+import { relinkFolder } from '../../archive/folders/relink.ts';
 import {
   currentFolder,
   isExcluded,
   projectForFolder,
+  rememberWorktree,
   repositoryRoot,
 } from '../../archive/projects/placement.ts';
 import {
@@ -24,8 +23,10 @@ import {
   removeProject,
   renameProject,
 } from '../../archive/projects/projects.ts';
+import { lookAgain } from '../../archive/projects/surroundings.ts';
 import { editField } from '../../archive/schema/revisions.ts';
 import type { WriteDb } from '../../platform/database/database.ts';
+import { chatsNear } from '../handoff/nearby.ts';
 import { folderOverview } from './overview.ts';
 
 function placed(db: WriteDb, folder: string, fallback: string | null = null) {
@@ -138,11 +139,120 @@ test('links and exclusions follow a folder through several moves', () => {
   relinkFolder(db, '/gone/tide', second);
   relinkFolder(db, '/gone/tide', third);
 
-  expect(currentFolder(db, '/gone/tide/src')).toBe(path.join(third, 'src'));
+  expect(currentFolder(db, '/gone/tide/src', 0)).toBe(path.join(third, 'src'));
   expect(placed(db, third)).toBe('Tide');
-  expect(placed(db, '/gone/tide/src')).toBe('Tide');
+  expect(projectForFolder(db, '/gone/tide/src', null, 0)).toBe(ensureProject(db, 'Tide'));
+  expect(isExcluded(db, '/gone/tide/client', 0)).toBe(true);
   expect(isExcluded(db, path.join(third, 'client'))).toBe(true);
   expect(() => relinkFolder(db, third, '/nowhere')).toThrow('There is no folder at /nowhere');
+});
+
+/** `app` has become `app-v1`, with a chat from before. */
+function movedApp(db: WriteDb, parent: string) {
+  const [app, moved] = [makeFolder(parent, 'app'), path.join(parent, 'app-v1')];
+  const before = Date.now() - 60_000;
+  const old = addChat(db, 'old', ['a'], { folder: path.join(app, 'src'), at: before });
+  fs.renameSync(app, moved);
+  return { app, moved, before, old };
+}
+
+test('a move applies to what happened before it, and not to a new folder in the old place', () => {
+  using db = testDatabase();
+  using scratch = scratchFolder();
+  const { app, moved, before, old } = movedApp(db, scratch.path);
+  linkFolder(db, app, 'First');
+  excludeFolder(db, path.join(app, 'secret'));
+  relinkFolder(db, app, moved);
+  makeFolder(app);
+  relinkFolder(db, app, moved);
+  const after = Date.now() + 1;
+  const fresh = addChat(db, 'new', ['b'], { folder: path.join(app, 'src'), at: after });
+
+  expect([before, after].map((at) => currentFolder(db, app, at))).toEqual([moved, app]);
+  expect([before, after].map((at) => projectForFolder(db, app, null, at) !== null)).toEqual([true, false]);
+  expect([before, after].map((at) => isExcluded(db, path.join(app, 'secret'), at))).toEqual([true, false]);
+  expect([moved, app].map((folder) => contentsOf(db, folder).chats)).toEqual([[old], [fresh]]);
+  const near = (folder) => chatsNear(db, { folder: path.join(folder, 'src'), query: '', limit: 9 });
+  expect([near(moved), near(app)]).toMatchObject([[{ id: old }], [{ id: fresh }]]);
+});
+
+test('the new folder can move in its turn', async () => {
+  using db = testDatabase();
+  using scratch = scratchFolder();
+  const { app, moved, old } = movedApp(db, scratch.path);
+  relinkFolder(db, app, moved);
+  const fresh = addChat(db, 'new', ['b'], { folder: app });
+  await expect.poll(Date.now).toBeGreaterThan(Date.now());
+  const second = makeFolder(scratch.path, 'app-v2');
+  relinkFolder(db, app, second);
+  expect([moved, second].map((folder) => contentsOf(db, folder).chats)).toEqual([[old], [fresh]]);
+});
+
+test('where a move has no time and its old place is in use, neither folder erases, and either excludes', () => {
+  using db = testDatabase();
+  using scratch = scratchFolder();
+  const { app, moved, before, old } = movedApp(db, scratch.path);
+  db.run('INSERT INTO moved_folders (folder, moved_to, latest) VALUES (?, ?, ?)', app, moved, Date.now());
+  expect(contentsOf(db, moved).chats).toEqual([old]);
+  makeFolder(app);
+  expect([app, moved, scratch.path].map((folder) => contentsOf(db, folder).chats)).toEqual([[], [], [old]]);
+  expect([before, Date.now()].map((at) => currentFolder(db, app, at))).toEqual([moved, app]);
+  excludeFolder(db, moved);
+  expect([before, Date.now()].map((at) => isExcluded(db, app, at))).toEqual([true, false]);
+});
+
+test('links, exclusions, worktrees and moves work on after their names were removed everywhere', async () => {
+  using db = testDatabase();
+  using scratch = scratchFolder();
+  const [client, rival] = ['quillon', 'marzipan'].map((name) => makeFolder(scratch.path, name));
+  const { repository, worktree } = repositoryWithWorktree(client);
+  const removedWorktree = path.join(worktree, 'src');
+  rememberWorktree(db, removedWorktree);
+  linkFolder(db, repository, 'Halyard');
+  relinkFolder(db, '/gone/quillon', repository);
+  excludeFolder(db, rival);
+  for (const name of ['quillon', 'marzipan']) db.transaction(() => forget(db, name));
+  linkFolder(db, makeFolder(client, 'docs'), 'Docs');
+  fs.rmSync(worktree, { recursive: true });
+  lookAgain();
+
+  const folders = [repository, removedWorktree, '/gone/quillon/src', path.join(client, 'docs'), client];
+  expect(folders.map((folder) => placed(db, folder))).toEqual([
+    'Halyard',
+    'Halyard',
+    'Halyard',
+    'Docs',
+    null,
+  ]);
+  expect([isExcluded(db, path.join(rival, 'src')), isExcluded(db, client)]).toEqual([true, false]);
+  const shown = path.join(scratch.path, '[secret removed]');
+  expect(folderOverview(db).excluded).toMatchObject([{ folder: shown, missing: false }]);
+
+  const moved = path.join(scratch.path, 'quillon-old');
+  fs.renameSync(client, moved);
+  relinkFolder(db, client, moved);
+  expect([placed(db, path.join(moved, 'docs')), isExcluded(db, rival)]).toEqual(['Docs', true]);
+  unlinkFolder(db, path.join(moved, 'docs'));
+  for (const name of ['quillon', 'marzipan']) expect(await traces(db, name)).toEqual([]);
+  includeFolder(db, shown);
+  expect(isExcluded(db, rival)).toBe(false);
+});
+
+test('erasing a folder reaches chats that have lost its name, unless another is shown alike', () => {
+  using db = testDatabase();
+  using scratch = scratchFolder();
+  const client = makeFolder(scratch.path, 'quillon');
+  for (const name of ['quillon', 'marzipan']) db.transaction(() => forget(db, name));
+  const chat = addChat(db, 'one', ['a'], { folder: path.join(scratch.path, '[secret removed]', 'src') });
+  expect(contentsOf(db, client).chats).toEqual([chat]);
+  makeFolder(scratch.path, 'marzipan');
+  expect(() => contentsOf(db, client)).toThrow('cannot be told apart');
+});
+
+test('no project can be named like having none', () => {
+  using db = testDatabase();
+  expect(() => ensureProject(db, 'no  PROJECT')).toThrow('Choose another name');
+  expect(() => renameProject(db, ensureProject(db, 'Tide'), 'No project')).toThrow('Choose another name');
 });
 
 test('suggestions are repositories with chats and no link, busiest first', () => {

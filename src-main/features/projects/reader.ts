@@ -1,5 +1,7 @@
 import type { projectOperations } from '#shared/api/projects.ts';
-import { itemsFrom } from '../../archive/folders/contents.ts';
+import { findChat } from '../../archive/chats/rows.ts';
+import { contentsOf } from '../../archive/folders/contents.ts';
+import { privacyOf } from '../../archive/projects/keeping.ts';
 import { listProjects } from '../../archive/projects/projects.ts';
 import type { Feature, Reader } from '../contract/feature.ts';
 import { folderOverview } from './overview.ts';
@@ -8,11 +10,13 @@ export function projectReader({ db }: Reader): Feature<typeof projectOperations,
   return {
     handlers: {
       'projects.list': () => listProjects(db),
+      'projects.countPrivate': ({ chats }) =>
+        chats.filter((chat) => privacyOf(db, 'chats', findChat(db, chat).id).length > 0).length,
       'folders.list': () => folderOverview(db),
-      'folders.contents': ({ folder }) => ({
-        chats: itemsFrom(db, 'chats', folder).length,
-        notes: itemsFrom(db, 'notes', folder).length,
-      }),
+      'folders.contents'({ folder }) {
+        const { chats, notes } = contentsOf(db, folder);
+        return { chats: chats.length, notes: notes.length };
+      },
     },
   };
 }

@@ -1,23 +1,26 @@
 import type { projectOperations } from '#shared/api/projects.ts';
 import { erase } from '../../archive/erasure/erase.ts';
 import { scrub } from '../../archive/erasure/scrub.ts';
-import { itemsFrom } from '../../archive/folders/contents.ts';
-import {
-  excludeFolder,
-  includeFolder,
-  linkFolder,
-  relinkFolder,
-  unlinkFolder,
-} from '../../archive/folders/folders.ts';
+import { contentsOf } from '../../archive/folders/contents.ts';
+import { excludeFolder, includeFolder, linkFolder, unlinkFolder } from '../../archive/folders/folders.ts';
+import { relinkFolder } from '../../archive/folders/relink.ts';
+import { isKeepingOwed, keepAllPrivate } from '../../archive/projects/keeping.ts';
 import {
   ensureProject,
   removeProject,
   renameProject,
   setProjectPrivate,
 } from '../../archive/projects/projects.ts';
+import { logFailure } from '../../platform/workspace/log.ts';
 import type { Feature, Writer } from '../contract/feature.ts';
 
 export function projectWriter({ db, write }: Writer): Feature<typeof projectOperations, 'writer'> {
+  // Not left to `start`: it must come before the first hook and the first sync.
+  try {
+    if (isKeepingOwed(db)) write(keepAllPrivate);
+  } catch (error) {
+    logFailure('keeping chats private', error);
+  }
   return {
     handlers: {
       'projects.create': ({ name }) => write(() => ({ id: ensureProject(db, name) })),
@@ -31,8 +34,7 @@ export function projectWriter({ db, write }: Writer): Feature<typeof projectOper
       'folders.exclude': ({ folder }) => write(() => excludeFolder(db, folder)),
       'folders.include': ({ folder }) => write(() => includeFolder(db, folder)),
       async 'folders.erase'({ folder }) {
-        const idsIn = (table: 'chats' | 'notes') => itemsFrom(db, table, folder).map(({ id }) => id);
-        write(() => erase(db, { chats: idsIn('chats'), notes: idsIn('notes') }));
+        write(() => erase(db, contentsOf(db, folder)));
         await scrub(db);
       },
     },

@@ -1,15 +1,13 @@
-import { currentFolder, repositoryRoot, survivingFolder } from '../../archive/projects/placement.ts';
+import type { Note } from '#shared/api/notes.ts';
+import type { ChatSummary } from '#shared/model.ts';
+import { repositoryOf } from '../../archive/projects/placement.ts';
+import { timeInFolder } from '../../archive/projects/places.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { pathRules } from '../../platform/files/folder-paths.ts';
 
-export function repositoryOf(db: ReadDb, folder: string): string {
-  return repositoryRoot(currentFolder(db, survivingFolder(db, folder)));
-}
-
 /** A project's name, or else that of the repository or folder. */
-export function projectName(
-  db: ReadDb,
-  { folder, project }: { folder: string | null; project: string | null },
-): string {
-  return project ?? (folder ? pathRules(folder).basename(repositoryOf(db, folder)) : 'no project');
+export function projectName(db: ReadDb, item: ChatSummary | Note): string {
+  const { folder, project } = item;
+  if (project !== null) return project;
+  return folder ? pathRules(folder).basename(repositoryOf(db, folder, timeInFolder(item))) : 'no project';
 }

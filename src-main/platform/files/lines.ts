@@ -1,7 +1,13 @@
 import { AfterwordError } from '#shared/errors.ts';
 
 /** V8's longest string is twice this. */
-const LONGEST_LINE = 250_000_000;
+export const LONGEST_LINE_MB = 250;
+
+export class LineTooLong extends AfterwordError {
+  constructor() {
+    super('failed', `A line is longer than ${LONGEST_LINE_MB} MB.`);
+  }
+}
 
 /**
  * Lines of UTF-8 text. Only LF ends one: `readline` also breaks at U+2028, which may stand raw in a JSON string.
@@ -16,7 +22,7 @@ export async function* linesOf(
   for await (const chunk of chunks) {
     const [first = '', ...rest] = decoder.decode(chunk, { stream: true }).split('\n');
     unfinished += first;
-    if (unfinished.length > LONGEST_LINE) throw new AfterwordError('failed', 'A line is longer than 250 MB.');
+    if (unfinished.length > LONGEST_LINE_MB * 1e6) throw new LineTooLong();
     for (const next of rest) {
       yield unfinished;
       unfinished = next;

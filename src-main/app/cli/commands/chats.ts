@@ -46,8 +46,9 @@ export function chatCommands(program: Command): void {
     .description('move a chat to a project, creating it if need be, or with none given out of its project')
     .arguments('<chat> [project]')
     .action(async (chat: string, project?: string) => {
-      await call('chats.move', { chats: [chat], project: project ?? null });
+      const { released } = await call('chats.move', { chats: [chat], project: project ?? null });
       tell(project ? `Moved to ${project}.` : 'It is in no project now.');
+      if (released > 0) tell('It is no longer private.');
     });
 
   for (const [verb, mark, effect] of MARKS) {
@@ -63,12 +64,13 @@ export function chatCommands(program: Command): void {
 export const NO_CHATS =
   'No chats yet. Run `afterword agents enable claude-code codex`, then `afterword import`.';
 
-export function chatLine({ id, updatedAt, source, project, title }: ChatSummary): string {
+export function chatLine({ id, updatedAt, source, project, privateTo, title }: ChatSummary): string {
   return columns(
     id,
     localDay(updatedAt),
     SOURCE_NAMES[source].padEnd(11),
     project && `[${project}]`,
+    privateTo.length > 0 && '(private)',
     clip(title, 80),
   );
 }

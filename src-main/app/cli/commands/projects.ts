@@ -95,7 +95,7 @@ function manageProjects(group: Command): void {
     .option('--yes', 'do not ask')
     .action(async (name: string, options: { yes?: boolean }) => {
       const project = await projectNamed(name);
-      const warning = project.private ? ' Its chats will no longer be private.' : '';
+      const warning = project.private ? ' Its chats stay private until you move them.' : '';
       await confirm(options, `Remove the project ${project.name}?${warning}`);
       await call('projects.remove', { project: project.id });
     });

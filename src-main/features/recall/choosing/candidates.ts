@@ -3,6 +3,7 @@ import type { Excerpt } from '#shared/api/recall.ts';
 import type { ChatSummary, Message } from '#shared/model.ts';
 import { chatSummary } from '../../../archive/chats/rows.ts';
 import { selectNotes } from '../../../archive/notes/rows.ts';
+import { timeInFolder } from '../../../archive/projects/places.ts';
 import { layoutOf } from '../../../archive/words/layout.ts';
 import type { Document } from '../../../archive/words/layout.ts';
 import type { ReadDb } from '../../../platform/database/database.ts';
@@ -106,7 +107,7 @@ function candidatesIn(
 /** Undefined for what this session is not to be given. */
 function homeOf(document: Document, vantage: Vantage): Home | undefined {
   const holder = holderOf(document, vantage);
-  const standing = holder && vantage.standingOf(holder);
+  const standing = holder && vantage.standingOf({ ...holder, at: timeInFolder(holder) });
   const isHere = standing === 'here';
   return !holder || standing === 'hidden' || (!isHere && document.kind === 'note')
     ? undefined

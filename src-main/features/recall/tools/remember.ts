@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { AfterwordError } from '#shared/errors.ts';
 import { clip, firstLine } from '#shared/text.ts';
 import { storeNote } from '../../../archive/notes/store.ts';
+import { keepFor } from '../../../archive/projects/keeping.ts';
 import { isExcluded, rememberWorktree } from '../../../archive/projects/placement.ts';
 import { currentCleaner } from '../../../archive/tombstones/forget-rules.ts';
 import type { WriteDb } from '../../../platform/database/database.ts';
@@ -16,7 +17,7 @@ export function remember(
   note: { text: string; title?: string | undefined },
 ): string {
   const { agent = 'assistant', cwd } = vantage.asker;
-  if (isExcluded(db, cwd))
+  if (isExcluded(db, cwd, Date.now()))
     throw new AfterwordError(
       'forbidden',
       'The user has excluded this folder from Afterword. Nothing was saved.',
@@ -41,5 +42,6 @@ export function remember(
     updatedAt: Date.now(),
     ...place,
   });
+  keepFor(db, 'notes', id, vantage.privateTo);
   return `Saved as note ${id}.`;
 }

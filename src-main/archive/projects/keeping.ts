@@ -1,0 +1,148 @@
+// Writes `kept_for`. Entries are only ever added or lifted, so copies merge to the same value in any order.
+import { AMONG } from '../../platform/database/database.ts';
+import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
+import { setting } from '../../platform/database/settings.ts';
+import { editField, nextRevision } from '../schema/revisions.ts';
+import type { Stamp } from '../schema/revisions.ts';
+import { eraOf, TIME_IN_FOLDER } from './moves.ts';
+import { linksByWhereabouts } from './placement.ts';
+import { entriesOf, keptProjects, LIFTED, PRIVACY_COLUMNS, privacyIn } from './privacy.ts';
+import type { PrivacyColumns } from './privacy.ts';
+
+type Table = 'chats' | 'notes';
+
+function fieldsOf(db: ReadDb, table: Table, id: string): PrivacyColumns | undefined {
+  return db.get<PrivacyColumns>(`SELECT ${PRIVACY_COLUMNS} FROM ${table} WHERE id = ?`, id);
+}
+
+/** The projects that a stored chat or note is private to. */
+export function privacyOf(db: ReadDb, table: Table, id: string): string[] {
+  const fields = fieldsOf(db, table, id);
+  return fields ? privacyIn(db)(fields) : [];
+}
+
+/** The stamp grows with the value, so that a union beats each of its parts. */
+function union(entries: string[]): { value: string; stamp: Stamp } {
+  const all = new Set(entries);
+  const standing = [...all].filter((entry) => !all.has(LIFTED + entry)).sort();
+  const lifts = standing.filter((entry) => entry.startsWith(LIFTED));
+  return { value: standing.join(' '), stamp: [standing.length + lifts.length, ''] };
+}
+
+function addEntries(db: WriteDb, table: Table, id: string, keptFor: string | null, added: string[]): boolean {
+  const { value, stamp } = union([...entriesOf(keptFor), ...added]);
+  if (value === (keptFor ?? '')) return false;
+  db.run(
+    `UPDATE ${table} SET kept_for = ?, stamps = json_set(stamps, '$.kept_for', json(?)), revision = ? WHERE id = ?`,
+    value,
+    JSON.stringify(stamp),
+    nextRevision(db),
+    id,
+  );
+  return true;
+}
+
+/** Keeps a chat or note for private projects, except those that the user has lifted. Says whether that was news. */
+export function keepFor(db: WriteDb, table: Table, id: string, projects: readonly string[]): boolean {
+  const fields = projects.length > 0 && fieldsOf(db, table, id);
+  if (!fields) return false;
+  const others = projects.filter((project) => project !== fields.ownProject);
+  return addEntries(db, table, id, fields.keptFor, others);
+}
+
+/** The user's own choice of a project, or of none. It lifts whatever else kept the chat or note private. */
+export function moveTo(db: WriteDb, table: Table, ids: readonly string[], projectId: string | null) {
+  const countPrivate = () => ids.filter((id) => privacyOf(db, table, id).length > 0).length;
+  const before = countPrivate();
+  for (const id of ids) {
+    const lifts = privacyOf(db, table, id).flatMap((other) => (other === projectId ? [] : LIFTED + other));
+    editField(db, table, id, 'project_id', projectId);
+    addEntries(db, table, id, fieldsOf(db, table, id)?.keptFor ?? null, lifts);
+  }
+  keepPrivate(db, table, ids);
+  return { released: Math.max(0, before - countPrivate()) };
+}
+
+/** A record from elsewhere, with all that this computer keeps it for as well. */
+export function withOwnKeeping<
+  Arrived extends { id: string; fields: { kept_for?: string | undefined }; stamps: object },
+>(db: ReadDb, table: Table, record: Arrived): Arrived {
+  const arrived = record.fields.kept_for;
+  if (arrived === undefined) return record;
+  const own = fieldsOf(db, table, record.id)?.keptFor ?? null;
+  const { value, stamp } = union([...entriesOf(arrived), ...entriesOf(own)]);
+  return {
+    ...record,
+    fields: { ...record.fields, kept_for: value },
+    stamps: { ...record.stamps, kept_for: stamp },
+  };
+}
+
+/** Gives the function to call once records have been merged. This computer's links apply to them too. */
+export function keepingAfterMerge(db: WriteDb): (records: readonly { type: string; id: string }[]) => void {
+  const marks = () =>
+    db.value('SELECT group_concat(id || private || removed) FROM projects WHERE private OR removed');
+  const before = marks();
+  return (records) => {
+    if (marks() !== before) return keepAllPrivate(db);
+    const ids = (wanted: string) => records.filter(({ type }) => type === wanted).map(({ id }) => id);
+    keepPrivate(db, 'chats', ids('chat'));
+    keepPrivate(db, 'notes', ids('note'));
+  };
+}
+
+const isOwed = setting('privacy-owed', false);
+
+/** True after an upgrade from a release that judged privacy by this computer's links. */
+export const isKeepingOwed = isOwed.read;
+
+/** Call it after any change to links, moves or private marks. */
+export function keepAllPrivate(db: WriteDb): void {
+  keepPrivate(db, 'chats');
+  keepPrivate(db, 'notes');
+  if (isOwed.read(db)) isOwed.write(db, false);
+}
+
+/** Records what links and parents make private. Call it for each chat or note that arrives or changes its place. */
+export function keepPrivate(db: WriteDb, table: Table, ids?: readonly string[]): void {
+  const marked = new Set(db.column<string>('SELECT id FROM projects WHERE private'));
+  if (marked.size === 0 && !db.value('SELECT 1 FROM chats WHERE kept_for NOT NULL')) return;
+  const among = (column: string) => (ids ? `${column} ${AMONG}` : '? IS NULL');
+  const chosen = ids ? JSON.stringify(ids) : null;
+
+  const items = db.all<{ id: string; folder: string; at: number }>(
+    `SELECT * FROM (${table === 'chats' ? chatFolders(db) : noteFolders(db)}) WHERE folder NOT NULL AND ${among('id')}`,
+    chosen,
+  );
+  for (const alike of Map.groupBy(items, ({ folder, at }) => `${at} ${folder}`).values()) {
+    const [{ folder, at }] = alike as [(typeof alike)[number]];
+    const linked = linksByWhereabouts(db, folder, at).flatMap((links) =>
+      links.filter((id) => marked.has(id)),
+    );
+    for (const { id } of alike) keepFor(db, table, id, linked);
+  }
+  if (table === 'notes') return;
+  const heirs = `SELECT id FROM chats WHERE parent_id NOT NULL AND (${among('id')} OR ${among('parent_id')})`;
+  handDown(db, db.column<string>(heirs, chosen, chosen), marked);
+}
+
+const chatFolders = (db: ReadDb) => `SELECT id, folder, ${eraOf(db, TIME_IN_FOLDER.chats)} AS at FROM chats`;
+
+// A note whose folder is unknown is as private as any folder that it may be in.
+const noteFolders = (db: ReadDb) => `
+  SELECT notes.id, coalesce(folder, guess.value) AS folder, ${eraOf(db, TIME_IN_FOLDER.notes)} AS at
+  FROM notes LEFT JOIN note_files ON note_id = notes.id LEFT JOIN json_each(guesses) AS guess`;
+
+/** A fork or a continuation holds its parent's messages, wherever it runs. */
+function handDown(db: WriteDb, heirs: string[], marked: ReadonlySet<string>): void {
+  for (const heir of heirs) {
+    const parent = db.get<PrivacyColumns>(
+      `SELECT ${PRIVACY_COLUMNS} FROM chats WHERE id = (SELECT parent_id FROM chats WHERE id = ?)`,
+      heir,
+    );
+    if (!parent) continue;
+    const own = parent.ownProject && marked.has(parent.ownProject) ? [parent.ownProject] : [];
+    if (keepFor(db, 'chats', heir, [...own, ...keptProjects(parent.keptFor)]))
+      heirs.push(...db.column<string>('SELECT id FROM chats WHERE parent_id = ?', heir));
+  }
+}

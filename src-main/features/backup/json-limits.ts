@@ -1,0 +1,23 @@
+const [QUOTE, BACKSLASH, COMMA] = [0x22, 0x5c, 0x2c];
+const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
+
+interface Limits {
+  values: number;
+  depth: number;
+}
+
+/** Which limit a JSON text passes. Parsing builds all of it first, at some twenty times the size for `[{},{},…]`. */
+export function limitPassed(json: string, limits: Limits): keyof Limits | undefined {
+  let [values, depth, inString] = [0, 0, false];
+  for (let at = 0; at < json.length; at++) {
+    const code = json.charCodeAt(at);
+    if (code === QUOTE) inString = !inString;
+    else if (inString) at += code === BACKSLASH ? 1 : 0;
+    else if (code === CLOSE_LIST || code === CLOSE_OBJECT) depth--;
+    else if (code === COMMA || code === OPEN_LIST || code === OPEN_OBJECT) {
+      if (code !== COMMA && ++depth > limits.depth) return 'depth';
+      if (++values > limits.values) return 'values';
+    }
+  }
+  return undefined;
+}
