@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const INTEGRATION = 'src-*/**/*.integration.test.ts';
@@ -6,7 +7,9 @@ export default defineConfig({
   test: {
     // Many tests drive the built command, as a user would.
     globalSetup: 'e2e/support/build-main.ts',
-    maxWorkers: '100%',
+    env: { AFTERWORD_TEST_WEAK_PASSPHRASES: 'yes' },
+    // More than there are cores, because some tests wait for a host's timers.
+    maxWorkers: availableParallelism() + 2,
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000 } },

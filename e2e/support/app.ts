@@ -2,17 +2,20 @@ import AxeBuilder from '@axe-core/playwright';
 import { _electron, test as base } from '@playwright/test';
 import type { Page } from '@playwright/test';
 import { electronExecutable } from '../../scripts/setup/electron.ts';
-import { isRoot } from '../../scripts/setup/system.ts';
+import { hasDisplay, isRoot } from '../../scripts/setup/system.ts';
 import { Computer } from './computer.ts';
+import { startVirtualDisplay } from './display.ts';
 import { projectRoot } from './scratch.ts';
 
 export { expect } from '@playwright/test';
+
+let executable: string | undefined;
 
 /** Starts the built app in real Electron. Use it with `await using`, or through the `launch` fixture. */
 export async function launchApp(computer: Computer, { args = [] as string[], entry = projectRoot } = {}) {
   const { DISPLAY = '', XAUTHORITY = '' } = process.env;
   const app = await _electron.launch({
-    executablePath: electronExecutable(),
+    executablePath: (executable ??= electronExecutable()),
     args: [entry, ...(isRoot ? ['--no-sandbox'] : []), ...args],
     env: { ...computer.env, DISPLAY, XAUTHORITY },
     colorScheme: null,
@@ -22,17 +25,29 @@ export async function launchApp(computer: Computer, { args = [] as string[], ent
   return { app, page, close, [Symbol.asyncDispose]: close };
 }
 
-export const test = base.extend<{
+interface Fixtures {
   computer: Computer;
   launch: (options?: Parameters<typeof launchApp>[1]) => ReturnType<typeof launchApp>;
-}>({
+}
+
+export const test = base.extend<Fixtures, { display: void }>({
+  display: [
+    async ({}, provide) => {
+      await using _display = hasDisplay() ? undefined : await startVirtualDisplay();
+      await provide();
+    },
+    { scope: 'worker', auto: true },
+  ],
   computer: async ({}, provide) => {
     await using computer = new Computer();
     await provide(computer);
   },
   launch: async ({ computer }, provide) => {
     await using launched = new AsyncDisposableStack();
-    await provide(async (options) => launched.use(await launchApp(computer, options)));
+    // Where there is no graphics card, imitating one takes much of a test's time.
+    await provide(async ({ args = [], ...options } = {}) =>
+      launched.use(await launchApp(computer, { ...options, args: ['--disable-gpu', ...args] })),
+    );
   },
 });
 

@@ -23,6 +23,7 @@ export class Computer {
     USERPROFILE: this.home,
     AFTERWORD_HOME: this.workspace,
     AFTERWORD_KEYRING: 'off',
+    AFTERWORD_TEST_WEAK_PASSPHRASES: process.env.AFTERWORD_TEST_WEAK_PASSPHRASES ?? 'no',
     LANG: 'C.UTF-8',
     PATH: `${path.dirname(process.execPath)}${path.delimiter}${process.env.PATH}`,
   };

@@ -49,9 +49,15 @@ function agrees(question: string): boolean {
   return /^y(es)?$/i.test(stdout.trim());
 }
 
+export const VIRTUAL_SCREEN = '1600x1000x24';
+
+export function installXvfb(): void {
+  if (!hasCommand('xvfb-run')) installPackages('xvfb', 'xauth');
+}
+
 /** The same command, under Xvfb if this machine has no display. */
 export function withDisplay(command: [string, ...string[]]): [string, ...string[]] {
   if (hasDisplay()) return command;
-  if (!hasCommand('xvfb-run')) installPackages('xvfb', 'xauth');
-  return ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24', ...command];
+  installXvfb();
+  return ['xvfb-run', '--auto-servernum', `--server-args=-screen 0 ${VIRTUAL_SCREEN}`, ...command];
 }

@@ -196,3 +196,9 @@ test('a backup that fails leaves the earlier file as it was, and none replaces t
   expect(fs.readFileSync(file).equals(earlier)).toBe(true);
   expect(fs.readdirSync(computer.home).sort()).toEqual(['archive.jsonl', 'backup.age']);
 });
+
+test('outside the tests, a passphrase is stretched with a work factor of 18', async () => {
+  await using computer = new Computer();
+  delete computer.env.AFTERWORD_TEST_WEAK_PASSPHRASES;
+  expect(fs.readFileSync(await backUp(computer), 'latin1')).toMatch(/^-> scrypt \S+ 18$/m);
+});
