@@ -99,6 +99,36 @@ test.runIf(canMount)('a disk that cannot be written is named as the cause', asyn
   expect(await computer.json(['status'])).toMatchObject({ state: 'unlocked', messages: 2 });
 });
 
+// Permissions do not bind root, unless it gives up its power over them.
+const asMereOwner =
+  process.getuid?.() === 0 ? ['setpriv', '--bounding-set=-dac_override,-dac_read_search'] : [];
+
+test
+  .runIf(process.platform !== 'win32')
+  .each([[[]], [['afterword.db-shm']], [['afterword.db-shm', 'host.lock']]])(
+  'after a crash, a read-only folder exports all that was saved, and is left as it is (missing: %j)',
+  async (missing) => {
+    await using computer = new Computer();
+    const host = await computer.serve();
+    await addChats(computer, archivedChat('a', ['one', 'two']));
+    await host.stop('SIGKILL');
+    for (const name of missing) fs.rmSync(path.join(computer.workspace, name));
+    const contents = () =>
+      ['', '-wal'].map((ending) => fs.readFileSync(computer.paths.database + ending, 'hex'));
+    const before = contents();
+
+    computer.command.unshift(...asMereOwner);
+    fs.chmodSync(computer.workspace, 0o500);
+    try {
+      expect(await textsOf(computer)).toEqual({ a: ['one', 'two'] });
+      expect(await computer.attempt(deletion)).toMatchObject(refused('folder cannot be written'));
+      expect(contents()).toEqual(before);
+    } finally {
+      fs.chmodSync(computer.workspace, 0o700);
+    }
+  },
+);
+
 test('a write that a file size limit cuts short loses nothing', async () => {
   await using computer = new Computer();
   await addChats(computer, archivedChat('a', ['one', 'two']));

@@ -1,6 +1,6 @@
 import Sqlite from 'better-sqlite3';
 import { AfterwordError, codeOf } from '#shared/errors.ts';
-import { sqliteAddress } from '../workspace/disk.ts';
+import { sqliteAccess } from '../workspace/disk.ts';
 
 type Connection = InstanceType<typeof Sqlite>;
 
@@ -92,8 +92,10 @@ export function openForWriting(file: string, key: Uint8Array): WriteDb {
 }
 
 function connect(file: string, key: Uint8Array): Connection {
-  const connection = new Sqlite(sqliteAddress(file), { timeout: 10_000 });
+  const { address, pragmas } = sqliteAccess(file);
+  const connection = new Sqlite(address, { timeout: 10_000 });
   try {
+    for (const pragma of pragmas) connection.pragma(pragma);
     // Plain SQLite ignores both pragmas without a word, and would store everything in the clear.
     if (connection.pragma("cipher = 'chacha20'", { simple: true }) !== 'chacha20') {
       throw new AfterwordError('failed', 'This build of SQLite cannot encrypt. Reinstall Afterword.');

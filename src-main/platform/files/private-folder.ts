@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { AfterwordError } from '#shared/errors.ts';
+import { AfterwordError, codeOf } from '#shared/errors.ts';
 
 /** Creates a folder that only this user can enter, and refuses one that belongs to somebody else. */
 export function ensurePrivateFolder(folder: string): void {
@@ -7,5 +7,10 @@ export function ensurePrivateFolder(folder: string): void {
   if (!process.getuid) return;
   const { uid, mode } = fs.statSync(folder);
   if (uid !== process.getuid()) throw new AfterwordError('forbidden', `${folder} belongs to another user.`);
-  if (mode & 0o077) fs.chmodSync(folder, 0o700);
+  try {
+    if (mode & 0o077) fs.chmodSync(folder, 0o700);
+  } catch (error) {
+    // A copy on a read-only disk must still open.
+    if (codeOf(error) !== 'EROFS') throw error;
+  }
 }

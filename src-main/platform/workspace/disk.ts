@@ -32,10 +32,18 @@ export function adjustReserve(folder: string): void {
 // better-sqlite3 reads this once, when the process opens its first database.
 process.env.SQLITE_USE_URI = '1';
 
-/** In a folder that it cannot write to, SQLite opens a database with no log only if told that it cannot change. */
-export function sqliteAddress(file: string): string {
-  const isFrozen = !isWritable(path.dirname(file)) && !fs.existsSync(`${file}-wal`);
-  return isFrozen ? `${pathToFileURL(file).href}?immutable=1` : file;
+const WITHOUT_LOCKS = `multipleciphers-${process.platform === 'win32' ? 'win32' : 'unix'}-none`;
+
+/** How to open a database, and the pragmas that must come before the first read. Its folder may be read-only. */
+export function sqliteAccess(file: string): { address: string; pragmas: string[] } {
+  if (isWritable(path.dirname(file))) return { address: file, pragmas: [] };
+  const url = pathToFileURL(file).href;
+  // SQLite would make a log, unless told that nothing can change.
+  if (!fs.existsSync(`${file}-wal`)) return { address: `${url}?immutable=1`, pragmas: [] };
+  if (fs.existsSync(`${file}-shm`)) return { address: `${url}?mode=ro`, pragmas: [] };
+  // A crash left the latest changes in the log, and nothing has it open. A connection that believes itself alone keeps
+  // the log's index in memory, and without locks each of ours can.
+  return { address: `${url}?mode=ro&vfs=${WITHOUT_LOCKS}`, pragmas: ['locking_mode = EXCLUSIVE'] };
 }
 
 /** What would make the first write fail, so that it can be said before one is tried. */
@@ -45,7 +53,8 @@ export function diskFault({ root, database }: WorkspacePaths): StorageFault | un
   return hasRoom(root) ? undefined : FAULTS.full;
 }
 
-function isWritable(file: string): boolean {
+/** True also for what does not exist. */
+export function isWritable(file: string): boolean {
   try {
     fs.accessSync(file, fs.constants.W_OK);
     return true;
