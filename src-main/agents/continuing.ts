@@ -1,11 +1,15 @@
 import type { JsonObject } from './reading/json.ts';
 import type { Line } from './reading/lines.ts';
+import type { Inheritance } from './reading/transcript.ts';
 
 /** What an agent provides so that its chats can go on elsewhere, and any chat can go on in it. */
 export interface Continuing {
   program: string;
   installCommand: string;
   resumeArguments(sessionId: string): string[];
+  /** For files that `compose` lays out: the mark on a record of ours, or whether it shows the user at work. */
+  authorOf?(record: JsonObject): Inheritance | 'user' | undefined;
+  isSummary?(record: JsonObject): boolean;
   /** Whether the agent would open the session at this address as it is. */
   canResume(address: string): boolean;
   /** True for a line that import only skims, but that may hold traces. */

@@ -3,6 +3,7 @@ import { UNDO_SECONDS } from '#shared/erasure.ts';
 import { placeName } from '#shared/paths.ts';
 import { count } from '#shared/text.ts';
 import { perform, useCommand, useOperation } from '../client/operations.ts';
+import { useWrittenFiles } from '../handoff/written-files.tsx';
 import { Banner } from '../ui/banner.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { SourceIcon } from '../ui/marks.tsx';
@@ -20,6 +21,7 @@ interface DeleteDialogProps {
 export function DeleteDialog({ selection, onClose }: DeleteDialogProps) {
   const preview = useOperation('erasure.preview', selection, { live: false });
   const begin = useCommand('erasure.begin', { showsError: true });
+  const written = useWrittenFiles({ selection });
   const error = begin.error ?? preview.error;
   const { amount, noun } = subjectOf(selection);
 
@@ -27,6 +29,7 @@ export function DeleteDialog({ selection, onClose }: DeleteDialogProps) {
     begin.mutate(selection, {
       onSuccess({ deletion }) {
         offerUndo(count(amount, noun), deletion);
+        written.removeChosen();
         onClose(true);
       },
     });
@@ -42,7 +45,7 @@ export function DeleteDialog({ selection, onClose }: DeleteDialogProps) {
         danger: true,
         run,
         isPending: begin.isPending,
-        isDisabled: !preview.data,
+        isDisabled: !preview.data || written.isLooking,
       }}
     >
       {preview.data?.excerpt && <blockquote className={styles.excerpt}>{preview.data.excerpt}</blockquote>}
@@ -53,6 +56,7 @@ export function DeleteDialog({ selection, onClose }: DeleteDialogProps) {
         synced devices, and never imported again. You have {UNDO_SECONDS} seconds to undo.
       </p>
       {preview.data && <Consequences {...preview.data} />}
+      {written.offer}
       <OutOfReach chats={preview.data?.affected.map(({ id }) => id)} notes={selection.notes} />
       {error && <Banner tone="danger">Nothing was deleted. {error.message}</Banner>}
     </Dialog>

@@ -4,6 +4,7 @@ import { SHORTEST_FORGOTTEN } from '#shared/erasure.ts';
 import { SECRET_MARK } from '#shared/model.ts';
 import { count } from '#shared/text.ts';
 import { useCommand, useOperation } from '../client/operations.ts';
+import { useWrittenFiles } from '../handoff/written-files.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { TextField } from '../ui/text-field.tsx';
 import { formatDate } from '../ui/time.tsx';
@@ -32,6 +33,7 @@ export function ForgetDialog({ selected, onClose }: { selected: string; onClose:
   const isLongEnough = text.length >= SHORTEST_FORGOTTEN;
   const occurrences = useOperation('erasure.occurrences', { text }, { enabled: isLongEnough, live: false });
   const forget = useCommand('erasure.forget', { showsError: true });
+  const written = useWrittenFiles({ text }, isLongEnough);
   const tooShort =
     text && !isLongEnough ? `It must have at least ${SHORTEST_FORGOTTEN} characters.` : undefined;
 
@@ -41,6 +43,7 @@ export function ForgetDialog({ selected, onClose }: { selected: string; onClose:
       {
         onSuccess(removed) {
           toast(`Removed from ${count(removed.occurrences, 'place')}, and from later imports`);
+          written.removeChosen();
           onClose();
         },
       },
@@ -59,7 +62,7 @@ export function ForgetDialog({ selected, onClose }: { selected: string; onClose:
         run,
         isPending: forget.isPending,
         // What is confirmed must be what was shown.
-        isDisabled: !occurrences.data || text !== typed.trim(),
+        isDisabled: !occurrences.data || written.isLooking || text !== typed.trim(),
       }}
     >
       <p>
@@ -79,6 +82,7 @@ export function ForgetDialog({ selected, onClose }: { selected: string; onClose:
       />
       {occurrences.isLoading && <p role="status">Looking through every chat…</p>}
       {occurrences.data && <OccurrenceList text={text} {...occurrences.data} />}
+      {written.offer}
       <OutOfReach />
     </Dialog>
   );

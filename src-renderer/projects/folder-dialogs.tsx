@@ -4,6 +4,7 @@ import { describeContents } from '#shared/folder-contents.ts';
 import { count } from '#shared/text.ts';
 import { call } from '../client/client.ts';
 import { OutOfReach } from '../erasure/out-of-reach.tsx';
+import { useWrittenFiles } from '../handoff/written-files.tsx';
 import { Checkbox } from '../ui/choices.tsx';
 import { CommandDialog } from '../ui/command-dialog.tsx';
 import { FolderField } from '../ui/folder-field.tsx';
@@ -92,21 +93,27 @@ export function ExcludeDialog({ onClose, ...given }: FolderDialogProps) {
 
 export function EraseDialog({ folder, contents, onClose }: FolderDialogProps & { contents: FolderContents }) {
   const held = describeContents(contents);
+  const written = useWrittenFiles({ folder });
+  function finish() {
+    toast(`Erased ${held}`);
+    written.removeChosen();
+  }
   return (
     <CommandDialog
       title={`Erase ${held}?`}
       label="Erase for good"
       closeLabel="Keep"
       command="folders.erase"
-      input={{ folder }}
+      input={!written.isLooking && { folder }}
       danger
-      onDone={() => toast(`Erased ${held}`)}
+      onDone={finish}
       onClose={onClose}
     >
       <p>
         Afterword still holds what it imported from <code>{folder}</code>. Erasing cannot be undone, and
         including the folder again brings nothing back.
       </p>
+      {written.offer}
       <OutOfReach />
     </CommandDialog>
   );

@@ -7,7 +7,7 @@ import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
 const Ids = z.array(z.string().trim().min(1).max(500)).max(100_000).default([]);
 
 /** Messages and notes by id. A chat may also be named by the start of its id, or by the agent's session id. */
-const Selection = z
+export const Selection = z
   .object({ messages: Ids, chats: Ids, notes: Ids })
   .refine((all) => Object.values(all).some((ids) => ids.length > 0), 'Name a message, a chat or a note.');
 export type Selection = z.input<typeof Selection>;
@@ -23,7 +23,7 @@ const Text = z
   )
   .max(LIMITS.messageCharacters, 'It is longer than any message.');
 
-const ForgottenText = Text.min(
+export const ForgottenText = Text.min(
   SHORTEST_FORGOTTEN,
   `It must have at least ${SHORTEST_FORGOTTEN} characters.`,
 ).refine(

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { BUDGET } from '../handoff.ts';
 import type { LeftOut, StoredOnly } from '../handoff.ts';
-import type { ChatSummary, Role } from '../model.ts';
-import { Agent, ChatReference } from './fields.ts';
+import type { AgentId, ChatSummary, Role } from '../model.ts';
+import { ForgottenText, Selection } from './erasure.ts';
+import { Agent, ChatReference, ShownFolder } from './fields.ts';
 import { command, OWNER, query, returns } from './operation.ts';
 
 const Folder = z.string().min(1).max(4096);
@@ -75,6 +76,28 @@ export interface Installation {
   movedRoot: string | null;
 }
 
+/** What is about to be erased. */
+const WrittenQuery = z.union([
+  z.object({ selection: Selection }),
+  z.object({ text: ForgottenText }),
+  z.object({ folder: ShownFolder }),
+]);
+export type WrittenQuery = z.infer<typeof WrittenQuery>;
+
+/** The file of a session that continuing a chat has written. */
+export interface WrittenFile {
+  agent: AgentId;
+  path: string;
+  size: number;
+  /** The user has added turns of their own. */
+  wentOn: boolean;
+}
+
+export interface Removal {
+  removed: string[];
+  kept: { path: string; cause: string }[];
+}
+
 export const handoffOperations = {
   'handoff.chats': query({
     summary:
@@ -111,6 +134,21 @@ export const handoffOperations = {
     summary: 'Give the command that continues a chat in an agent, writing a new session if one is needed.',
     input: HandoffRequest,
     output: returns<Continuation>(),
+    callers: OWNER,
+    evenIfReadOnly: true,
+  }),
+  'handoff.writtenFiles': query({
+    summary:
+      'List the session files that Afterword wrote with what a selection, a text or a folder would erase.',
+    input: WrittenQuery,
+    output: returns<WrittenFile[]>(),
+    callers: OWNER,
+    on: 'writer',
+  }),
+  'handoff.removeWritten': command({
+    summary: 'Remove session files that Afterword wrote, unless they have changed since they were listed.',
+    input: z.object({ files: z.array(z.object({ path: z.string().max(4096), size: z.int() })).max(10_000) }),
+    output: returns<Removal>(),
     callers: OWNER,
     evenIfReadOnly: true,
   }),

@@ -1,5 +1,6 @@
 import type { Continuing, Trace } from '../continuing.ts';
 import { outputText } from '../continuing.ts';
+import { readCopyMark } from '../copy-mark.ts';
 import { asList, asObject, asString } from '../reading/json.ts';
 import type { JsonObject } from '../reading/json.ts';
 
@@ -7,6 +8,9 @@ export const claudeContinuing: Continuing = {
   program: 'claude',
   installCommand: 'npm install -g @anthropic-ai/claude-code',
   resumeArguments: (sessionId) => ['--resume', sessionId],
+  authorOf: ({ type, afterword }) =>
+    readCopyMark(asObject(afterword).mark) ?? (type === 'user' || type === 'assistant' ? 'user' : undefined),
+  isSummary: (record) => record.isCompactSummary === true,
   canResume: () => true,
   mayHoldTraces: (line) => /^\{"parentUuid":[^{]*\{"role":"user"/.test(line.peek(0, 320)),
   tracesIn,

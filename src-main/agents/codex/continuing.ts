@@ -1,5 +1,6 @@
 import type { Continuing, Trace } from '../continuing.ts';
 import { outputText } from '../continuing.ts';
+import { readCopyMark } from '../copy-mark.ts';
 import { asObject, asString, parseObject } from '../reading/json.ts';
 import type { JsonObject } from '../reading/json.ts';
 import { stepsOfCall } from './tools.ts';
@@ -8,6 +9,11 @@ export const codexContinuing: Continuing = {
   program: 'codex',
   installCommand: 'npm install -g @openai/codex',
   resumeArguments: (sessionId) => ['resume', sessionId],
+  authorOf({ payload }) {
+    const { type, turn_id: turn } = asObject(payload);
+    return readCopyMark(turn) ?? (type === 'task_started' || type === 'user_message' ? 'user' : undefined);
+  },
+  isSummary: (record) => record.type === 'compacted',
   canResume: (address) => address.startsWith('sessions/'),
   mayHoldTraces: (line) => /"type":"(?:compacted|[a-z_]+_call_output)"/.test(line.peek(0, 160)),
   tracesIn,

@@ -96,8 +96,10 @@ export async function readNewPassphrase(message: string): Promise<string> {
 export async function confirm({ yes }: { yes?: boolean }, question: string): Promise<void> {
   if (yes) return;
   if (!process.stdin.isTTY) throw new AfterwordError('invalid-input', `${question} Add --yes to go ahead.`);
+  if (!(await askYesOrNo(question))) throw new AfterwordError('failed', 'Nothing was changed.');
+}
+
+export async function askYesOrNo(question: string): Promise<boolean> {
   const { default: ask } = await import('@inquirer/confirm');
-  if (!(await ask({ message: printable(question), default: false }, { output: process.stderr }))) {
-    throw new AfterwordError('failed', 'Nothing was changed.');
-  }
+  return ask({ message: printable(question), default: false }, { output: process.stderr });
 }

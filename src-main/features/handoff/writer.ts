@@ -1,11 +1,14 @@
 import type { handoffOperations, Launch } from '#shared/api/handoff.ts';
 import { AfterwordError } from '#shared/errors.ts';
+import type { AgentId } from '#shared/model.ts';
 import { agents } from '../../agents/registry.ts';
 import { startThread } from '../../platform/threads/link.ts';
 import type { Remote } from '../../platform/threads/link.ts';
+import { logFailure } from '../../platform/workspace/log.ts';
 import type { Feature, Writer } from '../contract/feature.ts';
 import { catchUp } from './catch-up.ts';
 import type { ConverterMethods } from './converter-thread.ts';
+import { rememberRoot } from './written/roots.ts';
 
 // With room for old tool results to die young, a large session costs far less to collect.
 const HEAP_LIMITS = { maxYoungGenerationSizeMb: 192, maxOldGenerationSizeMb: 1536 };
@@ -29,6 +32,15 @@ export function handoffWriter(writer: Writer): Feature<typeof handoffOperations,
     }
   }
 
+  function noteRoot(agent: AgentId, root: string): void {
+    try {
+      writer.write((db) => rememberRoot(db, agent, root));
+    } catch (error) {
+      // A chat can be continued from a workspace that is read-only.
+      logFailure("noting an agent's folder", error);
+    }
+  }
+
   return {
     handlers: {
       'handoff.catchUp': (what) => catchUp(writer, what),
@@ -36,8 +48,11 @@ export function handoffWriter(writer: Writer): Feature<typeof handoffOperations,
       async 'handoff.continue'(request) {
         const continuation = await convert((call) => call('carryOn', request));
         launches.set(continuation.sessionId, continuation.launch);
+        if (request.movedRoot && continuation.contents) noteRoot(request.agent, request.movedRoot);
         return continuation;
       },
+      'handoff.writtenFiles': (query) => convert((call) => call('writtenFiles', query)),
+      'handoff.removeWritten': (chosen) => convert((call) => call('removeWritten', chosen)),
       'handoff.installed': async ({ agent }) => (await import('./programs.ts')).installationOf(agents[agent]),
       async 'handoff.openTerminal'({ sessionId }) {
         const launch = launches.get(sessionId);

@@ -14,7 +14,7 @@ export class LineTooLong extends AfterwordError {
  * Bytes that are not UTF-8 are an error, or without `strict` become U+FFFD.
  */
 export async function* linesOf(
-  chunks: AsyncIterable<Uint8Array>,
+  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   { strict = true } = {},
 ): AsyncGenerator<string> {
   const decoder = new TextDecoder('utf-8', { fatal: strict });

@@ -5,9 +5,10 @@ import { count } from '#shared/text.ts';
 import { call } from '../core.ts';
 import { confirm, readSecret, report, tell } from '../terminal.ts';
 import { examine, findText } from './doctor.ts';
+import { removeWrittenOption, withWrittenFiles } from './written-files.ts';
+import type { WrittenFileOptions } from './written-files.ts';
 
-interface Options {
-  yes?: boolean;
+interface Options extends WrittenFileOptions {
   json?: boolean;
 }
 
@@ -23,6 +24,7 @@ export function erasureCommands(program: Command): void {
     .option('--message <ids...>', 'messages, in every chat that holds them')
     .option('--chat <ids...>', 'chats, sparing the messages that another chat also holds')
     .option('--note <ids...>', 'notes')
+    .addOption(removeWrittenOption())
     .option('--yes', 'do not ask first')
     .option('--json', 'print JSON')
     .action(deleteForGood);
@@ -30,6 +32,7 @@ export function erasureCommands(program: Command): void {
   program
     .command('forget')
     .description('remove the text on stdin from every chat and note, now and in later imports')
+    .addOption(removeWrittenOption())
     .option('--yes', 'do not ask first')
     .option('--json', 'print JSON')
     .action(forget);
@@ -51,7 +54,7 @@ async function deleteForGood({ message, chat, note, ...options }: DeleteOptions)
   const selection = { messages: message, chats: chat, notes: note };
   if (!options.yes)
     await confirm(options, `Erase ${inWords(await call('erasure.preview', selection))} for good?`);
-  const erased = await call('erasure.erase', selection);
+  const erased = await withWrittenFiles({ selection }, options, () => call('erasure.erase', selection));
   await replaceBackups();
   await report(options, erased, () => `Erased ${inWords(erased)}.`);
   tell(OUT_OF_REACH);
@@ -70,7 +73,7 @@ async function forget(options: Options): Promise<void> {
     const { total } = await call('erasure.occurrences', { text });
     await confirm(options, `Remove it from ${count(total, 'place')} and from all later imports, for good?`);
   }
-  const removed = await call('erasure.forget', { text });
+  const removed = await withWrittenFiles({ text }, options, () => call('erasure.forget', { text }));
   await replaceBackups();
   await report(
     options,

@@ -8,6 +8,8 @@ import { describeContents } from '#shared/folder-contents.ts';
 import { count, findNamed } from '#shared/text.ts';
 import { call } from '../core.ts';
 import { columns, confirm, report, tell } from '../terminal.ts';
+import { removeWrittenOption, withWrittenFiles } from './written-files.ts';
+import type { WrittenFileOptions } from './written-files.ts';
 
 export function projectCommands(program: Command): void {
   manageProjects(
@@ -49,6 +51,7 @@ export function projectCommands(program: Command): void {
     .description('import nothing more from a folder or from below it')
     .argument('<folder>', 'the folder', fullPath)
     .option('--erase', 'also erase, for good, the chats and notes that came from it')
+    .addOption(removeWrittenOption())
     .option('--yes', 'erase without asking')
     .action(exclude);
 
@@ -121,13 +124,13 @@ async function link(folder: string, project: string, { existing = false }): Prom
   if (!fs.existsSync(folder)) tell('That folder is not on this computer.');
 }
 
-async function exclude(folder: string, options: { erase?: boolean; yes?: boolean }): Promise<void> {
+async function exclude(folder: string, options: WrittenFileOptions & { erase?: boolean }): Promise<void> {
   await call('folders.exclude', { folder });
   const contents = describeContents(await call('folders.contents', { folder }));
   if (!contents) return;
   if (!options.erase) return tell(`Afterword still holds ${contents} from it. Add --erase to erase them.`);
   await confirm(options, `Erase ${contents} from ${folder} for good?`);
-  await call('folders.erase', { folder });
+  await withWrittenFiles({ folder }, options, () => call('folders.erase', { folder }));
   tell(`Erased ${contents}. The agents' own files still hold them.`);
 }
 

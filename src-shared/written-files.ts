@@ -1,0 +1,1 @@
+export const WENT_ON = 'You went on in it, and could no longer resume that.';
