@@ -9,11 +9,13 @@ const MEMBER_OR_CALL = new RegExp(
 const SYNTAX = new RegExp(
   anyOf(String.raw`[()[\]{}] => && \|\| [=!]== ,\w+[:=] ^![01]\b ^\.[a-z_] ^--?[a-z-]{2,}=`),
 );
+const DRAWN_WITH_A_BRACKET = /^(?=.{12})(?=.*\d[A-Za-z])[A-Za-z\d]+[([<][A-Za-z\d]+$/;
 const LONG_RUN = /[A-Za-z\d]{16,}/g;
 
 /** `user.password2`, `getToken(0)` */
 export function isMemberOrCall(value: string): boolean {
-  return MEMBER_OR_CALL.test(value) && !value.match(LONG_RUN)?.some(looksRandom);
+  if (!MEMBER_OR_CALL.test(value)) return false;
+  return !(DRAWN_WITH_A_BRACKET.test(value) ? [value] : value.match(LONG_RUN))?.some(looksRandom);
 }
 
 export function isExpression(value: string): boolean {

@@ -68,6 +68,7 @@ const ENDINGS: [before: string, last: string, Meaning | undefined][] = [
   ['auth', 'pass', PASSWORD],
   ['snmp server ro rw read write', 'community', PASSWORD],
   ['\\w*', 'r[ow]community', PASSWORD],
+  ['first second third last final single multi forward backward render shadow compute', 'pass', undefined],
   ['\\w*', 'pass pw', LIKELY_PASSWORD],
   ['seed recovery secret', 'phrase', CHOSEN_SECRET],
   ['\\w*', 'mnemonic', CHOSEN_SECRET],

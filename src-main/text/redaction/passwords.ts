@@ -3,7 +3,7 @@ import { anyOf } from './patterns.ts';
 
 /** `Tr0ub4dor&3` */
 export const ALL_CLASSES =
-  /^(?=.*[a-z])(?=.*[A-Z])(?!.*(?:[[\]/(]|%[23][\dA-F]|\$\w+\.|[A-Z]{2}#\d+$)).*(?:[!#$%^&*]|@(?![\w.-]*\.\w))/;
+  /^(?=.*[a-z])(?=.*[A-Z])(?!.*(?:[[\]/(]|%[23][\dA-F]|\$\w+[.$]|[A-Z]{2}#\d+$)).*(?:[!#$%^&*]|@(?![\w.-]*\.\w))/;
 /** `Sunshine42` */
 export const NAME_AND_NUMBER = /^[A-Z][a-z]\w{2,}\d\d[A-Za-z]?$/;
 /** `x7Kq2Lm9` */

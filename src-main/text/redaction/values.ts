@@ -26,12 +26,12 @@ export type Bar = (typeof Bar)[keyof typeof Bar];
 const REFERENCE = new RegExp(
   anyOf(String.raw`
     \$[{(] \{\{ [#%]\{ <% %\(\w+\) \{[\w.]*(?:![rsa])?\} ^%\w+%$ ^%[sdvq]\b ^\{.*\}$ ^\[.*\]$ ^[{[(]+$ ^<[\w|/\s-]+(?:>|$) ^<.*>$
-    ^\$(?:[A-Z_][A-Z\d_]*|[a-z_]+\d?|[A-Za-z][a-z]+(?:[A-Z][a-z]+)*|\d)(?!\w*[#%^*!])\b ^__\w+__$ ^@\w+@$ ^ENC[([]
+    ^\$(?:[A-Z_][A-Z\d_]*|[a-z_]+\d?|[A-Za-z][a-z]+(?:[A-Z][a-z]+)*|\d)(?!\w*[#%^*!])\b ^\w+=\$[A-Z][A-Z\d_]+$ ^__\w+__$ ^@\w+@$ ^ENC[([]
   `),
 );
 const LOCATION = new RegExp(
   anyOf(String.raw`
-    ^[a-z][a-z\d+]*:// ^(?:arn|urn|unix|env|file|vault|ssm|secret|classpath|sha\d+): ^(?:~|\.\.?)[/\\] ^[A-Z]:[\\/\n\r\t]
+    ^[a-z][a-z\d+]*:// ^(?:arn|urn|unix|env|file|vault|ssm|secret|classpath|sha\d+|SHA256): ^(?:~|\.\.?)[/\\] ^[A-Z]:[\\/\n\r\t]
     ^/?[a-z_.-]+(?:/[a-z\d_.@-]+)+/?$ ^/(?:Users|home|etc|var|opt|tmp|run|mnt|usr)/ ^/[a-z]+$ ^[\w.+-]+@[a-z.-]+\.[a-z]+$
     \.(?:pem|key|json|txt|ya?ml|p12|pfx|jks|crt|env|[jt]sx?|py|rs|go|rb|md|log)(?::\d+)*$
   `),
@@ -46,7 +46,7 @@ const WALLET_ADDRESS = /^0x[\da-fA-F]{40}$/;
 /** It only says how a token is signed. */
 const JWT_HEADER = /^eyJ(?:hbGci|0eXAi)[\w-]{0,40}$/;
 /** In a log line, as in `login: userId=…`. */
-const OTHER_FIELD = /^[a-z_]*(?:id|name|email|user|hash)=[^=]/i;
+const OTHER_FIELD = /^(?:(?:[a-z]+_)*(?:id|name|email|user|hash)|[a-z]+(?:Id|ID|Name))=[^=]/;
 const NOT_SECRETS = [
   JWT_HEADER,
   OTHER_FIELD,
@@ -70,16 +70,17 @@ export const TALK_WORD = oneOf(`
   credentials? hash hashed user username name value string str text input field test testing admin root postgres mysql
   guest default required optional missing empty none null nil undefined true false unset enabled disabled boolean
   number prompt flag option argument parameter foo foobar incorrect correctly unknown error failed please
-  public private plaintext bytearray characters
+  public private plaintext bcrypt scrypt bytearray characters
   the an is are was be must should not no to of or and for with in it this that at can cannot
 `);
 
 /** Digits that belong to a technical term say nothing about a value. */
 const TECHNICAL_TERM =
-  /u?int\d+|float\d+|utf-?\d+|base\d\d|b64|sha-?\d+|md5|aes-?\d+|[hre]s\d{3}|oauth2|saml2|argon2|pbkdf2|x509|rfc\d+|(?:ed|x|curve)25519|secp\d+[kr]1|erc\d+|bytes\d+|^&?[uif](?:8|16|32|64)\b|[_.-]?v\d$/gi;
+  /u?int\d+|float\d+|utf-?\d+|base\d\d|b64|sha-?\d+|md5|aes-?\d+|[hre]s\d{3}|oauth2|saml2|^1password$|bcrypt\d\d|chacha20|poly1305|^(?:error|http)\d{3}$|argon2|pbkdf2|x509|rfc\d+|(?:ed|x|curve)25519|secp\d+[kr]1|erc\d+|bytes\d+|^&?[uif](?:8|16|32|64)\b|[_.-]?v\d$/gi;
 
-/** `8-character`, `12+chars`, `Argon2id-hashed`, `ISSUE-42` */
-const DESCRIPTION = /^\d{1,4}(?:\+|-[a-z]+$|(?:char|digit|byte)[a-z]*$)|^\w+-[a-z]{3,}ed$|^[A-Z]+-\d{1,4}$/;
+/** `8-character`, `12+chars`, `Argon2id-hashed`, `ISSUE-42`, `800x600` */
+const DESCRIPTION =
+  /^\d{1,4}(?:\+|-[a-z]+$|(?:char|digit|byte)[a-z]*$)|^\w+-[a-z]{3,}ed$|^[A-Z]+-\d{1,3}$|^\d+(?:x\d+$|ms\b)/;
 const NUMBERED_VARIABLE = /^[a-z_][A-Za-z_]*\d(?:[A-Z_][a-z]+)*$/;
 /** Words before a hash, as in `Linux-cargo-3f9a…`, name an entry of a cache. */
 const OPAQUE = /^(?=.*[a-z])(?=.*[A-Z])(?!(?:[A-Za-z\d]{1,12}-){2,}[\da-f]{32,}$)[\w+/=-]{24,}$/;
@@ -113,9 +114,12 @@ function isPlainWords(value: string, words: string[]): boolean {
   return value.length >= 6 && !/^[A-Z]+(?:_[A-Z]+)+$/.test(value);
 }
 
-/** Where a plain word would do, what ends in a digit is taken for a password even if it could be code. */
+/** `Summer.2031` and `tiger(2031` could be code, but `secrets.token_hex(32` could be nothing else. */
+const ENDS_LIKE_A_PASSWORD = /^(?!.*[._]\w+\().*\d[!?]*$/;
+const CONSTANT = /^[A-Z]+(?:_[A-Z]*\d?)+$/;
+
 function isCode(value: string, bar: Bar): boolean {
-  return bar > Bar.word ? isExpression(value) : isMemberOrCall(value) && !/\d[!?]*$/.test(value);
+  return bar > Bar.word ? isExpression(value) : isMemberOrCall(value) && !ENDS_LIKE_A_PASSWORD.test(value);
 }
 
 const HIGHEST_BAR_MET = { label: Bar.any, word: Bar.word, mixed: Bar.password };
@@ -128,6 +132,7 @@ export function isSecret({ text, quoted, inBackticks }: Wording, bar: Bar): bool
   if (isScrambled(value)) return bar < Bar.random || (bar === Bar.random && value.length >= 16);
   if (REFERENCE.test(value)) return false;
   if ((!quoted || inBackticks) && isCode(value, bar)) return false;
+  if (inBackticks && CONSTANT.test(value)) return false;
   if (isRandom(value)) return bar < Bar.opaque || OPAQUE.test(value);
   if (bar >= Bar.random) return false;
 

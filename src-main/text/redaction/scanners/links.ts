@@ -1,4 +1,4 @@
-import { FOR, IS, PARTICLE } from '../languages.ts';
+import { EAST_ASIAN, FOR, IS, PARTICLE } from '../languages.ts';
 import { LIKELY_PASSWORD, PASSWORD, type Meaning } from '../names.ts';
 import { anyOf, endOf, MARGIN, matchAt } from '../patterns.ts';
 import { Bar } from '../values.ts';
@@ -90,13 +90,14 @@ const LINKS: Link[] = [
   positional(/=(?<=_(?:AUTH|CREDS|CREDENTIALS|LOGIN)=)[a-z][a-z\d_.@-]{2,30}[:/](?!\/)/y),
   // TOKEN=x    --token=x    ?token=x    a.b.token=x, where a bare word is no variable
   {
-    pattern: /=(?=[^\s[])(?<=(?:\b[A-Z][A-Z\d_]{1,63}|(?:^|\n|--|[?&;]|\.\w{1,30}\.)[\w-]{1,64})=)/y,
+    pattern:
+      /=(?=[^\s[])(?!\\\r?\n)(?<=(?:\b[A-Z][A-Z\d_]{1,63}|(?:^|\n|--|[?&;]|\.\w{1,30}\.)[\w-]{1,64})=)/y,
     quoted: any,
     bare: any,
   },
   // token: | ⏎ x    token = ⏎ "x"
   {
-    pattern: acrossLines(/["']? ?[:=：](?: ?[|>][+-]?)? ?\r?\n⇥(?![\w.-]{1,64}["']? ?(?::|=[^=\s]))/y),
+    pattern: acrossLines(/["']? ?[:=：](?: ?[|>][+-]?| ?\\)? ?\r?\n⇥(?![\w.-]{1,64}["']? ?(?::|=[^=\s]))/y),
     quoted: mixed,
     bare: random,
   },
@@ -149,14 +150,21 @@ const LINKS: Link[] = [
     bare: password,
   },
   // the passphrase was "x"
-  { pattern: / (?:is|was) (?=["“])/y, quoted: word, vague: true },
-  // set the password as x
-  { pattern: / as (?<=password as )/iy, quoted: password, bare: password, vague: true },
+  { pattern: / (?:is|was) (?=["“](?![a-z]+ed["”]))/y, quoted: word, vague: true },
+  // set the password as x    changed the password from x to y
+  {
+    pattern: / (?<=password )(?:as |from (?=\S{1,64} to ))/iy,
+    quoted: password,
+    bare: password,
+    vague: true,
+  },
   // the token is x    the token for staging was x
   inSentence(String.raw`(?: ${anyOf(IS)}:?|'s| to| -String)${SPACE}`),
   inSentence(String.raw` ${anyOf(FOR)} [\w\u00c0-\u04ff .'@:/-]{1,40}?(?: ${anyOf(IS)}:?|:)${SPACE}`),
   // 密码是 x
   inSentence(` ?${PARTICLE}[:：]? ?`),
+  // 密码123456    パスワード「x」
+  inSentence(String.raw`(?<=${EAST_ASIAN})(?=[\d「“"'])`),
   // ENV TOKEN x    password 'x'
   inSentence(String.raw`(?! [a-z]{1,15}[.,]?\s)${SPACE}`),
 ];

@@ -21,7 +21,7 @@ const LOOKED_AT = 100;
 const MOST_WORDS = 3;
 const FIRST_EAST_ASIAN = 0x3000;
 /** Nearly every secret holds a digit, and few other words do. */
-const DIGIT_IN_WORD = /[A-Za-z_]\d|\d[A-Za-z!@#$%^&*]/;
+const DIGIT_IN_WORD = /[A-Za-z_][!@#$%^&*]?\d|\d[A-Za-z!@#$%^&*]/;
 const WORD_START =
   /(?<=^|[\s"'`\u2000-\uffff]|\s[\w.@-]{1,40}:)(?=[!#-&(-_a-~]{7})(?=[!#-&(-/:-_a-~]{0,60}\d)[\w!@#%^&+]/g;
 /** "… is my API key" */

@@ -26,11 +26,12 @@ const NAME_SO_FAR = /(?<=([\w.-]{0,64}))/y;
 const REST_OF_NAME = /(?<![\u3000-\uffff])[\w-]{0,64}(?:\.(?:value|prod|key|token|secret|password)\b)?/y;
 /** Most cues are in a sentence, a path or a member access. Ruling these out first saves most of the work. */
 const NO_LINK = new RegExp(
-  String.raw`[.,]? (?!${anyOf(`${IS} ${FOR} to as by or with string value user? set`)}\b)[a-z]{1,12}[.,]?\s|[./;)](?! [|?o])`,
+  String.raw`[.,]? (?!${anyOf(`${IS} ${FOR} to as from by or with string value user? set`)}\b)[a-z]{1,12}[.,]?\s|[./;)](?! [|?o])`,
   'y',
 );
 /** A part of a path or a call, or a cue that names no credential when it stands in a sentence. */
-const NO_MENTION = /[./-]\w|\(\)|(?<=\bpass(?! is )|pin|salt|seed|sessions?|sign?\w{0,6}|author\w{0,5})/iy;
+const NO_MENTION =
+  /[./-]\w|\(\)|(?<=\bpass(?! is | was )|pin|salt|seed|sessions?|sign?\w{0,6}|author\w{0,5})/iy;
 /** What a test runner prints. */
 const TEST_VERDICT = /(?<=--- PASS)|(?<=\bPASS):? +(?:[Tt]est|[a-z]{1,20}\/)/y;
 /** Too short for a secret, as most types, variables and numbers are. */

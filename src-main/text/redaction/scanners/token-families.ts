@@ -96,6 +96,7 @@ export const LIKELY_FAMILIES: Record<string, RegExp> = {
   'Neon password': /npg_%12/,
   'Twilio key': /SK[\da-f]{32}\b/,
   'Mailchimp key': /[\da-f]{32}-us\d\d?\b/,
+  'Zhipu key': /[\da-f]{32}\.[A-Za-z\d]{16}(?![\w.-]\w)\b/,
   'Mailgun key': /key-[\da-z]{32}\b/,
   'Square access token': /EAAA[\w-]{60}(?![\w+/=-])/,
   'Meta token': /EAA[A-Za-z\d]{80}%0/,

@@ -4,7 +4,7 @@ import { findPlacedToken } from './placed-tokens.ts';
 import type { Report, Scanner } from './scanner.ts';
 import { LIKELY_FAMILIES, TOKEN_FAMILIES } from './token-families.ts';
 import { findUnknownTokens } from './unknown-tokens.ts';
-import { pieceAfter } from './wrapped.ts';
+import { findWrappedToken } from './wrapped.ts';
 
 /** Every token holds an unbroken run at least this long, which few words of prose or code do. */
 const SHORTEST_RUN = 20;
@@ -67,28 +67,7 @@ function scanWord(text: string, word: string, start: number, report: Report): vo
   }
   findUnknownTokens(word, text.slice(Math.max(0, start - 16), start), reportInWord);
   findPlacedToken(text, word, start + word.length, report);
-  findWrappedToken(text, start + word.length, report);
-  const lineEnd = matchAt(AFTER_A_BREAK, text, start)?.[1];
-  if (lineEnd) findWrappedToken(text, start - lineEnd.length, report);
-}
-
-const AFTER_A_BREAK = /(?<=[\w-](\r?\n[ \t>+]{0,40}))/y;
-/** A word in lower case, such as `npm_config`, is whole as it is. */
-const FIRST_PIECE = /(?<=(?<![\w+/.-])([\w.-]{0,256}[A-Z\d][\w.-]{0,8}|[a-z_-]{2,16}[_-]))/y;
-
-/** A token whose first line, which ends at an offset, is too short to be told alone. */
-function findWrappedToken(text: string, lineEnd: number, report: Report): void {
-  const second = pieceAfter(text, lineEnd);
-  const first = second && matchAt(FIRST_PIECE, text, lineEnd)?.[1];
-  if (!first) return;
-  let isWholeAlone = false;
-  findUnmistakableFamily(first, () => (isWholeAlone = true));
-  if (isWholeAlone) return;
-  findUnmistakableFamily(first + second.text, (start, end, kind) => {
-    if (start >= first.length || end <= first.length) return;
-    report(lineEnd - first.length + start, lineEnd, kind);
-    report(second.start, second.start + end - first.length, kind);
-  });
+  findWrappedToken(text, start, start + word.length, findUnmistakableFamily, report);
 }
 
 function isIn(characters: Uint8Array, text: string, offset: number): boolean {
