@@ -1,1 +1,1 @@
-export const WENT_ON = 'You went on in it, and could no longer resume that.';
+export const WENT_ON = 'You went on in this session. Once it is removed, you cannot resume it.';

@@ -38,7 +38,7 @@ export function PlaceDialog({ note, siblings, onClose }: PlaceDialogProps) {
       <ProjectField label="Project" value={project} onChange={setProject} />
       {note.privateTo.some((id) => id !== note.projectId) && (
         <Checkbox isSelected={lifts || isMoved} isDisabled={isMoved} onChange={setLifts}>
-          Keep it private only if this project is
+          Stop keeping it private, unless this project is
         </Checkbox>
       )}
       {siblings.length > 1 && (

@@ -50,8 +50,8 @@ function library() {
     save,
     remember: (folder: string, content: string | Uint8Array, name = 'note.md') =>
       save(`.claude/projects/${projectKey(folder)}/memory/${name}`, content),
-    async scan(only?: string) {
-      await importNotes(writer, { roots, projectId: null, only });
+    async scan(only?: string, projectId: string | null = null) {
+      await importNotes(writer, { roots, projectId, only });
       return allNotes(db);
     },
     [Symbol.dispose]() {
@@ -214,6 +214,18 @@ test('a note from a removed subfolder is excluded, kept private and erased with 
   const [{ id, privateTo }] = allNotes(my.db);
   expect(privateTo).toEqual([project]);
   expect([contentsOf(my.db, client).notes, contentsOf(my.db, secret).notes]).toEqual([[id], []]);
+});
+
+test('a private project for sessions also keeps the notes that have no folder', async () => {
+  using my = library();
+  const project = ensureProject(my.db, 'Inbox');
+  setProjectPrivate(my.db, project, true);
+  my.remember('/gone/tide', 'Retry twice.');
+  my.save('.codex/memories/MEMORY.md', 'Whole cents.');
+  expect(await my.scan(undefined, project)).toMatchObject([
+    { privateTo: [project] },
+    { privateTo: [project] },
+  ]);
 });
 
 test('a later note joins the private project that the user gave its neighbour', async () => {

@@ -5,7 +5,9 @@ import { noteFileAt, placedUnder, saveNoteFile } from '../../archive/notes/files
 import { noteIdFor } from '../../archive/notes/note-ids.ts';
 import { placeFileNote } from '../../archive/notes/place.ts';
 import { CLEANING_MS, storeNote } from '../../archive/notes/store.ts';
+import { keepFor } from '../../archive/projects/keeping.ts';
 import { isExcluded } from '../../archive/projects/placement.ts';
+import { privacyIn } from '../../archive/projects/privacy.ts';
 import { withoutForgotten } from '../../archive/projects/veils.ts';
 import { currentCleaner } from '../../archive/tombstones/forget-rules.ts';
 import { isErased } from '../../archive/tombstones/tombstones.ts';
@@ -90,6 +92,9 @@ async function importFile(context: Context, file: FoundFile): Promise<void> {
     if (id && scope !== null) {
       placeFileNote(db, id, { scope, folder, at: file.createdAt, fallback: context.projectId });
     }
+    // With no folder it is in no project, yet it was made from that project's sessions.
+    if (id && !placedIn && !folder)
+      keepFor(db, 'notes', id, privacyIn(db)({ ownProject: context.projectId, keptFor: null }));
     saveNoteFile(db, { ...file, noteId: id, problem, guesses });
   });
 }
