@@ -1,31 +1,19 @@
 import type { JsonObject } from './reading/json.ts';
-import type { Line } from './reading/lines.ts';
-import type { Inheritance } from './reading/transcript.ts';
+import type { Inheritance } from './sessions.ts';
 
 /** What an agent provides so that its chats can go on elsewhere, and any chat can go on in it. */
 export interface Continuing {
   program: string;
   installCommand: string;
   resumeArguments(sessionId: string): string[];
+  /** For an agent that would not open the session at every address as it is. */
+  canResume?(address: string): boolean;
+  /** Lays out a session for this root, and writes nothing. Without it, only the agent's own chats go on in it. */
+  compose?(session: NewSession, root: string): Promise<SessionFiles>;
   /** For files that `compose` lays out: the mark on a record of ours, or whether it shows the user at work. */
   authorOf?(record: JsonObject): Inheritance | 'user' | undefined;
   isSummary?(record: JsonObject): boolean;
-  /** Whether the agent would open the session at this address as it is. */
-  canResume(address: string): boolean;
-  /** True for a line that import only skims, but that may hold traces. */
-  mayHoldTraces(line: Line): boolean;
-  tracesIn(record: JsonObject): Trace[];
-  /** Lays out a session for this root, and writes nothing. */
-  compose(session: NewSession, root: string): Promise<SessionFiles>;
 }
-
-/** What a session's file holds besides the chat, and the next model needs. */
-export type Trace =
-  | { kind: 'call'; callId: string; name: string; input: JsonObject }
-  | { kind: 'result'; callId: string; text: string; failed: boolean }
-  | { kind: 'summary'; text: string }
-  /** The messages that the coming summary does not replace. */
-  | { kind: 'kept'; ids: string[] };
 
 /** A call carries its result, so that neither can be written without the other. */
 export interface ToolCall {
@@ -59,14 +47,6 @@ export interface SessionFiles {
   session: { address: string; records: object[] };
   /** To be appended. */
   index?: { address: string; record: object };
-}
-
-/** A tool's output as text, from a string or a list of blocks. */
-export function outputText(content: unknown): string {
-  if (!Array.isArray(content)) return typeof content === 'string' ? content : '';
-  return (content as (JsonObject | null)[])
-    .map((block) => (typeof block?.text === 'string' ? block.text : `[${String(block?.type)} left out]`))
-    .join('\n');
 }
 
 /** An id as both vendors' APIs write them. */

@@ -1,4 +1,4 @@
-import type { Inheritance } from './reading/transcript.ts';
+import type { Inheritance } from './sessions.ts';
 
 // One short word, as Codex keeps a turn's id through forks and migration, and drops fields that it does not know.
 const MARK = /^afterword-v1-([\da-f]{16})-(\d{1,15})-(\d{1,15})(?:-|$)/;

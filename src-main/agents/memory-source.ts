@@ -17,6 +17,8 @@ export type FolderFinder = (scope: string, text: string) => Promise<Record<'fold
 
 /** What an agent provides so that its memory becomes notes. */
 export interface MemorySource {
+  /** What to watch: the addresses of the folders that hold memory files, or lead to them. */
+  folders: RegExp;
   /** The folders under the root, as addresses, that may hold memory files. */
   stores(root: string): Promise<string[]>;
   /** Undefined for anything that is not a memory file. */

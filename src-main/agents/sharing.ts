@@ -1,17 +1,16 @@
 import type { CommandLine } from '#shared/shell.ts';
 import type { Machine } from '../platform/workspace/paths.ts';
 import type { Draft } from './settings/draft.ts';
+import type { HookCall } from './settings/hook-calls.ts';
 
 /** What an agent provides so that it can use the shared memory. */
 export interface Sharing {
-  /** The environment variable that moves the agent's folder. */
-  rootVariable: string;
-  /** What the person typed, of a prompt as a hook gets it. Empty if the agent wrote it itself. */
-  typedPrompt(prompt: string): string;
+  /** Makes sense of the JSON that the agent hands to our hook. */
+  readHookCall(input: Record<string, unknown>): HookCall;
   /** The session that an MCP call belongs to, from the call's `_meta` and the server's environment. */
-  sessionOfCall(meta: Record<string, unknown>, env: NodeJS.ProcessEnv): unknown;
+  sessionOfCall?(meta: Record<string, unknown>, env: NodeJS.ProcessEnv): unknown;
   /** Captures, in the text of a fork's file, the id of a session that it came from. Needs the `g` flag. */
-  forkOrigin: RegExp;
+  forkOrigin?: RegExp;
   /** Loaded on demand, for the parsers that it needs. */
   editor(): Promise<SettingsEditor>;
 }

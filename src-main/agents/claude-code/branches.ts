@@ -1,5 +1,5 @@
-import { NeedsWholeSession } from '../agent.ts';
-import type { UndoneMark } from '../reading/transcript.ts';
+import { NeedsWholeSession } from '../json-lines/format.ts';
+import type { UndoneMark } from '../sessions.ts';
 import type { Link } from './records.ts';
 
 /** A prompt and the records that descend from it, short of the next prompt. */

@@ -1,6 +1,6 @@
 import { chatIdOf } from '../../text/messages/arrival.ts';
 import { asObject, asString } from '../reading/json.ts';
-import type { SessionFacts } from '../reading/transcript.ts';
+import type { SessionFacts } from '../sessions.ts';
 import type { ChainRecord } from './records.ts';
 
 export interface LineageState {

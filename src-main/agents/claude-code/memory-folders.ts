@@ -5,8 +5,6 @@ import { checkoutOf, realFolder } from '../../platform/files/checkouts.ts';
 import { ancestry, folderKey } from '../../platform/files/folder-paths.ts';
 import type { FolderFinder, FolderHints } from '../memory-source.ts';
 import { asString } from '../reading/json.ts';
-import type { JsonObject } from '../reading/json.ts';
-import { readSideFile } from '../reading/records.ts';
 import { LONGEST_KEY, projectKey } from './project-key.ts';
 import { promptLog } from './prompt-log.ts';
 
@@ -46,7 +44,7 @@ function memoryFolders(sessionFolder: string): string[] {
 }
 
 async function gatherEvidence(root: string, hints: FolderHints): Promise<Evidence> {
-  const folderOfSession = await loggedSessions(root);
+  const folderOfSession = loggedSessions(root);
   const recorded = new Set([...(await knownProjects(root)), ...folderOfSession.values(), ...hints.folders()]);
   const folders = new Set([...recorded].flatMap(memoryFolders));
   // The agent spells one Windows folder with either slash.
@@ -68,10 +66,15 @@ async function knownProjects(root: string): Promise<string[]> {
 }
 
 /** The prompt log outlives the transcripts. */
-async function loggedSessions(root: string): Promise<Map<string, string>> {
-  const entry = ({ project, sessionId }: JsonObject) =>
-    typeof project === 'string' ? ([asString(sessionId) ?? project, project] as const) : undefined;
-  return new Map(await readSideFile({ address: promptLog.address, entry }, [root]).catch(() => []));
+function loggedSessions(root: string): Map<string, string> {
+  const folders = new Map<string, string>();
+  try {
+    for (const { project, sessionId } of promptLog(root))
+      if (typeof project === 'string') folders.set(asString(sessionId) ?? project, project);
+  } catch {
+    // The other evidence may do.
+  }
+  return folders;
 }
 
 function leadsTo(key: string, folder: string): boolean {

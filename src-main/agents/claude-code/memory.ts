@@ -6,6 +6,7 @@ import { folderFinder } from './memory-folders.ts';
 const NOTE = /^projects\/([^/]+)\/memory\/((?:[^./][^/]*\/)*[^./][^/]*\.md)$/i;
 
 export const claudeMemory: MemorySource = {
+  folders: /^projects\/[^/]+\/memory(?:\/[^./][^/]*){0,3}(?<!\.md)$/i,
   async stores(root) {
     const keys = await fs.readdir(path.join(root, 'projects')).catch(() => []);
     return keys.map((key) => `projects/${key}/memory`);

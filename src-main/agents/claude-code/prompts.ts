@@ -1,6 +1,6 @@
+import { withoutCutNotes } from '../reading/cut-notes.ts';
 import { asList, asObject, asString } from '../reading/json.ts';
 import type { JsonObject } from '../reading/json.ts';
-import { withoutCutNotes } from '../reading/long-line.ts';
 
 export interface Prompt {
   text: string;

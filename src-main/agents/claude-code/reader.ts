@@ -1,6 +1,6 @@
 import { STAND_IN } from '../../text/messages/arrival.ts';
-import type { SessionReader } from '../agent.ts';
 import { readCopyMark } from '../copy-mark.ts';
+import type { SessionReader } from '../json-lines/format.ts';
 import { asObject, asString, asTime } from '../reading/json.ts';
 import type { Transcript } from '../reading/transcript.ts';
 import { Branches } from './branches.ts';
@@ -17,23 +17,29 @@ export interface ClaudeState {
   lineage: LineageState;
 }
 
-/** Reads one session of Claude Code. `summaries` are the titles that old versions left in its folder, by record. */
+/** What can be known of a session only from other files. */
+interface SessionContext {
+  id: string;
+  /** The titles that old versions left in its folder, by record. */
+  summaries: Map<string, string>;
+  /** The sessions that it may hold such a title for. */
+  neighbours(): string[];
+}
+
+/** Reads one session of Claude Code. */
 export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
   readonly #transcript: Transcript;
   readonly #summaries: Map<string, string>;
+  readonly #neighbours: () => string[];
   readonly #branches: Branches;
   readonly #lineage: Lineage;
   readonly #queue = new PromptQueue();
   #titleRank: number;
   mayHaveEnded = false;
 
-  constructor(
-    sessionId: string,
-    transcript: Transcript,
-    summaries: Map<string, string>,
-    state?: ClaudeState,
-  ) {
-    this.#lineage = new Lineage(sessionId, transcript.facts, state?.lineage);
+  constructor({ id, summaries, neighbours }: SessionContext, transcript: Transcript, state?: ClaudeState) {
+    this.#neighbours = neighbours;
+    this.#lineage = new Lineage(id, transcript.facts, state?.lineage);
     this.#transcript = transcript;
     this.#summaries = summaries;
     this.#branches = new Branches(state?.tip);
@@ -57,7 +63,7 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
         return this.#title(record.title, record.byUser ? TITLE_RANK.chosen : TITLE_RANK.generated);
       case 'summary':
         if (this.#branches.has(record.leaf)) this.#title(record.title, TITLE_RANK.summary);
-        else this.#transcript.titlesOthers = true;
+        else this.#transcript.affects ??= this.#neighbours();
         this.#summaries.set(record.leaf, record.title);
         return;
       case 'queue':
@@ -82,7 +88,7 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
     if (this.#branches.repeats(written)) return;
     this.#branches.add(written, written.kind === 'prompt', transcript.position + 1);
     const record = this.#asStandIn(written) ?? written;
-    transcript.facts.folder ??= asString(record.fields?.cwd);
+    transcript.moveTo(asString(record.fields?.cwd));
     this.#lineage.note(written);
     if (this.#summaries.size > 0) this.#title(this.#summaries.get(record.uuid), TITLE_RANK.summary);
 
@@ -110,8 +116,8 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
       this.#takeAbsorbed(uuid);
       this.#queue.beginTurn();
     }
-    const { facts, state } = this.#transcript;
-    if (!state.prompted) facts.unattended = fields?.entrypoint === 'sdk-cli';
+    const { facts, prompted } = this.#transcript;
+    if (!prompted) facts.unattended = fields?.entrypoint === 'sdk-cli';
     facts.branch = asString(fields?.gitBranch) || facts.branch;
     this.#transcript.prompt(uuid, at, prompt.text, prompt.images);
     this.mayHaveEnded = false;

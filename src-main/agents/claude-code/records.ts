@@ -1,7 +1,7 @@
 import type { ToolStep } from '#shared/model.ts';
+import type { RecordFormat } from '../json-lines/format.ts';
 import { asList, asObject, asString, asTime } from '../reading/json.ts';
 import type { JsonObject } from '../reading/json.ts';
-import type { RecordFormat } from '../reading/records.ts';
 import { contentOf, isInterruption, promptIn } from './prompts.ts';
 import type { Prompt } from './prompts.ts';
 import { BOOKKEEPING, isNarration, skim } from './skim.ts';

@@ -1,4 +1,4 @@
-import type { Line } from '../reading/lines.ts';
+import type { Line } from '../json-lines/lines.ts';
 
 /** The kinds of record that say nothing about the conversation, as a pattern. */
 export const BOOKKEEPING =

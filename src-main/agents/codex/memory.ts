@@ -4,6 +4,7 @@ import type { MemorySource } from '../memory-source.ts';
 const NOTE = /^memories(?:_v2)?\/(MEMORY\.md|memory_summary\.md|skills\/[^/]+\/SKILL\.md)$/i;
 
 export const codexMemory: MemorySource = {
+  folders: /^memories(?:_v2)?(?:\/skills(?:\/[^/]+)?)?$/,
   stores: async () => ['memories', 'memories_v2'],
   identify(address) {
     const name = NOTE.exec(address)?.[1];

@@ -5,6 +5,7 @@ import { AfterwordError } from '#shared/errors.ts';
 import { vendorId } from '../continuing.ts';
 import type { NewSession, SessionFiles, ToolCall, Utterance } from '../continuing.ts';
 import { asObject, asString } from '../reading/json.ts';
+import { TITLE_INDEX } from './titles.ts';
 
 /** In the legacy dialect, which every version resumes. The model gets only items, and the screen only events. */
 export function composeSession(session: NewSession, root: string): SessionFiles {
@@ -29,7 +30,7 @@ export function composeSession(session: NewSession, root: string): SessionFiles 
   return {
     session: { address: addressOf(id, now), records: records.map((record) => ({ timestamp, ...record })) },
     index: {
-      address: 'session_index.jsonl',
+      address: TITLE_INDEX,
       record: { id, thread_name: session.title, updated_at: timestamp },
     },
   };

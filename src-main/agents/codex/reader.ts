@@ -1,8 +1,9 @@
 import { chatIdOf, STAND_IN } from '../../text/messages/arrival.ts';
-import { NeedsWholeSession } from '../agent.ts';
-import type { SessionReader } from '../agent.ts';
 import { readCopyMark } from '../copy-mark.ts';
-import type { Inheritance, Transcript } from '../reading/transcript.ts';
+import { NeedsWholeSession } from '../json-lines/format.ts';
+import type { SessionReader } from '../json-lines/format.ts';
+import type { Transcript } from '../reading/transcript.ts';
+import type { Inheritance } from '../sessions.ts';
 import type { CodexRecord, Header } from './records.ts';
 import { StandingTurns } from './standing-turns.ts';
 import { splitCopiedMessage, unwrapPrompt } from './wrappers.ts';
@@ -42,13 +43,20 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
   readonly #state: CodexState;
   readonly #turns: StandingTurns;
   readonly #calls = new Set<string>();
+  readonly #wasLegacy: boolean;
   #objective: string | undefined;
   #sawOwnHeader: boolean;
   #original: string | undefined;
   /** When a copy was made that the ledger does not list. Codex writes that last, so the copy is left open. */
   #unlistedAt: number | undefined;
 
-  constructor(thread: ThreadContext, transcript: Transcript, state?: CodexState) {
+  constructor(
+    thread: ThreadContext,
+    transcript: Transcript,
+    states: { resumed?: CodexState; earlier?: CodexState },
+  ) {
+    const { resumed: state, earlier } = states;
+    this.#wasLegacy = earlier?.dialect === 'legacy';
     this.#thread = thread;
     this.#transcript = transcript;
     this.#sawOwnHeader = state !== undefined;
@@ -106,7 +114,7 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
         this.#state.review = record.entered ? 0 : undefined;
         return;
       case 'context':
-        transcript.facts.folder ??= record.folder;
+        transcript.moveTo(record.folder);
         transcript.facts.model = record.model ?? transcript.facts.model;
         return;
       case 'unknown':
@@ -140,7 +148,8 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
     if (state.dialect && !isOwn) return;
 
     state.dialect = header.dialect;
-    transcript.generation = header.dialect === 'paginated' ? 2 : 1;
+    // Migration drops the turns that were rolled back.
+    transcript.erasesUndone = this.#wasLegacy && header.dialect === 'paginated';
     transcript.isSubagent = isOwn && header.isSubagent;
     state.startedAt = at;
     this.#sawOwnHeader = isOwn;
@@ -148,6 +157,7 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
     const { folder, branch, unattended } = header;
     const forkedAt = isOwn && parentId ? at : undefined;
     Object.assign(transcript.facts, { folder, branch, unattended, parentId, forkedAt });
+    transcript.moveTo(folder);
     if (parentId && at && this.#thread.baseIsMissing) transcript.inherits = { chatId: parentId, until: at };
   }
 

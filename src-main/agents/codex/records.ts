@@ -1,8 +1,8 @@
 import type { ToolStep } from '#shared/model.ts';
+import type { RecordFormat } from '../json-lines/format.ts';
+import type { Line } from '../json-lines/lines.ts';
 import { asList, asNumber, asObject, asString, asTime, parseObject } from '../reading/json.ts';
 import type { JsonObject } from '../reading/json.ts';
-import type { Line } from '../reading/lines.ts';
-import type { RecordFormat } from '../reading/records.ts';
 import { stepsOfCall, stepsOfItem, stepsOfScript } from './tools.ts';
 
 export interface Header {

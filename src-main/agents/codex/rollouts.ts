@@ -1,8 +1,9 @@
 import path from 'node:path';
-import type { SessionFile, SessionPart } from '../agent.ts';
+import type { SessionPart } from '../json-lines/format.ts';
+import { LineSplitter } from '../json-lines/lines.ts';
+import { recordsIn } from '../json-lines/records.ts';
 import { chunksOf, isCompressed } from '../reading/chunks.ts';
-import { LineSplitter } from '../reading/lines.ts';
-import { recordsIn } from '../reading/records.ts';
+import { sizeOf } from '../reading/session-files.ts';
 import { codexFormat } from './records.ts';
 import type { CodexRecord, Header } from './records.ts';
 
@@ -20,14 +21,14 @@ export function idsInName(file: string): { threadId: string; rolloutId: string }
 }
 
 /** One file for each rollout. The plain form counts before the compressed, and the longer of two copies. */
-export function byRollout(files: SessionFile[]): Map<string, string> {
-  const worth = ({ path: file, size }: SessionFile) => (isCompressed(file) ? 0 : size);
-  const ranked = files.toSorted((a, b) => worth(a) - worth(b));
-  return new Map(ranked.map(({ path: file }) => [idsInName(file)?.rolloutId ?? '', file]));
+export function byRollout(files: string[]): Map<string, string> {
+  const worth = (file: string) => (isCompressed(file) ? 0 : sizeOf(file));
+  const copies = Map.groupBy(files, (file) => idsInName(file)?.rolloutId ?? '');
+  return new Map([...copies].map(([id, all]) => [id, all.reduce((a, b) => (worth(a) > worth(b) ? a : b))]));
 }
 
 /** A thread's own rollouts, oldest first. Their ids are ordered by time. */
-export function ownRollouts(threadId: string, files: SessionFile[]): string[] {
+export function ownRollouts(threadId: string, files: string[]): string[] {
   const order = (id: string) => (id === threadId ? '' : id);
   return [...byRollout(files)].sort(([a], [b]) => (order(a) < order(b) ? -1 : 1)).map(([, file]) => file);
 }

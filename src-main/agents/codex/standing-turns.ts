@@ -1,4 +1,4 @@
-import { NeedsWholeSession } from '../agent.ts';
+import { NeedsWholeSession } from '../json-lines/format.ts';
 import type { Transcript } from '../reading/transcript.ts';
 
 /** The turns that have not been undone, so that a rollback or a revert can mark the right messages. */

@@ -4,7 +4,7 @@ import { createZstdDecompress } from 'node:zlib';
 
 const CHUNK_BYTES = 256 * 1024;
 // Small, because the first line can show that the rest is not needed.
-const FIRST_CHUNK_BYTES = 64 * 1024;
+const FIRST_CHUNK_BYTES = 16 * 1024;
 
 const spareBuffers: Buffer[] = [];
 
@@ -45,14 +45,4 @@ export function bytesAt(file: string, position: number, length: number): Buffer 
   } finally {
     fs.closeSync(descriptor);
   }
-}
-
-/** The start of a file's first line: all of it, unless it is longer than a chunk. */
-export async function firstLineOf(file: string): Promise<string> {
-  for await (const chunk of chunksOf(file)) {
-    const start = Math.max(0, chunk.indexOf('{'));
-    const end = chunk.indexOf('\n', start);
-    return chunk.toString('utf8', start, end === -1 ? undefined : end);
-  }
-  return '';
 }

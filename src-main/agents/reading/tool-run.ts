@@ -5,18 +5,24 @@ import { count } from '#shared/text.ts';
 const MOST_NAMES = 3;
 // Far more than is stored, so that a secret across the stored length is still seen whole.
 const LONGEST_DETAIL = 10 * LIMITS.stepCharacters;
+/** A longer run goes on in another line, which bounds the memory and loses no step. */
+const MOST = { steps: 10_000, characters: 8_000_000 };
 
 /** Tool calls with nothing said between them, which fold into one line. */
 export class ToolRun {
   readonly steps: ToolStep[] = [];
   readonly #calls: (string | undefined)[] = [];
-  #commandsPastLimit = 0;
+  #characters = 0;
 
-  add({ kind, detail }: ToolStep, callId?: string): void {
-    if (kind === 'edit' || this.steps.length < LIMITS.stepsPerMessage) {
-      this.steps.push({ kind, detail: detail.slice(0, LONGEST_DETAIL) });
-      this.#calls.push(callId);
-    } else if (kind === 'command') this.#commandsPastLimit++;
+  get isFull(): boolean {
+    return this.steps.length >= MOST.steps || this.#characters >= MOST.characters;
+  }
+
+  add(step: ToolStep, callId?: string): void {
+    const detail = step.detail.slice(0, LONGEST_DETAIL);
+    this.steps.push({ ...step, detail });
+    this.#calls.push(callId);
+    this.#characters += detail.length;
   }
 
   /** A failed edit changed nothing. A failed command still ran, unless it was refused. */
@@ -32,7 +38,7 @@ export class ToolRun {
   get line(): string {
     const details: Record<ToolStep['kind'], string[]> = { command: [], edit: [], read: [], other: [] };
     for (const { kind, detail } of this.steps) details[kind].push(detail);
-    const commands = details.command.length + this.#commandsPastLimit;
+    const commands = details.command.length;
     const parts = [];
     if (commands > 0) parts.push(`ran ${count(commands, 'command').replaceAll(',', '')}`);
     if (details.edit.length > 0) parts.push(`edited ${someOf(details.edit)}`);

@@ -24,7 +24,7 @@ export async function serveMcp(agent: AgentId | undefined): Promise<void> {
     const annotations = { readOnlyHint: effect === 'read', destructiveHint: false, openWorldHint: false };
     const tool = { description: summary, inputSchema, annotations };
     server.registerTool(operation.replace('memory.', ''), tool, async (given, { _meta = {} }) => {
-      const sessionId = agent && asString(agents[agent].sharing.sessionOfCall(_meta, process.env));
+      const sessionId = agent && asString(agents[agent].sharing?.sessionOfCall?.(_meta, process.env));
       const text = await core.invoke(operation, {
         ...given,
         asker: { agent, cwd: process.cwd(), sessionId },

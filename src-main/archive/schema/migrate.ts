@@ -9,9 +9,10 @@ import erasure from './migrations/006-erasure.ts';
 import recall from './migrations/007-recall.ts';
 import sync from './migrations/008-sync.ts';
 import privacy from './migrations/009-privacy.ts';
+import sessions from './migrations/010-sessions.ts';
 
 /** A released migration never changes: add another at the end. */
-const MIGRATIONS = [chats, search, sources, folders, notes, erasure, recall, sync, privacy];
+const MIGRATIONS = [chats, search, sources, folders, notes, erasure, recall, sync, privacy, sessions];
 
 /** The database's format. Throws if this release does not know it. */
 export function knownFormat(db: ReadDb): number {

@@ -5,7 +5,7 @@ import { SOURCES } from '#shared/model.ts';
 import { count } from '#shared/text.ts';
 import { fileError } from '../../platform/files/errors.ts';
 import { LineTooLong, linesOf, LONGEST_LINE_MB } from '../../platform/files/lines.ts';
-import { limitPassed } from './json-limits.ts';
+import { limitPassed } from '../../text/json-limits.ts';
 
 const MOST = {
   values: 3_000_000,

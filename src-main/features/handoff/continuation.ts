@@ -2,7 +2,7 @@ import type { Continuation, HandoffPreview, HandoffRequest } from '#shared/api/h
 import { AfterwordError } from '#shared/errors.ts';
 import type { ChatSummary } from '#shared/model.ts';
 import { quote } from '#shared/shell.ts';
-import { addressIn } from '../../agents/discovery.ts';
+import { addressIn } from '../../agents/reading/session-files.ts';
 import { agents } from '../../agents/registry.ts';
 import { chatSummary, findChat } from '../../archive/chats/rows.ts';
 import { currentFolder } from '../../archive/projects/placement.ts';
@@ -40,10 +40,10 @@ export async function carryOn(db: ReadDb, request: HandoffRequest): Promise<Cont
     folder,
     program: agent.continuing.program,
     args: agent.continuing.resumeArguments(session.sessionId),
-    // Naming the usual folder is not the same as naming none: Claude Code would look for its sign-in elsewhere.
+    // Naming the usual folder is not the same as naming none: an agent may then look for its sign-in elsewhere.
     root: {
-      variable: agent.sharing.rootVariable,
-      value: root === usualRoot && root !== movedRoot ? null : root,
+      variable: agent.rootVariable,
+      value: root === usualRoot && root !== movedRoot ? null : (agent.variableFor?.(root) ?? root),
       preset: movedRoot !== null,
     },
   };
@@ -85,14 +85,13 @@ function resumable(db: ReadDb, chat: ChatSummary, request: HandoffRequest) {
   const { session, roots } = original;
   // A file's name must not pass for an option.
   if (!/^\w[\w-]*$/.test(session.id)) return undefined;
-  const agent = agents[session.agent];
-  const newestFirst = session.files.toSorted((a, b) => b.modifiedAt - a.modifiedAt);
+  const { canResume = () => true } = agents[request.agent].continuing;
   for (const root of roots) {
-    const found = newestFirst.find(({ path }) => {
-      const address = addressIn({ agent, folder: root }, path);
-      return address !== undefined && agent.continuing.canResume(address);
+    const file = session.paths.findLast((each) => {
+      const address = addressIn(root, each);
+      return address !== undefined && canResume(address);
     });
-    if (found) return { sessionId: session.id, file: found.path, root, contents: null };
+    if (file) return { sessionId: session.id, file, root, contents: null };
   }
   return undefined;
 }

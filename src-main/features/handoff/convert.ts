@@ -7,6 +7,7 @@ import { count } from '#shared/text.ts';
 import { copyMark } from '../../agents/copy-mark.ts';
 import { agents } from '../../agents/registry.ts';
 import { chatSummary, findChat } from '../../archive/chats/rows.ts';
+import { isExcluded } from '../../archive/projects/placement.ts';
 import { currentCleaner } from '../../archive/tombstones/forget-rules.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { STAND_IN, timeOfPosition } from '../../text/messages/arrival.ts';
@@ -28,6 +29,12 @@ export async function previewContents(db: ReadDb, request: HandoffRequest): Prom
 
 /** Adds one session to an agent's root. */
 export async function writeSession(db: ReadDb, request: HandoffRequest, folder: string, root: string) {
+  const { compose } = agents[request.agent].continuing;
+  if (!compose)
+    throw new AfterwordError(
+      'invalid-input',
+      `${SOURCE_NAMES[request.agent]} can go on only with its own sessions.`,
+    );
   const { chat, storedOnly, selection, mark, cleaner } = await prepare(db, request);
   const { summary, parts, tokens, leftOut } = selection;
   // Otherwise a mistyped id would hand on the very message that was meant to stay behind.
@@ -47,7 +54,7 @@ export async function writeSession(db: ReadDb, request: HandoffRequest, folder: 
   const id = randomUUID();
   const note = noteFor(chat, selection);
   const session = { id, folder, title, now: new Date(), mark, summary, note, history: parts };
-  const file = await saveSession(root, await agents[request.agent].continuing.compose(session, root));
+  const file = await saveSession(root, await compose(session, root));
   return { sessionId: id, file, contents: { storedOnly, tokens, leftOut } };
 }
 
@@ -58,7 +65,7 @@ async function prepare(db: ReadDb, request: HandoffRequest) {
   const read =
     typeof original === 'string'
       ? undefined
-      : await fileHistory(agents[original.session.agent], original.session, original.roots);
+      : await fileHistory(original, (folder, at) => isExcluded(db, folder, at));
   const inFile = read?.parts.length ? read : undefined;
 
   const entries = entriesOf(db, key);

@@ -3,7 +3,6 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { AGENT_IDS } from '#shared/model.ts';
 import { recordings } from '#testing/computer.ts';
-import { findSessions } from '../../agents/discovery.ts';
 import { agents } from '../../agents/registry.ts';
 import { fileHistory } from './file-history.ts';
 import { NO_OUTPUT } from './history.ts';
@@ -11,12 +10,13 @@ import { NO_OUTPUT } from './history.ts';
 describe.each(AGENT_IDS)('the recordings of %s', (id) => {
   const root = path.join(recordings, id);
   const expected = JSON.parse(fs.readFileSync(`${root}.expected.json`, 'utf8'));
-  const sessions = findSessions(agents[id], [root]).sessions;
+  const store = agents[id].open([root]);
+  const { sessions } = store.list();
   const histories = () =>
     Promise.all(
       sessions.map(async (session) => ({
         id: session.id,
-        ...(await fileHistory(agents[id], session, [root])),
+        ...(await fileHistory({ store, session })),
       })),
     );
 

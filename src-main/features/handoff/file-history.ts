@@ -1,12 +1,9 @@
-import type { Agent, Session, SessionPlan } from '../../agents/agent.ts';
-import type { Trace } from '../../agents/continuing.ts';
-import { SessionReading } from '../../agents/reading/session-reading.ts';
+import { isWithin, withoutVisitsTo } from '../../agents/sessions.ts';
+import type { Session, SessionStore, Trace } from '../../agents/sessions.ts';
 import type { RawMessage } from '../../text/messages/arrival.ts';
 import { partsOf } from './history.ts';
 import type { History, Part } from './history.ts';
 import { Newest, Traces } from './traces.ts';
-
-const BATCH_CHARACTERS = 1_000_000;
 
 export interface FileHistory extends History {
   /** Of all the messages in the file, undone ones too. */
@@ -14,64 +11,35 @@ export interface FileHistory extends History {
 }
 
 /** Reads a session as import does, and puts back the calls, results and summary that import leaves out. */
-export async function fileHistory(agent: Agent, session: Session, roots: string[]): Promise<FileHistory> {
+export async function fileHistory(
+  { store, session }: { store: SessionStore; session: Session },
+  isExcluded: (folder: string, at: number) => boolean = () => false,
+): Promise<FileHistory> {
   const traces = new Traces();
-  const reading = new SessionReading(tapped(await agent.openSessions(roots)(session), agent, traces));
+  const onTrace = (trace: Trace, position: number) => traces.add(trace, position);
   const messages = new Map<string, RawMessage>();
   const texts = new Newest();
+  let leavesTurnsOut = false;
 
-  function collect(): void {
-    const { messages: more, marks } = reading.handOver(true);
-    for (const { from, to, undone } of marks)
+  for await (const portion of store.read(session, { quietSince: 0, onTrace })) {
+    for (const mark of portion.marks)
       for (const message of messages.values())
-        if (message.position >= from && message.position <= to) message.undone = undone;
-    for (const message of more) {
+        if (isWithin(mark, message.position)) message.undone = mark.undone;
+    const admitted = withoutVisitsTo(
+      (folder, at) => folder !== portion.facts.folder && isExcluded(folder, at),
+      portion,
+    );
+    leavesTurnsOut ||= admitted.length < portion.messages.length;
+    for (const message of admitted) {
       const isOpening = messages.size === 0;
       const size = message.text.length + JSON.stringify(message.steps ?? []).length;
       messages.set(message.id, message);
       if (!isOpening) texts.add(size, () => Object.assign(message, { text: '', steps: [] }));
     }
   }
-
-  for await (const _ of reading.advance())
-    if (reading.transcript.heldCharacters > BATCH_CHARACTERS) collect();
-  reading.takeUnfinishedLine();
-  collect();
+  // A summary may tell of them.
+  if (leavesTurnsOut) traces.summaries.length = 0;
   return { ...assemble([...messages.values()], traces), ids: new Set(messages.keys()) };
-}
-
-/** The same plan, which also parses the lines with traces, and tells where in the chat each of them stands. */
-function tapped(plan: SessionPlan, { continuing }: Agent, traces: Traces): SessionPlan {
-  interface Item {
-    record: unknown;
-    found: Trace[];
-  }
-  const { format, parts } = plan;
-  const wrapped: SessionPlan<Item> = {
-    format: {
-      ...format,
-      skim(line) {
-        const record = !line.overflowed && continuing.mayHoldTraces(line) ? undefined : format.skim(line);
-        return record === undefined ? undefined : { record, found: [] };
-      },
-      classify: (json) => ({ record: format.classify(json), found: continuing.tracesIn(json) }),
-    },
-    parts: parts.map((part) => ({ ...part, endsAt: ({ record }) => part.endsAt?.(record) === true })),
-    createReader(transcript) {
-      const reader = plan.createReader(transcript);
-      return {
-        opensTurn: ({ record }) => reader.opensTurn(record),
-        take({ record, found }) {
-          reader.take(record);
-          for (const trace of found) traces.add(trace, transcript.position);
-        },
-        settle: () => reader.settle?.(),
-        state: () => undefined,
-        mayHaveEnded: false,
-      };
-    },
-  };
-  return wrapped;
 }
 
 function assemble(messages: RawMessage[], traces: Traces): History {

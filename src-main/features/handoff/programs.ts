@@ -25,7 +25,7 @@ export function isOnPath(program: string): boolean {
 
 export async function installationOf(agent: Agent): Promise<Installation> {
   const { program, installCommand } = agent.continuing;
-  const { rootVariable } = agent.sharing;
+  const { rootVariable } = agent;
   const shell =
     process.platform === 'win32' ? { found: false, value: undefined } : await askShell(program, rootVariable);
   const moved = shell.value ?? process.env[rootVariable];

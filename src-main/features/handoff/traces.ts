@@ -1,5 +1,6 @@
-import type { ToolCall, Trace } from '../../agents/continuing.ts';
-import { withoutCutNotes } from '../../agents/reading/long-line.ts';
+import type { ToolCall } from '../../agents/continuing.ts';
+import { withoutCutNotes } from '../../agents/reading/cut-notes.ts';
+import type { Trace } from '../../agents/sessions.ts';
 import { HELD_CHARACTERS, NO_OUTPUT } from './history.ts';
 
 const NO_RESULT = '[Interrupted before there was a result]';
@@ -41,15 +42,14 @@ export class Traces {
     else this.#addSummary(trace.text, position);
   }
 
-  #addCall({ callId, name, input }: Trace & { kind: 'call' }, position: number): void {
+  #addCall({ callId, name, input, toAfterword }: Trace & { kind: 'call' }, position: number): void {
     const json = JSON.stringify(input);
     const known = this.#byId.get(callId);
     // A second copy of the file repeats it.
     if (known?.call.name === name && known.size === json.length) return;
     // What we recalled may have been erased since, from the chat that it came from.
-    const isOwn = name.startsWith('mcp__afterword__') || json.includes('tools.mcp__afterword__');
-    const call = { name, input, result: isOwn ? OWN_RESULT : NO_RESULT, failed: false };
-    this.#byId.set(callId, { call, size: json.length, answered: isOwn });
+    const call = { name, input, result: toAfterword ? OWN_RESULT : NO_RESULT, failed: false };
+    this.#byId.set(callId, { call, size: json.length, answered: toAfterword });
     this.#inputs.add(json.length, () => (call.input = {}));
     const calls = this.calls.get(position);
     if (calls) calls.push(call);

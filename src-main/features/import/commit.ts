@@ -1,16 +1,21 @@
 import { agents } from '../../agents/registry.ts';
+import { withoutVisitsTo } from '../../agents/sessions.ts';
+import type { UndoneMark } from '../../agents/sessions.ts';
 import { chatKey } from '../../archive/chats/rows.ts';
 import { refreshChat, storeArrivals } from '../../archive/chats/store.ts';
 import { isExcluded, projectForFolder, rememberWorktree } from '../../archive/projects/placement.ts';
 import { nextRevision } from '../../archive/schema/revisions.ts';
+import { readForgetRules } from '../../archive/tombstones/forget-rules.ts';
 import { isErased } from '../../archive/tombstones/tombstones.ts';
+import { AMONG } from '../../platform/database/database.ts';
 import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
+import { forgetter } from '../../text/cleaning/fingerprints.ts';
 import type { Arrival } from '../../text/messages/arrival.ts';
 import { inherit } from './inheritance.ts';
 import type { Piece } from './protocol.ts';
 import { carryOverDeletions } from './rescue.ts';
 import type { Scopes } from './settings.ts';
-import { saveSource, sourceOf } from './sources.ts';
+import { exclusionsDigest, readAgainAfter, saveSource, sourceOf } from './sources.ts';
 import type { Outcome, Source } from './sources.ts';
 
 const FIRST_RETRY_MS = 2_000;
@@ -19,11 +24,15 @@ const LONGEST_RETRY_MS = 30 * 60_000;
 /** Stores pieces, and how far their sessions have been read, inside one transaction. */
 export function commitPieces(db: WriteDb, pieces: Piece[], scopes: Scopes): void {
   const arrivals: Arrival[] = [];
+  const rules = readForgetRules(db);
+  const forget = rules.length > 0 ? forgetter(rules) : undefined;
   for (const piece of pieces) {
     const scope = scopes[piece.session.agent];
     if (!scope) continue; // Switched off meanwhile.
-    const before = sourceOf(db, piece.session);
-    saveSource(db, piece.session, takePiece(db, piece, { before, projectId: scope.projectId, arrivals }));
+    const { session, ending } = piece;
+    const before = sourceOf(db, session);
+    saveSource(db, session, takePiece(db, piece, { before, projectId: scope.projectId, arrivals }), forget);
+    if (ending?.affects) readAgainAfter(db, session, ending.affects);
   }
   storeArrivals(db, arrivals);
 }
@@ -36,44 +45,61 @@ interface Surroundings {
 }
 
 function takePiece(db: WriteDb, piece: Piece, { before, projectId, arrivals }: Surroundings): Source {
-  const { chat, messages, inherits } = piece;
+  const { chat, marks, covers, inherits } = piece;
   if (piece.ending?.failed) return afterFailure(piece, before);
-  rememberWorktree(db, chat.folder);
+  const earlier = piece.restarts ? undefined : before;
   const startedAt =
-    db.value<number>('SELECT started_at FROM chats WHERE id = ?', chat.id) ?? messages[0]?.at ?? Date.now();
-  if (isExcluded(db, chat.folder, startedAt)) return afterReading(piece, 'excluded', before);
+    db.value<number>('SELECT started_at FROM chats WHERE id = ?', chat.id) ??
+    piece.messages[0]?.at ??
+    Date.now();
+  const isOut = (folder: string | undefined, at: number) => {
+    rememberWorktree(db, folder);
+    return isExcluded(db, folder, at);
+  };
+  if (isOut(chat.folder, startedAt))
+    return { ...afterReading(piece, 'excluded', before), exclusions: exclusionsDigest(db) };
+  const messages = withoutVisitsTo((folder, at) => folder !== chat.folder && isOut(folder, at), piece);
+  const isWhole = messages.length === piece.messages.length;
 
-  const marks = [...rewriteMarks(piece, before), ...piece.marks];
-  // Both work on what is stored, so the pieces before this one must be.
-  if (marks.length > 0 || inherits) storeArrivals(db, arrivals.splice(0));
+  // These work on what is stored, so the pieces before this one must be.
+  if (marks.length > 0 || covers || inherits) storeArrivals(db, arrivals.splice(0));
   for (const mark of marks) markUndone(db, chat.id, mark);
   carryOverDeletions(db, piece);
 
   const promptsOnly = messages.length > 0 ? false : undefined;
+  const branch = isWhole ? chat.branch : undefined;
   const own = {
-    chat: { ...chat, promptsOnly, projectId: projectForFolder(db, chat.folder, projectId, startedAt) },
+    chat: {
+      ...chat,
+      branch,
+      promptsOnly,
+      projectId: projectForFolder(db, chat.folder, projectId, startedAt),
+    },
     messages,
   };
   const { arrival, awaits } = inherits
     ? inherit(db, own, inherits)
-    : { arrival: own, awaits: before?.awaits ?? null };
+    : { arrival: own, awaits: earlier?.awaits ?? null };
+  if (covers) markUndone(db, chat.id, { ...covers, undone: true }, [...piece.messages, ...arrival.messages]);
   arrivals.push(arrival);
-  return { ...afterReading(piece, outcomeOf(db, piece, arrival, before), before), awaits };
+  const exclusions = isWhole ? (earlier?.exclusions ?? null) : exclusionsDigest(db);
+  return { ...afterReading(piece, outcomeOf(db, piece, arrival, before), before), awaits, exclusions };
 }
 
-/** A rewrite drops the turns that were rolled back. So all is marked undone, and what is still there comes again. */
-function rewriteMarks({ generation }: Piece, before: Source | undefined): Piece['marks'] {
-  const wasRewritten = before?.generation && generation > before.generation;
-  return wasRewritten ? [{ from: 0, to: Number.MAX_SAFE_INTEGER, undone: true }] : [];
-}
-
-function markUndone(db: WriteDb, chatId: string, { from, to, undone }: Piece['marks'][number]): void {
+function markUndone(
+  db: WriteDb,
+  chatId: string,
+  { from, to, undone }: UndoneMark,
+  except: { id: string }[] = [],
+): void {
   const key = chatKey(db, chatId);
   if (key === undefined) return;
   const revision = nextRevision(db);
   const { changes } = db.run(
     `UPDATE entries SET undone = :undone, revision = :revision
-     WHERE chat = :key AND position BETWEEN :from AND :to AND undone != :undone`,
+     WHERE chat = :key AND position BETWEEN :from AND :to AND undone != :undone
+       AND message NOT IN (SELECT key FROM messages WHERE id ${AMONG})`,
+    JSON.stringify(except.map(({ id }) => id)),
     { key, from, to, undone: Number(undone), revision },
   );
   if (changes > 0) refreshChat(db, key, revision);
@@ -88,24 +114,26 @@ function outcomeOf(db: ReadDb, piece: Piece, { messages }: Arrival, before: Sour
 }
 
 function afterReading(
-  { session, chat, generation, cursor, ending }: Piece,
+  { session, chat, activeAt, cursor, ending }: Piece,
   outcome: Outcome,
   before: Source | undefined,
 ): Source {
   const isWanted = outcome !== 'excluded' && outcome !== 'deleted';
-  const files = JSON.stringify(session.files);
+  const { version, size } = session;
   return {
-    files,
+    version,
+    size,
     parser: agents[session.agent].parserVersion,
     outcome,
     dueAt: isWanted ? (ending ? (ending.dueAt ?? null) : 0) : null,
     failures: 0,
     folder: chat.folder ?? null,
-    activeAt: Math.max(ending?.activeAt ?? 0, before?.activeAt ?? 0),
-    seenAt: files === before?.files ? before.seenAt : Date.now(),
+    activeAt: Math.max(activeAt, before?.activeAt ?? 0),
+    seenAt: version === before?.version ? before.seenAt : session.listedAt,
     readAt: Date.now(),
-    generation: generation || (before?.generation ?? 0),
     awaits: null,
+    exclusions: null,
+    paths: JSON.stringify(session.paths),
     unknownRecords: ending?.unknownRecords ?? 0,
     problems: ending?.problems.length ? JSON.stringify(ending.problems) : null,
     // Until there is a chat, its title and folder are in no row, and must be read again.

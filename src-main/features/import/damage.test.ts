@@ -42,7 +42,13 @@ describe('damage', () => {
     expect(bench.texts('claude-code', session.id)).toEqual(['One', 'A', 'Two', 'B']);
     expect(bench.health('claude-code')).toMatchObject({
       unknownRecords: 1,
-      problems: [{ path: session.file, kind: 'damaged', cause: expect.stringContaining('1 damaged record') }],
+      problems: [
+        {
+          path: session.file,
+          kind: 'damaged',
+          cause: expect.stringContaining('1 damaged record, on line 3'),
+        },
+      ],
     });
   });
 
@@ -131,6 +137,46 @@ describe('size', () => {
     expect(bench.texts('claude-code', session.id)).toEqual(['One', 'A', 'Two', 'B']);
     expect(bench.health('claude-code').problems).toMatchObject([
       { kind: 'too-large', cause: expect.stringContaining('64 MB') },
+    ]);
+  });
+
+  test.each([
+    ['20 million empty blocks', () => `[${'{},'.repeat(20e6)}{}]`],
+    ['a million, in a line short enough to be parsed whole', () => `[${'{},'.repeat(1e6)}{}]`],
+    ['lists within lists', () => '['.repeat(5000) + ']'.repeat(5000)],
+  ])('a record of %s is refused by its line, also after a restart', async (_name, content) => {
+    using bench = new Bench();
+    const session = bench.claudeSession().turn('One', 'A');
+    await bench.import();
+    const record = JSON.stringify(session.record(ask('CONTENT')));
+    fs.appendFileSync(session.file, `${record.replace('"CONTENT"', content())}\n`);
+    session.turn('Two', 'B');
+    expect((await bench.restart().import()).texts('claude-code', session.id)).toEqual([
+      'One',
+      'A',
+      'Two',
+      'B',
+    ]);
+    expect(bench.health('claude-code').problems).toMatchObject([
+      { kind: 'too-large', cause: expect.stringMatching(/250,000 values.*nesting, on line 3\./) },
+    ]);
+  });
+
+  test('brackets and commas inside a text count for nothing', async () => {
+    using bench = new Bench();
+    const session = bench.claudeSession().turn(`\\${'"{[,'.repeat(300_000)}\\`, 'A');
+    expect((await bench.import()).texts('claude-code', session.id)).toHaveLength(2);
+  });
+
+  test('a run of tools loses no step, and goes on in another line when it is huge', async () => {
+    using bench = new Bench();
+    const session = bench.claudeSession();
+    const content = [{ type: 'tool_use', name: 'Bash', input: { command: 'ls' } }];
+    const calls = Array.from({ length: 10_600 }, () => ({ type: 'assistant', message: { content } }));
+    session.append([ask('Go'), ...calls].map((fields) => session.record(fields))).turn('Two', 'B');
+    expect((await bench.import()).texts('claude-code', session.id)?.slice(1, 3)).toEqual([
+      'Ran 10000 commands',
+      'Ran 600 commands',
     ]);
   });
 

@@ -1,12 +1,14 @@
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import type { Chat } from '#shared/model.ts';
 import { Computer } from '#testing/computer.ts';
+import { openForReading } from '../../platform/database/database.ts';
 
-const SESSIONS = 12;
+const SESSIONS = 24;
 const TURNS = 250;
 
 /** Several batches' worth, with sessions that span batches. */
@@ -39,14 +41,23 @@ const ALL_ONCE = {
 test('kill -9 in the middle of an import loses nothing and repeats nothing', async () => {
   await using computer = new Computer();
   await withLongHistory(computer);
-  const written = () => fs.statSync(`${computer.paths.database}-wal`, { throwIfNoEntry: false })?.size ?? 0;
-  for (let round = 0; round < 4; round++) {
-    const killAt = written() + 400_000 * (round + 1);
+  const key = Buffer.from(fs.readFileSync(path.join(computer.paths.keys, 'plain.key'), 'utf8'), 'hex');
+  function stored() {
+    const db = openForReading(computer.paths.database, key);
+    const messages = db.value<number>('SELECT count(*) FROM messages')!;
+    db.close();
+    return messages;
+  }
+  for (let round = 0; round < 2; round++) {
+    const before = stored();
     const child = computer.start(['import']);
     const exited = once(child, 'exit');
-    while (child.exitCode === null && written() < killAt) await sleep(2);
+    while (child.exitCode === null && stored() === before) await sleep(2);
     child.kill('SIGKILL');
-    await exited;
+    // It died of the signal, with some of its work stored and some still to do.
+    expect(await exited).toEqual([null, 'SIGKILL']);
+    expect(stored()).toBeGreaterThan(before);
+    expect(stored()).toBeLessThan(ALL_ONCE.messages);
   }
   await computer.run(['import']);
   expect(await holdings(computer)).toEqual(ALL_ONCE);

@@ -1,11 +1,11 @@
-import type { AgentHealth, ImportProblem } from '#shared/api/import.ts';
+import type { AgentHealth } from '#shared/api/import.ts';
 import { SKIP_REASONS } from '#shared/import-labels.ts';
 import type { SkipReason } from '#shared/import-labels.ts';
 import type { AgentId } from '#shared/model.ts';
-import { lastModified } from '../../agents/discovery.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
-import type { OnDisk } from './on-disk.ts';
+import type { OnDisk } from './importer.ts';
 import { choicesFor } from './settings.ts';
+import { problemsIn } from './sources.ts';
 import type { Outcome } from './sources.ts';
 
 interface Row {
@@ -17,9 +17,9 @@ interface Row {
 }
 
 /** What became of each session that is on disk now. */
-export function healthOf(db: ReadDb, agent: AgentId, onDisk: OnDisk): AgentHealth {
+export function healthOf(db: ReadDb, agent: AgentId, onDisk: OnDisk | undefined): AgentHealth {
   const { enabled, since } = choicesFor(db, agent);
-  const { sessions, problems } = (enabled && onDisk.of(agent)) || { sessions: undefined, problems: [] };
+  const { sessions, problems } = (enabled && onDisk) || { sessions: undefined, problems: [] };
   const rows = db.all<Row>(
     `SELECT session_id AS id, outcome, read_at AS readAt, unknown_records AS unknownRecords, problems
      FROM sources WHERE +agent = ?`,
@@ -33,7 +33,7 @@ export function healthOf(db: ReadDb, agent: AgentId, onDisk: OnDisk): AgentHealt
   for (const { outcome } of present) if (outcome !== 'imported' && outcome !== 'failed') skipped[outcome]++;
   const read = new Set(present.map(({ id }) => id));
   for (const session of sessions?.values() ?? [])
-    if (!read.has(session.id) && lastModified(session) < since) skipped.window++;
+    if (!read.has(session.id) && session.modifiedAt < since) skipped.window++;
 
   const lastReadAt = rows.reduce((latest, { readAt }) => Math.max(latest, readAt), 0);
   return {
@@ -44,11 +44,10 @@ export function healthOf(db: ReadDb, agent: AgentId, onDisk: OnDisk): AgentHealt
     rescued: db.value<number>('SELECT count(*) FROM chats WHERE prompts_only AND source = ?', agent) ?? 0,
     skipped,
     unknownRecords: present.reduce((sum, { unknownRecords }) => sum + unknownRecords, 0),
-    problems: [...problems, ...present.flatMap(problemsIn)],
+    problems: [
+      ...problems,
+      ...present.flatMap((row) => problemsIn(row, sessions?.get(row.id)?.paths.at(-1))),
+    ],
     lastReadAt: lastReadAt > 0 ? new Date(lastReadAt).toISOString() : null,
   };
-}
-
-export function problemsIn({ problems }: { problems: string | null }): ImportProblem[] {
-  return problems === null ? [] : (JSON.parse(problems) as ImportProblem[]);
 }

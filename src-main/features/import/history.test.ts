@@ -213,6 +213,22 @@ describe('copied history', () => {
         .turn(imported.prompts[0], imported.replies[1]);
   }
 
+  test('the first piece of a long fork already tells when the fork began', async () => {
+    using bench = new Bench();
+    const fork = bench.claudeSession();
+    const copied = (fields: object) => ({ ...fork.record(fields), forkedFrom: { sessionId: 'parent' } });
+    for (let turn = 0; turn < 20; turn++)
+      fork.append([copied(prompt('Go')), copied(reply('Passed. '.repeat(5000)))]);
+    const own = fork.record(prompt('Mine'));
+    fork.append([own]);
+    const store = agents['claude-code'].open([bench.roots['claude-code']]);
+    const portions = await Array.fromAsync(store.read(store.list().sessions[0]!, { quietSince: 0 }));
+    expect(portions.length).toBeGreaterThan(2);
+    expect(new Set(portions.map(({ facts }) => facts.forkedAt))).toEqual(
+      new Set([Date.parse(own.timestamp)]),
+    );
+  });
+
   test("Codex's copy holds the very messages of the original, whichever is imported first", async () => {
     using together = withCopies();
     addOriginals(together);

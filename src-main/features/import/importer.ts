@@ -1,69 +1,57 @@
-import path from 'node:path';
-import type { ImportStatus } from '#shared/api/import.ts';
+import type { ImportProblem, ImportStatus } from '#shared/api/import.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import type { AgentId } from '#shared/model.ts';
-import type { AgentRoot, Session } from '../../agents/agent.ts';
-import { addressIn, lastModified, totalSize } from '../../agents/discovery.ts';
+import { addressIn } from '../../agents/reading/session-files.ts';
 import { agents } from '../../agents/registry.ts';
 import type { Writer } from '../contract/feature.ts';
 import { importNotes } from '../notes/import-notes.ts';
-import { FollowUps } from './follow-ups.ts';
-import { OnDisk } from './on-disk.ts';
+import type { ListedSession } from './protocol.ts';
 import type { Request } from './queue.ts';
 import { ReadingWork } from './reading-work.ts';
 import { rescueSwept } from './rescue.ts';
 import { currentScopes } from './settings.ts';
 import type { Scope } from './settings.ts';
-import { filesOf, needsReading, sourceOf, sourceStates } from './sources.ts';
+import { dueSessions, needsReading, sourceOf, sourceStates } from './sources.ts';
 import type { SourceState, Thoroughness } from './sources.ts';
-import { TitleIndexes } from './titles.ts';
 
 // A session jumps the queue when it is in use, unless it would hold up the others that are.
 const IN_USE_MS = 60_000;
 const MOST_URGENT_BYTES = 50_000_000;
 
+/** What an agent's folders held at the last look. */
+export interface OnDisk {
+  sessions: Map<string, ListedSession>;
+  problems: ImportProblem[];
+}
+
 /** Decides what is read and when. It runs on the writer thread, and leaves the reading to parser threads. */
 export class Importer {
-  readonly onDisk = new OnDisk();
+  readonly onDisk = new Map<AgentId, OnDisk>();
+  readonly work: ReadingWork;
   readonly #writer: Writer;
-  readonly #titles = new TitleIndexes();
-  readonly #followUps = new FollowUps();
-  readonly #work: ReadingWork;
   #scans = 0;
   #abandoning: Promise<void> | undefined;
   #stopped = false;
   onScanned = () => {};
-  onStored = () => {};
 
   constructor(writer: Writer) {
     this.#writer = writer;
-    this.#work = new ReadingWork(writer, {
-      titleOf: (piece) => this.#titles.titleOf(piece),
-      stored: (pieces) => {
-        this.#followUps.note(pieces);
-        this.onStored();
-      },
-    });
+    this.work = new ReadingWork(writer);
   }
 
   get status(): ImportStatus {
-    const { size, done } = this.#work.queue;
+    const { size, done } = this.work.queue;
     return { waiting: size, done, scanning: this.#scans > 0, pausedWhile: this.#writer.importPauses.reason };
-  }
-
-  /** From now on a long history is read at the lowest priority. */
-  becomeResident(): void {
-    this.#work.resident = true;
   }
 
   /** The sessions of the enabled agents that need reading, newest first. */
   async scan(thoroughness: Thoroughness): Promise<Request[]> {
     const requests = await Promise.all(this.#scopes.map((scope) => this.#scanAgent(scope, thoroughness)));
-    return requests.flat().sort((a, b) => lastModified(b.session) - lastModified(a.session));
+    return requests.flat().sort((a, b) => b.session.modifiedAt - a.session.modifiedAt);
   }
 
   /** Imports all that is new, and gives the sessions that were read. */
-  async pass(thoroughness: Thoroughness): Promise<Session[]> {
+  async pass(thoroughness: Thoroughness): Promise<ListedSession[]> {
     // A change of settings drops the work in hand, and the pass then begins again under the new ones.
     for (;;) {
       const abandoning = this.#abandoning;
@@ -76,77 +64,75 @@ export class Importer {
     }
   }
 
-  async #passOnce(thoroughness: Thoroughness): Promise<Session[]> {
+  async #passOnce(thoroughness: Thoroughness): Promise<ListedSession[]> {
     const requests = await this.scan(thoroughness);
     this.onScanned();
-    for (const scope of this.#scopes) await this.#refreshTitles(scope);
-    await this.#read(requests);
+    await this.read(requests);
     for (const scope of this.#scopes) {
-      if (scope.rescue && !this.#stopped) await rescueSwept(this.#writer, this.#work.parser, scope);
+      if (scope.rescue && !this.#stopped) await rescueSwept(this.#writer, this.work.parser, scope);
       await this.#importNotes(scope);
     }
     return requests.map(({ session }) => session);
   }
 
-  /** A watch event is only a hint: this looks at what is really there. */
-  async noticeFile(root: AgentRoot, address: string): Promise<void> {
-    const { agent, folder } = root;
-    const scope = this.#scopeOf(agent.id);
+  /** A watch event is only a hint: this looks at what is really at that path, be it a file, a folder or a root. */
+  async notice(agent: AgentId, location: string): Promise<void> {
+    const scope = this.#scopeOf(agent);
     if (!scope) return;
-    const location = path.join(folder, address);
-    const id = agent.sessionIdOf(address);
-    if (id !== undefined) await this.#readOne(agent.id, id, [location]);
-    else if (address === agent.titleIndex?.address) await this.#refreshTitles(scope);
-    else if (agent.memory.identify(address)) await this.#importNotes(scope, location);
+    const { memory } = agents[agent];
+    const addresses = scope.roots.flatMap((root) => addressIn(root, location) ?? []);
+    const isRoot = addresses.includes('');
+    const requests = isRoot
+      ? await this.#scanAgent(scope, 'new')
+      : (await this.#list(scope, [location])).flatMap((session) => this.#requestFor(scope, session));
+    if (requests.length > 0) this.work.add(requests);
+    const mayBeMemory = (address: string) =>
+      agents[agent].sessionFolders.test(address) ||
+      memory?.folders.test(address) ||
+      memory?.identify(address);
+    if (isRoot || addresses.some(mayBeMemory)) await this.#importNotes(scope, location);
+    if (requests.length > 0) await this.read([]);
   }
 
-  async noticeFolder({ agent, folder }: AgentRoot, under: string): Promise<void> {
-    const scope = this.#scopeOf(agent.id);
-    if (!scope) return;
-    if (under === '' || agent.sessionFolders.test(under)) {
-      const requests =
-        under === '' ? await this.#scanAgent(scope, 'new') : await this.#scanUnder(scope, folder, under);
-      await this.#refreshTitles(scope);
-      this.#work.add(requests);
+  /** Reads these, and then those that are due: after a silence or a failure, or because of what another held. */
+  async read(requests: Request[]): Promise<void> {
+    for (let next = requests; !this.#stopped;) {
+      this.work.add(next);
+      await this.work.idle();
+      next = this.#scopes.flatMap((scope) =>
+        dueSessions(this.#writer.db, scope.agent).flatMap((id) =>
+          this.#requestFor(scope, this.#listed(scope, id)),
+        ),
+      );
+      if (next.length === 0) return;
     }
-    await this.#importNotes(scope, under === '' ? undefined : path.join(folder, under));
-    await this.#read([]);
-  }
-
-  /** Reads the sessions whose open turn has been silent for long enough, and those that failed some time ago. */
-  async readDue(): Promise<void> {
-    const due = this.#writer.db.all<{ agent: AgentId; id: string }>(
-      'SELECT agent, session_id AS id FROM sources WHERE due_at BETWEEN 1 AND ?',
-      Date.now(),
-    );
-    await this.#read(due.flatMap(({ agent, id }) => this.#requestFor(agent, id) ?? []));
   }
 
   /** Reads one session ahead of all others, and waits only for that. */
   async readNow(agent: AgentId, id: string, file?: string | null): Promise<void> {
     const scope = this.#scopeOf(agent);
     if (!scope) return;
-    const isOwn = (folder: string) =>
-      agents[agent].sessionIdOf(addressIn({ agent: agents[agent], folder }, file ?? folder) ?? '') === id;
-    const named = file && scope.roots.some(isOwn) ? [file] : [];
-    const known = this.onDisk.of(agent);
-    if (!known || (named.length === 0 && !known.sessions.has(id))) await this.#scanAgent(scope, 'new');
-    await this.#refreshTitles(scope);
-    const request = this.#requestFor(agent, id, named);
-    if (!request) return;
-    this.#work.add([{ ...request, urgent: true }]);
-    await this.#work.queue.settled(request.session);
+    const changed = await this.#list(scope, [
+      ...(this.#listed(scope, id)?.paths ?? []),
+      ...(file ? [file] : []),
+    ]);
+    if (!this.#listed(scope, id)) changed.push(...(await this.#list(scope)));
+    // No later listing will call the others changed.
+    const others = this.work.resident ? changed.flatMap((session) => this.#requestFor(scope, session)) : [];
+    const own = this.#requestFor(scope, this.#listed(scope, id));
+    this.work.add([...others, ...own.map((request) => ({ ...request, urgent: true }))]);
+    await this.work.queue.settled({ agent, id });
   }
 
   /** Drops the work in hand. What has been stored stays, and the next pass finds the rest. */
   abandon(): Promise<void> {
-    return (this.#abandoning = this.#work.abandon());
+    return (this.#abandoning = this.work.abandon());
   }
 
   async stop(): Promise<void> {
     this.#stopped = true;
     await this.abandon();
-    await this.#work.parser.stop();
+    await this.work.parser.stop();
   }
 
   get #scopes(): Scope[] {
@@ -157,82 +143,59 @@ export class Importer {
     return this.#scopes.find((scope) => scope.agent === agent);
   }
 
-  async #scanAgent({ agent, roots, since }: Scope, thoroughness: Thoroughness): Promise<Request[]> {
+  #listed({ agent }: Scope, id: string): ListedSession | undefined {
+    return this.onDisk.get(agent)?.sessions.get(id);
+  }
+
+  /** Brings `onDisk` up to date, and gives the sessions that have changed. */
+  async #list({ agent, roots }: Scope, changed?: string[]): Promise<ListedSession[]> {
+    const found = await this.work.parser.call('list', { agent, roots, changed });
+    const sessions = (!found.isFirst && this.onDisk.get(agent)?.sessions) || new Map<string, ListedSession>();
+    for (const id of found.gone) sessions.delete(id);
+    for (const session of found.changed) sessions.set(session.id, session);
+    this.onDisk.set(agent, { sessions, problems: found.problems });
+    return found.changed;
+  }
+
+  async #scanAgent(scope: Scope, thoroughness: Thoroughness): Promise<Request[]> {
     const { db, announce } = this.#writer;
-    const isFirst = !this.onDisk.of(agent);
+    const isFirst = !this.onDisk.has(scope.agent);
     this.#scans++;
     try {
-      const scanning = this.#work.parser.call('scan', { agent, roots });
+      const listing = this.#list(scope);
       await Promise.resolve(); // The call is on its way, so the disk and the database are read side by side.
-      const sources = sourceStates(db, agent);
-      const found = await scanning;
-      this.onDisk.replace(agent, found);
-      return found.sessions.flatMap((session) => {
-        const source = sources.get(session.id);
-        const isWanted = needsReading(db, session, source, { since, thoroughness });
-        return isWanted ? [{ session, thoroughness, urgent: isInUse(session, source) }] : [];
-      });
+      const sources = sourceStates(db, scope.agent);
+      await listing;
+      const sessions = [...(this.onDisk.get(scope.agent)?.sessions.values() ?? [])];
+      return sessions.flatMap((session) =>
+        this.#requestIfNeeded(session, sources.get(session.id), scope, thoroughness),
+      );
     } finally {
       this.#scans--;
       if (isFirst) announce();
     }
   }
 
-  async #scanUnder({ agent }: Scope, root: string, under: string): Promise<Request[]> {
-    const { sessions } = await this.#work.parser.call('scan', { agent, roots: [root], under });
-    return sessions.flatMap(
-      ({ id, files }) =>
-        this.#requestFor(
-          agent,
-          id,
-          files.map((file) => file.path),
-        ) ?? [],
-    );
+  #requestFor(scope: Scope, session: ListedSession | undefined): Request[] {
+    return session ? this.#requestIfNeeded(session, sourceOf(this.#writer.db, session), scope, 'new') : [];
   }
 
-  #requestFor(agent: AgentId, id: string, morePaths?: string[]): Request | undefined {
-    const session = this.onDisk.lookAgain(agent, id, morePaths);
-    return (
-      session && {
-        session,
-        thoroughness: 'new',
-        urgent: isInUse(session, sourceOf(this.#writer.db, session)),
-      }
-    );
+  #requestIfNeeded(
+    session: ListedSession,
+    source: SourceState | undefined,
+    { since }: Scope,
+    thoroughness: Thoroughness,
+  ): Request[] {
+    if (!needsReading(this.#writer.db, session, source, { since, thoroughness })) return [];
+    const unread = session.size - (source && source.dueAt !== 0 ? source.size : 0);
+    const urgent = session.modifiedAt > Date.now() - IN_USE_MS && unread < MOST_URGENT_BYTES;
+    return [{ session, thoroughness, urgent }];
   }
 
-  async #readOne(agent: AgentId, id: string, paths: string[]): Promise<void> {
-    // Before the first scan its other files are not known. That scan, or the one after it, will find the change.
-    const request = this.onDisk.of(agent) && this.#requestFor(agent, id, paths);
-    if (request) await this.#read([request]);
+  async #importNotes({ agent: id, roots, projectId }: Scope, only?: string): Promise<void> {
+    const { memory } = agents[id];
+    if (this.#stopped || !memory) return;
+    const inRoots = roots.map((folder) => ({ agent: { id, memory }, folder }));
+    await importNotes(this.#writer, { roots: inRoots, projectId, only });
   }
-
-  async #read(requests: Request[]): Promise<void> {
-    for (let next = requests; !this.#stopped;) {
-      this.#work.add(next);
-      await this.#work.idle();
-      if (this.#stopped) return;
-      next = this.#followUps.take(this.#writer.db, this.onDisk);
-      if (next.length === 0) return;
-    }
-  }
-
-  #refreshTitles(scope: Scope): Promise<void> {
-    return this.#titles.refresh(this.#writer, this.#work.parser, scope);
-  }
-
-  async #importNotes({ agent, roots, projectId }: Scope, only?: string): Promise<void> {
-    if (this.#stopped) return;
-    await importNotes(this.#writer, {
-      roots: roots.map((folder) => ({ agent: agents[agent], folder })),
-      projectId,
-      only,
-    });
-  }
-}
-
-function isInUse(session: Session, source: SourceState | undefined): boolean {
-  if (lastModified(session) < Date.now() - IN_USE_MS) return false;
-  const read = source && source.dueAt !== 0 ? totalSize(filesOf(source)) : 0;
-  return totalSize(session.files) - read < MOST_URGENT_BYTES;
 }

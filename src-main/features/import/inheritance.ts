@@ -1,4 +1,4 @@
-import type { Inheritance } from '../../agents/reading/transcript.ts';
+import type { Inheritance } from '../../agents/sessions.ts';
 import { hasChat, parseSteps } from '../../archive/chats/rows.ts';
 import { storeArrivals } from '../../archive/chats/store.ts';
 import { hasErasures, markThinned } from '../../archive/erasure/admit.ts';

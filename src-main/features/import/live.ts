@@ -1,12 +1,11 @@
-import path from 'node:path';
 import type { ImportProblem } from '#shared/api/import.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import type { AgentId } from '#shared/model.ts';
-import type { AgentRoot } from '../../agents/agent.ts';
+import { agents } from '../../agents/registry.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { logFailure } from '../../platform/workspace/log.ts';
 import type { Importer } from './importer.ts';
-import { enabledRoots } from './settings.ts';
+import { currentScopes, enabledAgents } from './settings.ts';
 import { RootWatcher } from './watcher.ts';
 
 // An agent writes a turn's last records in a quick burst.
@@ -20,8 +19,8 @@ export class LiveImport {
   readonly #db: ReadDb;
   readonly #importer: Importer;
   readonly #problems = new Map<string, ImportProblem & { agent: AgentId }>();
-  readonly #errands = new Map<string, () => Promise<unknown>>();
-  readonly #timers: Partial<Record<'errands' | 'due' | 'rescan', NodeJS.Timeout>> = {};
+  readonly #hints = new Map<string, { agent: AgentId; location: string }>();
+  readonly #timers: Partial<Record<'hints' | 'due' | 'rescan', NodeJS.Timeout>> = {};
   readonly #watchers: RootWatcher[] = [];
   #dueCheckedAt = Date.now();
   #stopped = false;
@@ -32,7 +31,7 @@ export class LiveImport {
     this.#importer = importer;
     // Setting up the watches takes a look at every file, which must not hold up the first chats.
     importer.onScanned = () => this.#watchRoots();
-    importer.onStored = () => this.#wakeWhenDue();
+    importer.work.onStored = () => this.#wakeWhenDue();
     inBackground(wait.then(() => this.#rescan()));
   }
 
@@ -48,44 +47,40 @@ export class LiveImport {
 
   #watchRoots(): void {
     if (this.#stopped || this.#watchers.length > 0) return;
-    for (const root of enabledRoots(this.#db)) this.#watch(root);
+    for (const { agent, roots } of Object.values(currentScopes(this.#db)))
+      for (const root of roots) this.#watchers.push(this.#watch(agent, root));
   }
 
-  #watch(root: AgentRoot): void {
-    this.#watchers.push(
-      new RootWatcher(root, {
-        changed: (address) =>
-          this.#soon(path.join(root.folder, address), () => this.#importer.noticeFile(root, address)),
-        watching: (address) =>
-          this.#soon(`${root.folder} scan ${address}`, () => this.#importer.noticeFolder(root, address)),
-        failed: (problem) => {
-          const isFirst = this.#problems.size === 0;
-          this.#problems.set(root.folder, { agent: root.agent.id, ...problem });
-          if (isFirst) this.#rescanLater();
-        },
-      }),
-    );
+  #watch(agent: AgentId, root: string): RootWatcher {
+    return new RootWatcher(agents[agent], root, {
+      changed: (location) => {
+        if (this.#hints.size === 0) this.#after('hints', GATHERING_MS, () => this.#takeHints());
+        this.#hints.set(`${agent} ${location}`, { agent, location });
+      },
+      failed: (problem) => {
+        const isFirst = this.#problems.size === 0;
+        this.#problems.set(root, { agent, ...problem });
+        if (isFirst) this.#rescanLater();
+      },
+    });
   }
 
-  #soon(key: string, errand: () => Promise<unknown>): void {
-    if (this.#errands.size === 0) this.#after('errands', GATHERING_MS, () => this.#runErrands());
-    this.#errands.set(key, errand);
-  }
-
-  #runErrands(): void {
-    for (const errand of this.#errands.values()) inBackground(errand());
-    this.#errands.clear();
+  #takeHints(): void {
+    for (const { agent, location } of this.#hints.values())
+      inBackground(this.#importer.notice(agent, location));
+    this.#hints.clear();
   }
 
   #rescan(): void {
-    if (this.#stopped || enabledRoots(this.#db).length === 0) return;
+    if (this.#stopped || enabledAgents(this.#db).length === 0) return;
     this.#wakeWhenDue();
     inBackground(this.#importer.pass('new').finally(() => this.#rescanLater()));
   }
 
   #rescanLater(): void {
     const { ms, msPerSession } = this.#problems.size > 0 ? RESCAN.unwatched : RESCAN.watched;
-    this.#after('rescan', Math.max(ms, this.#importer.onDisk.size * msPerSession), () => this.#rescan());
+    const sessions = this.#importer.onDisk.values().reduce((sum, each) => sum + each.sessions.size, 0);
+    this.#after('rescan', Math.max(ms, sessions * msPerSession), () => this.#rescan());
   }
 
   #wakeWhenDue(): void {
@@ -96,12 +91,12 @@ export class LiveImport {
     if (!next) return;
     this.#after('due', Math.min(next - Date.now(), RESCAN.watched.ms), () => {
       this.#dueCheckedAt = Date.now();
-      inBackground(this.#importer.readDue());
+      inBackground(this.#importer.read([]));
       this.#wakeWhenDue();
     });
   }
 
-  #after(timer: 'errands' | 'due' | 'rescan', ms: number, work: () => void): void {
+  #after(timer: 'hints' | 'due' | 'rescan', ms: number, work: () => void): void {
     clearTimeout(this.#timers[timer]);
     if (!this.#stopped) this.#timers[timer] = setTimeout(work, Math.max(1, ms));
   }

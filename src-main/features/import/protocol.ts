@@ -1,42 +1,48 @@
 import { deserialize, serialize } from 'node:v8';
 import type { ImportProblem } from '#shared/api/import.ts';
-import type { ImportWindow, SkipReason } from '#shared/import-labels.ts';
 import type { AgentId } from '#shared/model.ts';
-import type { Session, SessionFile } from '../../agents/agent.ts';
-import type { Discovery } from '../../agents/discovery.ts';
-import type { Checkpoint } from '../../agents/reading/session-reading.ts';
-import type { Inheritance, UndoneMark } from '../../agents/reading/transcript.ts';
+import type { Ending, Portion, Session } from '../../agents/sessions.ts';
 import type { ForgetRules } from '../../text/cleaning/fingerprints.ts';
 import { chatIdOf } from '../../text/messages/arrival.ts';
 import type { Arrival, ChatFacts, RawMessage } from '../../text/messages/arrival.ts';
 
-/** A checkpoint, and a checksum of the bytes before it that shows whether the file is still the same. */
-export interface Cursor extends Checkpoint {
-  checksum: number;
+export interface AgentRoots {
+  agent: AgentId;
+  roots: string[];
+}
+
+/** Its `version` is a digest, since an agent's own may spell out a folder or a title. */
+export interface ListedSession extends Session {
+  agent: AgentId;
+  /** When it was first listed with this version. */
+  listedAt: number;
+}
+
+/** How an agent's sessions differ from what the same thread listed last. */
+export interface ListChanges {
+  /** The thread has not listed these roots before, so `changed` is all there is. */
+  isFirst: boolean;
+  changed: ListedSession[];
+  gone: string[];
+  problems: ImportProblem[];
 }
 
 /** One session for a parser thread to read. */
 export interface Job {
-  session: Session;
+  session: ListedSession;
   roots: string[];
   /** It is skipped unless it has a message from this time or later. */
   since: number;
-  /** Where the last reading stopped, if this one may go on from there. */
-  previous?: { files: SessionFile[]; cursor: Cursor | undefined };
-  /** When the files were first seen as they are now. A file's own time can lie in the future. */
-  seenAt: number;
+  cursor?: unknown;
+  quietSince: number;
 }
 
-/** Some of a session's messages, with the position that is saved in the same transaction. */
-export interface Piece extends Arrival {
-  session: Session;
-  marks: UndoneMark[];
-  inherits?: Inheritance;
-  /** See `Transcript`. 0 when this piece does not tell. */
-  generation: number;
-  cursor?: Cursor;
-  /** Set on the last piece. */
-  ending?: Ending;
+/** A portion once it is clean. Its cursor is saved in the same transaction as its messages. */
+export interface Piece extends Arrival, Omit<Portion, 'sessionId' | 'facts' | 'messages'> {
+  session: ListedSession;
+  /** The first piece of a reading with no cursor, which outdates what earlier readings found. */
+  restarts?: boolean;
+  ending?: Ending & { skipped?: 'window' | 'subagent'; failed?: boolean };
 }
 
 /** Pieces wait as bytes. As objects they would outlive many garbage collections, on both threads. */
@@ -44,23 +50,7 @@ export type PackedPiece = Uint8Array;
 export const pack: (piece: Piece) => PackedPiece = serialize;
 export const unpack: (packed: PackedPiece) => Piece = deserialize;
 
-export interface Ending {
-  skipped?: SkipReason;
-  failed?: boolean;
-  /** When its open turn will have been silent for long enough. */
-  dueAt?: number;
-  activeAt: number;
-  titlesOthers: boolean;
-  unknownRecords: number;
-  problems: ImportProblem[];
-}
-
-export interface Place {
-  agent: AgentId;
-  roots: string[];
-}
-
-/** A session that is in the prompt log and has no file. */
+/** A session that is in the prompt log and nowhere else. */
 export interface SweptSession {
   id: string;
   activeAt: number;
@@ -68,16 +58,26 @@ export interface SweptSession {
 
 /** What the importer may ask of a parser thread. */
 export interface ParserMethods {
-  scan(input: Place & { under?: string }): Discovery;
+  list(input: AgentRoots & { changed?: string[] }): ListChanges;
   /** Adds jobs to the thread's list, and answers with the next pieces. Answers come in the order of the calls. */
   read(input: { jobs: Job[]; rules: ForgetRules }): Promise<PackedPiece[]>;
-  titles(input: Place): Promise<Map<string, string>>;
-  count(input: Place & { starts: Record<ImportWindow, number> }): Promise<Record<ImportWindow, number>>;
-  swept(input: Place): Promise<SweptSession[]>;
-  rescue(input: Place & { sessionIds: string[] }): Promise<{ chat: ChatFacts; messages: RawMessage[] }[]>;
+  /** When each session was last active. Null for one that would not make a chat. */
+  glance(input: AgentRoots & { sessions: Session[] }): Promise<(number | null)[]>;
+  swept(input: AgentRoots): SweptSession[];
+  rescue(input: AgentRoots & { sessionIds: string[] }): Rescued[];
 }
 
-export function keyOf({ agent, id }: Pick<Session, 'agent' | 'id'>): string {
+export interface Rescued extends Pick<Portion, 'visits'> {
+  chat: ChatFacts;
+  messages: RawMessage[];
+}
+
+export interface SessionKey {
+  agent: AgentId;
+  id: string;
+}
+
+export function keyOf({ agent, id }: SessionKey): string {
   return `${agent} ${id}`;
 }
 
@@ -85,13 +85,16 @@ export function factsOf(source: AgentId, sessionId: string): ChatFacts {
   return { id: chatIdOf(source, sessionId), source, sessionId };
 }
 
-export function emptyPiece(session: Session, ending?: Partial<Ending>): Piece {
+/** The only piece of a session that gives no messages. */
+export function emptyPiece(session: ListedSession, ending: Partial<Piece['ending']>, activeAt = 0): Piece {
   return {
     session,
     chat: factsOf(session.agent, session.id),
     messages: [],
     marks: [],
-    generation: 0,
-    ending: ending && { activeAt: 0, titlesOthers: false, unknownRecords: 0, problems: [], ...ending },
+    visits: [],
+    activeAt,
+    restarts: true,
+    ending: { unknownRecords: 0, problems: [], ...ending },
   };
 }

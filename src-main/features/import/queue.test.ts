@@ -3,7 +3,7 @@ import { SessionQueue } from './queue.ts';
 import type { Request } from './queue.ts';
 
 function request(id: string, modifiedAt: number, more: Partial<Request> = {}): Request {
-  const session = { agent: 'codex' as const, id, files: [{ path: id, inode: 1, size: 1, modifiedAt }] };
+  const session = { agent: 'codex' as const, id, version: '', paths: [id], size: 1, modifiedAt, listedAt: 0 };
   return { session, thoroughness: 'new', urgent: false, ...more };
 }
 
@@ -25,6 +25,6 @@ test('a session that changes while it is read is read again afterwards, never tw
   queue.add(request('a', 2, { thoroughness: 'again' }));
   queue.add(request('a', 3, { urgent: true }));
   expect([queue.size, queue.take('urgent'), queue.take('backlog')]).toEqual([1, undefined, undefined]);
-  expect(queue.finish(session)).toBe(true);
+  queue.finish(session);
   expect(queue.take('urgent')).toEqual(request('a', 3, { thoroughness: 'again', urgent: true }));
 });

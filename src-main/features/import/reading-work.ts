@@ -1,52 +1,71 @@
 import os from 'node:os';
-import type { Session } from '../../agents/agent.ts';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { AfterwordError } from '#shared/errors.ts';
+import { unreadable } from '../../agents/reading/session-files.ts';
 import { lastErasureRevision } from '../../archive/tombstones/events.ts';
-import { currentCleaner } from '../../archive/tombstones/forget-rules.ts';
+import { currentCleaner, readForgetRules } from '../../archive/tombstones/forget-rules.ts';
+import { logFailure } from '../../platform/workspace/log.ts';
 import type { Writer } from '../contract/feature.ts';
 import { commitPieces } from './commit.ts';
-import { Lane } from './lane.ts';
-import type { ParserHandle } from './parser-handle.ts';
-import type { Job, Piece } from './protocol.ts';
+import { ParserHandle } from './parser-handle.ts';
+import { emptyPiece, unpack } from './protocol.ts';
+import type { Job, PackedPiece, Piece } from './protocol.ts';
 import { SessionQueue } from './queue.ts';
 import type { Request } from './queue.ts';
 import { currentScopes } from './settings.ts';
 import type { Scopes } from './settings.ts';
-import { jobFor, needsReading, sourceOf } from './sources.ts';
+import { jobFor } from './sources.ts';
 
-interface Hooks {
-  titleOf(piece: Piece): string | undefined;
-  stored(pieces: Piece[]): void;
+/** A parser thread, and the sessions that it has in hand, in the order in which they will end. */
+interface Lane {
+  background: boolean;
+  parser: ParserHandle;
+  jobs: Job[];
+  running?: Promise<void>;
+  isAbandoned?: boolean;
+}
+
+/** A request for a parser's next pieces. `pieces` is there once it has answered. */
+interface Batch {
+  pieces?: PackedPiece[];
+  /** The last erasure that their cleaner knew of. */
+  cleanedAt: number;
+  settled: Promise<unknown>;
 }
 
 // One writer keeps up with no more parsers than this.
 const MOST_BACKGROUND_LANES = 2;
 
-/** Reads the sessions that it is given: a live turn at once, and a long history in the background. */
+// Batches share the cost of a transaction. In the background, that must not keep the user's own changes waiting.
+const MOST_BATCHES_AT_ONCE = { foreground: 5, background: 2 };
+
+// Enough work in hand that the parser never waits for the writer, and no more: a session in it cannot jump the queue.
+const IN_HAND = { batches: 10, jobs: 2_500, bytes: 600_000_000 };
+
+const newLane = (background: boolean): Lane => ({
+  background,
+  parser: new ParserHandle({ background }),
+  jobs: [],
+});
+
+/** Reads and stores the sessions that it is given: a live turn at once, and a long history in the background. */
 export class ReadingWork {
   readonly queue = new SessionQueue();
   readonly #writer: Writer;
-  readonly #hooks: Hooks;
-  readonly #foreground: Lane;
-  readonly #background: Lane[];
-  readonly #running = new Map<Lane, Promise<void>>();
-  #scopes: Scopes | undefined;
+  readonly #foreground = newLane(false);
+  readonly #lanes: Lane[];
+  #scopes: Scopes = {};
   /** With no window and no hooks to stay out of the way of, the history is read at normal priority. */
   resident = false;
+  onStored = () => {};
 
-  constructor(writer: Writer, hooks: Hooks) {
+  constructor(writer: Writer) {
     this.#writer = writer;
-    this.#hooks = hooks;
-    const lanes = Math.max(1, Math.min(MOST_BACKGROUND_LANES, os.availableParallelism() - 1));
-    this.#foreground = this.#lane(
-      () => this.queue.take('urgent') ?? (this.resident ? undefined : this.queue.take('backlog')),
-      false,
-    );
-    this.#background = Array.from({ length: lanes }, () =>
-      this.#lane(() => this.queue.take('backlog'), true),
-    );
+    const length = Math.max(1, Math.min(MOST_BACKGROUND_LANES, os.availableParallelism() - 1));
+    this.#lanes = [this.#foreground, ...Array.from({ length }, () => newLane(true))];
   }
 
-  /** For short errands, such as a scan. */
+  /** For short errands, such as a listing. */
   get parser(): ParserHandle {
     return this.#foreground.parser;
   }
@@ -60,80 +79,141 @@ export class ReadingWork {
 
   /** Resolves when nothing waits. Rejects when the workspace can no longer be written. */
   async idle(): Promise<void> {
-    while (this.#running.size > 0) await Promise.all(this.#running.values());
+    while (this.#running.length > 0) await Promise.all(this.#running);
   }
 
+  /** Gives up the sessions in hand. What has been stored of them stays, and is not read again. */
   async abandon(): Promise<void> {
     this.queue.clear();
-    await Promise.all([this.#foreground, ...this.#background].map((lane) => lane.abandon()));
-    await Promise.allSettled(this.#running.values());
+    const busy = this.#lanes.filter(({ jobs }) => jobs.length > 0);
+    for (const lane of busy) lane.isAbandoned = true;
+    await Promise.all(busy.map(({ parser }) => parser.stop()));
+    await Promise.allSettled(this.#running);
+  }
+
+  get #running(): Promise<void>[] {
+    return this.#lanes.flatMap(({ running }) => running ?? []);
   }
 
   #wakeLanes(): void {
-    for (const lane of [this.#foreground, ...this.#background.slice(this.resident ? 0 : 1)]) {
-      if (this.#running.has(lane) || !lane.takeJobs()) continue;
-      const run = this.#run(lane);
-      this.#running.set(lane, run);
-      run.catch(() => {}); // Whoever waits for `idle` hears of it.
+    // Unless it is kept free for live turns, the foreground lane does the work of one of the others.
+    for (const lane of this.resident ? this.#lanes : this.#lanes.slice(0, -1)) {
+      const jobs = lane.running ? [] : this.#takeJobs(lane);
+      if (jobs.length === 0) continue;
+      lane.running = this.#run(lane, jobs).finally(() => {
+        Object.assign(lane, { running: undefined, isAbandoned: false });
+        this.#wakeLanes();
+      });
+      lane.running.catch(() => {}); // Whoever waits for `idle` hears of it.
     }
   }
 
-  async #run(lane: Lane): Promise<void> {
+  /** As many as the lane has room for. */
+  #takeJobs({ jobs, background }: Lane): Job[] {
+    const takesBacklog = background || !this.resident;
+    const next = () =>
+      (background ? undefined : this.queue.take('urgent')) ??
+      (takesBacklog ? this.queue.take('backlog') : undefined);
+    const held = jobs.length;
+    let bytes = jobs.slice(1).reduce((sum, { session }) => sum + session.size, 0);
+    for (let request; jobs.length < IN_HAND.jobs && bytes < IN_HAND.bytes && (request = next());) {
+      const { session, thoroughness } = request;
+      const scope = this.#scopes[session.agent];
+      const job = scope && jobFor(this.#writer.db, session, { ...scope, thoroughness });
+      if (job) jobs.push(job);
+      else this.queue.finish(session);
+      bytes += job ? session.size : 0;
+    }
+    return jobs.slice(held);
+  }
+
+  /** Keeps a parser supplied with sessions, and stores its batches in order, until there is nothing to take. */
+  async #run(lane: Lane, first: Job[]): Promise<void> {
+    const batches: Batch[] = [];
+    const mostAtOnce = MOST_BATCHES_AT_ONCE[lane.background ? 'background' : 'foreground'];
     try {
-      await lane.run();
-      if (lane !== this.#foreground) await lane.parser.stop();
+      for (let jobs = first; lane.jobs.length + batches.length > 0; jobs = this.#takeJobs(lane)) {
+        if (lane.jobs.length > 0) this.#askForMore(lane, jobs, batches);
+        await batches[0]?.settled;
+        await nextTurn(); // Other operations get the writer between transactions, and more batches come in.
+        if (lane.isAbandoned) return;
+        if (!(await this.#storeBatches(lane, takeAnswered(batches, mostAtOnce))))
+          return await this.#setAside(lane);
+        if (lane.isAbandoned) return;
+      }
     } catch (error) {
       this.queue.clear();
       throw error;
     } finally {
-      this.#running.delete(lane);
-      this.#wakeLanes();
+      if (lane.background || lane.jobs.length > 0) await lane.parser.stop();
+      for (const { session } of lane.jobs.splice(0)) this.queue.finish(session);
     }
   }
 
-  #lane(take: () => Request | undefined, background: boolean): Lane {
-    return new Lane(
-      {
-        db: this.#writer.db,
-        nextJob: () => this.#nextJob(take),
-        store: (pieces, cleanedAt) => this.#store(pieces, cleanedAt),
-        finish: (session) => this.#finish(session),
-        requeue: (session) => this.queue.add({ session, thoroughness: 'new', urgent: false }),
-      },
-      { background },
+  #askForMore({ parser }: Lane, jobs: Job[], batches: Batch[]): void {
+    const cleanedAt = lastErasureRevision(this.#writer.db);
+    const rules = readForgetRules(this.#writer.db);
+    while (batches.length < IN_HAND.batches) {
+      const answer = parser.call('read', { jobs: jobs.splice(0), rules });
+      const batch: Batch = {
+        cleanedAt,
+        settled: answer.then(
+          (pieces) => (batch.pieces = pieces),
+          () => {},
+        ),
+      };
+      batches.push(batch);
+    }
+  }
+
+  /** False if the parser has failed, or these cannot be stored. */
+  async #storeBatches({ jobs }: Lane, batches: Batch[]): Promise<boolean> {
+    const [oldest] = batches;
+    if (!oldest) return false;
+    const pieces = batches.flatMap((batch) => batch.pieces ?? []).map(unpack);
+    if (pieces.length === 0) return true;
+    try {
+      await this.#store(pieces, oldest.cleanedAt);
+    } catch (error) {
+      if (error instanceof AfterwordError) throw error; // Nothing more can be written.
+      logFailure('storing an import', error);
+      return false;
+    }
+    const ended = pieces.filter(({ ending }) => ending).length;
+    for (const { session } of jobs.splice(0, ended)) this.queue.finish(session);
+    this.#wakeLanes(); // For those that changed meanwhile.
+    return true;
+  }
+
+  /** No one session may stop the rest. After a crash the first in hand waits, and the others go back in line. */
+  async #setAside({ jobs: [suspect, ...others] }: Lane): Promise<void> {
+    for (const { session } of others) this.queue.add({ session, thoroughness: 'new', urgent: false });
+    if (!suspect) return;
+    const { session } = suspect;
+    const problems = [unreadable(session.paths.at(-1) ?? '', 'something went wrong in Afterword')];
+    await this.#store(
+      [emptyPiece(session, { failed: true, problems })],
+      lastErasureRevision(this.#writer.db),
     );
-  }
-
-  #finish(session: Session): void {
-    const changedMeanwhile = this.queue.finish(session);
-    if (changedMeanwhile) this.#wakeLanes();
-  }
-
-  #nextJob(take: () => Request | undefined): Job | undefined {
-    const { db } = this.#writer;
-    for (let request; (request = take());) {
-      const { session, thoroughness } = request;
-      const scope = this.#scopes?.[session.agent];
-      const source = sourceOf(db, session);
-      if (scope && needsReading(db, session, source, { ...scope, thoroughness }))
-        return jobFor(session, source, { ...scope, thoroughness });
-      this.queue.finish(session);
-    }
-    return undefined;
   }
 
   async #store(pieces: Piece[], cleanedAt: number): Promise<void> {
     const { db, write, importPauses } = this.#writer;
     await importPauses.lifted();
-    const cleaner = currentCleaner(db);
     // The user may have removed a text everywhere while these were on their way.
-    const isStale = cleanedAt !== lastErasureRevision(db);
-    for (const piece of pieces) {
-      const title = this.#hooks.titleOf(piece) ?? (isStale ? piece.chat.agentTitle : undefined);
-      if (title) piece.chat.agentTitle = cleaner.title(title);
-      if (isStale) piece.messages = piece.messages.map((message) => cleaner.message(message));
+    if (cleanedAt !== lastErasureRevision(db)) {
+      const cleaner = currentCleaner(db);
+      for (const piece of pieces) {
+        piece.chat.agentTitle &&= cleaner.title(piece.chat.agentTitle);
+        piece.messages = piece.messages.map((message) => cleaner.message(message));
+      }
     }
     write(() => commitPieces(db, pieces, currentScopes(db)));
-    this.#hooks.stored(pieces);
+    this.onStored();
   }
+}
+
+function takeAnswered(batches: Batch[], most: number): Batch[] {
+  const unanswered = batches.findIndex(({ pieces }) => !pieces);
+  return batches.splice(0, Math.min(most, unanswered === -1 ? batches.length : unanswered));
 }

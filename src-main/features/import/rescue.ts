@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { AgentId } from '#shared/model.ts';
+import { withoutVisitsTo } from '../../agents/sessions.ts';
 import { hasChat } from '../../archive/chats/rows.ts';
 import { storeArrivals } from '../../archive/chats/store.ts';
 import { erase } from '../../archive/erasure/erase.ts';
@@ -46,9 +47,11 @@ export async function rescueSwept(
     const arrivals = rescued
       .splice(-CHATS_PER_WRITE)
       .filter(({ chat, messages }) => !isExcluded(db, chat.folder, messages[0]?.at))
-      .map(({ chat, messages }) => ({
+      .map(({ chat, messages, visits }) => ({
         chat: { ...chat, projectId: projectForFolder(db, chat.folder, projectId, messages[0]?.at) },
-        messages: messages.map((message) => cleaner.message(message)),
+        messages: withoutVisitsTo((folder, at) => isExcluded(db, folder, at), { messages, visits }).map(
+          (message) => cleaner.message(message),
+        ),
       }));
     if (arrivals.length > 0) write(() => storeArrivals(db, arrivals));
   }

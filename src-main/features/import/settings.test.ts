@@ -4,7 +4,8 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Computer } from '#testing/computer.ts';
 import { ClaudeSession, toLines } from '#testing/sessions.ts';
-import { CodexThread, HOUR } from './testing/bench.ts';
+import { forget } from '../../archive/erasure/forget.ts';
+import { Bench, CodexThread, HOUR } from './testing/bench.ts';
 
 const daysAgo = (days: number) => Date.now() - days * 24 * HOUR;
 
@@ -104,12 +105,56 @@ describe('settings', () => {
     expect(await titlesAfter(computer)).toEqual(['Confidential']);
   });
 
+  test('turns made after a session moved into an excluded folder stay out, until it is included', async () => {
+    await using computer = new Computer();
+    const [own, client] = ['own', 'client'].map((name) => path.join(computer.home, name));
+    for (const folder of [own!, client!]) fs.mkdirSync(folder);
+    await computer.run(['exclude', client!]);
+    const session = computer.claudeSession({ cwd: own });
+    const thread = new CodexThread(computer.home, { cwd: own });
+    for (const [cwd, word] of [
+      [own, 'Before'],
+      [`${client}/src`, 'Confidential'],
+      [own, 'After'],
+    ]) {
+      Object.assign(session, { cwd }).turn(word!, 'A');
+      thread.append('turn_context', { cwd }).turn(word!, 'A');
+    }
+    const prompts = async () => {
+      await computer.run(['import']);
+      return (await computer.chats()).map(({ messages }) =>
+        messages.flatMap(({ role, text }) => (role === 'user' ? text : [])),
+      );
+    };
+    await computer.run(['agents', 'enable', 'claude-code', 'codex']);
+    expect(await prompts()).toEqual(Array(2).fill(['Before', 'After']));
+    const { file } = await computer.json(['continue', session.id, '--in', 'codex', '--no-launch']);
+    expect(fs.readFileSync(file, 'utf8')).not.toContain('Confidential');
+    fs.rmSync(file);
+
+    await computer.run(['include', client!]);
+    expect(await prompts()).toEqual(Array(2).fill(['Before', 'Confidential', 'After']));
+  });
+
   test("a command's own variable is honoured by a host that was started without it", async () => {
     await using computer = new Computer();
     await computer.serve();
     computer.env.CLAUDE_CONFIG_DIR = path.join(computer.home, 'moved/.claude');
     new ClaudeSession(path.join(computer.home, 'moved')).turn('Moved', 'A');
     expect(await titlesAfter(computer, '--window', 'all')).toEqual(['Moved']);
+  });
+
+  test('how far a session was read is kept without a folder name that was removed everywhere', async () => {
+    using bench = new Bench();
+    bench.claudeSession().turn('About Blue "bird"', 'A');
+    forget((await bench.import()).db, 'Blue "bird"');
+    const session = bench.claudeSession({ cwd: '/work/Blue "bird" Ltd' }).turn('One', 'A');
+    fs.appendFileSync(session.file, '{"torn\n');
+
+    expect((await bench.import()).health('claude-code').problems).toMatchObject([{ path: session.file }]);
+    expect(JSON.stringify(bench.db.all('SELECT * FROM sources'))).not.toContain('bird');
+    session.turn('Two', 'B');
+    expect((await bench.import()).texts('claude-code', session.id)).toEqual(['One', 'A', 'Two', 'B']);
   });
 
   test('a text that is removed while a session is open stays out of its later turns', async () => {

@@ -6,7 +6,6 @@ import { AfterwordError } from '#shared/errors.ts';
 import type { ImportWindow } from '#shared/import-labels.ts';
 import { AGENT_IDS } from '#shared/model.ts';
 import type { AgentId } from '#shared/model.ts';
-import type { AgentRoot } from '../../agents/agent.ts';
 import { agents } from '../../agents/registry.ts';
 import { ensureProject } from '../../archive/projects/projects.ts';
 import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
@@ -46,12 +45,6 @@ export function enabledAgents(db: ReadDb): AgentId[] {
 /** The agent's own folder, then those that the user added. They need not exist. */
 export function foldersOf(db: ReadDb, agent: AgentId): string[] {
   return [...new Set([agents[agent].defaultRoot(thisMachine()), ...choicesFor(db, agent).addedFolders])];
-}
-
-export function enabledRoots(db: ReadDb): AgentRoot[] {
-  return enabledAgents(db).flatMap((id) =>
-    foldersOf(db, id).map((folder) => ({ agent: agents[id], folder })),
-  );
 }
 
 /** What to import of one agent. */
@@ -119,7 +112,7 @@ export function describeSettings(db: ReadDb, id: AgentId): AgentSettings {
     enabled,
     window,
     project: db.get('SELECT id, name FROM projects WHERE id = ? AND NOT removed', projectId) ?? null,
-    rescue: agents[id].promptLog ? rescue : null,
+    rescue: agents[id].loggedPrompts ? rescue : null,
     found: folders.some(({ found }) => found),
     folders,
   };

@@ -1,43 +1,53 @@
+import { hash } from 'node:crypto';
+import type { ImportProblem } from '#shared/api/import.ts';
 import type { SkipReason } from '#shared/import-labels.ts';
 import type { AgentId } from '#shared/model.ts';
-import type { Session, SessionFile } from '../../agents/agent.ts';
-import { lastModified } from '../../agents/discovery.ts';
 import { agents } from '../../agents/registry.ts';
-import { isExcluded } from '../../archive/projects/placement.ts';
 import { hasTombstone } from '../../archive/tombstones/tombstones.ts';
+import { AMONG } from '../../platform/database/database.ts';
 import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
 import { chatIdOf } from '../../text/messages/arrival.ts';
-import type { Cursor, Job } from './protocol.ts';
+import { isSettled } from './inheritance.ts';
+import type { Job, ListedSession, SessionKey } from './protocol.ts';
 
 export type Outcome = 'imported' | 'failed' | SkipReason;
 
 /** What it takes to tell whether a session needs reading. The migration describes the columns. */
-export interface SourceState {
-  files: string;
+interface Progress {
+  version: string;
+  size: number;
   parser: number;
   outcome: Outcome;
   dueAt: number | null;
   failures: number;
-  folder: string | null;
   activeAt: number;
+  readAt: number;
+  exclusions: string | null;
 }
 
-export interface Source extends SourceState {
+export interface SourceState extends Progress {
+  /** The chat that it waits for has arrived. */
+  canInherit: 0 | 1;
+}
+
+export interface Source extends Progress {
   seenAt: number;
-  readAt: number;
-  generation: number;
   awaits: string | null;
   unknownRecords: number;
+  /** These may spell out folders. The last three are JSON. */
+  folder: string | null;
+  paths: string | null;
   problems: string | null;
   cursor: string | null;
 }
 
-const STATE = 'files, parser, outcome, due_at AS dueAt, failures, folder, active_at AS activeAt';
+const CAN_INHERIT = `awaits NOT NULL AND ${isSettled('sources.awaits')}`;
+const STATE = `version, size, parser, outcome, due_at AS dueAt, failures, active_at AS activeAt, read_at AS readAt,
+  exclusions, ${CAN_INHERIT} AS canInherit`;
 
-export function sourceOf(db: ReadDb, { agent, id }: Pick<Session, 'agent' | 'id'>): Source | undefined {
-  return db.get<Source>(
-    `SELECT ${STATE}, seen_at AS seenAt, read_at AS readAt, generation, awaits,
-       unknown_records AS unknownRecords, problems, cursor
+export function sourceOf(db: ReadDb, { agent, id }: SessionKey): (Source & SourceState) | undefined {
+  return db.get(
+    `SELECT ${STATE}, seen_at AS seenAt, awaits, unknown_records AS unknownRecords, folder, paths, problems, cursor
      FROM sources WHERE agent = ? AND session_id = ?`,
     agent,
     id,
@@ -53,16 +63,53 @@ export function sourceStates(db: ReadDb, agent: AgentId): Map<string, SourceStat
   return new Map(rows.map((row) => [row.id, row]));
 }
 
-export function saveSource(db: WriteDb, { agent, id }: Session, source: Source): void {
-  db.run(
-    `INSERT OR REPLACE INTO sources VALUES (:agent, :id, :files, :parser, :outcome, :dueAt, :failures, :folder,
-       :activeAt, :seenAt, :readAt, :generation, :awaits, :unknownRecords, :problems, :cursor)`,
-    { agent, id, ...source },
+/** Those that may need reading though they have not changed. */
+export function dueSessions(db: ReadDb, agent: AgentId): string[] {
+  return db.column(
+    `SELECT session_id FROM sources WHERE +agent = :agent AND due_at BETWEEN 1 AND :now
+     UNION SELECT session_id FROM sources WHERE +agent = :agent AND ${CAN_INHERIT}`,
+    { agent, now: Date.now() },
   );
 }
 
+/** `forget` takes out what the user had removed everywhere. */
+export function saveSource(db: WriteDb, { agent, id }: SessionKey, source: Source, forget: Forget): void {
+  db.run(
+    `INSERT OR REPLACE INTO sources VALUES (:agent, :id, :version, :size, :parser, :outcome, :dueAt, :failures,
+       :activeAt, :seenAt, :readAt, :awaits, :exclusions, :unknownRecords, :folder, :paths, :problems, :cursor)`,
+    { agent, id, ...withoutForgotten(source, forget) },
+  );
+}
+
+type Forget = ((text: string) => string) | undefined;
+
+/** All go if one must, since an agent may spell a folder in a way of its own that no rule knows. */
+function withoutForgotten(source: Source, forget: Forget): Source {
+  if (!forget) return source;
+  const texts = [source.folder ?? ''];
+  for (const json of [source.paths, source.problems, source.cursor])
+    JSON.parse(json ?? 'null', (key, value: unknown) =>
+      texts.push(key, typeof value === 'string' ? value : ''),
+    );
+  if (texts.every((text) => forget(text) === text)) return source;
+  const problems = problemsIn(source).map(({ kind, cause }) => ({ kind, cause: forget(cause) }));
+  return {
+    ...source,
+    folder: null,
+    paths: null,
+    cursor: null,
+    problems: source.problems && JSON.stringify(problems),
+  };
+}
+
+/** `file` stands in for a path that could not be kept. */
+export function problemsIn({ problems }: Pick<Source, 'problems'>, file = ''): ImportProblem[] {
+  const stored = JSON.parse(problems ?? '[]') as (Omit<ImportProblem, 'path'> & { path?: string })[];
+  return stored.map((problem) => ({ path: file, ...problem }));
+}
+
 /** Has the next reading take a turn that is still open, as it would after a long silence. */
-export function endSilence(db: WriteDb, { agent, id }: Pick<Session, 'agent' | 'id'>): void {
+export function endSilence(db: WriteDb, { agent, id }: SessionKey): void {
   db.run(
     'UPDATE sources SET due_at = 1, seen_at = 0 WHERE agent = ? AND session_id = ? AND due_at > 0',
     agent,
@@ -70,49 +117,84 @@ export function endSilence(db: WriteDb, { agent, id }: Pick<Session, 'agent' | '
   );
 }
 
-/** `new`: what has changed. `retry`: also what failed, without waiting. `again`: everything, from the start. */
-export type Thoroughness = 'new' | 'retry' | 'again';
-
-export function needsReading(
-  db: ReadDb,
-  session: Session,
-  source: SourceState | undefined,
-  { since, thoroughness }: { since: number; thoroughness: Thoroughness },
-): boolean {
-  const inWindow = lastModified(session) >= since;
-  if (!source) return inWindow;
-  const { outcome, dueAt } = source;
-  const changed = source.files !== JSON.stringify(session.files);
-  const isDue = dueAt !== null && dueAt <= Date.now();
-  // Narrowing the window leaves no chat half read, and none behind a better parser.
-  if (!inWindow && (outcome !== 'imported' || (changed && dueAt !== 0))) return false;
-  if (source.failures > 0) return isDue || thoroughness !== 'new';
-  if (outcome === 'excluded') return !isExcluded(db, source.folder, source.activeAt);
-  if (outcome === 'deleted')
-    return !hasTombstone(db, { kind: 'chat', id: chatIdOf(session.agent, session.id) }) && changed;
-  if (outcome === 'window' && source.activeAt >= since) return true;
-  return (
-    changed || isDue || thoroughness === 'again' || source.parser !== agents[session.agent].parserVersion
+/** Has chats read again from the start, if they were last read before this session was there as it is. */
+export function readAgainAfter(db: WriteDb, { agent, listedAt }: ListedSession, ids: string[]): void {
+  db.run(
+    `UPDATE sources SET due_at = 1, cursor = NULL
+     WHERE agent = ? AND session_id ${AMONG} AND outcome = 'imported' AND read_at < ?`,
+    agent,
+    JSON.stringify(ids),
+    listedAt,
   );
 }
 
+/** Differs once a folder may no longer count as excluded. */
+export function exclusionsDigest(db: ReadDb): string {
+  const lists = ['excluded_folders', 'moved_folders'].map((table) => db.all(`SELECT * FROM ${table}`));
+  return hash('sha256', JSON.stringify(lists)).slice(0, 32);
+}
+
+/** `new`: what has changed. `retry`: also what failed, without waiting. `again`: everything, from the start. */
+export type Thoroughness = 'new' | 'retry' | 'again';
+
+interface Terms {
+  since: number;
+  thoroughness: Thoroughness;
+}
+
+export function needsReading(
+  db: ReadDb,
+  session: ListedSession,
+  source: SourceState | undefined,
+  terms: Terms,
+): boolean {
+  const { since, thoroughness } = terms;
+  const inWindow = session.modifiedAt >= since;
+  if (!source) return inWindow;
+  const { outcome, dueAt } = source;
+  const changed = source.version !== session.version;
+  const isDue = dueAt !== null && dueAt <= Date.now();
+  // Narrowing the window leaves no chat half read, and none behind a better parser.
+  if (!inWindow && (outcome !== 'imported' || (session.modifiedAt > source.readAt && dueAt !== 0)))
+    return false;
+  if (source.failures > 0) return isDue || thoroughness !== 'new';
+  if (outcome === 'excluded') return source.exclusions !== exclusionsDigest(db);
+  if (outcome === 'deleted')
+    return !hasTombstone(db, { kind: 'chat', id: chatIdOf(session.agent, session.id) }) && changed;
+  if (outcome === 'window' && source.activeAt >= since) return true;
+  return changed || isDue || mustStartOver(db, session, source, terms);
+}
+
+function mustStartOver(
+  db: ReadDb,
+  { agent }: SessionKey,
+  source: SourceState,
+  { thoroughness }: Terms,
+): boolean {
+  return (
+    thoroughness === 'again' ||
+    source.parser !== agents[agent].parserVersion ||
+    source.canInherit === 1 ||
+    (source.exclusions !== null && source.exclusions !== exclusionsDigest(db))
+  );
+}
+
+/** Undefined for a session that needs no reading, as when it has been read while it waited. */
 export function jobFor(
-  session: Session,
-  source: Source | undefined,
-  { roots, since, thoroughness }: { roots: string[]; since: number; thoroughness: Thoroughness },
-): Job {
-  const isUnchanged = source?.files === JSON.stringify(session.files);
-  const job = { session, roots, since, seenAt: isUnchanged ? source.seenAt : Date.now() };
+  db: ReadDb,
+  session: ListedSession,
+  terms: Terms & { roots: string[] },
+): Job | undefined {
+  const { roots, since } = terms;
+  const source = sourceOf(db, session);
+  if (!needsReading(db, session, source, terms)) return undefined;
+  // A file's own time can lie in the future.
+  const seenAt = source?.version === session.version ? source.seenAt : session.listedAt;
+  const job = { session, roots, since, quietSince: Math.min(seenAt, session.modifiedAt) };
   // An empty one may be in the middle of its first turn.
   const isUnderWay =
     source?.outcome === 'imported' || (source?.outcome === 'empty' && source.activeAt >= since);
   if (!isUnderWay) return job;
-  if (thoroughness === 'again' || source.parser !== agents[session.agent].parserVersion)
-    return { ...job, since: 0 };
-  const cursor = source.cursor === null ? undefined : (JSON.parse(source.cursor) as Cursor);
-  return { ...job, since: 0, previous: { files: filesOf(source), cursor } };
-}
-
-export function filesOf({ files }: SourceState): SessionFile[] {
-  return JSON.parse(files) as SessionFile[];
+  const cursor = mustStartOver(db, session, source, terms) ? null : source.cursor;
+  return { ...job, since: 0, cursor: cursor === null ? undefined : JSON.parse(cursor) };
 }

@@ -2,15 +2,13 @@ import path from 'node:path';
 import type { FSWatcher } from 'chokidar';
 import type { ImportProblem } from '#shared/api/import.ts';
 import { codeOf } from '#shared/errors.ts';
-import type { AgentRoot } from '../../agents/agent.ts';
-import { addressIn } from '../../agents/discovery.ts';
+import type { Agent } from '../../agents/agent.ts';
+import { addressIn } from '../../agents/reading/session-files.ts';
 import { isGone } from '../../platform/files/errors.ts';
 
 interface Listener {
-  /** Something may have happened to this file. */
-  changed(address: string): void;
-  /** This folder is watched from now on, and may have been written to before that. */
-  watching(address: string): void;
+  /** Something may have happened to this file, or in this folder before it was watched. */
+  changed(location: string): void;
   /** Some folders cannot be watched. */
   failed(problem: ImportProblem): void;
 }
@@ -19,13 +17,15 @@ const RENEWAL_MS = 500;
 
 /** Watches the folders of one root, which need not exist yet. Files get no watches, so their number costs nothing. */
 export class RootWatcher {
-  readonly #root: AgentRoot;
+  readonly #agent: Agent;
+  readonly #root: string;
   readonly #listener: Listener;
   #watcher: Promise<FSWatcher>;
   #renewal: NodeJS.Timeout | undefined;
   #closed = false;
 
-  constructor(root: AgentRoot, listener: Listener) {
+  constructor(agent: Agent, root: string, listener: Listener) {
+    this.#agent = agent;
     this.#root = root;
     this.#listener = listener;
     this.#watcher = this.#watch();
@@ -39,41 +39,39 @@ export class RootWatcher {
 
   async #watch(): Promise<FSWatcher> {
     const { watch } = await import('chokidar');
-    const { changed, watching, failed } = this.#listener;
+    const { changed, failed } = this.#listener;
     const folders = new Set<string | undefined>();
     let isReady = false;
-    return watch(this.#root.folder, {
+    return watch(this.#root, {
       ignorePermissionErrors: true, // The scan reports those.
       atomic: false,
       ignored: (location, stats) => stats?.isFile() === true || !this.#isWanted(location),
     })
       .on('raw', (event, name, details) => {
-        const { watchedPath = this.#root.folder } = details as { watchedPath?: string };
+        const { watchedPath = this.#root } = details as { watchedPath?: string };
         const address = addressIn(this.#root, path.resolve(watchedPath, name ?? ''));
-        if (address && !folders.has(address)) changed(address);
+        if (address && !folders.has(address)) changed(path.join(this.#root, address));
         else if (address && event === 'rename') this.#renewSoon();
       })
       .on('addDir', (folder) => {
         const address = addressIn(this.#root, folder);
         folders.add(address);
-        if (isReady && address !== undefined) watching(address);
+        if (isReady && address !== undefined) changed(folder);
       })
       .on('ready', () => {
         isReady = true;
-        watching('');
+        changed(this.#root);
       })
       .on('error', (error) => {
-        if (!isGone(error) && codeOf(error) !== 'ELOOP') failed(notWatched(this.#root.folder, error));
+        if (!isGone(error) && codeOf(error) !== 'ELOOP') failed(notWatched(this.#root, error));
       });
   }
 
   #isWanted(location: string): boolean {
     const address = addressIn(this.#root, location);
     if (!address) return true; // The root, or a folder that stands in for it until it exists.
-    const { sessionFolders, memoryFolders } = this.#root.agent;
-    return (
-      !/\.(?:jsonl|zst|md)$/i.test(address) && (sessionFolders.test(address) || memoryFolders.test(address))
-    );
+    const { sessionFolders, memory } = this.#agent;
+    return sessionFolders.test(address) || memory?.folders.test(address) === true;
   }
 
   /** A folder that is removed and made again at once can get its old inode, and chokidar then keeps a dead watch. */

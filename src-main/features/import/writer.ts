@@ -1,14 +1,15 @@
 import type { AgentHealth, importOperations, ImportReport, SessionCounts } from '#shared/api/import.ts';
 import { AGENT_IDS } from '#shared/model.ts';
 import type { AgentId } from '#shared/model.ts';
-import type { Session } from '../../agents/agent.ts';
 import { countFromNow } from '../../archive/chats/added.ts';
 import type { Feature, Writer } from '../contract/feature.ts';
 import { countSessions } from './counts.ts';
-import { healthOf, problemsIn } from './health.ts';
+import { healthOf } from './health.ts';
 import { Importer } from './importer.ts';
 import { LiveImport } from './live.ts';
+import type { SessionKey } from './protocol.ts';
 import { addFolder, configure, enabledAgents, removeFolder } from './settings.ts';
+import { problemsIn } from './sources.ts';
 
 // Screens ask again after every change, and both answers take a look at every session.
 const COUNTS_STAY_FRESH_MS = 30_000;
@@ -39,10 +40,10 @@ export function importWriter(writer: Writer): Feature<typeof importOperations, '
   }
 
   async function health(): Promise<AgentHealth[]> {
-    if (!live || enabledAgents(db).some((agent) => !importer.onDisk.of(agent))) await importer.scan('new');
+    if (!live || enabledAgents(db).some((agent) => !importer.onDisk.has(agent))) await importer.scan('new');
     if (lastHealth && importer.status.waiting > 1 && lastHealth.at > Date.now() - BUSY_HEALTH_STAYS_FRESH_MS)
       return lastHealth.answer;
-    const answer = AGENT_IDS.map((agent) => healthOf(db, agent, importer.onDisk));
+    const answer = AGENT_IDS.map((agent) => healthOf(db, agent, importer.onDisk.get(agent)));
     for (const { id, problems } of answer) problems.unshift(...(live?.problemsOf(id) ?? []));
     lastHealth = { answer, at: Date.now() };
     return answer;
@@ -52,22 +53,24 @@ export function importWriter(writer: Writer): Feature<typeof importOperations, '
     const began = Date.now();
     const countAdded = countFromNow(db);
     const thoroughness = recheck ? 'again' : 'retry';
-    const sessions: Session[] = dryRun
+    const sessions = dryRun
       ? (await importer.scan(thoroughness)).map(({ session }) => session)
       : await importer.pass(thoroughness);
     counts.clear();
     const added = countAdded();
-    const troubled = db.all<{ problems: string }>(
-      'SELECT problems FROM sources WHERE problems NOT NULL AND read_at >= ?',
+    const troubled = db.all<SessionKey & { problems: string }>(
+      'SELECT agent, session_id AS id, problems FROM sources WHERE problems NOT NULL AND read_at >= ?',
       began,
     );
     return {
-      sessions: sessions.map(({ agent, files }) => ({ agent, file: files.at(-1)?.path ?? '' })),
+      sessions: sessions.map(({ agent, paths }) => ({ agent, file: paths.at(-1) ?? '' })),
       newChats: added.chats,
       newMessages: added.messages,
       problems: [
-        ...enabledAgents(db).flatMap((agent) => importer.onDisk.of(agent)?.problems ?? []),
-        ...troubled.flatMap(problemsIn),
+        ...enabledAgents(db).flatMap((agent) => importer.onDisk.get(agent)?.problems ?? []),
+        ...troubled.flatMap((row) =>
+          problemsIn(row, importer.onDisk.get(row.agent)?.sessions.get(row.id)?.paths.at(-1)),
+        ),
       ],
     };
   }
@@ -84,7 +87,7 @@ export function importWriter(writer: Writer): Feature<typeof importOperations, '
       'import.health': health,
     },
     start() {
-      importer.becomeResident();
+      importer.work.resident = true;
       live = new LiveImport(db, importer, writer.headStart);
     },
     async stop() {

@@ -13,9 +13,10 @@ const MARKED = /":"(afterword-[\w-]+)"/g;
 export function ancestorsOf(db: ReadDb, { agent, sessionId, file }: Asker): string[] {
   if (!agent || !sessionId || !file) return [];
   if (db.value('SELECT 1 FROM chats WHERE session_id = ?', sessionId)) return [];
+  const forkOrigin = agents[agent].sharing?.forkOrigin;
   const opening = openingOf(file);
   const captured = (pattern: RegExp) => Array.from(opening.matchAll(pattern), ([, value = '']) => value);
-  const forked = captured(agents[agent].sharing.forkOrigin).map((origin) => chatIdOf(agent, origin));
+  const forked = (forkOrigin ? captured(forkOrigin) : []).map((origin) => chatIdOf(agent, origin));
   const continued = captured(MARKED).flatMap((mark) => readCopyMark(mark)?.chatId ?? []);
   return [...new Set([...forked, ...continued])];
 }

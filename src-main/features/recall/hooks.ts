@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import type { Call } from '#shared/api/index.ts';
 import type { Asker } from '#shared/api/memory.ts';
 import type { AgentConnection, Excerpt } from '#shared/api/recall.ts';
@@ -6,24 +5,13 @@ import { typed } from '#shared/api/rpc.ts';
 import { messageOf } from '#shared/errors.ts';
 import { AGENT_IDS } from '#shared/model.ts';
 import type { AgentId } from '#shared/model.ts';
-import { parseJson } from '../../agents/reading/json.ts';
+import { parseObject } from '../../agents/reading/json.ts';
 import { agents } from '../../agents/registry.ts';
+import { readHookCall } from '../../agents/settings/hook-calls.ts';
+import type { HookCall } from '../../agents/settings/hook-calls.ts';
 import type { HostContext } from '../contract/context.ts';
 import { EndedTurns } from './ended-turns.ts';
 import { HOOK_DEADLINES, PROBE_EVENT } from './hook-protocol.ts';
-
-const HookInput = z.object({
-  hook_event_name: z.string(),
-  session_id: z.string().optional(),
-  cwd: z.string().default(''),
-  transcript_path: z.string().nullish(),
-  prompt: z.string().default(''),
-  source: z.string().optional(),
-});
-type HookInput = z.output<typeof HookInput>;
-
-/** These go on from an earlier session, whose context has the index of notes already. */
-const CONTINUATIONS = new Set<string | undefined>(['resume', 'fork']);
 
 /** Answers the agents' hooks. No answer waits for the writer thread, which a large import keeps busy. */
 export class Hooks {
@@ -43,27 +31,25 @@ export class Hooks {
   /** What the hook prints. Any trouble means no memory this time. */
   async answer(body: string, query: URLSearchParams): Promise<string> {
     const deadline = Number(query.get('deadline') ?? Date.now() + HOOK_DEADLINES.runningHostMs);
-    const { data: input } = HookInput.safeParse(parseJson(body.trim()));
+    const input = parseObject(body.trim());
     if (!input) return '';
     if (input.hook_event_name === PROBE_EVENT) return String(process.pid);
     const agent = AGENT_IDS.find((id) => id === query.get('agent'));
-    const asker = { agent, cwd: input.cwd, sessionId: input.session_id, file: input.transcript_path };
-    const additionalContext = await this.#contextFor(input, asker, deadline).catch(() => '');
-    const hookSpecificOutput = { hookEventName: input.hook_event_name, additionalContext };
-    return additionalContext && JSON.stringify({ hookSpecificOutput });
+    const call = ((agent && agents[agent].sharing?.readHookCall) ?? readHookCall)(input);
+    const asker = { agent, cwd: call.folder, sessionId: call.sessionId, file: call.file };
+    const context = await this.#contextFor(call, asker, deadline).catch(() => '');
+    return context && call.answer(context);
   }
 
-  async #contextFor(input: HookInput, asker: Asker, deadline: number): Promise<string> {
-    const { hook_event_name: event } = input;
+  async #contextFor({ event, prompt }: HookCall, asker: Asker, deadline: number): Promise<string> {
     const { agent, sessionId, file } = asker;
-    if (event === 'UserPromptSubmit') return this.#forPrompt(input.prompt, asker, deadline);
-    if (event === 'SessionStart' && !CONTINUATIONS.has(input.source))
-      return this.#call('recall.noteIndex', { asker });
-    if (event === 'Stop' && agent && sessionId) this.#endedTurns.add({ agent, sessionId, file });
+    if (event === 'prompt') return this.#forPrompt(prompt, asker, deadline);
+    if (event === 'new-session') return this.#call('recall.noteIndex', { asker });
+    if (event === 'turn-end' && agent && sessionId) this.#endedTurns.add({ agent, sessionId, file });
     return '';
   }
 
-  async #forPrompt(received: string, asker: Asker, deadline: number): Promise<string> {
+  async #forPrompt(prompt: string, asker: Asker, deadline: number): Promise<string> {
     const { agent, sessionId } = asker;
     const at = Date.now();
     const report = (trouble: string | null) =>
@@ -72,7 +58,7 @@ export class Hooks {
       await this.#endedTurns.justEndedElsewhere(sessionId);
       const { context, passages } = await this.#call('recall.forPrompt', {
         asker,
-        prompt: agent ? agents[agent].sharing.typedPrompt(received) : received,
+        prompt,
         unrecorded: [...this.#unrecorded].flatMap((given) =>
           given.sessionId === sessionId ? given.ids : [],
         ),

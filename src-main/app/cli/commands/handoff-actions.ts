@@ -47,7 +47,7 @@ export async function continueChat(reference: string | undefined, options: Conti
     folder: options.folder && path.resolve(options.folder),
     // A printed command can be read before it runs. An agent is never started in a folder that nobody chose.
     spareFolder: launches ? undefined : process.cwd(),
-    movedRoot: process.env[agent.sharing.rootVariable] ? agent.defaultRoot(thisMachine()) : null,
+    movedRoot: process.env[agent.rootVariable] ? agent.defaultRoot(thisMachine()) : null,
   };
   if (options.dryRun) return report(options, await call('handoff.preview', request), describePreview);
 

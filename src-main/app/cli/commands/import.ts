@@ -97,7 +97,7 @@ async function addOwnFolders(): Promise<void> {
   const settings = await call('agents.list');
   const { agents } = await import('../../../agents/registry.ts');
   for (const { id, enabled, folders } of settings) {
-    if (!enabled || !process.env[agents[id].sharing.rootVariable]) continue;
+    if (!enabled || !process.env[agents[id].rootVariable]) continue;
     const folder = agents[id].defaultRoot(thisMachine());
     if (folders.some((known) => known.path === folder) || !fs.existsSync(folder)) continue;
     await call('agents.addFolder', { agent: id, folder });

@@ -62,7 +62,7 @@ function forEachAgent(act: (agent: AgentId, options: Options) => Promise<void>) 
 /** Shows the change and asks for it. Gives what to change, or nothing on a dry run. */
 async function agreeTo(action: 'connect' | 'disconnect', agent: AgentId, options: Options) {
   const { agents } = await import('../../../agents/registry.ts');
-  const moved = process.env[agents[agent].sharing.rootVariable];
+  const moved = process.env[agents[agent].rootVariable];
   const target = { agent, root: moved ? path.resolve(moved) : null };
   const changes = await call('recall.preview', { ...target, action });
   for (const { file, diff } of changes) await print(`${file}\n${diff}\n`);

@@ -2,12 +2,11 @@
 import fs from 'node:fs';
 import { AGENT_IDS } from '#shared/model.ts';
 import type { AgentId } from '#shared/model.ts';
-import { findSessions } from '../../../agents/discovery.ts';
 import { chunksOf } from '../../../agents/reading/chunks.ts';
 import { parseObject } from '../../../agents/reading/json.ts';
 import type { JsonObject } from '../../../agents/reading/json.ts';
-import type { Inheritance } from '../../../agents/reading/transcript.ts';
 import { agents } from '../../../agents/registry.ts';
+import type { Inheritance } from '../../../agents/sessions.ts';
 import type { ReadDb } from '../../../platform/database/database.ts';
 import { linesOf } from '../../../platform/files/lines.ts';
 import { rootsWrittenTo } from './roots.ts';
@@ -28,8 +27,8 @@ export async function* markedFiles(db: ReadDb): AsyncGenerator<MarkedFile> {
   // One of ours that became a chat has a parent, which saves opening nearly every file.
   const foreign = new Set(db.column<string>('SELECT session_id FROM chats WHERE parent_id IS NULL'));
   for (const agent of AGENT_IDS.filter((id) => agents[id].continuing.authorOf)) {
-    for (const { id, files } of findSessions(agents[agent], rootsWrittenTo(db, agent)).sessions) {
-      for (const { path } of foreign.has(id) ? [] : files) {
+    for (const { id, paths } of agents[agent].open(rootsWrittenTo(db, agent)).list().sessions) {
+      for (const path of foreign.has(id) ? [] : paths) {
         // What cannot be read cannot be shown to be ours.
         const found = await markOf(agent, path).catch(() => undefined);
         if (found) yield { agent, sessionId: id, path, ...found };

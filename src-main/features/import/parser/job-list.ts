@@ -1,12 +1,10 @@
-import type { SessionOpener } from '../../../agents/agent.ts';
-import { agents } from '../../../agents/registry.ts';
+import type { SessionStore } from '../../../agents/sessions.ts';
 import { createCleaner } from '../../../text/cleaning/clean.ts';
 import type { ForgetRules } from '../../../text/cleaning/fingerprints.ts';
 import { pack } from '../protocol.ts';
-import type { Job, PackedPiece } from '../protocol.ts';
+import type { AgentRoots, Job, PackedPiece } from '../protocol.ts';
 import { readSession } from './read-session.ts';
 import type { RawPiece } from './read-session.ts';
-import { Resumer } from './resume.ts';
 
 /** Small, so that the writer has work at once. It stores as many together as it finds waiting. */
 const BATCH_CHARACTERS = 600_000;
@@ -17,10 +15,14 @@ const LONGEST_BATCH_MS = 1_000;
 /** A parser thread's work. It reads only when asked for more, so it never runs far ahead of the writer. */
 export class JobList {
   readonly #jobs: Job[] = [];
-  readonly #openers = new Map<string, SessionOpener>();
-  readonly #resumer = new Resumer();
+  readonly #storeOf: (place: AgentRoots) => SessionStore;
+  readonly #inUse = new Set<SessionStore>();
   #current: AsyncIterator<RawPiece> | undefined;
   #lastBatch: Promise<PackedPiece[]> = Promise.resolve([]);
+
+  constructor(storeOf: (place: AgentRoots) => SessionStore) {
+    this.#storeOf = storeOf;
+  }
 
   read(jobs: Job[], rules: ForgetRules): Promise<PackedPiece[]> {
     this.#jobs.push(...jobs);
@@ -39,21 +41,26 @@ export class JobList {
       batch.push(pack({ ...piece, messages }));
       room -= messages.reduce((sum, { terms }) => sum + terms.length, CHARACTERS_PER_CHAT);
     }
-    if (!this.#current && this.#jobs.length === 0) this.#openers.clear();
+    if (!this.#current && this.#jobs.length === 0) this.#rest();
     return batch;
   }
 
   async #nextPiece(): Promise<RawPiece | undefined> {
     const job = this.#current ? undefined : this.#jobs.shift();
-    if (job) this.#current = readSession(job, this.#openerFor(job), this.#resumer);
+    if (job) {
+      const store = this.#storeOf({ agent: job.session.agent, roots: job.roots });
+      this.#inUse.add(store);
+      this.#current = readSession(job, store);
+    }
     const piece = (await this.#current?.next())?.value as RawPiece | undefined;
-    if (!piece || piece.ending) this.#current = undefined;
+    if (piece && !piece.ending) return piece;
+    await this.#current?.return?.(); // Lets the store close what it has open.
+    this.#current = undefined;
     return piece;
   }
 
-  #openerFor({ session, roots }: Job): SessionOpener {
-    const opener = this.#openers.get(session.agent) ?? agents[session.agent].openSessions(roots);
-    this.#openers.set(session.agent, opener);
-    return opener;
+  #rest(): void {
+    for (const store of this.#inUse) store.rest?.();
+    this.#inUse.clear();
   }
 }

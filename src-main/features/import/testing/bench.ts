@@ -7,20 +7,17 @@ import { recordings } from '#testing/computer.ts';
 import { testDatabase } from '#testing/database.ts';
 import { scratchFolder } from '#testing/scratch.ts';
 import { ClaudeSession, toLines } from '#testing/sessions.ts';
-import { findSessions } from '../../../agents/discovery.ts';
 import { agents } from '../../../agents/registry.ts';
 import { chatKey, wholeChat } from '../../../archive/chats/rows.ts';
 import { chatIdOf } from '../../../text/messages/arrival.ts';
 import type { ChatFacts } from '../../../text/messages/arrival.ts';
 import { commitPieces } from '../commit.ts';
-import { FollowUps } from '../follow-ups.ts';
 import { healthOf } from '../health.ts';
-import { OnDisk } from '../on-disk.ts';
-import { JobList } from '../parser/job-list.ts';
+import type { OnDisk } from '../importer.ts';
+import { createParser } from '../parser/parser.ts';
 import { unpack } from '../protocol.ts';
-import type { Request } from '../queue.ts';
 import { configure, currentScopes } from '../settings.ts';
-import { jobFor, needsReading, sourceOf } from '../sources.ts';
+import { jobFor } from '../sources.ts';
 import type { Thoroughness } from '../sources.ts';
 
 export const MINUTE = 60_000;
@@ -34,43 +31,48 @@ export class Bench {
   readonly roots = { 'claude-code': path.join(this.home, '.claude'), codex: path.join(this.home, '.codex') };
   /** What the readers last said of each session. */
   readonly facts = new Map<string, ChatFacts>();
-  readonly #onDisk = new OnDisk();
-  #parser = new JobList();
+  readonly #agents: typeof agents;
+  readonly #onDisk = new Map<AgentId, OnDisk>();
+  #parser: ReturnType<typeof createParser>;
 
-  constructor() {
+  constructor(standIns: Partial<typeof agents> = {}) {
+    this.#agents = { ...agents, ...standIns };
+    this.#parser = createParser(this.#agents);
     configure(this.db, { agents: AGENT_IDS, enabled: true });
   }
 
   /** Forgets all that is not in the database. */
   restart() {
-    this.#parser = new JobList();
+    this.#parser = createParser(this.#agents);
     return this;
   }
 
   async import(thoroughness: Thoroughness = 'new') {
-    const followUps = new FollowUps();
-    let requests: Pick<Request, 'session' | 'thoroughness'>[] = AGENT_IDS.flatMap((agent) => {
-      const found = findSessions(agents[agent], [this.roots[agent]]);
-      this.#onDisk.replace(agent, found);
-      return found.sessions.map((session) => ({ session, thoroughness }));
+    const sessions = AGENT_IDS.flatMap((agent) => {
+      const { changed, problems } = createParser(this.#agents).list({ agent, roots: [this.roots[agent]] });
+      this.#onDisk.set(agent, { sessions: new Map(changed.map((each) => [each.id, each])), problems });
+      return changed;
     });
-    do {
-      let jobs = requests.flatMap(({ session, ...how }) => {
-        const source = sourceOf(this.db, session);
-        const scope = { since: 0, roots: [this.roots[session.agent]], ...how };
-        return needsReading(this.db, session, source, scope) ? [jobFor(session, source, scope)] : [];
-      });
-      for (let pieces; (pieces = (await this.#parser.read(jobs, [])).map(unpack)).length > 0; jobs = []) {
+    const jobsFor = (how: Thoroughness) =>
+      sessions.flatMap(
+        (session) =>
+          jobFor(this.db, session, { since: 0, roots: [this.roots[session.agent]], thoroughness: how }) ?? [],
+      );
+    for (let jobs = jobsFor(thoroughness); jobs.length > 0; jobs = jobsFor('new')) {
+      for (
+        let pieces;
+        (pieces = (await this.#parser.read({ jobs, rules: [] })).map(unpack)).length > 0;
+        jobs = []
+      ) {
         this.db.transaction(() => commitPieces(this.db, pieces, currentScopes(this.db)));
-        followUps.note(pieces);
         for (const { session, chat } of pieces) this.facts.set(session.id, chat);
       }
-    } while ((requests = followUps.take(this.db, this.#onDisk)).length > 0);
+    }
     return this;
   }
 
   health(agent: AgentId) {
-    return healthOf(this.db, agent, this.#onDisk);
+    return healthOf(this.db, agent, this.#onDisk.get(agent));
   }
 
   chat(agent: AgentId, sessionId: string) {

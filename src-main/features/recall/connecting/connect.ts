@@ -27,7 +27,7 @@ const connectionOf = (paths: WorkspacePaths, agent: AgentId) =>
 
 /** A command names the folder that its own shell does: the host may have been started with another environment. */
 function installationAt(paths: WorkspacePaths, agent: AgentId, root: string | null): Installation {
-  const env = { [agents[agent].sharing.rootVariable]: root ?? undefined };
+  const env = { [agents[agent].rootVariable]: root ?? undefined };
   const machine = { ...thisMachine(), env };
   return {
     machine,
@@ -37,10 +37,11 @@ function installationAt(paths: WorkspacePaths, agent: AgentId, root: string | nu
 }
 
 async function plan(paths: WorkspacePaths, action: 'connect' | 'disconnect', { agent, root }: Target) {
-  const { sharing } = agents[agent];
+  const { sharing, rootVariable } = agents[agent];
+  if (!sharing) throw new AfterwordError('invalid-input', `${AGENT_NAMES[agent]} cannot be connected.`);
   const editor = await sharing.editor();
   const connection = connectionOf(paths, agent);
-  const [usual = process.env[sharing.rootVariable] || null] = connection.roots.slice(-1);
+  const [usual = process.env[rootVariable] || null] = connection.roots.slice(-1);
   const chosen = root === undefined ? usual : root;
   const roots = [...connection.roots.filter((other) => other !== chosen), chosen];
   const draft = new Draft(connection.blanks);

@@ -14,7 +14,7 @@ async function handlerOnWindows(agent: 'claude-code' | 'codex', file: string) {
   using scratch = scratchFolder();
   const draft = new Draft();
   const installation = { machine: { ...machine, home: scratch.path }, root: scratch.path };
-  (await agents[agent].sharing.editor()).connect(draft, {
+  (await agents[agent].sharing!.editor()).connect(draft, {
     ...installation,
     ...commandsFor('win32', paths, agent),
   });

@@ -8,11 +8,10 @@ interface Limits {
 
 /** Which limit a JSON text passes. Parsing builds all of it first, at some twenty times the size for `[{},{},…]`. */
 export function limitPassed(json: string, limits: Limits): keyof Limits | undefined {
-  let [values, depth, inString] = [0, 0, false];
+  let [values, depth] = [0, 0];
   for (let at = 0; at < json.length; at++) {
     const code = json.charCodeAt(at);
-    if (code === QUOTE) inString = !inString;
-    else if (inString) at += code === BACKSLASH ? 1 : 0;
+    if (code === QUOTE) at = closingQuote(json, at);
     else if (code === CLOSE_LIST || code === CLOSE_OBJECT) depth--;
     else if (code === COMMA || code === OPEN_LIST || code === OPEN_OBJECT) {
       if (code !== COMMA && ++depth > limits.depth) return 'depth';
@@ -20,4 +19,13 @@ export function limitPassed(json: string, limits: Limits): keyof Limits | undefi
     }
   }
   return undefined;
+}
+
+function closingQuote(json: string, opening: number): number {
+  for (let quote = opening; (quote = json.indexOf('"', quote + 1)) !== -1;) {
+    let before = quote - 1;
+    while (json.charCodeAt(before) === BACKSLASH) before--;
+    if ((quote - before) % 2 === 1) return quote;
+  }
+  return json.length;
 }

@@ -1,9 +1,11 @@
 import { isAscii } from 'node:buffer';
+import { cutNote } from '../reading/cut-notes.ts';
+import { JSON_LIMITS } from '../reading/json.ts';
 
 const MB = 1024 * 1024;
 
 /** The most that is kept of one line, once its long strings have been cut. */
-export const RECORD_LIMIT_BYTES = 64 * MB;
+export const RECORD_LIMIT_MB = 64;
 
 /** A shorter line is kept as it is. */
 const WHOLE_LINE_BYTES = 4 * MB;
@@ -24,21 +26,10 @@ const KEPT_OF_TEXT = 4 * MB;
 const KEPT_OF_ALL_TEXTS = 16 * MB;
 const KEPT_OF_OTHERS = 8 * 1024;
 
-// A noncharacter, which no text should hold.
-const CUT = '\uFFFF';
-const CUT_NOTE = /\uFFFF(\d+)\uFFFF/g;
-
-/** Takes out the notes that stand where strings were cut, and adds up the characters that they stand for. */
-export function withoutCutNotes(text: string): { text: string; omitted: number } {
-  let omitted = 0;
-  if (!text.includes(CUT)) return { text, omitted };
-  const kept = text.replace(CUT_NOTE, (_, characters: string) => ((omitted += Number(characters)), ''));
-  return { text: kept, omitted };
-}
-
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 const LETTER_U = 0x75;
+const BEFORE_A_VALUE = new Set(Buffer.from(',[{'));
 const AFTER_A_STRING = new Set(Buffer.from(':,]} \t\r'));
 
 // Most chunks end inside a line, so a new buffer for each would keep the garbage collector busy.
@@ -56,6 +47,7 @@ export class LongLine {
   #stringStart = 0;
   #stringLimit = 0;
   #omitted = 0;
+  #values = 0;
   #lastString = '';
   /** What is kept is only the line's beginning. */
   overflowed = false;
@@ -75,7 +67,7 @@ export class LongLine {
       this.#length = 0;
       this.add(sofar);
     }
-    this.overflowed ||= this.#length > RECORD_LIMIT_BYTES;
+    this.overflowed ||= this.#length > RECORD_LIMIT_MB * MB || this.#values > JSON_LIMITS.values;
     if (this.overflowed) return;
     this.#reserve(this.#cutting ? more.length * 2 + 64 : more.length);
     if (this.#cutting) this.#addCutting(more);
@@ -118,6 +110,7 @@ export class LongLine {
     // The line was torn inside a string, and the quote that seemed to close it opened the next record's first key.
     if (torn) this.#length += this.#bytes.write('{"', this.#length);
     this.#bytes[this.#length++] = byte;
+    if (BEFORE_A_VALUE.has(byte)) this.#values++;
     if (byte !== QUOTE && !torn) return;
     const isText = TEXT_KEYS.has(this.#lastString) && this.#length < KEPT_OF_ALL_TEXTS;
     this.#inString = true;
@@ -139,7 +132,7 @@ export class LongLine {
   #closeString(): void {
     const isShort = this.#length - this.#stringStart <= LONGEST_KEY;
     this.#lastString = isShort ? this.#bytes.toString('latin1', this.#stringStart, this.#length) : '';
-    if (this.#omitted > 0) this.#length += this.#bytes.write(CUT + this.#omitted + CUT, this.#length);
+    if (this.#omitted > 0) this.#length += this.#bytes.write(cutNote(this.#omitted), this.#length);
     this.#bytes[this.#length++] = QUOTE;
     this.#inString = false;
     this.#justClosed = true;

@@ -1,0 +1,51 @@
+import path from 'node:path';
+import type { SessionPlan } from '../json-lines/format.ts';
+import { readingJsonLines } from '../json-lines/store.ts';
+import { SessionFiles, sizeOf } from '../reading/session-files.ts';
+import type { FileLayout } from '../reading/session-files.ts';
+import type { Session, SessionStore } from '../sessions.ts';
+import { ClaudeReader } from './reader.ts';
+import type { ClaudeState } from './reader.ts';
+import { claudeFormat } from './records.ts';
+import type { ClaudeRecord } from './records.ts';
+import { FolderSummaries } from './summaries.ts';
+import { claudeTraces } from './traces.ts';
+
+export const layout: FileLayout = {
+  folders: /^projects(?:\/[^/]+)?$/,
+  sessionIdOf: (address) => /^projects\/[^/]+\/(?!agent-|\.)([^/]+)\.jsonl$/i.exec(address)?.[1],
+};
+
+export function openStore(roots: string[]): SessionStore {
+  const files = new SessionFiles(layout, roots);
+  const folders = new Map<string, FolderSummaries>();
+
+  function summariesBeside(file: string): FolderSummaries {
+    const folder = path.dirname(file);
+    const summaries = folders.get(folder) ?? new FolderSummaries(folder);
+    folders.set(folder, summaries);
+    return summaries;
+  }
+
+  function planFor({ id, paths }: Session): SessionPlan<ClaudeRecord, ClaudeState> {
+    // Of several copies, the longest is the one that went on.
+    const ordered = paths.toSorted((a, b) => sizeOf(a) - sizeOf(b));
+    const last = ordered.at(-1) ?? '';
+    return {
+      format: claudeFormat,
+      traces: claudeTraces,
+      parts: ordered.map((file) => ({ path: file })),
+      createReader(transcript, { resumed }) {
+        const summaries = resumed ? new Map<string, string>() : summariesBeside(last).mayTitle(last);
+        const neighbours = () => summariesBeside(last).takeSessions();
+        return new ClaudeReader({ id, summaries, neighbours }, transcript, resumed);
+      },
+    };
+  }
+
+  return {
+    list: (changed) => files.list(changed),
+    ...readingJsonLines(planFor),
+    rest: () => folders.clear(),
+  };
+}
