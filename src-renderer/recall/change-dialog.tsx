@@ -33,16 +33,18 @@ export function ChangeDialog({ action, connection, onDone, onClose }: ChangeProp
   const [scope, setScope] = useState(connection.scope);
   const preview = useOperation('recall.preview', { agent, action }, { live: false });
   const command = useCommand(`recall.${action}`, { showsError: true });
-  const error = preview.error ?? command.error;
+  const error = command.error ?? preview.error;
   const label = action === 'connect' ? 'Connect' : 'Disconnect';
-  const run = () => command.mutate({ agent, scope }, { onSuccess: () => (onDone(), onClose()) });
+  const run = () => command.mutate({ agent, scope }, { onSuccess: onClose, onSettled: onDone });
+  // An agent is silenced even if its settings cannot be read.
+  const isDisabled = action === 'connect' ? !preview.data : preview.isPending;
   return (
     <Dialog
       wide
       title={`${label} ${name}`}
       error={error}
       onClose={onClose}
-      action={{ label, run, isDisabled: !preview.data, isPending: command.isPending }}
+      action={{ label, run, isDisabled, isPending: command.isPending }}
     >
       {action === 'connect' ? (
         <>

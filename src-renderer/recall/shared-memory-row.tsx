@@ -67,8 +67,13 @@ function Connection({ connection, label, refresh }: ConnectionProps) {
     return (
       <Row
         label={title}
-        description={`Let ${AGENT_NAMES[agent]} recall earlier chats and notes from both agents.`}
+        description={step ?? `Let ${AGENT_NAMES[agent]} recall earlier chats and notes from both agents.`}
       >
+        {step && (
+          <Button size="small" onPress={change('disconnect')}>
+            Remove them…
+          </Button>
+        )}
         <Button size="small" onPress={change('connect')}>
           Connect…
         </Button>

@@ -10,7 +10,7 @@ export interface AgentConnection {
   agent: AgentId;
   /** `broken`: it was connected, and some of our entries are now missing, outdated or unreadable. */
   state: 'off' | 'connected' | 'unapproved' | 'switched-off' | 'broken';
-  /** What the user has to do, unless it is off or connected. */
+  /** What is left for the user to do. */
   step: string | null;
   scope: RecallScope;
   /** The agent's latest prompt since this host started. `trouble` says why it had to go without memory. */

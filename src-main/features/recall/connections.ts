@@ -14,6 +14,8 @@ const Connection = z.object({
   scope: z.enum(RECALL_SCOPES),
   /** Where our entries are, the latest last: the value of the agent's variable, or null. None once disconnected. */
   roots: z.array(z.nullable(z.string())),
+  /** Where they still are after disconnecting, because the settings could not be changed. */
+  leftovers: z.optional(z.array(z.nullable(z.string()))),
   blanks: z.record(z.string(), z.nullable(z.string())),
 });
 export type Connection = z.output<typeof Connection>;

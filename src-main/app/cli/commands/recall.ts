@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { Argument, Option } from 'commander';
 import type { Command } from 'commander';
-import { AfterwordError } from '#shared/errors.ts';
+import { AfterwordError, messageOf } from '#shared/errors.ts';
 import { AGENT_IDS, AGENT_NAMES } from '#shared/model.ts';
 import type { AgentId } from '#shared/model.ts';
 import { RECALL_SCOPES, SCOPE_NAMES } from '#shared/recall-scopes.ts';
@@ -31,11 +31,13 @@ export function recallCommands(program: Command): void {
     .addOption(new Option('--scope <scope>', 'what it may recall (at first: all)').choices(RECALL_SCOPES))
     .option('--test', 'change nothing, and try each link of the connection')
     .option('--json', 'with --test, print JSON')
-    .action(forEachAgent((agent, options) => (options.test ? test : connect)(agent, options)));
+    .action(async (agents: AgentId[], options: Options) => {
+      for (const agent of new Set(agents)) await (options.test ? test : connect)(agent, options);
+    });
 
   changing('disconnect')
     .description("remove Afterword's hooks and MCP server from an agent's settings")
-    .action(forEachAgent(disconnect));
+    .action(disconnect);
 
   program
     .command('hook')
@@ -53,18 +55,16 @@ export function recallCommands(program: Command): void {
     .action(async ({ agent }: { agent?: AgentId }) => (await import('../../mcp/server.ts')).serveMcp(agent));
 }
 
-function forEachAgent(act: (agent: AgentId, options: Options) => Promise<void>) {
-  return async (agents: AgentId[], options: Options) => {
-    for (const agent of new Set(agents)) await act(agent, options);
-  };
-}
-
 /** Shows the change and asks for it. Gives what to change, or nothing on a dry run. */
 async function agreeTo(action: 'connect' | 'disconnect', agent: AgentId, options: Options) {
   const { agents } = await import('../../../agents/registry.ts');
   const moved = process.env[agents[agent].rootVariable];
   const target = { agent, root: moved ? path.resolve(moved) : null };
-  const changes = await call('recall.preview', { ...target, action });
+  const changes = await call('recall.preview', { ...target, action }).catch((error: unknown) => {
+    if (action === 'connect' || options.dryRun) throw error;
+  });
+  // Settings that cannot be read stay as they are. Disconnecting silences the agent all the same, and says why they do.
+  if (!changes) return target;
   for (const { file, diff } of changes) await print(`${file}\n${diff}\n`);
   if (changes.length === 0) tell(`${AGENT_NAMES[agent]}'s settings need no change.`);
   if (options.dryRun) return undefined;
@@ -84,11 +84,18 @@ async function connect(agent: AgentId, options: Options): Promise<void> {
     tell(`Its own sessions are remembered once you run: afterword agents enable ${agent}`);
 }
 
-async function disconnect(agent: AgentId, options: Options): Promise<void> {
-  const target = await agreeTo('disconnect', agent, options);
-  if (!target) return;
-  await call('recall.disconnect', target);
-  tell(`${AGENT_NAMES[agent]} is disconnected.`);
+/** One agent's broken settings must not leave the next one connected. */
+async function disconnect(agents: AgentId[], options: Options): Promise<void> {
+  const failures: string[] = [];
+  for (const agent of new Set(agents)) {
+    const target = await agreeTo('disconnect', agent, options);
+    if (!target) continue;
+    await call('recall.disconnect', target).then(
+      () => tell(`${AGENT_NAMES[agent]} is disconnected.`),
+      (error: unknown) => failures.push(messageOf(error)),
+    );
+  }
+  if (failures.length > 0) throw new AfterwordError('failed', failures.join('\n'));
 }
 
 async function test(agent: AgentId, options: Options): Promise<void> {

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { Computer } from '#testing/computer.ts';
+import { scopeOf } from '../connections.ts';
 
 function put({ home }: Computer, files: Record<string, string | Buffer>) {
   for (const [name, content] of Object.entries(files)) {
@@ -67,6 +68,24 @@ test('the change is shown, and not made without a yes', async () => {
   expect(status).toBe(2);
   expect(stdout).toContain(path.join(computer.home, '.codex/hooks.json'));
   expect(stdout).toContain('+[mcp_servers.afterword]');
+  expect(contents(computer)).toEqual({});
+});
+
+test('an agent whose settings cannot be parsed is silenced at once, and they are cleaned once mended', async () => {
+  await using computer = new Computer();
+  await computer.run(['connect', ...BOTH]);
+  const sound = contents(computer)['.claude.json']!;
+  put(computer, { '.claude.json': '{ "cut' });
+
+  expect(await computer.attempt(['disconnect', ...BOTH])).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/recalls nothing any more.*\.claude\.json/),
+  });
+  expect(scopeOf(computer.paths, 'claude-code')).toBeUndefined();
+  expect(scopeOf(computer.paths, 'codex')).toBeUndefined();
+
+  put(computer, { '.claude.json': sound });
+  await computer.run(['disconnect', 'claude-code', '--yes']);
   expect(contents(computer)).toEqual({});
 });
 

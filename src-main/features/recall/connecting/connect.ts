@@ -25,6 +25,8 @@ const NEVER_CONNECTED: Connection = { scope: 'all', roots: [], blanks: {} };
 const connectionOf = (paths: WorkspacePaths, agent: AgentId) =>
   readConnections(paths)[agent] ?? NEVER_CONNECTED;
 
+const rootsOf = ({ roots, leftovers = [] }: Connection) => [...leftovers, ...roots];
+
 /** A command names the folder that its own shell does: the host may have been started with another environment. */
 function installationAt(paths: WorkspacePaths, agent: AgentId, root: string | null): Installation {
   const env = { [agents[agent].rootVariable]: root ?? undefined };
@@ -41,9 +43,10 @@ async function plan(paths: WorkspacePaths, action: 'connect' | 'disconnect', { a
   if (!sharing) throw new AfterwordError('invalid-input', `${AGENT_NAMES[agent]} cannot be connected.`);
   const editor = await sharing.editor();
   const connection = connectionOf(paths, agent);
-  const [usual = process.env[rootVariable] || null] = connection.roots.slice(-1);
+  const known = rootsOf(connection);
+  const [usual = process.env[rootVariable] || null] = known.slice(-1);
   const chosen = root === undefined ? usual : root;
-  const roots = [...connection.roots.filter((other) => other !== chosen), chosen];
+  const roots = [...known.filter((other) => other !== chosen), chosen];
   const draft = new Draft(connection.blanks);
   for (const each of action === 'connect' ? [chosen] : roots)
     editor[action](draft, installationAt(paths, agent, each));
@@ -85,10 +88,20 @@ export async function connect(
 }
 
 export async function disconnect(paths: WorkspacePaths, target: Target): Promise<void> {
-  const { draft, scope } = await plan(paths, 'disconnect', target);
-  draft.checkWritable();
-  draft.save();
-  writeConnection(paths, target.agent, { ...NEVER_CONNECTED, scope });
+  const connection = connectionOf(paths, target.agent);
+  // Silenced first, whatever state its settings are in.
+  writeConnection(paths, target.agent, { ...connection, roots: [], leftovers: rootsOf(connection) });
+  try {
+    const { draft } = await plan(paths, 'disconnect', target);
+    draft.checkWritable();
+    draft.save();
+  } catch (error) {
+    throw new AfterwordError(
+      'failed',
+      `${AGENT_NAMES[target.agent]} recalls nothing any more, but its settings are unchanged. ${messageOf(error)}`,
+    );
+  }
+  writeConnection(paths, target.agent, { ...NEVER_CONNECTED, scope: connection.scope });
 }
 
 export function setScope(paths: WorkspacePaths, agent: AgentId, scope: RecallScope): void {
@@ -103,8 +116,13 @@ export async function readState(
   paths: WorkspacePaths,
   agent: AgentId,
 ): Promise<Omit<AgentConnection, 'lastPrompt'>> {
-  const { scope, roots } = connectionOf(paths, agent);
-  if (roots.length === 0) return { agent, scope, state: 'off', step: null };
+  const { scope, roots, leftovers } = connectionOf(paths, agent);
+  if (roots.length === 0) {
+    const step = leftovers?.length
+      ? `Afterword's entries are still in ${AGENT_NAMES[agent]}'s settings, and get no answers.`
+      : null;
+    return { agent, scope, state: 'off', step };
+  }
   const broken = (step: string) => ({ agent, scope, state: 'broken', step }) as const;
   try {
     const { draft, obstacle } = await plan(paths, 'connect', { agent });
