@@ -31,6 +31,8 @@ test('with no model Ask shows passages, and leads to choosing one', async ({ com
   await expect(page.getByRole('button', { name: 'Turn off' })).toBeVisible();
   expect(await computer.call('assistant.provider')).toMatchObject({ model: 'large', hasKey: true });
   expect(JSON.stringify(model.requests)).not.toContain('Redis');
+  await openAsk(page);
+  await expect(page.getByLabel('Your question')).toHaveValue(QUESTION);
 });
 
 test('a citation opens its message, also after a restart, and goes when that is deleted', async ({

@@ -25,12 +25,37 @@ export function recipientAt(address: string): string {
   return protocol === 'http' ? `${host}, unencrypted` : host || 'the address above';
 }
 
-/** Code comes first, so that an index in it is not taken for a citation. Unclosed code runs on, as it does while streaming. */
-const CODE_OR_CITATIONS = /```[^]*?(?:```|$)|`[^`\n]*`?|(?<![\w\]])((?:\[\d{1,4}(?:, ?\d{1,4})*\])+)/g;
+/** Unclosed code runs on, as it does while streaming. */
+const CODE = /```[^]*?(?:```|$)|`[^`\n]*`?/.source;
+const CITATIONS = /(?:\[\d{1,4}(?:, ?\d{1,4})*\])+/.source;
+
+// Code comes first, so that an index in it is not taken for a citation.
+const CODE_OR_CITATIONS = new RegExp(String.raw`${CODE}|(?<![\w\]])(${CITATIONS})`, 'g');
+/** On a plain word, and with nothing after them that goes on like code. */
+const CODE_OR_ATTACHED = new RegExp(
+  String.raw`${CODE}|\b([A-Za-z\d]+)(${CITATIONS})(?![\w[(]|\.\w| ?=)`,
+  'g',
+);
+
+const numbersIn = (citations: string) => (citations.match(/\d+/g) ?? []).map(Number);
 
 /** Rewrites each citation, in any of the forms `[1]`, `[1][2]` and `[1, 2]`. */
 export function mapCitations(text: string, rewrite: (number: number) => string): string {
   return text.replace(CODE_OR_CITATIONS, (whole, citations?: string) =>
-    citations ? (citations.match(/\d+/g) ?? []).map((digits) => rewrite(Number(digits))).join('') : whole,
+    citations
+      ? numbersIn(citations)
+          .map((number) => rewrite(number))
+          .join('')
+      : whole,
+  );
+}
+
+/** `Redis[1]` may be a citation or an index. Those that pass the test are set off by a space, which makes them citations. */
+export function detachCitations(
+  text: string,
+  isCitation: (written: string, numbers: number[]) => boolean,
+): string {
+  return text.replace(CODE_OR_ATTACHED, (whole, word?: string, citations?: string) =>
+    citations && isCitation(whole, numbersIn(citations)) ? `${word} ${citations}` : whole,
   );
 }

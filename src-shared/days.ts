@@ -27,3 +27,9 @@ export function startOfDay(day: string, daysLater = 0): Date {
   const date = new Date(`${day}T00:00`);
   return new Date(date.getFullYear(), date.getMonth(), date.getDate() + daysLater);
 }
+
+/** The days of the activity calendar and its figures: 52 whole weeks from a Monday, and this one so far. */
+export function lastYear(today: string): Date[] {
+  const length = 52 * 7 + ((startOfDay(today).getDay() + 6) % 7) + 1;
+  return Array.from({ length }, (_, index) => startOfDay(today, index - length + 1));
+}

@@ -16,3 +16,9 @@ export function splitNote(text: string): { description?: string; originSessionId
     body: text.slice(whole.length).replace(VERSION_LINE, '').trim(),
   };
 }
+
+/** What a reader wants of a note: its description, then its body. */
+export function readableNote(text: string): string {
+  const { description = '', body } = splitNote(text);
+  return `${description}\n\n${body}`;
+}

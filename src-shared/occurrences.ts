@@ -1,5 +1,7 @@
-/** Matches any of these texts, literally and in any letter case. The reader counts and marks with the same pattern. */
+/** Matches any of these texts, literally, in any letter case and across a line's end. The reader counts and marks with the same pattern. */
 export function occurrencesOf(texts: readonly string[]): RegExp {
-  const literals = texts.map((text) => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'));
+  const literals = texts.map((text) =>
+    text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(/\s+/g, '\\s{1,100}'),
+  );
   return new RegExp(literals.toSorted((a, b) => b.length - a.length).join('|'), 'giu');
 }

@@ -20,7 +20,7 @@ export function AnswerText({ text, citations = [] }: { text: string; citations?:
   const linked = mapCitations(text, (number) =>
     citations.some((citation) => citation.number === number)
       ? `\u2060[${number}](${SCHEME}${number})`
-      : `\\[${number}\\]`,
+      : `[${number}]`,
   );
   return (
     <Citations value={citations}>
@@ -39,7 +39,10 @@ function CitationOrLink(props: ComponentProps<typeof Link>) {
       title={citation.title}
       onClick={() => openHit(citation, citation)}
     >
+      {/* Find counts the brackets too. */}
+      <span hidden>[</span>
       {citation.number}
+      <span hidden>]</span>
     </button>
   );
 }

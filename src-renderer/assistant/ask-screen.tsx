@@ -8,6 +8,7 @@ import { Page } from '../ui/layout.tsx';
 import { EmptyState } from '../ui/states.tsx';
 import { RelativeTime } from '../ui/time.tsx';
 import { Composer } from './composer.tsx';
+import { useDraft } from './draft.ts';
 import { NoModel, Passages, Turns } from './turns.tsx';
 import { useProgress } from './use-progress.ts';
 import styles from './assistant.module.css';
@@ -38,10 +39,14 @@ export function AskScreen({ scope = EVERYTHING }: { scope?: AskScope | undefined
     setUnsaved(begun.chatId ? undefined : { scope, question });
     if (begun.chatId) askAbout({ kind: 'chat', chatId: begun.chatId });
     setRound((last) => last + 1);
-    return true;
+    return Boolean(begun.chatId);
   }
 
-  const startOver = () => askAbout({ kind: 'everything' }, false);
+  function startOver() {
+    useDraft.setState('');
+    askAbout({ kind: 'everything' }, false);
+  }
+
   const stop = () => void perform('assistant.stop', { chatId: conversation?.id ?? '' });
   const hasBegun = Boolean(conversation ?? passages);
   return (

@@ -1,5 +1,4 @@
 import { ArrowUp, Square } from 'lucide-react';
-import { useState } from 'react';
 import type { KeyboardEvent } from 'react';
 import type { AskScope } from '#shared/api/assistant.ts';
 import { isPhone } from '../client/client.ts';
@@ -7,26 +6,27 @@ import { useOperation } from '../client/operations.ts';
 import { usePlace } from '../frame/navigation.ts';
 import { IconButton } from '../ui/button.tsx';
 import { Select } from '../ui/select.tsx';
+import { useDraft } from './draft.ts';
 import styles from './assistant.module.css';
 
 interface ComposerProps {
   scope: AskScope;
   /** Undefined once a conversation has begun, as it keeps its scope. */
   onScope: ((scope: AskScope) => void) | undefined;
-  /** Says whether the question was taken. */
+  /** Says whether a model took the question. If none did, it stays in the field. */
   onAsk: (question: string) => Promise<boolean>;
   /** Given while an answer is under way. */
   onStop: (() => void) | undefined;
 }
 
 export function Composer({ scope, onScope, onAsk, onStop }: ComposerProps) {
-  const [draft, setDraft] = useState('');
+  const draft = useDraft();
   const model = useOperation('assistant.model').data;
 
   async function submit() {
     if (onStop || !draft.trim()) return;
-    setDraft('');
-    if (!(await onAsk(draft))) setDraft(draft);
+    useDraft.setState('');
+    if (!(await onAsk(draft))) useDraft.setState((typed) => typed || draft);
   }
 
   function onKeyDown(event: KeyboardEvent) {
@@ -46,7 +46,7 @@ export function Composer({ scope, onScope, onAsk, onStop }: ComposerProps) {
         spellCheck={false}
         enterKeyHint="send"
         value={draft}
-        onChange={(event) => setDraft(event.target.value)}
+        onChange={(event) => useDraft.setState(event.target.value)}
         onKeyDown={onKeyDown}
       />
       <div className={styles.controls}>

@@ -4,16 +4,16 @@ import { useOperation } from '../client/operations.ts';
 import { openSettings } from '../frame/navigation.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
+import { Markdown } from '../ui/markdown.tsx';
 import { Spinner } from '../ui/spinner.tsx';
 import { Loaded } from '../ui/states.tsx';
-import { TypedText } from '../ui/typed-text.tsx';
 import { AnswerText, Sources } from './answer.tsx';
 import styles from './assistant.module.css';
 
 function Question({ text }: { text: string }) {
   return (
     <article className={styles.question} aria-label="Question">
-      <TypedText text={text} />
+      <Markdown text={text} form="typed" />
     </article>
   );
 }

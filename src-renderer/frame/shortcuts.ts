@@ -26,6 +26,7 @@ export const SHORTCUT_GROUPS = {
     previousPrompt: { keys: 'P', label: 'Previous prompt' },
     outline: { keys: 'O', label: 'Outline of prompts' },
     brief: { keys: 'V', label: 'Only prompts and final answers' },
+    source: { keys: 'S', label: 'Show the source' },
     close: { keys: 'Escape', label: 'Close the chat' },
   },
   Organising: {

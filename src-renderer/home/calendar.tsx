@@ -1,6 +1,6 @@
 import { memo, useState } from 'react';
 import type { KeyboardEvent } from 'react';
-import { dayOf, startOfDay } from '#shared/days.ts';
+import { dayOf, lastYear, startOfDay } from '#shared/days.ts';
 import { count } from '#shared/text.ts';
 import { dateFormat, formatDate, useToday } from '../ui/time.tsx';
 import styles from './calendar.module.css';
@@ -21,8 +21,7 @@ interface CalendarProps {
 export function Calendar({ days, chosen, onChoose }: CalendarProps) {
   const today = useToday();
   const [focused, setFocused] = useState(today);
-  const length = (WEEKS - 1) * 7 + ((startOfDay(today).getDay() + 6) % 7) + 1;
-  const dates = Array.from({ length }, (_, index) => startOfDay(today, index - length + 1));
+  const dates = lastYear(today);
   const busiest = Math.max(...Object.values(days), 1);
 
   function onKeyDown(event: KeyboardEvent) {

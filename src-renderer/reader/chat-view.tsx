@@ -1,4 +1,4 @@
-import { ListTree, MessagesSquare, TextSearch, X } from 'lucide-react';
+import { CodeXml, ListTree, MessagesSquare, TextSearch, X } from 'lucide-react';
 import { useEffect, useMemo, useRef, useState } from 'react';
 import type { Output } from '#shared/api/index.ts';
 import { chatMenu } from '../chats/chat-actions.tsx';
@@ -14,7 +14,7 @@ import { Header } from './header.tsx';
 import { Outline } from './outline.tsx';
 import { promptsOf } from './rows.ts';
 import { Transcript } from './transcript.tsx';
-import { toggleBrief, toggleOutline, useView } from './view.ts';
+import { toggleBrief, toggleOutline, toggleSource, useView } from './view.ts';
 import type { Target } from './view.ts';
 import styles from './reader.module.css';
 
@@ -27,7 +27,7 @@ type ChatViewProps = Output<'chats.open'> & {
 };
 
 export function ChatView({ chat, parent, children, layout, messageKey, reading }: ChatViewProps) {
-  const { brief, showsOutline } = useView();
+  const { brief, showsOutline, showsSource } = useView();
   const prompts = useMemo(() => promptsOf(layout), [layout]);
   const [currentPrompt, setCurrentPrompt] = useState<number>();
   const [findText, setFindText] = useState<string>();
@@ -90,6 +90,12 @@ export function ChatView({ chat, parent, children, layout, messageKey, reading }
       ...(brief && { label: 'Show everything' }),
       icon: MessagesSquare,
       run: toggleBrief,
+    },
+    {
+      ...SHORTCUTS.source,
+      ...(showsSource && { label: 'Hide the source' }),
+      icon: CodeXml,
+      run: toggleSource,
     },
     { ...SHORTCUTS.nextPrompt, run: () => goToPrompt(prompts[promptIndex + 1]) },
     { ...SHORTCUTS.previousPrompt, run: () => goToPrompt(prompts[Math.max(0, promptIndex - 1)]) },

@@ -3,6 +3,7 @@ import { useEffect, useEffectEvent, useMemo, useState } from 'react';
 import type { KeyboardEvent, Ref } from 'react';
 import { useOperation } from '../client/operations.ts';
 import { IconButton } from '../ui/button.tsx';
+import { useView } from './view.ts';
 import type { Target } from './view.ts';
 import styles from './reader.module.css';
 
@@ -18,19 +19,21 @@ interface FindBarProps {
 export function FindBar({ chat, text, onTextChange, onMatch, onClose, ref }: FindBarProps) {
   // A long chat takes a while to search, so keys typed meanwhile wait for the answer and then go as one.
   const [sought, setSought] = useState(text);
+  const inSource = useView((view) => view.showsSource);
   const { data, isFetching, isPlaceholderData } = useOperation(
     'chats.find',
-    { chat, text: sought },
+    { chat, text: sought, inSource },
     { enabled: sought !== '', keepPrevious: true },
   );
   if (sought !== text && !isFetching) setSought(text);
 
   const counts = sought === '' ? undefined : data;
   const total = useMemo(() => counts?.reduce((sum, { count }) => sum + count, 0), [counts]);
-  const [position, setPosition] = useState({ sought, index: 0 });
-  const index = position.sought === sought ? position.index : 0;
+  const [position, setPosition] = useState({ sought, inSource, index: 0 });
+  const index = position.sought === sought && position.inSource === inSource ? position.index : 0;
 
-  const step = (by: number) => total && setPosition({ sought, index: (index + by + total) % total });
+  const step = (by: number) =>
+    total && setPosition({ sought, inSource, index: (index + by + total) % total });
 
   // The counts change with every new turn, and that must not move the reader.
   const isAnswered = counts !== undefined && !isPlaceholderData;
@@ -43,7 +46,7 @@ export function FindBar({ chat, text, onTextChange, onMatch, onClose, ref }: Fin
   });
   useEffect(() => {
     if (isAnswered) showMatch();
-  }, [isAnswered, sought, position]);
+  }, [isAnswered, sought, inSource, position]);
 
   function onKeyDown({ key, shiftKey, nativeEvent }: KeyboardEvent) {
     if (nativeEvent.isComposing) return;

@@ -1,6 +1,7 @@
 import {
   ArrowLeft,
   Calendar,
+  CodeXml,
   Cpu,
   Folder,
   FolderOpen,
@@ -26,7 +27,7 @@ import { RadioGroup } from '../ui/choices.tsx';
 import { Badge, SourceIcon } from '../ui/marks.tsx';
 import { MenuButton } from '../ui/menu-button.tsx';
 import { formatPeriod } from '../ui/time.tsx';
-import { toggleBrief, toggleOutline, useView } from './view.ts';
+import { toggleBrief, toggleOutline, toggleSource, useView } from './view.ts';
 import styles from './header.module.css';
 
 const VIEWS = [
@@ -43,7 +44,7 @@ interface HeaderProps {
 }
 
 export function Header({ chat, parent, forks, onFind, onClose }: HeaderProps) {
-  const { brief, showsOutline } = useView();
+  const { brief, showsOutline, showsSource } = useView();
   return (
     <header className={styles.header}>
       <div className={styles.titleBar}>
@@ -68,6 +69,7 @@ export function Header({ chat, parent, forks, onFind, onClose }: HeaderProps) {
             value={brief ? 'brief' : 'everything'}
             onChange={toggleBrief}
           />
+          <IconButton icon={CodeXml} label="Source text" aria-pressed={showsSource} onPress={toggleSource} />
           <IconButton icon={TextSearch} label="Find in chat" onPress={onFind} />
           <IconButton
             icon={ListTree}

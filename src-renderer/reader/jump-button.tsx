@@ -22,7 +22,7 @@ export function JumpButton({ layout: { keys }, rows, seesEnd, onJump }: JumpButt
   if (seesEnd || !lastRow) return null;
 
   const look = { icon: ArrowDown, variant: 'default', className: styles.toEnd } as const;
-  if (seen === keys.length) {
+  if (keys.lastIndexOf(Math.abs(lastRow.key)) < seen) {
     return (
       <IconButton {...look} label="Go to the end" onPress={() => onJump({ key: lastRow.key, isEnd: true })} />
     );

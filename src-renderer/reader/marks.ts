@@ -31,11 +31,11 @@ export function useMarks(
   }, [container, texts, target]);
 }
 
-/** Matches are counted in the source, where Markdown may hide some, so the last one shown stands in for those. */
 export function markAt(root: Element, texts: string[], { key, occurrence }: Target): Range | undefined {
   const text = root.querySelector(`[data-key="${key}"] [data-text]`);
   if (!text || occurrence === undefined || texts.length === 0) return undefined;
   const ranges = rangesIn(text, texts);
+  // The last one stands in for those past the limit.
   return ranges[occurrence] ?? ranges.at(-1);
 }
 

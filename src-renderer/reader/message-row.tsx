@@ -17,6 +17,7 @@ import { copyText } from '../ui/toast.ts';
 import { MessageText } from './message-text.tsx';
 import type { Row } from './rows.ts';
 import { ToolLine } from './tool-line.tsx';
+import { useView } from './view.ts';
 import styles from './message.module.css';
 
 const SavedAnswer = lazyComponent(() => import('../assistant/answer.tsx'), 'SavedAnswer');
@@ -41,6 +42,7 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps) {
   const isPrompt = message.role === 'user';
   const speaker = isPrompt ? 'You' : SOURCE_NAMES[chat.source];
   const select = () => onSelect(messageKey);
+  const showsSource = useView((view) => view.showsSource);
   const Content = message.role === 'tools' ? ToolLine : MessageText;
   return (
     <article
@@ -64,7 +66,7 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps) {
             </time>
           </div>
         )}
-        {chat.source === 'assistant' && message.role === 'assistant' ? (
+        {chat.source === 'assistant' && message.role === 'assistant' && !showsSource ? (
           <SavedAnswer chat={chat} message={message} />
         ) : (
           <Content message={message} isOpen={isOpen} onToggle={() => onFold(messageKey, !isOpen)} />

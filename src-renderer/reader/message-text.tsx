@@ -1,9 +1,10 @@
 import { ChevronRight } from 'lucide-react';
+import { formOf } from '#shared/markdown/shown.ts';
 import type { Message } from '#shared/model.ts';
 import { count } from '#shared/text.ts';
 import { Markdown } from '../ui/markdown.tsx';
-import { TypedText } from '../ui/typed-text.tsx';
 import { foldedPart } from './folding.ts';
+import { useView } from './view.ts';
 import styles from './message.module.css';
 
 export interface FoldableProps {
@@ -15,11 +16,11 @@ export interface FoldableProps {
 export function MessageText({ message: { role, text }, isOpen, onToggle }: FoldableProps) {
   const part = foldedPart(text, role);
   const isFolded = part !== undefined && !isOpen;
-  const Text = role === 'user' ? TypedText : Markdown;
+  const showsSource = useView((view) => view.showsSource);
   return (
     <>
       <div className={isFolded ? styles.folded : undefined} data-text>
-        <Text text={isFolded ? part : text} />
+        <Markdown text={isFolded ? part : text} form={formOf(role, showsSource)} />
       </div>
       {part !== undefined && (
         <button className={styles.fold} aria-expanded={isOpen} onClick={onToggle}>

@@ -77,7 +77,13 @@ export function Transcript({ chat, layout, target, marked, onJump, onTopChange }
     marked,
   });
 
-  const topKey = items.find(({ end }) => end > (virtualizer.scrollOffset ?? 0) + TOP_MARGIN)?.key;
+  const viewTop = virtualizer.scrollOffset ?? 0;
+  const viewBottom = viewTop + (virtualizer.scrollRect?.height ?? Infinity);
+  const last = items.at(-1);
+  const seesEnd = !last || (last.index === rows.length - 1 && last.end <= viewBottom);
+  const inView = items.filter(({ end }) => end > viewTop + TOP_MARGIN);
+  // The last rows cannot be scrolled to the top, so there the one that was jumped to counts as being read.
+  const topKey = ((seesEnd && inView.find(({ index }) => index === targetIndex)) || inView[0])?.key;
   const reportTop = useEffectEvent(onTopChange);
   useEffect(() => {
     if (topKey !== undefined) reportTop(Math.abs(Number(topKey)));
@@ -130,12 +136,7 @@ export function Transcript({ chat, layout, target, marked, onJump, onTopChange }
           })}
         </div>
       </div>
-      <JumpButton
-        rows={rows}
-        layout={layout}
-        seesEnd={(virtualizer.range?.endIndex ?? Infinity) >= rows.length - 1}
-        onJump={onJump}
-      />
+      <JumpButton rows={rows} layout={layout} seesEnd={seesEnd} onJump={onJump} />
       {selection.items.size > 0 ? (
         <SelectedMessages
           chat={chat}

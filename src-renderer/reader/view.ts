@@ -2,8 +2,12 @@ import { create } from 'zustand';
 import type { ReaderView } from '#shared/api/chats.ts';
 import { call, isPhone } from '../client/client.ts';
 
-/** How chats are shown. It carries over from one chat to the next, and on a computer to the next launch. */
-export const useView = create<ReaderView>(() => ({ brief: false, showsOutline: false }));
+/** How chats are shown. It carries over from one chat to the next, and on a computer, but for the source, to the next launch. */
+export const useView = create<ReaderView & { showsSource: boolean }>(() => ({
+  brief: false,
+  showsOutline: false,
+  showsSource: false,
+}));
 
 // The switches also work where nothing can be saved, as in a read-only workspace.
 const ignore = () => {};
@@ -16,6 +20,7 @@ function toggle(name: keyof ReaderView): void {
 
 export const toggleBrief = () => toggle('brief');
 export const toggleOutline = () => toggle('showsOutline');
+export const toggleSource = () => useView.setState(({ showsSource }) => ({ showsSource: !showsSource }));
 
 /** A message to bring into view. Each new object causes one jump. */
 export interface Target {

@@ -117,8 +117,13 @@ export const chatOperations = {
     callers: OWNER_ANYWHERE,
   }),
   'chats.find': query({
-    summary: "Count a text's occurrences in each message of a chat, in any letter case.",
-    input: z.object({ chat: ChatReference, text: z.string().min(1).max(1000) }),
+    summary:
+      "Count a text's occurrences in each message of a chat, as shown or in its source, in any letter case.",
+    input: z.object({
+      chat: ChatReference,
+      text: z.string().min(1).max(1000),
+      inSource: z.boolean().default(false),
+    }),
     output: returns<{ key: number; count: number }[]>(),
     callers: OWNER_ANYWHERE,
   }),

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { FinishReason } from 'ai';
 import type { Excerpt, Progress } from '#shared/api/assistant.ts';
 import { messageOf } from '#shared/errors.ts';
 import { LIMITS } from '#shared/model.ts';
@@ -25,6 +26,19 @@ const REASONING = /^<think>[^]*?(?:<\/think>\s*|(?![^]))/gm;
 const UNFINISHED = /\[[\d, ]*$|<[a-z]{0,5}$/;
 const ERASED = 'A message that this answer drew on was deleted, so the answer was dropped. Ask again.';
 
+/** The endings that leave an answer unfinished: the note under it, or the problem if it had not begun. */
+const EARLY_ENDINGS: Partial<Record<FinishReason, { note: string; problem: string }>> = {
+  length: {
+    note: '[The model reached its length limit]',
+    problem: 'The model used up its tokens before it gave an answer.',
+  },
+  'content-filter': {
+    note: "[Cut off by the provider's content filter]",
+    problem: "The provider's content filter withheld the answer.",
+  },
+  error: { note: '[Cut off]', problem: 'The model failed before it gave an answer.' },
+};
+
 /** One answer, from retrieval to the saved message. */
 export class Answer {
   readonly ended: Promise<void>;
@@ -32,7 +46,7 @@ export class Answer {
   readonly #writer: Writer;
   readonly #provider: Provider;
   readonly #id = randomUUID();
-  readonly #briefing = new Briefing();
+  readonly #briefing: Briefing;
   readonly #stop = new AbortController();
   /** The ids of the turns that the model is given. */
   readonly #turns: string[];
@@ -43,6 +57,7 @@ export class Answer {
   constructor(writer: Writer, provider: Provider, question: Question) {
     this.#writer = writer;
     this.#provider = provider;
+    this.#briefing = new Briefing(question.text);
     this.#turns = [question.id];
     this.ended = writer.importPauses.during('the assistant answers', () => this.#run(question));
   }
@@ -73,9 +88,9 @@ export class Answer {
     let problem: string | undefined;
     let note = '';
     try {
-      if ((await this.#ask(question)) === 'cut') note = '[The model reached its length limit]';
-      if (!this.#said)
-        problem = `The model ${note ? 'used up its tokens before it gave an' : 'gave no'} answer.`;
+      const early = EARLY_ENDINGS[await this.#ask(question)];
+      note = early?.note ?? '';
+      if (!this.#said) problem = early?.problem ?? 'The model gave no answer.';
     } catch (error) {
       if (!this.#stop.signal.aborted) problem = messageOf(error);
       note = problem ? '[Cut off]' : '[Stopped]';
@@ -90,7 +105,7 @@ export class Answer {
     this.#report({ ended: { answerId: this.#id, problem } });
   }
 
-  async #ask(question: Question): Promise<'complete' | 'cut'> {
+  async #ask(question: Question): Promise<FinishReason> {
     const { text, scope, chat } = question;
     const call = this.#writer.callAs('assistant');
     const turns = await call('assistant.earlierTurns', { chatId: chat.id });

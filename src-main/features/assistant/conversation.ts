@@ -1,14 +1,15 @@
 import type { AskScope, Citation, Conversation } from '#shared/api/assistant.ts';
 import type { Hit } from '#shared/api/search.ts';
 import { mapCitations } from '#shared/assistant.ts';
+import { shownLine } from '#shared/markdown/shown.ts';
 import type { ChatSummary, Message } from '#shared/model.ts';
+import { readableNote } from '#shared/note-text.ts';
 import { clip } from '#shared/text.ts';
 import { CHATS_HOLDING, selectChats, selectMessages, wholeChat } from '../../archive/chats/rows.ts';
 import { sourcesOf } from '../../archive/erasure/answer-sources.ts';
 import { selectNotes } from '../../archive/notes/rows.ts';
 import { where } from '../../platform/database/conditions.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
-import { lineOf } from '../../text/quoting/lines.ts';
 import { SHOWN } from '../quoting/shown.ts';
 import { opening } from './excerpts.ts';
 import { visibleIn } from './scope.ts';
@@ -76,7 +77,9 @@ function messageHit(db: ReadDb, id: string, about: string | null): Hit | undefin
     messageId: id,
     role: message.role,
     at: message.at,
-    snippet: opening(message, SNIPPET_CHARACTERS),
+    snippet: message.steps
+      ? opening(message, SNIPPET_CHARACTERS)
+      : clip(shownLine(message.text, message.role), SNIPPET_CHARACTERS),
   };
   return { chatId: chat.id, sessionId, title, source, project, folder, ...passage, ...UNMARKED };
 }
@@ -85,7 +88,7 @@ function noteHit(db: ReadDb, id: string): Hit | undefined {
   const [note] = selectNotes(db, 'WHERE notes.id = ?', id);
   if (!note) return undefined;
   const { name: title, source, project, folder, updatedAt: at, text } = note;
-  const snippet = clip(lineOf({ role: 'note', text }), SNIPPET_CHARACTERS);
+  const snippet = clip(shownLine(readableNote(text), 'note'), SNIPPET_CHARACTERS);
   return {
     chatId: id,
     sessionId: null,

@@ -1,7 +1,7 @@
 import { createAnthropic } from '@ai-sdk/anthropic';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { APICallError, streamText, tool } from 'ai';
-import type { LanguageModel, ModelMessage } from 'ai';
+import type { FinishReason, LanguageModel, ModelMessage } from 'ai';
 import { z } from 'zod';
 import type { Endpoint } from '#shared/api/assistant.ts';
 import { AfterwordError } from '#shared/errors.ts';
@@ -66,8 +66,8 @@ function toolsFor(lookups: Lookups) {
   };
 }
 
-/** Streams a reply, and says whether the model ended it or ran out of tokens. */
-export async function converse(provider: Provider, request: Request): Promise<'complete' | 'cut'> {
+/** Streams a reply, and says why it ended. */
+export async function converse(provider: Provider, request: Request): Promise<FinishReason> {
   try {
     return await stream(provider, request);
   } catch (error) {
@@ -79,10 +79,7 @@ export async function converse(provider: Provider, request: Request): Promise<'c
   }
 }
 
-async function stream(
-  provider: Provider,
-  { lookups, onText, ...request }: Request,
-): Promise<'complete' | 'cut'> {
+async function stream(provider: Provider, { lookups, onText, ...request }: Request): Promise<FinishReason> {
   const { address, timeoutSeconds } = provider;
   const stall = new AbortController();
   const stalled = `${new URL(address).host} stalled: it sent nothing for ${timeoutSeconds} s.`;
@@ -110,7 +107,7 @@ async function stream(
     onError() {}, // Errors come in the stream too. By default they would be printed, request and all.
   });
 
-  let ending: string | undefined;
+  let ending: FinishReason | undefined;
   let [gap, hasSpoken] = ['', false];
   for await (const part of reply.stream) {
     silence.refresh();
@@ -124,7 +121,7 @@ async function stream(
   }
   signal.throwIfAborted();
   if (!ending) throw dropped(address);
-  return ending === 'length' ? 'cut' : 'complete';
+  return ending;
 }
 
 const ModelList = z.object({ data: z.array(z.object({ id: z.string() })) });

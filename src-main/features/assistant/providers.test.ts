@@ -115,6 +115,13 @@ describe.each(['openai-compatible', 'anthropic'] as const)('%s', (protocol) => {
     expect((await it.ask(QUESTION)).answer?.text).toContain('length limit');
   });
 
+  test('an answer that a content filter ends says so', async () => {
+    await using it = await testAssistant(protocol);
+    it.model.script({ say: ['Because'], ending: 'content_filter' }, { say: [], ending: 'content_filter' });
+    expect((await it.ask(QUESTION)).answer?.text).toMatch(/^Because\s+\[Cut off .* content filter]$/);
+    expect((await it.ask(QUESTION)).problem).toContain('content filter');
+  });
+
   test('neither a redirect nor a new address is given the key', async () => {
     await using it = await testAssistant(protocol, { key: KEY });
     await using other = await modelServer(protocol);
@@ -161,6 +168,17 @@ test("a model's reasoning is neither shown, saved nor taken for citations", asyn
     citations: [{ messageId: 'redis/1' }],
   });
   expect((await it.ask(QUESTION)).problem).toMatch(/used up its tokens/);
+});
+
+test('a citation that touches its word counts, and an index does not', async () => {
+  await using it = await testAssistant();
+  addChat(it.db, 'redis', ['Why did we drop Redis?', 'Its evictions emptied jobs[1] twice.']);
+  const indexes = 'jobs[1], argv[0], job_ids[1], rows[1].id and slot[1] = 2';
+  it.model.script((request) => ({ say: [`We dropped Redis${cite(request, 'evictions')}. See ${indexes}.`] }));
+  expect((await it.ask(QUESTION)).answer).toMatchObject({
+    text: `We dropped Redis [1]. See ${indexes}.`,
+    citations: [{ messageId: 'redis/1' }],
+  });
 });
 
 test('a question asked again after a failure is saved once', async () => {

@@ -11,7 +11,8 @@ const IN_NO_PROJECT = '(project_id IS NULL OR project_id NOT IN (SELECT id FROM 
 /** The messages of the chat in the row at hand, without their text. */
 export const ITS_MESSAGES =
   'FROM entries JOIN messages INDEXED BY message_roles ON messages.key = message WHERE chat = chats.key';
-const ACTIVE_ON_DAY = `(
+/** The chat in the row at hand has a message from `:first` to `:last`. */
+export const IS_ACTIVE = `(
   updated_at BETWEEN :first AND :last OR started_at BETWEEN :first AND :last
   OR (started_at < :first AND updated_at > :last AND EXISTS (SELECT 1 ${ITS_MESSAGES} AND at BETWEEN :first AND :last))
 )`;
@@ -24,7 +25,7 @@ export function filtered(db: ReadDb, { projectId, source, shelf, day }: ChatFilt
     !shelf && hideUnattended.read(db) && '(unattended = 0 OR pinned = 1)',
     projectId !== undefined && (projectId === null ? IN_NO_PROJECT : 'project_id = :projectId'),
     source && 'source = :source',
-    day && ACTIVE_ON_DAY,
+    day && IS_ACTIVE,
   ];
   const times = day && { first: startOfDay(day).getTime(), last: startOfDay(day, 1).getTime() - 1 };
   return {

@@ -1,25 +1,29 @@
 import type { ChatFilter, RecentWork } from '#shared/api/chats.ts';
-import { dayOf, startOfDay } from '#shared/days.ts';
+import { dayOf, lastYear, startOfDay } from '#shared/days.ts';
 import { placeName } from '#shared/paths.ts';
 import { selectChats } from '../../archive/chats/rows.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
-import { filtered, ITS_MESSAGES } from './lists.ts';
+import { filtered, IS_ACTIVE, ITS_MESSAGES } from './lists.ts';
 
-const CALENDAR_DAYS = 53 * 7;
 const SHORTEST_DAY_MS = 23 * 3_600_000;
 /** Every time zone's midnight falls on a quarter of an hour. */
 const QUARTER_HOUR_MS = 900_000;
 const RECENT = { lookBack: 200, groups: 6, chatsPerGroup: 3 };
 
-const calendarStart = () => startOfDay(dayOf(new Date()), -CALENDAR_DAYS).getTime();
+function calendarSpan() {
+  const today = dayOf(new Date());
+  return { first: Number(lastYear(today)[0]), last: startOfDay(today, 1).getTime() - 1 };
+}
 
-/** The chats that were active in the last year, and their messages. One that forks share counts once, as in `status`. */
+/** The chats and messages of the calendar's days. A message that forks share counts once, as in `status`. */
 export function yearTotals(db: ReadDb, filter: ChatFilter): { chats: number; messages: number } {
   const { from, values } = filtered(db, filter);
   const totals = db.get<{ chats: number; messages: number }>(
-    `WITH active AS (SELECT key ${from} AND updated_at >= :since)
-     SELECT (SELECT count(*) FROM active) AS chats, count(DISTINCT message) AS messages FROM entries WHERE chat IN active`,
-    { ...values, since: calendarStart() },
+    `WITH active AS (SELECT key ${from} AND ${IS_ACTIVE})
+     SELECT (SELECT count(*) FROM active) AS chats, count(DISTINCT message) AS messages
+     FROM entries CROSS JOIN messages INDEXED BY message_roles ON messages.key = message
+     WHERE chat IN active AND at BETWEEN :first AND :last`,
+    { ...values, ...calendarSpan() },
   );
   return totals ?? { chats: 0, messages: 0 };
 }
@@ -27,16 +31,18 @@ export function yearTotals(db: ReadDb, filter: ChatFilter): { chats: number; mes
 /** How many chats the list would show for each day of the last year. */
 export function activityByDay(db: ReadDb, filter: ChatFilter): Record<string, number> {
   const { from, values } = filtered(db, filter);
-  const since = calendarStart();
+  const { first, last } = calendarSpan();
   const days: Record<string, number> = {};
   const chats = db.all<{ started: number; updated: number; between: string }>(
     `SELECT started_at AS started, updated_at AS updated, iif(updated_at - started_at < ${SHORTEST_DAY_MS}, '[]', (
        SELECT json_group_array(DISTINCT at - at % ${QUARTER_HOUR_MS}) ${ITS_MESSAGES} AND at BETWEEN started_at AND updated_at
-     )) AS "between" ${from} AND updated_at >= :since`,
-    { ...values, since },
+     )) AS "between" ${from} AND updated_at >= :first`,
+    { ...values, first },
   );
   for (const { started, updated, between } of chats) {
-    const times = [started, updated, ...(JSON.parse(between) as number[])].filter((at) => at >= since);
+    const times = [started, updated, ...(JSON.parse(between) as number[])].filter(
+      (at) => at >= first && at <= last,
+    );
     for (const day of new Set(times.map((at) => dayOf(new Date(at))))) days[day] = (days[day] ?? 0) + 1;
   }
   return days;

@@ -26,7 +26,7 @@ export function chatReader({ db }: Reader): Feature<typeof chatOperations, 'read
       }),
       'chats.open': ({ chat, message }) => openChat(db, findChat(db, chat).key, message),
       'chats.messages': ({ chat, keys }) => messagesByKey(db, findChat(db, chat).key, keys),
-      'chats.find': ({ chat, text }) => findInChat(db, findChat(db, chat).key, text),
+      'chats.find': ({ chat, text, inSource }) => findInChat(db, findChat(db, chat).key, text, inSource),
       'chats.view': () => readerView.read(db),
       'chats.get': ({ chat }) => wholeChat(db, findChat(db, chat).key),
     },

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { DAY_MS, dayOf } from '#shared/days.ts';
+import { DAY_MS, dayOf, lastYear } from '#shared/days.ts';
 import { addChat, testDatabase } from '#testing/database.ts';
 import { findChat } from '../../archive/chats/rows.ts';
 import { ensureProject } from '../../archive/projects/projects.ts';
@@ -85,6 +85,19 @@ test('the calendar leaves out the days of a chat that lie before its year', () =
   expect(activityByDay(db, {})).toEqual({ [dayOf(new Date(noon))]: 1 });
 });
 
+test('the figures count the same days as the calendar draws', () => {
+  using db = testDatabase();
+  const [firstDay] = lastYear(dayOf(new Date(noon)));
+  const saying = (...times) => times.map((at) => ({ at, text: 'Go on' }));
+  addMessages(db, 'before', saying(+firstDay - 1));
+  addMessages(db, 'across', saying(+firstDay - 90 * DAY_MS, +firstDay - 1, +firstDay, noon));
+  addMessages(db, 'wrong clock', saying(noon + 2 * DAY_MS));
+
+  expect(firstDay.getDay()).toBe(1);
+  expect(yearTotals(db, {})).toEqual({ chats: 1, messages: 2 });
+  expect(activityByDay(db, {})).toEqual({ [dayOf(firstDay)]: 1, [dayOf(new Date(noon))]: 1 });
+});
+
 test('a message that two chats share is counted once', () => {
   using db = testDatabase();
   const [parent, fork] = ['parent', 'fork'].map(
@@ -166,4 +179,20 @@ test.for([
   using db = testDatabase();
   const chat = addChat(db, 'a', ['Größe, GRÖßE, 时区', 'a.b( aXb( [x 时区 100']);
   expect(findInChat(db, findChat(db, chat).key, text).map(({ count }) => count)).toEqual(counts);
+});
+
+test.for([
+  ['is very slow', 1, 0],
+  ['retrying now', 1, 0],
+  ['slow today', 1, 1],
+  ['the docs', 1, 1],
+  ['example', 0, 1],
+  ['**', 0, 2],
+  ['run make', 1, 0],
+])('finding %s counts what the page has, or else the source', ([text, onPage, inSource]) => {
+  using db = testDatabase();
+  const reply = 'It is **very** slow\ntoday, `re`trying now. See [the docs](https://example.com).';
+  const { key } = findChat(db, addChat(db, 'a', ['Run `make`', reply]));
+  const counts = [false, true].map((source) => findInChat(db, key, text, source)[0]?.count ?? 0);
+  expect(counts).toEqual([onPage, inSource]);
 });

@@ -1,5 +1,6 @@
 import type { ChatLayout, ChatLink, ReaderView } from '#shared/api/chats.ts';
-import type { Message } from '#shared/model.ts';
+import { formOf, shownText } from '#shared/markdown/shown.ts';
+import type { Message, Role } from '#shared/model.ts';
 import { occurrencesOf } from '#shared/occurrences.ts';
 import { chatSummary, parseSteps, READING_ORDER, selectMessages } from '../../archive/chats/rows.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
@@ -51,19 +52,29 @@ export function messagesByKey(db: ReadDb, chat: number, keys: number[]): Record<
   );
 }
 
-export function findInChat(db: ReadDb, chat: number, wanted: string): { key: number; count: number }[] {
+/** What can stand inside a word of the page without showing, as in "`Job`s". */
+const HIDDEN_IN_A_WORD = /[*~`[!]|\]\([^)\n]{0,1000}\)/g;
+
+/** Counts a text in each message as the reader shows it, or else in its source. */
+export function findInChat(db: ReadDb, chat: number, wanted: string, inSource = false) {
   const pattern = occurrencesOf([wanted]);
+  // Laying out every message of a long chat would be slow, and those that lack one of the words need none.
+  const words = (wanted.match(/[\p{L}\p{N}]+/gu) ?? []).map((word) => occurrencesOf([word]));
+  const mayMatch = (text: string) =>
+    words.every((word) => text.search(word) >= 0 || text.replace(HIDDEN_IN_A_WORD, '').search(word) >= 0);
+
   return db
-    .all<{ key: number; text: string; steps: string | null }>(
-      `SELECT key, text, steps FROM entries JOIN messages ON messages.key = message WHERE chat = ? ORDER BY ${READING_ORDER}`,
+    .all<{ key: number; role: Role; text: string; steps: string | null }>(
+      `SELECT key, role, text, steps FROM entries JOIN messages ON messages.key = message WHERE chat = ? ORDER BY ${READING_ORDER}`,
       chat,
     )
-    .map(({ key, text, steps }) => {
+    .map(({ key, role, text, steps }) => {
       // A tool line repeats the paths of its steps, which would count twice.
-      const shown =
+      const source =
         parseSteps(steps)
           ?.map(({ detail }) => detail)
           .join('\n') ?? text;
+      const shown = mayMatch(source) ? shownText(source, formOf(role, inSource)) : '';
       return { key, count: shown.match(pattern)?.length ?? 0 };
     })
     .filter(({ count }) => count > 0);

@@ -259,6 +259,12 @@ describe('ranking', () => {
 });
 
 describe('results', () => {
+  test('a snippet has no markup, unless only the address of a link matches', () => {
+    using db = withChats({ a: '1. *Drain* the [pool](docs/lagoon.md)\n2. Edit pkg/__init__.py' });
+    expect(marked(db, 'pool')).toBe('Drain the [pool] · Edit pkg/__init__.py');
+    expect(marked(db, 'lagoon')).toContain('docs/[lagoon].md');
+  });
+
   test('a snippet is centred on the stretch with the most of the query', () => {
     const filler = 'lorem ipsum dolor '.repeat(60);
     using db = withChats({ a: `pool ${filler}\n\nthe **pool** had a timeout ${filler}` });

@@ -1,14 +1,12 @@
 import type { Role } from '#shared/model.ts';
-import { splitNote } from '#shared/note-text.ts';
+import { readableNote } from '#shared/note-text.ts';
 
 /** A message or note as one line, which is what an excerpt's offsets count in. */
 export function lineOf({ role, text }: { role: Role | 'note'; text: string }): string {
-  if (role !== 'note') return asOneLine(text);
-  const { description = '', body } = splitNote(text);
-  return asOneLine(`${description}\n${body}`);
+  return asOneLine(role === 'note' ? readableNote(text) : text);
 }
 
-/** A text as one line, without the marks of Markdown that only get in the way there. */
+/** A text as one line for a model, which wants a link's address. People get `shownLine`. */
 export function asOneLine(text: string): string {
   return text
     .replace(/^(?:```\w*$|#{1,6} |\|[-:| ]+$)/gm, '')

@@ -8,9 +8,11 @@ import { listenOnLoopback } from '#testing/loopback.ts';
 
 export type Protocol = 'openai-compatible' | 'anthropic';
 
+type EarlyEnding = 'length' | 'content_filter';
+
 /** Pieces to stream and how the stream then ends, or else an HTTP error. */
 export type Reply =
-  | { say: Block[]; ending?: 'hang' | 'reset' | 'close' | 'length' | { error: object } }
+  | { say: Block[]; ending?: 'hang' | 'reset' | 'close' | EarlyEnding | { error: object } }
   | { status: number; error?: object; headers?: Record<string, string> };
 
 interface Body {
@@ -26,7 +28,7 @@ const chunk = (delta: object, finish_reason: string | null = null) => ({
   choices: [{ index: 0, delta, finish_reason }],
 });
 
-function chatCompletionEvents(blocks: Block[], isCut: boolean) {
+function chatCompletionEvents(blocks: Block[], early?: EarlyEnding) {
   const deltas = blocks.map((block, index) => {
     if (typeof block === 'string') return { content: block };
     const call = { name: block.tool, arguments: JSON.stringify(block.input) };
@@ -36,16 +38,18 @@ function chatCompletionEvents(blocks: Block[], isCut: boolean) {
   const events = [
     chunk({ role: 'assistant' }),
     ...deltas.map((delta) => chunk(delta)),
-    chunk({}, isCut ? 'length' : reason),
+    chunk({}, early ?? reason),
   ];
   return [...events.map((event) => `data: ${JSON.stringify(event)}\n\n`), 'data: [DONE]\n\n'];
 }
 
-function messagesEvents(blocks: Block[], isCut: boolean) {
+function messagesEvents(blocks: Block[], early?: EarlyEnding) {
   return messagesApi
     .events(blocks, { model: 'small', messages: [] })
     .map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)
-    .map((event) => (isCut ? event.replace('end_turn', 'max_tokens') : event));
+    .map((event) =>
+      early ? event.replace('end_turn', early === 'length' ? 'max_tokens' : 'refusal') : event,
+    );
 }
 
 /** A scripted provider on loopback, which can fail in each way that a real one does. Use it with `await using`. */
@@ -61,9 +65,10 @@ export async function modelServer(protocol: Protocol = 'openai-compatible') {
       return void response.end(errorBody(reply.error));
     }
     const { say, ending } = reply;
-    const events = (isAnthropic ? messagesEvents : chatCompletionEvents)(say, ending === 'length');
+    const early = ending === 'length' || ending === 'content_filter' ? ending : undefined;
+    const events = (isAnthropic ? messagesEvents : chatCompletionEvents)(say, early);
     response.writeHead(200, { 'content-type': 'text/event-stream' });
-    if (!ending || ending === 'length') return void response.end(events.join(''));
+    if (!ending || early) return void response.end(events.join(''));
     response.write(events.slice(0, -2).join(''), () => {
       if (ending === 'reset') response.destroy();
       else if (ending === 'close') response.end();
