@@ -183,6 +183,45 @@ test('the keyboard walks the list, runs commands from the palette and goes back'
   await expect(page.getByRole('dialog', { name: 'Keyboard shortcuts' })).toBeVisible();
 });
 
+test('the start of a word finds chats before commands', async ({ computer, launch }) => {
+  await importChats(computer, ['One', 'Architecture']);
+  const { page } = await launch();
+  await openRow(page, 'One');
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.getByRole('combobox').fill('arch');
+  await page.keyboard.press('Enter');
+  await expect(reading(page)).toHaveText('Architecture');
+  await listed(page, ['One', 'Architecture']);
+});
+
+test('the keys shrink a selection, and rename, pin and unpin what is in it', async ({ computer, launch }) => {
+  await importChats(computer, ['One', 'Two', 'Three', 'Four']);
+  const { page } = await launch();
+  const selected = chatRows(page).and(page.locator('[aria-selected=true]'));
+  async function pressFor(key, titles) {
+    await page.keyboard.press(key);
+    await expect(selected).toHaveText(titles.map((title) => new RegExp(`^${title}`)));
+  }
+  await openRow(page, 'One');
+  await chatRows(page)
+    .nth(2)
+    .click({ modifiers: ['ControlOrMeta'] });
+  await pressFor('Shift+ArrowDown', ['Three', 'Four']);
+  await page.keyboard.press('F2');
+  await expect(page.getByText('Select a single chat')).toBeVisible();
+  await pressFor('Shift+ArrowUp', ['Three']);
+  await page.keyboard.press('F2');
+  await expect(page.getByRole('dialog').getByRole('textbox')).toHaveValue('Three');
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('listbox')).toBeFocused();
+
+  await pressFor('Shift+P', []);
+  await listed(page, ['Three', 'One', 'Two', 'Four']);
+  await pressFor('Space', ['Three']);
+  await pressFor('Shift+P', []);
+  await listed(page, ['One', 'Two', 'Three', 'Four']);
+});
+
 test('no single key changes a chat, and no chat text reaches web storage', async ({ computer, launch }) => {
   await importChats(computer, ['Precious']);
   const before = await computer.chats();

@@ -68,6 +68,9 @@ test('results come as you type, and the keyboard expands and opens them', async 
 
   await page.getByText('Newest', { exact: true }).click();
   await expect(rows.first()).toContainText('Draw the forecast');
+  await page.getByRole('button', { name: 'All chats' }).click();
+  await page.keyboard.press('ControlOrMeta+[');
+  await expect(page.getByRole('radio', { name: 'Newest' })).toBeChecked();
 });
 
 test('a slow query holds up neither the next key nor its results, and Enter waits for the last', async ({

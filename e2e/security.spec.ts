@@ -29,7 +29,7 @@ test('locking asks for a passphrase, clears the window, and yields only to that 
   launch,
 }) => {
   await addChats(computer, chat);
-  const { page } = await launch();
+  const { app, page } = await launch();
   await expect(page.getByText(TITLE).first()).toBeVisible();
   await openSettings(page, 'Security');
   await expect(page.getByText('In a file')).toBeVisible();
@@ -44,10 +44,12 @@ test('locking asks for a passphrase, clears the window, and yields only to that 
   expect(await computer.attempt(['list'])).toMatchObject({ status: 3 });
   expect(await seriousAxeFindings(page)).toEqual([]);
 
+  const check = await holdRequests(app, 'a guess');
   await page.getByLabel('Passphrase').fill('a guess');
-  await press(page, 'Unlock');
+  await page.keyboard.press('Enter');
+  await page.keyboard.type(PASSPHRASE);
+  await check.release();
   await expect(page.getByText("That is not this workspace's passphrase.")).toBeVisible();
-  await page.getByLabel('Passphrase').fill(PASSPHRASE);
   await press(page, 'Unlock');
   await expect(page.getByText(TITLE).first()).toBeVisible();
 });
@@ -114,9 +116,16 @@ test('Settings makes backups, urges a recovery key, exports and imports', async 
   expect(await seriousAxeFindings(page)).toEqual([]);
 
   const backup = fileIn(computer, 'by-hand.age');
-  await answerPickers(app, backup);
+  const cancelled = await app.evaluateHandle(({ dialog }) => {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    dialog.showSaveDialog = async () => (resolve(), { canceled: true, filePath: '' });
+    return { promise };
+  });
   await press(page, 'Save a backup…');
   await typePassphrase(page);
+  await cancelled.evaluate(({ promise }) => promise);
+  await answerPickers(app, backup);
+  await press(page, 'Save…');
   await expect(page.getByText('The backup is saved and verified')).toBeVisible();
   await computer.run(['restore', backup, '--yes'], withPassphrase);
 

@@ -4,6 +4,7 @@ import http from 'node:http';
 import path from 'node:path';
 import type { Page } from '@playwright/test';
 import { expect, test } from './support/app.ts';
+import { openSettings } from './support/window.ts';
 
 const send = (page: Page, method: string, params = {}) =>
   page.evaluate((request) => window.afterword.send(request), { jsonrpc: '2.0', id: 1, method, params });
@@ -90,4 +91,25 @@ test('set to stay in the tray, the app keeps hosting with its window closed', as
   expect(fs.existsSync(path.join(computer.home, '.config/autostart/afterword.desktop'))).toBe(
     process.platform === 'linux',
   );
+});
+
+test('the window comes back when its page crashes', async ({ launch }) => {
+  const { app, page } = await launch();
+  await page.getByRole('navigation', { name: 'Main' }).waitFor();
+  const contents = await app.evaluateHandle(
+    ({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].webContents,
+  );
+  await contents.evaluate(async (contents) => {
+    contents.forcefullyCrashRenderer();
+    await new Promise((resolve) => contents.once('did-finish-load', resolve));
+  });
+  const text = () => contents.evaluate((contents) => contents.executeJavaScript('document.body.innerText'));
+  await expect.poll(text).toContain('All chats');
+});
+
+test("a click on a switch's label presses it", async ({ launch }) => {
+  const { page } = await launch();
+  await openSettings(page, 'Agents');
+  await page.getByText('Import sessions and memory').first().click();
+  await expect(page.getByRole('switch', { name: 'Import from Claude Code' })).toBeChecked();
 });

@@ -58,9 +58,10 @@ function askToBackUp(): void {
   async function save(passphrase: string) {
     const suggestion = datedName('backup', 'jsonl.zst.age');
     const file = await choosePath({ kind: 'save', title: 'Save a backup', suggestion });
-    if (!file) return;
+    if (!file) return false;
     await call('backup.save', { file, passphrase });
     toastSaved('The backup is saved and verified', file);
+    return true;
   }
   openDialog((close) => (
     <PassphraseDialog title="Save a backup" actionLabel="Save…" onSubmit={save} onClose={close}>

@@ -70,6 +70,10 @@ export function organisingActions(
   } satisfies Record<string, Action>;
 }
 
+export function askToRename(chat: ChatSummary): void {
+  openDialog((close) => <RenameDialog chat={chat} onClose={close} />);
+}
+
 export function chatMenu(chat: ChatSummary): Action[][] {
   const ask = {
     label: chat.source === 'assistant' ? 'Ask a follow-up' : 'Ask about this chat',
@@ -82,7 +86,7 @@ export function chatMenu(chat: ChatSummary): Action[][] {
   const rename = {
     ...SHORTCUTS.rename,
     icon: Pencil,
-    run: () => openDialog((close) => <RenameDialog chat={chat} onClose={close} />),
+    run: () => askToRename(chat),
   };
   const copy = {
     label: 'Copy as Markdown',

@@ -12,11 +12,11 @@ import { SHORTCUTS } from '../frame/shortcuts.ts';
 import { ActionBar } from '../ui/action-bar.tsx';
 import { openMenu, useOverlays } from '../ui/overlays.ts';
 import type { OpenMenu } from '../ui/overlays.ts';
-import { toastError } from '../ui/toast.ts';
-import { useSelection } from '../ui/use-selection.ts';
+import { toast, toastError } from '../ui/toast.ts';
 import { placed, rangeAround } from '../ui/virtual.ts';
-import { chatMenu, organisingActions } from './chat-actions.tsx';
+import { askToRename, chatMenu, organisingActions } from './chat-actions.tsx';
 import { ChatRow } from './chat-row.tsx';
+import { useChatSelection } from './use-chat-selection.ts';
 import { useCursor } from './use-cursor.ts';
 import styles from './chat-list.module.css';
 
@@ -48,7 +48,7 @@ export function ChatRows({ filter, page, onRangeChange }: ChatRowsProps) {
   });
   const rows = virtualizer.getVirtualItems();
   const openId = usePlace(({ reading }) => reading?.chat);
-  const selection = useSelection<string>();
+  const selection = useChatSelection(filter, chats);
   const isSelecting = selection.items.size > 0;
 
   const cursor = useCursor(filter, page, openId);
@@ -65,30 +65,34 @@ export function ChatRows({ filter, page, onRangeChange }: ChatRowsProps) {
     virtualizer.scrollToIndex(row.index);
     if (then === 'open') openChat({ chat: row.id }, { replace: replace && openId !== undefined });
     if (then === 'toggle') selection.toggle(row.id);
-    if (then === 'extend')
-      selectRange(Math.min(cursor.index, row.index), Math.abs(row.index - cursor.index) + 1);
+    if (then === 'extend') selection.drawRange(cursor.index, row.index);
+    else selection.endRange();
   }
 
   /** Opens each chat on the way, unless it would cover the list or the user is picking some out. */
   const walkTo = (index: number) => moveTo(index, isSelecting || hasOnePane() ? 'rest' : 'open');
 
-  function selectRange(first: number, limit: number) {
-    call('chats.ids', { filter, offset: first, limit: Math.min(limit, 100_000) }).then(
-      selection.add,
-      toastError,
-    );
+  /** Without it the key would go to the open chat, which may not be among those selected. */
+  function renameSelected() {
+    const [chat, another] = selection.items;
+    if (!chat || another) return toast('Select a single chat to rename it.');
+    call('chats.open', { chat }).then((opened) => askToRename(opened.chat), toastError);
   }
 
   const selectionActions = Object.values(
     organisingActions(
       [...selection.items],
-      { pinned: filter.shelf === 'pinned', archived: filter.shelf === 'archived' },
+      { pinned: selection.isAllPinned, archived: filter.shelf === 'archived' },
       selection.clear,
     ),
   );
   useActions('selection', () =>
     isSelecting
-      ? [...selectionActions, { label: 'Clear the selection', keys: 'Escape', run: selection.clear }]
+      ? [
+          ...selectionActions,
+          { ...SHORTCUTS.rename, run: renameSelected },
+          { label: 'Clear the selection', keys: 'Escape', run: selection.clear },
+        ]
       : [],
   );
   useActions('list', () => [
@@ -118,7 +122,7 @@ export function ChatRows({ filter, page, onRangeChange }: ChatRowsProps) {
         [SHORTCUTS.select.keys]: () => moveTo(cursor.index, 'toggle'),
         [SHORTCUTS.extend.keys]: () => moveTo(cursor.index + 1, 'extend'),
         'Shift+ArrowUp': () => moveTo(cursor.index - 1, 'extend'),
-        [SHORTCUTS.selectAll.keys]: () => selectRange(0, total),
+        [SHORTCUTS.selectAll.keys]: selection.selectAll,
         [SHORTCUTS.menu.keys]: showCursorMenu,
         ContextMenu: showCursorMenu,
       }),

@@ -103,7 +103,7 @@ function ScreenView({ screen }: { screen: Screen }) {
     case 'chats':
       return <ChatList key={JSON.stringify(screen.filter)} filter={screen.filter} />;
     case 'search':
-      return <SearchScreen query={screen.query} />;
+      return <SearchScreen query={screen.query} order={screen.order} />;
     case 'ask':
       return <AskScreen scope={screen.scope} />;
     case 'memory':

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { AskScope } from '#shared/api/assistant.ts';
 import type { ChatFilter } from '#shared/api/chats.ts';
+import type { Input } from '#shared/api/index.ts';
 
 export const SETTINGS_TITLES = {
   general: 'General',
@@ -17,7 +18,7 @@ export type SettingsSection = keyof typeof SETTINGS_TITLES;
 
 export type Screen =
   | { name: 'chats'; filter: ChatFilter }
-  | { name: 'search'; query?: string }
+  | { name: 'search'; query?: string; order?: Input<'search.find'>['order'] }
   | { name: 'ask'; scope?: AskScope }
   | { name: 'memory'; note?: string }
   | { name: 'secrets' }

@@ -33,9 +33,14 @@ export function Palette({ onClose }: { onClose: () => void }) {
     run: () => navigate({ name: 'chats', filter: { projectId: id } }),
   }));
 
-  const matching = commandItems([...actions, ...projects, ...(isPhone ? [] : SETTINGS)])
-    .filter(({ label }) => beginsWords(query, label))
-    .slice(0, SHOWN.matchingCommands);
+  const matching = commandItems([...actions, ...projects, ...(isPhone ? [] : SETTINGS)]).filter(({ label }) =>
+    beginsWords(query, label),
+  );
+  // "arch" may be the start of "architecture", and Enter must not archive the chat then.
+  const named = matching.filter(({ label }) => names(query, label)).slice(0, SHOWN.matchingCommands);
+  const others = matching
+    .filter((item) => !named.includes(item))
+    .slice(0, SHOWN.matchingCommands - named.length);
   const recentItems = recent.map(({ id, source, title, updatedAt }) => ({
     id,
     icon: <SourceIcon source={source} />,
@@ -45,8 +50,9 @@ export function Palette({ onClose }: { onClose: () => void }) {
   }));
   const groups = query
     ? [
-        { title: 'Commands', items: matching },
+        { title: 'Commands', items: named },
         { title: 'Chats and notes', items: results.items },
+        { title: named.length > 0 ? 'More commands' : 'Commands', items: others },
       ]
     : [
         { title: 'Recent', items: recentItems },
@@ -60,7 +66,7 @@ export function Palette({ onClose }: { onClose: () => void }) {
       text={text}
       onTextChange={setText}
       groups={groups}
-      isSettled={!query || matching.length > 0 || results.isSettled}
+      isSettled={!query || named.length > 0 || results.isSettled}
       empty="Nothing matches."
       onClose={onClose}
     />
@@ -83,8 +89,20 @@ function commandItems(actions: Action[]): PickerItem<string>[] {
     );
 }
 
+const wordsOf = (text: string) =>
+  text
+    .toLowerCase()
+    .replace(/(?<=\S)[…:](?!\S)/g, '')
+    .split(/\s+/);
+
 /** Whether each typed word begins a word of the label. */
 function beginsWords(typed: string, label: string): boolean {
-  const words = (text: string) => text.toLowerCase().split(/\s+/);
-  return words(typed).every((start) => words(label).some((word) => word.startsWith(start)));
+  return wordsOf(typed).every((start) => wordsOf(label).some((word) => word.startsWith(start)));
+}
+
+/** Whether the typed words are, in full, the first of the label or the first after its colon. */
+function names(typed: string, label: string): boolean {
+  return [label, label.slice(label.indexOf(':') + 1).trim()].some((part) =>
+    wordsOf(typed).every((word, index) => word === wordsOf(part)[index]),
+  );
 }

@@ -39,7 +39,10 @@ function Unlock({ protection: { key, hasPassphrase, hasRecoveryKey } }: { protec
 
   function submit(event: FormEvent) {
     event.preventDefault();
-    if (secret && !unlock.isPending) unlock.mutate({ secret }, { onError: () => setSecret('') });
+    if (!secret || unlock.isPending) return;
+    unlock.mutate({ secret });
+    // Emptied now, so that the next try can be typed while this one is checked.
+    setSecret('');
   }
   return (
     <Closed icon={LockKeyhole} title="Afterword is locked" advice={ADVICE[key]}>
@@ -56,7 +59,7 @@ function Unlock({ protection: { key, hasPassphrase, hasRecoveryKey } }: { protec
             label={label}
             value={secret}
             onChange={setSecret}
-            error={secret ? undefined : unlock.error?.message}
+            error={unlock.error?.message}
           />
           <Button type="submit" variant="primary" isPending={unlock.isPending}>
             Unlock

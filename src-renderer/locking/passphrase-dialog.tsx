@@ -9,7 +9,7 @@ const SHORTEST = 8;
 interface PassphraseDialogProps {
   title: string;
   actionLabel: string;
-  /** Does the work. The dialog stays open until it has, and shows any failure. */
+  /** Does the work. The dialog stays open until it has, and shows any failure. False means that the user backed out. */
   onSubmit: (passphrase: string) => Promise<unknown>;
   onClose: () => void;
   children: ReactNode;
@@ -24,7 +24,10 @@ export function PassphraseDialog({ title, actionLabel, onSubmit, onClose, childr
     mutate: submit,
     isPending,
     error,
-  } = useMutation({ mutationFn: () => onSubmit(passphrase), onSuccess: onClose });
+  } = useMutation({
+    mutationFn: () => onSubmit(passphrase),
+    onSuccess: (outcome) => outcome === false || onClose(),
+  });
   const isShort = passphrase.length < SHORTEST;
   const differs = repeated !== passphrase;
 

@@ -1,5 +1,5 @@
 import { Pencil, SearchX } from 'lucide-react';
-import { useEffect, useRef, useState } from 'react';
+import { useEffect, useRef } from 'react';
 import type { SearchResults } from '#shared/api/search.ts';
 import { count } from '#shared/text.ts';
 import { navigate } from '../frame/navigation.ts';
@@ -21,11 +21,17 @@ const ORDERS = [
   { value: 'recency', label: 'Newest' },
 ] as const;
 
-export function SearchScreen({ query = '' }: { query?: string | undefined }) {
-  const [order, setOrder] = useState<Order>('relevance');
+export function SearchScreen({
+  query = '',
+  order = 'relevance',
+}: {
+  query?: string | undefined;
+  order?: Order | undefined;
+}) {
   const results = useResults(query, order);
   const field = useRef<HTMLInputElement>(null);
-  const setQuery = (typed: string) => navigate({ name: 'search', query: typed }, { replace: true });
+  const setQuery = (typed: string) => navigate({ name: 'search', query: typed, order }, { replace: true });
+  const setOrder = (chosen: Order) => navigate({ name: 'search', query, order: chosen }, { replace: true });
   // Also after a chip has changed the query, so that typing can go on.
   useEffect(() => field.current?.focus(), [query]);
 

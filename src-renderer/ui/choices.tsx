@@ -1,4 +1,5 @@
 import { Check } from 'lucide-react';
+import { use } from 'react';
 import type { ReactNode } from 'react';
 import {
   CheckboxButton,
@@ -11,6 +12,7 @@ import {
   SwitchField,
   Text,
 } from 'react-aria-components';
+import { LabelledId } from './layout.tsx';
 import styles from './choices.module.css';
 
 interface ToggleProps {
@@ -24,7 +26,7 @@ interface ToggleProps {
 
 export function Switch(props: Omit<ToggleProps, 'children'>) {
   return (
-    <SwitchField {...props}>
+    <SwitchField id={use(LabelledId)} {...props}>
       <SwitchButton className={styles.choice}>
         <span className={styles.track} />
       </SwitchButton>

@@ -1,4 +1,4 @@
-import { useId } from 'react';
+import { createContext, useId } from 'react';
 import type { ReactNode } from 'react';
 import styles from './layout.module.css';
 
@@ -61,14 +61,24 @@ interface RowProps {
   children?: ReactNode;
 }
 
+/** The id by which a switch in a row becomes what a click on the row's label presses. */
+export const LabelledId = createContext<string | undefined>(undefined);
+
 export function Row({ label, description, children }: RowProps) {
+  const id = useId();
   return (
     <div className={styles.row}>
       <div className={styles.rowText}>
-        <div className={styles.rowLabel}>{label}</div>
+        <label className={styles.rowLabel} htmlFor={id}>
+          {label}
+        </label>
         {description && <div className={styles.description}>{description}</div>}
       </div>
-      {children && <div className={styles.controls}>{children}</div>}
+      {children && (
+        <div className={styles.controls}>
+          <LabelledId value={id}>{children}</LabelledId>
+        </div>
+      )}
     </div>
   );
 }

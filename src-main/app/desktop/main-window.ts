@@ -4,6 +4,7 @@ import type { Rectangle, Session } from 'electron';
 import type { ShellEvent } from '#shared/api/desktop.ts';
 import type { Invoke, RpcRequest } from '#shared/api/rpc.ts';
 import { rpcServer } from '#shared/api/rpc.ts';
+import { logFailure } from '../../platform/workspace/log.ts';
 import { EVENT_CHANNEL, LISTENING_CHANNEL, RPC_CHANNEL } from './channels.ts';
 import { iconFile } from './icons.ts';
 import { addContextMenu } from './menu.ts';
@@ -11,6 +12,8 @@ import { APP_URL, confine, isOurPage } from './pages.ts';
 import { savedState, saveState } from './saved-state.ts';
 
 const USUAL_SIZE = { width: 1320, height: 860 };
+/** Keeps a page that crashes as it loads from taking the whole processor. */
+const CRASH_PAUSE_MS = 3_000;
 
 /** The app's one window, which is opened again when needed after the user has closed it. */
 export class MainWindow {
@@ -60,11 +63,21 @@ export class MainWindow {
       if (!isOurPage(senderFrame)) throw new Error("Only Afterword's own page may call it.");
       return server.receive(request);
     });
-    const listening = new Promise<void>((resolve) => page.ipc.once(LISTENING_CHANNEL, () => resolve()));
+    const untilListening = () =>
+      new Promise<void>((resolve) => page.ipc.once(LISTENING_CHANNEL, () => resolve()));
+    const open = { window, listening: untilListening() };
+    let lastCrash = 0;
+    page.on('render-process-gone', (_event, { reason }) => {
+      logFailure('the page', Object.assign(new Error(), { code: reason }));
+      open.listening = untilListening();
+      const delay = Date.now() - lastCrash < 2 * CRASH_PAUSE_MS ? CRASH_PAUSE_MS : 0;
+      lastCrash = Date.now();
+      setTimeout(() => window.isDestroyed() || page.reload(), delay);
+    });
     confine(page);
     addContextMenu(page);
     void page.loadURL(APP_URL);
-    return { window, listening };
+    return open;
   }
 }
 
