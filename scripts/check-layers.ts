@@ -7,11 +7,6 @@ const TEMPORARY_EXCEPTIONS = [
   'agents/claude-code > archive/projects',
   'agents/reading > agents/agent.ts',
   'agents/settings > agents/sharing.ts',
-  'archive/chats > archive/erasure',
-  'archive/erasure > features/erasure',
-  'archive/erasure > features/sync',
-  'archive/notes > features/notes',
-  'archive/words > archive/chats',
 ];
 
 const breaches = await breachesIn(path.join(import.meta.dirname, '../src-main'), TEMPORARY_EXCEPTIONS);

@@ -4,8 +4,13 @@ import { count } from './text.ts';
 export interface Added {
   chats: number;
   messages: number;
+  /** Records of a newer version, which wait for an update. */
+  kept?: number;
 }
 
-export function describeAdded({ chats, messages }: Added): string {
-  return `Added ${count(chats, 'chat')} and ${count(messages, 'message')}.`;
+export function describeAdded({ chats, messages, kept }: Added): string {
+  const added = `Added ${count(chats, 'chat')} and ${count(messages, 'message')}.`;
+  return kept
+    ? `${added} Kept ${count(kept, 'record')} of a newer version: update Afterword to see them.`
+    : added;
 }

@@ -8,6 +8,7 @@ export type ErrorCode =
   | 'wrong-key'
   | 'damaged'
   | 'newer-format'
+  | 'no-index'
   | 'unavailable'
   | 'failed';
 
@@ -15,10 +16,13 @@ export type ErrorCode =
 export class AfterwordError extends Error {
   override name = 'AfterwordError';
   readonly code: ErrorCode;
+  /** A finer code, for the few callers that need one. Like `code`, it crosses threads and processes. */
+  readonly reason: string | undefined;
 
-  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions & { reason?: string }) {
     super(message, options);
     this.code = code;
+    this.reason = options?.reason;
   }
 }
 

@@ -3,8 +3,18 @@ export type AgentId = keyof typeof AGENT_NAMES;
 export const AGENT_IDS = Object.keys(AGENT_NAMES) as [AgentId, ...AgentId[]];
 
 export const SOURCE_NAMES = { ...AGENT_NAMES, assistant: 'Assistant' } as const;
-export type Source = keyof typeof SOURCE_NAMES;
-export const SOURCES = Object.keys(SOURCE_NAMES) as [Source, ...Source[]];
+/** An open string: a newer version on another computer may read agents that this one does not know. */
+export type Source = string;
+export const SOURCE_ID = /^[a-z][a-z\d-]{0,39}$/;
+export const SOURCES = Object.keys(SOURCE_NAMES);
+
+export function sourceName(source: Source): string {
+  return Object.hasOwn(SOURCE_NAMES, source) ? SOURCE_NAMES[source as keyof typeof SOURCE_NAMES] : source;
+}
+
+export function isAgent(source: Source): source is AgentId {
+  return Object.hasOwn(AGENT_NAMES, source);
+}
 
 export const SECRET_MARK = '[secret removed]';
 
@@ -12,7 +22,6 @@ export const LIMITS = {
   messageCharacters: 50_000,
   titleCharacters: 200,
   projectCharacters: 100,
-  stepsPerMessage: 500,
   stepCharacters: 2_000,
 } as const;
 

@@ -1,11 +1,11 @@
 import { utcDay } from './days.ts';
 import { inertMarkdown } from './inert-markdown.ts';
-import { SOURCE_NAMES } from './model.ts';
+import { sourceName } from './model.ts';
 import type { Chat, Message, Source, ToolStep } from './model.ts';
 
 /** `verbatim` is for a terminal, where no tag can take effect and escapes would be in the way. */
 export function chatAsMarkdown(chat: Chat, { verbatim = false } = {}): string {
-  const facts = [SOURCE_NAMES[chat.source], chat.project, chat.folder, utcDay(chat.startedAt)];
+  const facts = [sourceName(chat.source), chat.project, chat.folder, utcDay(chat.startedAt)];
   const messages = chat.messages.map((message) => messageAsMarkdown(message, chat.source, { verbatim }));
   return [`# ${plain(chat.title)}`, plain(facts.filter(Boolean).join(' · ')), ...messages].join('\n\n');
 }
@@ -17,7 +17,7 @@ export function messageAsMarkdown(
 ): string {
   const mark = undone ? ' (undone)' : '';
   if (role !== 'tools')
-    return `## ${role === 'user' ? 'You' : SOURCE_NAMES[source]}${mark}\n\n${verbatim ? text : inertMarkdown(text)}`;
+    return `## ${role === 'user' ? 'You' : sourceName(source)}${mark}\n\n${verbatim ? text : inertMarkdown(text)}`;
   const summary = `*${plain(text)}*${mark}`;
   const details = steps.flatMap((step) => stepLine(step).split(/\r\n?|\n/)).map((line) => `    ${line}`);
   return details.length > 0 ? [summary, '', ...details].join('\n') : summary;

@@ -1,32 +1,98 @@
 import { randomBytes } from 'node:crypto';
 import path from 'node:path';
 import type { Role } from '#shared/model.ts';
-import { storeArrivals } from '../../src-main/archive/chats/store.ts';
+import { storeArrivals } from '../../src-main/archive/arrivals/store.ts';
 import { storeNote } from '../../src-main/archive/notes/store.ts';
 import type { RawNote } from '../../src-main/archive/notes/store.ts';
 import { migrate } from '../../src-main/archive/schema/migrate.ts';
+import { writeLedger } from '../../src-main/archive/scrub/ledger.ts';
+import { Scrubber } from '../../src-main/archive/scrub/scrubber.ts';
 import { currentCleaner } from '../../src-main/archive/tombstones/forget-rules.ts';
-import { openForWriting } from '../../src-main/platform/database/database.ts';
-import type { WriteDb } from '../../src-main/platform/database/database.ts';
+import {
+  createIndex,
+  extendIndex,
+  indexFileBeside,
+  lastKeys,
+  usableState,
+} from '../../src-main/archive/words/index-file.ts';
+import { indexWork } from '../../src-main/archive/words/index-work.ts';
+import { Indexer } from '../../src-main/archive/words/indexer.ts';
+import { Layout } from '../../src-main/archive/words/layout.ts';
+import { copyToDraft } from '../../src-main/platform/database/afresh.ts';
+import { WriteDb } from '../../src-main/platform/database/database.ts';
 import { chatIdOf } from '../../src-main/text/messages/arrival.ts';
 import type { ChatFacts } from '../../src-main/text/messages/arrival.ts';
 import { scratchFolder } from './scratch.ts';
 
-/** A real encrypted database in this process. Use it with `using`. */
+/** A real encrypted archive in this process, which can also be searched. Use it with `using`. */
 export function testDatabase() {
-  const scratch = scratchFolder();
-  const file = path.join(scratch.path, 'afterword.db');
-  const key = randomBytes(32);
-  const db = openForWriting(file, key);
+  const db = new TestDatabase(scratchFolder());
   migrate(db);
-  return Object.assign(db, {
-    file,
-    key,
-    [Symbol.dispose]() {
+  return db;
+}
+
+class TestDatabase extends WriteDb {
+  readonly #scratch;
+  readonly #index = new WriteDb(indexFileBeside(this.file), this.key);
+  readonly #layout = new Layout();
+
+  constructor(scratch: ReturnType<typeof scratchFolder>) {
+    super(path.join(scratch.path, 'afterword.db'), randomBytes(32));
+    this.#scratch = scratch;
+  }
+
+  /** Brought up to date on each use, as the indexer would have by then. */
+  get words() {
+    const state = usableState(this.#index, this);
+    if (!state) createIndex(this.#index, this);
+    if (Object.entries(lastKeys(this)).some(([table, key]) => state?.[table] !== key))
+      extendIndex(this.#index, this);
+    return this.#index;
+  }
+
+  get layout() {
+    this.#layout.refresh(this);
+    return this.#layout;
+  }
+
+  override close() {
+    this.#index.close();
+    super.close();
+  }
+
+  [Symbol.dispose]() {
+    this.close();
+    this.#scratch[Symbol.dispose]();
+  }
+}
+
+/** The product's indexer and scrubber, with the work of their threads done on this one. */
+function upkeepOf(db: WriteDb) {
+  const work = indexWork(db.file, db.key);
+  const indexer = new Indexer(db, {
+    call: async (step) => work[step](),
+    async withoutReaders(change) {
       db.close();
-      scratch[Symbol.dispose]();
+      change();
     },
+    announce() {},
   });
+  const copier = { ledger: () => writeLedger(db.file, db.key), copy: () => copyToDraft(db.file, db.key) };
+  const scrubber = new Scrubber(db, {
+    indexer,
+    write: (change) => db.transaction(change),
+    withoutBulk: (copying) => copying(),
+    withCopier: (copying) => copying(async (step) => copier[step]()),
+  });
+  indexer.open();
+  return { indexer, scrubber };
+}
+
+export async function scrub(db: WriteDb) {
+  const { indexer, scrubber } = upkeepOf(db);
+  await scrubber.finish();
+  await indexer.catchUp();
+  await indexer.stop();
 }
 
 /** Stores a chat whose texts alternate between user and agent. Its messages are `SESSION/0`, `SESSION/1`, … */

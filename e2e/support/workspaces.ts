@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { openForWriting } from '../../src-main/platform/database/database.ts';
+import { WriteDb } from '../../src-main/platform/database/database.ts';
 import type { Computer } from './computer.ts';
 import { toLines } from './sessions.ts';
 
@@ -52,7 +52,7 @@ export async function backUp(computer: Computer) {
 /** Runs SQL behind Afterword's back, while no host is running. */
 export function queryDirectly(computer: Computer, sql: string) {
   const key = Buffer.from(fs.readFileSync(path.join(computer.paths.keys, 'plain.key'), 'utf8'), 'hex');
-  const db = openForWriting(computer.paths.database, key);
+  const db = new WriteDb(computer.paths.database, key);
   try {
     const statement = db.connection.prepare(sql);
     return statement.reader ? statement.pluck().get() : statement.run();

@@ -2,7 +2,7 @@ import { Archive, Bot, ListFilter, MessagesSquare, Pin, X } from 'lucide-react';
 import { useState } from 'react';
 import type { ChatFilter } from '#shared/api/chats.ts';
 import { startOfDay } from '#shared/days.ts';
-import { SOURCE_NAMES } from '#shared/model.ts';
+import { sourceName } from '#shared/model.ts';
 import { isPhone } from '../client/client.ts';
 import { perform, useOperation } from '../client/operations.ts';
 import { useActions } from '../frame/actions.ts';
@@ -31,7 +31,7 @@ export function ChatList({ filter }: { filter: ChatFilter }) {
     ? []
     : [{ label: 'Hide unattended runs', checked: hides, run: toggleUnattended }];
   const agents = (facets?.sources ?? []).map(({ source }) => ({
-    label: `Only ${SOURCE_NAMES[source]}`,
+    label: `Only ${sourceName(source)}`,
     checked: filter.source === source,
     run: () => refine({ source: filter.source === source ? undefined : source }),
   }));
@@ -43,8 +43,8 @@ export function ChatList({ filter }: { filter: ChatFilter }) {
 
   const chips = [
     filter.source &&
-      title !== SOURCE_NAMES[filter.source] && {
-        label: SOURCE_NAMES[filter.source],
+      title !== sourceName(filter.source) && {
+        label: sourceName(filter.source),
         run: () => refine({ source: undefined }),
       },
     filter.day && {

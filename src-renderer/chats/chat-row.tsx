@@ -1,6 +1,6 @@
 import { Bot, Check, GitFork, History, Lock, Pin } from 'lucide-react';
 import { memo } from 'react';
-import { SOURCE_NAMES } from '#shared/model.ts';
+import { sourceName } from '#shared/model.ts';
 import type { ChatSummary } from '#shared/model.ts';
 import { placeName } from '#shared/paths.ts';
 import { SourceIcon } from '../ui/marks.tsx';
@@ -22,7 +22,7 @@ export const ChatRow = memo(function ChatRow({ chat }: { chat: ChatSummary }) {
         {chat.title}
       </span>
       <span className={styles.facts}>
-        <span className="truncate">{[place, SOURCE_NAMES[chat.source]].filter(Boolean).join(' · ')}</span>
+        <span className="truncate">{[place, sourceName(chat.source)].filter(Boolean).join(' · ')}</span>
         {chat.parentId && chat.source !== 'assistant' && (
           <GitFork role="img" aria-label="Continues another chat" />
         )}

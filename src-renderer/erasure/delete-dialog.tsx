@@ -1,3 +1,4 @@
+import { useState } from 'react';
 import type { ErasurePreview, Selection } from '#shared/api/erasure.ts';
 import { UNDO_SECONDS } from '#shared/erasure.ts';
 import { placeName } from '#shared/paths.ts';
@@ -5,6 +6,7 @@ import { count } from '#shared/text.ts';
 import { perform, useCommand, useOperation } from '../client/operations.ts';
 import { useWrittenFiles } from '../handoff/written-files.tsx';
 import { Banner } from '../ui/banner.tsx';
+import { Checkbox } from '../ui/choices.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { SourceIcon } from '../ui/marks.tsx';
 import { toast } from '../ui/toast.ts';
@@ -22,17 +24,21 @@ export function DeleteDialog({ selection, onClose }: DeleteDialogProps) {
   const preview = useOperation('erasure.preview', selection, { live: false });
   const begin = useCommand('erasure.begin', { showsError: true });
   const written = useWrittenFiles({ selection });
+  const [titles, setTitles] = useState<string[]>([]);
   const error = begin.error ?? preview.error;
   const { amount, noun } = subjectOf(selection);
 
   function run() {
-    begin.mutate(selection, {
-      onSuccess({ deletion }) {
-        offerUndo(count(amount, noun), deletion);
-        written.removeChosen();
-        onClose(true);
+    begin.mutate(
+      { ...selection, titles },
+      {
+        onSuccess({ deletion }) {
+          offerUndo(count(amount, noun), deletion);
+          written.removeChosen();
+          onClose(true);
+        },
       },
-    });
+    );
   }
 
   return (
@@ -56,6 +62,7 @@ export function DeleteDialog({ selection, onClose }: DeleteDialogProps) {
         synced devices, and never imported again. You have {UNDO_SECONDS} seconds to undo.
       </p>
       {preview.data && <Consequences {...preview.data} />}
+      {preview.data && <TitleChoices {...preview.data} chosen={titles} onChange={setTitles} />}
       {written.offer}
       <OutOfReach chats={preview.data?.affected.map(({ id }) => id)} notes={selection.notes} />
       {error && <Banner tone="danger">Nothing was deleted. {error.message}</Banner>}
@@ -97,12 +104,13 @@ function NoteExcerpt({ id }: { id: string | undefined }) {
   );
 }
 
-function Affected({ affected, affectedCount, chats }: ErasurePreview) {
-  if (chats === 0 && affectedCount <= 1) return null;
+function Affected({ affected, affectedCount, chats, emptied }: ErasurePreview) {
+  const isOfMessages = chats === emptied;
+  if (isOfMessages && affectedCount <= 1) return null;
   const listed = affected.slice(0, CHATS_LISTED);
   return (
     <div className={styles.chats}>
-      {chats === 0 && <div className="muted">This reaches {count(affectedCount, 'chat')}:</div>}
+      {isOfMessages && <div className="muted">This reaches {count(affectedCount, 'chat')}:</div>}
       {listed.map(({ id, source, title }) => (
         <div key={id} className={styles.chat}>
           <SourceIcon source={source} />
@@ -116,12 +124,46 @@ function Affected({ affected, affectedCount, chats }: ErasurePreview) {
   );
 }
 
-function Consequences({ spared, answers, titles }: ErasurePreview) {
+function Consequences({ spared, answers, titles, emptied }: ErasurePreview) {
   const lines = [
+    emptied > 0 &&
+      (emptied === 1
+        ? 'The whole chat goes, as it has no other message.'
+        : `${emptied} chats go, as they have no other message.`),
     spared > 0 &&
       `Kept, because another chat holds ${spared === 1 ? 'it' : 'them'} too: ${count(spared, 'message')}.`,
     answers > 0 && `Also erased: ${count(answers, 'answer')} of the assistant that drew on this.`,
-    titles > 0 && `Also erased: ${count(titles, 'title')} that may have been made from this.`,
+    ...titles
+      .filter(({ goes }) => goes)
+      .slice(0, CHATS_LISTED)
+      .map(({ title }) => `Also erased: the title “${title}”, which quotes this or was made from it.`),
   ].filter((line) => line !== false);
-  return lines.map((line) => <p key={line}>{line}</p>);
+  return [...new Set(lines)].map((line) => <p key={line}>{line}</p>);
+}
+
+interface TitleChoicesProps extends Pick<ErasurePreview, 'titles'> {
+  /** The ids of chats. */
+  chosen: string[];
+  onChange: (chosen: string[]) => void;
+}
+
+/** A title can give a text away in other words, which only the user can tell. Forks often share one. */
+function TitleChoices({ titles, chosen, onChange }: TitleChoicesProps) {
+  const staying = Map.groupBy(
+    titles.filter(({ goes }) => !goes),
+    ({ title }) => title,
+  );
+  return [...staying].map(([title, holders]) => {
+    const ids = holders.map(({ chat }) => chat);
+    const others = chosen.filter((id) => !ids.includes(id));
+    return (
+      <Checkbox
+        key={title}
+        isSelected={others.length < chosen.length}
+        onChange={(on) => onChange(on ? [...others, ...ids] : others)}
+      >
+        Also erase the title “{title}”
+      </Checkbox>
+    );
+  });
 }

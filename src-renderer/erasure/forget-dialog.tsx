@@ -20,6 +20,8 @@ const PLACES: Record<Occurrence['place'], string> = {
   step: 'Tool step',
   title: 'Title',
   note: 'Note',
+  folder: 'Folder',
+  branch: 'Branch',
 };
 
 export function ForgetDialog({ selected, onClose }: { selected: string; onClose: () => void }) {
@@ -66,8 +68,8 @@ export function ForgetDialog({ selected, onClose }: { selected: string; onClose:
       }}
     >
       <p>
-        This exact text becomes “{SECRET_MARK}” in every chat and note, on your synced devices and in all
-        later imports. The text itself is not kept, so this cannot be undone.
+        This text, in any letter case, becomes “{SECRET_MARK}” in every chat and note, on your synced devices
+        and in all later imports. The text itself is not kept, so this cannot be undone.
       </p>
       <TextField
         label="Text to remove"
@@ -81,14 +83,14 @@ export function ForgetDialog({ selected, onClose }: { selected: string; onClose:
         error={tooShort ?? occurrences.error?.message}
       />
       {occurrences.isLoading && <p role="status">Looking through every chat…</p>}
-      {occurrences.data && <OccurrenceList text={text} {...occurrences.data} />}
+      {occurrences.data && <OccurrenceList {...occurrences.data} />}
       {written.offer}
       <OutOfReach />
     </Dialog>
   );
 }
 
-function OccurrenceList({ text, total, shown }: Occurrences & { text: string }) {
+function OccurrenceList({ total, shown }: Occurrences) {
   if (total === 0)
     return <p role="status">It is not stored anywhere. You can still keep it out of later imports.</p>;
   return (
@@ -98,7 +100,7 @@ function OccurrenceList({ text, total, shown }: Occurrences & { text: string }) 
         {total > shown.length && <span className="muted">, the newest {shown.length} shown</span>}
       </h3>
       <ol tabIndex={0} aria-label="Occurrences">
-        {shown.map(({ place, title, at, before, after }, index) => (
+        {shown.map(({ place, title, at, before, text, after }, index) => (
           <li key={index}>
             <div className={styles.where}>
               <span className="truncate">{title}</span>

@@ -22,7 +22,7 @@ export function OutOfReach({ chats = [], notes = [] }: OutOfReachProps) {
       <ul>
         <li>The agent's own file, which Afterword never changes</li>
         <li>Text that was already sent to a model</li>
-        <li>Exports, and backups copied elsewhere</li>
+        <li>Exports and backups that you made by hand: on a new computer, they would bring it back</li>
         <li>A storage provider's trash, or a device that never syncs again</li>
         {backups?.leftovers.map((path) => (
           <li key={path}>What was set aside in {path}</li>

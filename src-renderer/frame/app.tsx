@@ -6,6 +6,7 @@ import { OverlayHost } from '../ui/overlay-host.tsx';
 import { ErrorState } from '../ui/states.tsx';
 import { Frame } from './frame.tsx';
 
+const UpgradeScreen = lazyComponent(() => import('./upgrade-screen.tsx'), 'UpgradeScreen');
 const LockScreen = lazyComponent(() => import('../locking/lock-screen.tsx'), 'LockScreen');
 
 export function App() {
@@ -22,6 +23,7 @@ export function App() {
 
   if (mustForget) return null;
   if (host.isError) return <ErrorState error={host.error} retry={host.refetch} />;
+  if (host.data?.state === 'upgrading') return <UpgradeScreen fraction={host.data.fraction} />;
   return (
     <Boundary>
       {isClosed ? <LockScreen /> : host.data && <Frame />}

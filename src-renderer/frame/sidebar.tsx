@@ -15,7 +15,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ChatFacets, ChatFilter } from '#shared/api/chats.ts';
-import { SOURCE_NAMES } from '#shared/model.ts';
+import { sourceName } from '#shared/model.ts';
 import { isPhone } from '../client/client.ts';
 import { useOperation } from '../client/operations.ts';
 import { IconButton } from '../ui/button.tsx';
@@ -31,6 +31,7 @@ import { SHORTCUTS } from './shortcuts.ts';
 import { openPalette } from './window-actions.tsx';
 import styles from './sidebar.module.css';
 
+const UpkeepStatus = lazyComponent(() => import('../erasure/upkeep-status.tsx'), 'UpkeepStatus');
 const ImportStatus = lazyComponent(() => import('../agents/import-status.tsx'), 'ImportStatus');
 const SyncLine = lazyComponent(() => import('../sync/sync-line.tsx'), 'SyncLine');
 const projectActions = () => import('../projects/project-actions.tsx');
@@ -76,6 +77,7 @@ export function Sidebar({ showsStatus }: { showsStatus: boolean }) {
         {facets && <Projects {...facets} />}
       </div>
       <div className={styles.foot}>
+        {showsStatus && <UpkeepStatus />}
         {showsStatus && <ImportStatus />}
         {showsStatus && <SyncLine />}
         <Destination
@@ -97,7 +99,7 @@ function Agents({ sources }: Pick<ChatFacets, 'sources'>) {
           key={source}
           to={chatsIn({ source })}
           icon={<SourceIcon source={source} />}
-          label={SOURCE_NAMES[source]}
+          label={sourceName(source)}
           count={chats}
         />
       ))}

@@ -2,7 +2,7 @@ import { ChevronLeft, Copy, Eraser, FolderInput, FolderSearch, Trash2 } from 'lu
 import { createContext, use } from 'react';
 import type { MouseEvent, ReactNode } from 'react';
 import type { NoteDetails, NoteSummary } from '#shared/api/notes.ts';
-import { SOURCE_NAMES } from '#shared/model.ts';
+import { sourceName } from '#shared/model.ts';
 import { splitNote } from '#shared/note-text.ts';
 import { isPhone } from '../client/client.ts';
 import { showFile } from '../client/files.ts';
@@ -94,7 +94,7 @@ function NoteHeader({ note, place }: { note: NoteDetails; place: () => void }) {
       <div className={styles.facts}>
         <span>
           <SourceIcon source={source} />
-          {kind === 'file' ? 'Imported from' : 'Saved by'} {SOURCE_NAMES[source]}
+          {kind === 'file' ? 'Imported from' : 'Saved by'} {sourceName(source)}
         </span>
         <time dateTime={updatedAt}>{formatDateTime(updatedAt)}</time>
         {folder && <span>{folder}</span>}

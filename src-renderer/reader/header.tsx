@@ -13,7 +13,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ChatLink } from '#shared/api/chats.ts';
-import { SOURCE_NAMES } from '#shared/model.ts';
+import { sourceName } from '#shared/model.ts';
 import type { ChatSummary } from '#shared/model.ts';
 import { chatMenu } from '../chats/chat-actions.tsx';
 import { LiveDot } from '../chats/live.tsx';
@@ -84,7 +84,7 @@ export function Header({ chat, parent, forks, onFind, onClose }: HeaderProps) {
 }
 
 function Facts({ chat, parent, forks }: Pick<HeaderProps, 'chat' | 'parent' | 'forks'>) {
-  const agent = SOURCE_NAMES[chat.source];
+  const agent = sourceName(chat.source);
   return (
     <div className={styles.facts}>
       <Fact

@@ -1,7 +1,7 @@
 import { ChevronRight, Copy, Link, SquareCheck, Trash2, Undo2 } from 'lucide-react';
 import { memo } from 'react';
 import { linkTo } from '#shared/links.ts';
-import { SOURCE_NAMES } from '#shared/model.ts';
+import { sourceName } from '#shared/model.ts';
 import type { ChatSummary, Message } from '#shared/model.ts';
 import { count } from '#shared/text.ts';
 import { isPhone } from '../client/client.ts';
@@ -40,7 +40,7 @@ interface MessageRowProps {
 export const MessageRow = memo(function MessageRow(props: MessageRowProps) {
   const { chat, message, messageKey, opensReply, isOpen, isPointedOut, isSelected, onFold, onSelect } = props;
   const isPrompt = message.role === 'user';
-  const speaker = isPrompt ? 'You' : SOURCE_NAMES[chat.source];
+  const speaker = isPrompt ? 'You' : sourceName(chat.source);
   const select = () => onSelect(messageKey);
   const showsSource = useView((view) => view.showsSource);
   const Content = message.role === 'tools' ? ToolLine : MessageText;

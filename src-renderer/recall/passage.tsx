@@ -1,6 +1,6 @@
 import { EyeOff, Undo2 } from 'lucide-react';
 import type { RecalledPassage } from '#shared/api/recall.ts';
-import { SOURCE_NAMES } from '#shared/model.ts';
+import { sourceName } from '#shared/model.ts';
 import { perform } from '../client/operations.ts';
 import { navigate, openChat } from '../frame/navigation.ts';
 import { Button } from '../ui/button.tsx';
@@ -14,7 +14,7 @@ export function Passage({ passage }: { passage: RecalledPassage }) {
   const ids = lines.map(({ id }) => id);
   const open = () =>
     chatId ? openChat({ chat: chatId, message: ids[0] }) : navigate({ name: 'memory', note: ids[0] });
-  const speakers = { user: 'You', assistant: SOURCE_NAMES[source], tools: 'Tools', note: 'Note' };
+  const speakers = { user: 'You', assistant: sourceName(source), tools: 'Tools', note: 'Note' };
   return (
     <div className={styles.passage} data-withheld={neverAgain}>
       <div className={styles.origin}>

@@ -13,14 +13,15 @@ import styles from './secrets.module.css';
 export function SecretRow(secret: RemovedSecret) {
   const { kind, title, source, times, at, rotated } = secret;
   const isOpen = usePlace(({ reading }) => 'messageId' in secret && reading?.message === secret.messageId);
-  const tick = (ticked: boolean) =>
-    'noteId' in secret
-      ? perform('secrets.tickNote', { note: secret.noteId, rotated: ticked })
-      : perform('secrets.tick', { chat: secret.chatId, kind, rotated: ticked });
-  const open = () =>
-    'noteId' in secret
-      ? navigate({ name: 'memory', note: secret.noteId })
-      : openChat({ chat: secret.chatId, message: secret.messageId });
+  function tick(ticked: boolean) {
+    if ('noteId' in secret) return perform('secrets.tickNote', { note: secret.noteId, rotated: ticked });
+    if ('chatId' in secret) return perform('secrets.tick', { chat: secret.chatId, kind, rotated: ticked });
+    return perform('secrets.tickDeleted', { from: secret.deletedFrom, kind, rotated: ticked });
+  }
+  function open() {
+    if ('noteId' in secret) navigate({ name: 'memory', note: secret.noteId });
+    if ('chatId' in secret) openChat({ chat: secret.chatId, message: secret.messageId });
+  }
   return (
     <div className={styles.row} data-rotated={rotated} data-open={isOpen}>
       <Checkbox
@@ -28,7 +29,7 @@ export function SecretRow(secret: RemovedSecret) {
         isSelected={rotated}
         onChange={(ticked) => void tick(ticked)}
       />
-      <AriaButton className={styles.finding} onPress={open}>
+      <AriaButton className={styles.finding} onPress={open} isDisabled={'deletedFrom' in secret}>
         <span className={styles.line}>
           <strong className="truncate">{kind}</strong>
           {times > 1 && <span className="muted">{times} times</span>}
@@ -39,10 +40,12 @@ export function SecretRow(secret: RemovedSecret) {
           <RelativeTime at={at} />
         </span>
       </AriaButton>
-      {'noteId' in secret ? (
-        <NoteFile note={secret.noteId} rotated={rotated} />
-      ) : (
-        source !== 'assistant' && <ChatFile chat={secret.chatId} rotated={rotated} />
+      {'noteId' in secret && <NoteFile note={secret.noteId} rotated={rotated} />}
+      {'chatId' in secret && source !== 'assistant' && <ChatFile chat={secret.chatId} rotated={rotated} />}
+      {'deletedFrom' in secret && (
+        <div className={styles.file}>
+          <span className="muted">Its text was deleted</span>
+        </div>
       )}
     </div>
   );

@@ -2,14 +2,17 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { Eraser, ShieldCheck } from 'lucide-react';
 import { useRef, useState } from 'react';
 import type { RemovedSecret } from '#shared/api/removed-secrets.ts';
+import { holderOf } from '#shared/removed-secrets.ts';
 import { count } from '#shared/text.ts';
 import { useOperation } from '../client/operations.ts';
 import { askToForget } from '../erasure/ask.tsx';
+import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Checkbox } from '../ui/choices.tsx';
 import { Page } from '../ui/layout.tsx';
 import { EmptyState, Loaded } from '../ui/states.tsx';
 import { SecretRow } from './secret-row.tsx';
+import { SuspectsDialog } from './suspects.tsx';
 import styles from './secrets.module.css';
 
 const ROW_HEIGHT = 62;
@@ -26,6 +29,7 @@ export function SecretsScreen() {
         </Button>
       }
     >
+      <SuspectsNotice />
       <Loaded query={secrets}>
         {(all) =>
           all.length > 0 ? (
@@ -39,6 +43,31 @@ export function SecretsScreen() {
         }
       </Loaded>
     </Page>
+  );
+}
+
+function SuspectsNotice() {
+  const waiting = useOperation('secrets.suspects').data?.length ?? 0;
+  const [isOpen, setIsOpen] = useState(false);
+  return (
+    <>
+      {waiting > 0 && (
+        <div className={styles.notice}>
+          <Banner
+            tone="warning"
+            actions={
+              <Button size="small" onPress={() => setIsOpen(true)}>
+                Review…
+              </Button>
+            }
+          >
+            Newer rules find possible secrets in {count(waiting, 'stored message')}. Agents and models do not
+            see {waiting === 1 ? 'it' : 'them'} until you decide.
+          </Banner>
+        </div>
+      )}
+      {isOpen && <SuspectsDialog onClose={() => setIsOpen(false)} />}
+    </>
   );
 }
 
@@ -75,7 +104,7 @@ function Secrets({ all }: { all: RemovedSecret[] }) {
             return (
               secret && (
                 <li
-                  key={'noteId' in secret ? secret.noteId : secret.chatId + secret.kind}
+                  key={`${holderOf(secret)} ${secret.kind} ${'deletedFrom' in secret}`}
                   style={{ top: start, height: size }}
                 >
                   <SecretRow {...secret} />

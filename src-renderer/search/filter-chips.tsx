@@ -1,7 +1,7 @@
 import { ChevronDown, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { SearchFilters } from '#shared/api/search.ts';
-import { SOURCE_NAMES } from '#shared/model.ts';
+import { sourceName } from '#shared/model.ts';
 import { useOperation } from '../client/operations.ts';
 import { Button } from '../ui/button.tsx';
 import { openDialog, openMenu } from '../ui/overlays.ts';
@@ -76,10 +76,10 @@ export function FilterChips({ query, filters, onChange }: FilterChipsProps) {
 function useChips(query: string, filters: SearchFilters): Chip[] {
   const { sources = [], projects = [] } = useOperation('chats.facets').data ?? {};
   const { agent, project, from, edited, file, ran } = filters;
-  const agents = sources.map(({ source }) => ({ label: SOURCE_NAMES[source], term: `agent:${source}` }));
+  const agents = sources.map(({ source }) => ({ label: sourceName(source), term: `agent:${source}` }));
   const named = projects.map(({ name }) => ({ label: name, term: filterTerm('project', name) }));
   const chips: Chip[] = [
-    { label: 'Agent', names: ['agent'], applied: agent && SOURCE_NAMES[agent], choices: among(agents) },
+    { label: 'Agent', names: ['agent'], applied: agent && sourceName(agent), choices: among(agents) },
     { label: 'Project', names: ['project'], applied: project, choices: among(named) },
     {
       label: 'Date',

@@ -3,7 +3,7 @@ import { ChevronRight } from 'lucide-react';
 import { memo, useEffect, useRef } from 'react';
 import type { MouseEvent } from 'react';
 import type { Hit, Passage } from '#shared/api/search.ts';
-import { SOURCE_NAMES } from '#shared/model.ts';
+import { sourceName } from '#shared/model.ts';
 import { placeName } from '#shared/paths.ts';
 import { count } from '#shared/text.ts';
 import { usePlace } from '../frame/navigation.ts';
@@ -134,6 +134,6 @@ function PassageText({ passage: { snippet, highlights, role } }: { passage: Pass
 }
 
 function speakerOf({ source }: Hit, { role }: Passage): string {
-  const agent = SOURCE_NAMES[source];
+  const agent = sourceName(source);
   return { user: `You to ${agent}`, assistant: agent, tools: agent, note: `Note by ${agent}` }[role];
 }

@@ -8,8 +8,17 @@ const Ids = z.array(z.string().trim().min(1).max(500)).max(100_000).default([]);
 
 /** Messages and notes by id. A chat may also be named by the start of its id, or by the agent's session id. */
 export const Selection = z
-  .object({ messages: Ids, chats: Ids, notes: Ids })
-  .refine((all) => Object.values(all).some((ids) => ids.length > 0), 'Name a message, a chat or a note.');
+  .object({
+    messages: Ids,
+    chats: Ids,
+    notes: Ids,
+    /** The ids of chats that lose messages, and whose titles are to go too. */
+    titles: Ids,
+  })
+  .refine(
+    ({ messages, chats, notes }) => messages.length + chats.length + notes.length > 0,
+    'Name a message, a chat or a note.',
+  );
 export type Selection = z.input<typeof Selection>;
 
 const Text = z
@@ -23,11 +32,11 @@ const Text = z
   )
   .max(LIMITS.messageCharacters, 'It is longer than any message.');
 
-export const ForgottenText = Text.min(
-  SHORTEST_FORGOTTEN,
-  `It must have at least ${SHORTEST_FORGOTTEN} characters.`,
-).refine(
-  (text) => text.length < SHORTEST_FORGOTTEN || !SECRET_MARK.includes(text),
+export const ForgottenText = Text.refine((text) => text.replace(/\s+/g, ' ').length >= SHORTEST_FORGOTTEN, {
+  error: `It must have at least ${SHORTEST_FORGOTTEN} characters.`,
+  abort: true,
+}).refine(
+  (text) => !SECRET_MARK.includes(text.toLowerCase()),
   `It is part of “${SECRET_MARK}”, which would take its place.`,
 );
 
@@ -47,18 +56,20 @@ export interface ErasurePreview extends Erased {
   answers: number;
   /** Messages of the deleted chats that stay, because another chat holds them too. */
   spared: number;
-  /** Titles that go because they may have been made from the text. */
-  titles: number;
+  /** Among `chats`: those that go because they lose their last message. */
+  emptied: number;
+  /** Of the chats that lose messages. One `goes` unasked if it quotes the text or was made from it. */
+  titles: { chat: string; title: string; goes: boolean }[];
 }
 
-export interface Occurrence {
-  place: 'message' | 'step' | 'title' | 'note';
+export type InContext = Record<'before' | 'text' | 'after', string>;
+
+export interface Occurrence extends InContext {
+  place: 'message' | 'step' | 'title' | 'note' | 'folder' | 'branch';
   /** Of the chat or the note. */
   title: string;
   /** ISO 8601. */
   at: string;
-  before: string;
-  after: string;
 }
 
 export interface Occurrences {
@@ -100,16 +111,23 @@ export const erasureOperations = {
     callers: OWNER_ANYWHERE,
   }),
   'erasure.occurrences': query({
-    summary: 'List each place where an exact text is stored.',
+    summary: 'List each place where a text is stored, in any letter case and across Markdown.',
     input: z.object({ text: ForgottenText }),
     output: returns<Occurrences>(),
     callers: OWNER,
   }),
   'erasure.forget': command({
-    summary: 'Remove an exact text from every chat, title and note, now and in all that arrives later.',
+    summary: 'Remove a text from every chat, title and note, now and in all that arrives later.',
     input: z.object({ text: ForgottenText }),
     output: returns<{ occurrences: number }>(),
     callers: OWNER,
+  }),
+  'erasure.status': query({
+    summary: 'Say how far erased text has been cleared from the disk, unless all of it has.',
+    input: z.object({}),
+    output: returns<{ fraction: number; problem: string | null } | null>(),
+    callers: OWNER,
+    on: 'writer',
   }),
   'erasure.find': query({
     summary: "Look for a text in every decrypted page, the search index and the workspace's other files.",

@@ -5,6 +5,7 @@ import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
 export type WorkspaceState =
   | { state: 'unlocked' }
   | { state: 'locked' }
+  | { state: 'upgrading'; fraction: number }
   | ({ state: 'read-only'; readable: boolean } & StorageFault);
 
 export type HostRole = 'app' | 'serve' | 'background' | 'command';

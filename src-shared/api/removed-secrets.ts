@@ -1,10 +1,17 @@
 import { z } from 'zod';
 import type { Source } from '../model.ts';
+import type { InContext } from './erasure.ts';
 import { ChatReference } from './fields.ts';
 import { command, OWNER, query, returns } from './operation.ts';
 
 /** The secrets of one kind that were removed from one chat, or all those of a note. Their values were never stored. */
-export type RemovedSecret = Finding & ({ chatId: string; messageId: string } | { noteId: string });
+export type RemovedSecret = Finding &
+  (
+    | { chatId: string; messageId: string }
+    | { noteId: string }
+    /** Its message or note is gone. This is the id of the chat, or of the note. */
+    | { deletedFrom: string }
+  );
 
 interface Finding {
   kind: string;
@@ -15,6 +22,20 @@ interface Finding {
   at: string;
   /** Ticked off, and none has appeared since. */
   rotated: boolean;
+}
+
+/** A stored message or note from which newer rules would remove something. Models are not shown it meanwhile. */
+export interface Suspect {
+  id: string;
+  /** Null for a note. */
+  chatId: string | null;
+  title: string;
+  source: Source;
+  /** ISO 8601. */
+  at: string;
+  kinds: string[];
+  /** What would go. */
+  excerpts: InContext[];
 }
 
 export const secretOperations = {
@@ -32,6 +53,29 @@ export const secretOperations = {
   'secrets.tickNote': command({
     summary: "Tick off a note's secrets as rotated, or take the tick away.",
     input: z.object({ note: z.string().max(200), rotated: z.boolean() }),
+    callers: OWNER,
+  }),
+  'secrets.tickDeleted': command({
+    summary: 'Tick off the secrets of one kind whose messages or note were deleted, or take the tick away.',
+    input: z.object({ from: z.string().max(200), kind: z.string().max(200), rotated: z.boolean() }),
+    callers: OWNER,
+  }),
+  'secrets.scanned': query({
+    summary: "Answer once all stored text has been shown to this version's rules.",
+    input: z.object({}),
+    callers: OWNER,
+    on: 'writer',
+  }),
+  'secrets.suspects': query({
+    summary: 'List what newer rules would remove from stored text, newest first.',
+    input: z.object({}),
+    output: returns<Suspect[]>(),
+    callers: OWNER,
+  }),
+  'secrets.decide': command({
+    summary: 'Remove for good what is suspected in these messages and notes, or keep it.',
+    input: z.object({ ids: z.array(z.string().max(500)).max(100_000), remove: z.boolean() }),
+    output: returns<{ decided: number }>(),
     callers: OWNER,
   }),
 };

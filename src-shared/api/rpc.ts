@@ -5,7 +5,7 @@ import {
   JSONRPCServer,
 } from 'json-rpc-2.0';
 import type { JSONRPCRequest, JSONRPCResponse } from 'json-rpc-2.0';
-import { AfterwordError, messageOf } from '../errors.ts';
+import { AfterwordError, codeOf, messageOf } from '../errors.ts';
 import type { ErrorCode } from '../errors.ts';
 import type { Call } from './index.ts';
 
@@ -26,17 +26,22 @@ export function rpcServer(invoke: Invoke): JSONRPCServer {
     return id === undefined ? null : createJSONRPCSuccessResponse(id, result);
   });
   server.mapErrorToJSONRPCErrorResponse = (id, error: unknown) =>
-    createJSONRPCErrorResponse(id, APPLICATION_ERROR, messageOf(error), {
-      code: error instanceof AfterwordError ? error.code : 'failed',
-    });
+    createJSONRPCErrorResponse(
+      id,
+      APPLICATION_ERROR,
+      messageOf(error),
+      error instanceof AfterwordError
+        ? { code: error.code, reason: error.reason }
+        : { code: 'failed', reason: codeOf(error) },
+    );
   return server;
 }
 
 /** The result in a response, or its failure as the `AfterwordError` that it was at the other end. */
 function resultOf({ result, error }: RpcResponse): unknown {
   if (!error) return result;
-  const data = error.data as { code: ErrorCode } | undefined;
-  throw new AfterwordError(data?.code ?? 'unavailable', error.message);
+  const data = error.data as { code: ErrorCode; reason?: string } | undefined;
+  throw new AfterwordError(data?.code ?? 'unavailable', error.message, { reason: data?.reason });
 }
 
 /** The calling end of any transport that can answer a request with its response. */

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { SOURCES } from '../model.ts';
 import type { Role, Source } from '../model.ts';
 import { ChatReference } from './fields.ts';
-import { OWNER_ANYWHERE, query, returns } from './operation.ts';
+import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
 
 /** Offsets into a text, in UTF-16 units. */
 export type Range = [start: number, end: number];
@@ -79,5 +79,17 @@ export const searchOperations = {
     input: Question.extend({ chat: ChatReference, limit: z.int().min(1).max(1_000).default(50) }),
     output: returns<Passage[]>(),
     callers: OWNER_ANYWHERE,
+  }),
+  'search.status': query({
+    summary: 'Say how far the word index has been built, while searches have to wait for it.',
+    input: z.object({}),
+    output: returns<{ fraction: number } | null>(),
+    callers: OWNER,
+    on: 'writer',
+  }),
+  'search.rebuild': command({
+    summary: 'Build the word index anew, in place of one that is missing or damaged.',
+    input: z.object({}),
+    callers: [],
   }),
 };

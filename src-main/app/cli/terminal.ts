@@ -51,6 +51,10 @@ export function tell(message: string): void {
   process.stderr.write(`${printable(message)}\n`);
 }
 
+export function percent(fraction: number | undefined): string {
+  return fraction === undefined ? '' : `${Math.round(fraction * 100)}%`;
+}
+
 const PROGRESS_EVERY_MS = 500;
 
 /** At a terminal, keeps a line on stderr up to date until the work has ended. */

@@ -17,7 +17,9 @@ import { listen } from '../../platform/host/socket-server.ts';
 import type { Route } from '../../platform/host/socket-server.ts';
 import { Workspace } from '../../platform/host/workspace.ts';
 import { refreshLauncher } from '../../platform/launcher/launcher.ts';
+import { logFailure } from '../../platform/workspace/log.ts';
 import type { WorkspacePaths } from '../../platform/workspace/paths.ts';
+import { FAULTS } from '../../platform/workspace/storage-faults.ts';
 import { phoneHost } from '../phone/host.ts';
 import { check } from './dispatcher.ts';
 
@@ -45,7 +47,13 @@ export async function tryToHost(
 
   async function dispatch(caller: Caller, name: string, input: unknown): Promise<unknown> {
     const { operation, call } = check(caller, name, input);
-    if (operation.on !== 'host') return workspace.run(operation, call);
+    if (operation.on !== 'host') {
+      return workspace.run(operation, call).catch(async (error: unknown) => {
+        if (codeOf(error) !== 'no-index') throw error;
+        await dispatch('host', 'search.rebuild', {});
+        return workspace.run(operation, call);
+      });
+    }
     const result = await logged(name, () => features.run(call));
     if (operation.effect === 'write') announce();
     return result;
@@ -86,7 +94,12 @@ export async function tryToHost(
 
   let closeSocket: () => Promise<void>;
   try {
-    await security.openUnattended(ticket);
+    const opening = security.openUnattended(ticket);
+    await Promise.race([opening, workspace.upgradeBegan]);
+    opening.catch((error: unknown) => {
+      logFailure('upgrading', error);
+      workspace.refuse(FAULTS.stopped, workspace.key);
+    });
     closeSocket = await listen(paths.socket, routes).catch(withoutSocket);
   } catch (error) {
     await workspace.close();

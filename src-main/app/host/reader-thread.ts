@@ -1,4 +1,5 @@
 import { workerData } from 'node:worker_threads';
+import { SearchableDb } from '../../archive/words/word-index.ts';
 import { assistantReader } from '../../features/assistant/reader.ts';
 import { backupReader } from '../../features/backup/reader.ts';
 import { chatReader } from '../../features/chats/reader.ts';
@@ -12,8 +13,7 @@ import { recallReader } from '../../features/recall/reader.ts';
 import { secretReader } from '../../features/removed-secrets/reader.ts';
 import { searchReader } from '../../features/search/reader.ts';
 import { syncReader } from '../../features/sync/reader.ts';
-import { openForReading } from '../../platform/database/database.ts';
-import type { CheckedCall, ReaderMethods } from '../../platform/host/reader-pool.ts';
+import type { ReaderMethods } from '../../platform/host/reader-pool.ts';
 import type { ThreadData } from '../../platform/host/workspace.ts';
 import { linkToParent } from '../../platform/threads/link.ts';
 
@@ -32,17 +32,13 @@ const FEATURES = [
   backupReader,
 ];
 
-function open() {
-  const { paths, key } = workerData as ThreadData;
-  const db = openForReading(paths.database, key);
-  const features = combine(FEATURES.map((feature) => feature({ db, paths })));
-  return (call: CheckedCall) => db.transaction(() => features.run(call));
-}
-
-// Opened by the first call: until then the writer may still be creating the tables.
-let run: ReturnType<typeof open> | undefined;
+const { paths, key } = workerData as ThreadData;
+// It connects at the first call: until then the writer may still be creating the tables.
+const db = new SearchableDb(paths.database, key);
+const features = combine(FEATURES.map((feature) => feature({ db, paths })));
 
 linkToParent({
   ready() {},
-  run: (call) => logged(call.name, () => (run ??= open())(call)),
+  run: (call) => logged(call.name, () => db.transaction(() => features.run(call))),
+  close: () => db.close(),
 } satisfies ReaderMethods);

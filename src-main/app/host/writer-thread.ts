@@ -15,9 +15,11 @@ import { searchWriter } from '../../features/search/writer.ts';
 import { syncWriter } from '../../features/sync/writer.ts';
 import type { HostMethods, ThreadData, WriterMethods } from '../../platform/host/workspace.ts';
 import { linkToParent } from '../../platform/threads/link.ts';
+import type { Remote } from '../../platform/threads/link.ts';
 import { logFailure } from '../../platform/workspace/log.ts';
 import { phoneWriter } from '../phone/writer.ts';
 import { openWriter } from './open-writer.ts';
+import type { OpenWriter } from './open-writer.ts';
 
 const FEATURES = [
   chatWriter,
@@ -37,19 +39,18 @@ const FEATURES = [
 ];
 
 let features = combine([]);
-let close = () => {};
+let opened: OpenWriter | undefined;
 
-const host = linkToParent<HostMethods>({
-  open() {
-    const writer = openWriter(workerData as ThreadData, host);
-    close = () => writer.db.close();
+const host: Remote<HostMethods> = linkToParent<HostMethods>({
+  async open() {
+    const { writer } = (opened = await openWriter(workerData as ThreadData, host));
     features = combine(FEATURES.map((feature) => feature(writer)));
   },
   start: () => features.start(),
-  run: (call) => logged(call.name, () => features.run(call)),
+  run: (call) => opened?.onceFindable(() => logged(call.name, () => features.run(call))),
   async stop() {
     await features.stop();
-    close();
+    await opened?.close();
   },
 } satisfies WriterMethods);
 

@@ -1,12 +1,15 @@
 import type { Added } from '#shared/added.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
+import { setting } from '../../platform/database/settings.ts';
 
-/** Gives a function that counts what has been added since. Keys are never reused, so those are the higher ones. */
+export const messagesEverAdded = setting('messages-added', 0);
+
+/** Gives a function that counts what has been added since. Keys are never reused, so new chats have the higher ones. */
 export function countFromNow(db: ReadDb): () => Added {
-  const counter = (table: string) => {
-    const highest = db.value<number | null>(`SELECT max(key) FROM ${table}`) ?? 0;
-    return () => db.value<number>(`SELECT count(*) FROM ${table} WHERE key > ?`, highest) ?? 0;
-  };
-  const [chats, messages] = [counter('chats'), counter('messages')];
-  return () => ({ chats: chats(), messages: messages() });
+  const lastChat = db.value<number | null>('SELECT max(key) FROM chats') ?? 0;
+  const messages = messagesEverAdded.read(db);
+  return () => ({
+    chats: db.value<number>('SELECT count(*) FROM chats WHERE key > ?', lastChat) ?? 0,
+    messages: messagesEverAdded.read(db) - messages,
+  });
 }

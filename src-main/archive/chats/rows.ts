@@ -36,7 +36,10 @@ export function selectChats(db: ReadDb, clauses: string, ...values: unknown[]): 
   }));
 }
 
-/** Reads the `steps` column, which only a tool line fills. */
+/** Selects the steps of the message in the row at hand, for `parseSteps`. */
+export const STEPS = `(SELECT nullif(json_group_array(json_object('kind', kind, 'detail', detail)), '[]')
+  FROM (SELECT * FROM steps WHERE steps.message = messages.key ORDER BY number)) AS steps`;
+
 export function parseSteps(column: string | null): ToolStep[] | undefined {
   return column === null ? undefined : (JSON.parse(column) as ToolStep[]);
 }
@@ -53,7 +56,7 @@ interface MessageRow {
 /** Messages chosen by the SQL that follows `FROM entries`, with `messages` joined. */
 export function selectMessages(db: ReadDb, clauses: string, ...values: unknown[]): Message[] {
   const rows = db.all<MessageRow>(
-    `SELECT messages.id, role, text, at, undone, steps FROM entries JOIN messages ON messages.key = message ${clauses}`,
+    `SELECT messages.id, role, text, at, undone, ${STEPS} FROM entries JOIN messages ON messages.key = message ${clauses}`,
     ...values,
   );
   return rows.map(({ id, role, text, at, undone, steps }) => ({

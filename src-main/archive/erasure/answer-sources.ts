@@ -1,4 +1,5 @@
 import type { ReadDb } from '../../platform/database/database.ts';
+import { wentWithItsChat } from '../tombstones/chat-deletions.ts';
 import { isErased } from '../tombstones/tombstones.ts';
 
 /** The ids of all that an answer drew on. Its citation `[n]` is the nth. */
@@ -7,7 +8,9 @@ export function sourcesOf(db: ReadDb, answer: string): string[] {
 }
 
 export function hasErasedSource(db: ReadDb, sources: readonly string[]): boolean {
-  return sources.some((id) => isErased(db, 'message', id) || isErased(db, 'note', id));
+  return sources.some(
+    (id) => isErased(db, 'message', id) || isErased(db, 'note', id) || wentWithItsChat(db, id),
+  );
 }
 
 /** A message as it leaves this workspace. An answer takes its sources along, to be erased with them there too. */

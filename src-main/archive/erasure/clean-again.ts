@@ -1,68 +1,60 @@
-import { outdateProject } from '../../features/sync/ledger.ts';
-import { AMONG } from '../../platform/database/database.ts';
 import type { WriteDb } from '../../platform/database/database.ts';
 import type { Cleaner } from '../../text/cleaning/clean.ts';
-import type { CleanMessage } from '../../text/messages/arrival.ts';
-import { refreshChat } from '../chats/store.ts';
+import { isSameWording } from '../../text/messages/content.ts';
+import { inBatch } from '../chats/batch.ts';
+import { reviseMessage } from '../chats/messages.ts';
+import type { StoredMessage } from '../chats/messages.ts';
 import { cleanFolderNames } from '../folders/cleaning.ts';
 import { cleanNotesAgain } from '../notes/store.ts';
-import { withoutForgotten } from '../projects/veils.ts';
-import { nextRevision } from '../schema/revisions.ts';
-import { indexMessages, unindexMessages } from '../words/message-index.ts';
-import { messagesByKey } from './stored-messages.ts';
+import { amend, mergeStamped, readStamped } from '../schema/stamped.ts';
+import type { Stamped } from '../schema/stamped.ts';
 
-const TITLES = [
-  ['chats', 'agent_title'],
-  ['chats', 'chosen_title'],
-  ['projects', 'name'],
-] as const;
+/** The short texts that rows hold, and how each is cleaned. */
+const LABELS = {
+  chats: { agent_title: 'title', chosen_title: 'title', folder: 'name', branch: 'name', model: 'name' },
+  notes: { folder: 'name' },
+  projects: { name: 'title' },
+} as const;
+type Labelled = keyof typeof LABELS;
 
-/** Runs stored messages through a cleaner whose rules have changed. Says whether any changed. */
-export function cleanMessagesAgain(db: WriteDb, cleaner: Cleaner, keys: readonly number[]): boolean {
-  const altered = new Map<number, CleanMessage>();
-  for (const stored of messagesByKey(db, keys)) {
-    const clean = cleaner.message({ ...stored, position: 0 });
-    if (clean.secrets?.length !== (stored.secrets?.length ?? 0)) altered.set(stored.key, clean);
-  }
-  if (altered.size === 0) return false;
-
-  unindexMessages(db, [...altered.keys()]);
-  for (const [key, { text, steps, secrets }] of altered) {
-    db.run(
-      'UPDATE messages SET text = ?, steps = ?, secrets = ? WHERE key = ?',
-      text,
-      steps ? JSON.stringify(steps) : null,
-      JSON.stringify(secrets),
-      key,
-    );
-  }
-  const revision = nextRevision(db);
-  const chats = db.column<number>(
-    `UPDATE entries SET revision = ? WHERE message ${AMONG} RETURNING chat`,
-    revision,
-    JSON.stringify([...altered.keys()]),
-  );
-  for (const chat of new Set(chats)) refreshChat(db, chat, revision);
-  indexMessages(db, altered);
-  return true;
+/** The row with its labels cleaned, in a way that beats the original on every device. The same row if they were clean. */
+export function withCleanLabels(cleaner: Cleaner, table: Labelled, row: Stamped): Stamped {
+  return Object.entries(LABELS[table]).reduce((amended, [field, how]) => {
+    const label = row.fields[field];
+    return typeof label === 'string' ? amend(amended, field, cleaner[how](label)) : amended;
+  }, row);
 }
 
-/** A project's name counts as a title. Says whether any changed. */
-export function cleanTitlesAndNotesAgain(db: WriteDb, cleaner: Cleaner): boolean {
-  const changes = () => db.value<number>('SELECT total_changes()');
-  const before = changes();
-  cleanFolderNames(db, withoutForgotten(db));
-  for (const [table, field] of TITLES) {
-    const titles = db.all<{ id: string; title: string }>(
-      `SELECT id, ${field} AS title FROM ${table} WHERE ${field} IS NOT NULL`,
-    );
-    for (const { id, title } of titles) {
-      const clean = cleaner.title(title);
-      if (clean === title) continue;
-      db.run(`UPDATE ${table} SET ${field} = ?, revision = ? WHERE id = ?`, clean, nextRevision(db), id);
-      if (table === 'projects') outdateProject(db, id);
-    }
+/** Runs stored messages through a cleaner whose rules have changed. Says whether any changed. */
+export function cleanMessagesAgain(
+  db: WriteDb,
+  cleaner: Cleaner,
+  messages: readonly StoredMessage[],
+): boolean {
+  const altered = messages
+    .map((stored) => ({ stored, clean: cleaner.message({ ...stored, position: 0 }) }))
+    .filter(({ stored, clean }) => !isSameWording(stored, clean));
+  if (altered.length > 0)
+    inBatch(db, (batch) => altered.forEach(({ stored, clean }) => reviseMessage(batch, stored, clean)));
+  return altered.length > 0;
+}
+
+/** Says whether any changed. */
+export function cleanLabelsAndNotesAgain(db: WriteDb, cleaner: Cleaner): boolean {
+  cleanFolderNames(db, cleaner.name);
+  let hasChanged = cleanNotesAgain(db, cleaner);
+  for (const table of Object.keys(LABELS) as Labelled[]) {
+    for (const id of db.column<string>(`SELECT id FROM ${table}`))
+      hasChanged = cleanLabels(db, cleaner, table, id) || hasChanged;
   }
-  cleanNotesAgain(db, cleaner);
-  return changes() !== before;
+  return hasChanged;
+}
+
+export function cleanLabels(db: WriteDb, cleaner: Cleaner, table: Labelled, id: string): boolean {
+  const row = readStamped(db, table, Object.keys(LABELS[table]), id) as Stamped;
+  const clean = withCleanLabels(cleaner, table, row);
+  if (clean === row) return false;
+  mergeStamped(db, table, clean);
+  db.run(`UPDATE ${table} SET retracted = revision WHERE id = ?`, id);
+  return true;
 }

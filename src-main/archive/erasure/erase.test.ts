@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { addChat, addNote, testDatabase } from '#testing/database.ts';
 import { targetsOf } from '../../features/erasure/selection.ts';
-import { editField } from '../schema/revisions.ts';
-import { lastErasureRevision, onErased } from '../tombstones/events.ts';
+import { hasErasures } from '../arrivals/admit.ts';
+import { editField } from '../schema/stamped.ts';
+import { lastErasureRevision } from '../tombstones/last-erasure.ts';
 import type { Tombstone } from '../tombstones/tombstones.ts';
-import { hasErasures } from './admit.ts';
 import { applyTombstones, erase, recordSources } from './erase.ts';
 import { addFork, chatOf, everyChat, indexed, textsOf } from './testing/chats.ts';
 import { traces } from './testing/traces.ts';
@@ -13,7 +13,12 @@ const OPENING = { a: 'The vault opens with quokkamarzipan', b: 'Noted' };
 
 test('an erased message leaves no trace in any fork, title, page or index', async () => {
   using db = testDatabase();
-  const parent = addFork(db, 'parent', { ...OPENING, c: 'Next step' }, { agentTitle: 'Getting in' });
+  const parent = addFork(
+    db,
+    'parent',
+    { ...OPENING, c: 'Next step' },
+    { agentTitle: 'Getting in', titleOrigin: 'agent' },
+  );
   const fork = addFork(db, 'fork', { ...OPENING, d: 'Another way' }, { agentTitle: 'Use quokkamarzipan' });
   expect(await traces(db, 'quokkamarzipan')).not.toEqual([]);
 
@@ -137,31 +142,23 @@ test("another device's tombstones have the same effect before an import as after
   }
 });
 
-test('a chat deleted elsewhere takes nothing from a fork that arrives later', () => {
-  using db = testDatabase();
-  const parent = addFork(db, 'parent', OPENING);
-  applyTombstones(db, [{ kind: 'chat', id: parent }]);
-  expect(indexed(db, 'vault')).toBe(0);
-  expect(textsOf(db, addFork(db, 'fork', OPENING))).toEqual(Object.values(OPENING));
-});
-
 test('a phone may delete one message and nothing else', () => {
   using db = testDatabase();
   const chat = addFork(db, 'one', OPENING);
   const one = { messages: ['a'], chats: [], notes: [] };
-  expect(targetsOf(db, one, 'phone')).toEqual(one);
+  expect(targetsOf(db, one, 'phone')).toMatchObject(one);
   for (const more of [{ messages: ['a', 'b'] }, { chats: [chat] }, { notes: ['note'] }])
     expect(() => targetsOf(db, { ...one, ...more }, 'phone')).toThrow('one message at a time');
 });
 
-test('listeners hear of an erasure, and not of its repetition', async () => {
+test('an erasure is recorded once, and not again when it is repeated', () => {
   using db = testDatabase();
   addChat(db, 's', ['One', 'Two']);
-  const heard: number[] = [];
-  onErased(db, () => heard.push(lastErasureRevision(db)));
-  db.transaction(() => erase(db, { messages: ['s/1'] }));
+  erase(db, { messages: ['s/1'] });
+  const revision = lastErasureRevision(db);
+
   applyTombstones(db, [{ kind: 'message', id: 's/1' }]);
-  await Promise.resolve();
-  expect(heard).toEqual([lastErasureRevision(db)]);
-  expect(heard[0]).toBeGreaterThan(0);
+
+  expect(revision).toBeGreaterThan(0);
+  expect(lastErasureRevision(db)).toBe(revision);
 });

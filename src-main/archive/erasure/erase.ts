@@ -1,25 +1,78 @@
 import { AMONG } from '../../platform/database/database.ts';
 import type { WriteDb } from '../../platform/database/database.ts';
-import { refreshChat } from '../chats/store.ts';
-import { editField, nextRevision } from '../schema/revisions.ts';
-import { hasTombstone, writeTombstones } from '../tombstones/tombstones.ts';
+import { setting } from '../../platform/database/settings.ts';
+import { cutLateInheritance } from '../arrivals/heirs.ts';
+import { inBatch } from '../chats/batch.ts';
+import { keysOf } from '../chats/messages.ts';
+import { noteRemoval } from '../schema/revisions.ts';
+import { editField } from '../schema/stamped.ts';
+import { noteChatDeletion } from '../tombstones/chat-deletions.ts';
+import type { WholeChatDeletion } from '../tombstones/chat-deletions.ts';
+import { recordErasure } from '../tombstones/last-erasure.ts';
+import { hasTombstone, makeFinal, markThinned, writeTombstones } from '../tombstones/tombstones.ts';
 import type { Tombstone, TombstoneKind } from '../tombstones/tombstones.ts';
-import { unindexMessages, unindexNote } from '../words/message-index.ts';
-import { markThinned } from './admit.ts';
 import { hasErasedSource } from './answer-sources.ts';
+import { thinKeptRecords } from './kept-records.ts';
 import { planErasure } from './plan.ts';
 import type { Plan, Targets } from './plan.ts';
+import { keepSecretsListed } from './secrets-to-rotate.ts';
 
-/** Erases for good, inside the caller's transaction. Await `scrub` after it before reporting it as done. */
+/** Erases for good, inside the caller's transaction. The text is on disk until the next scrub has ended. */
 export function erase(db: WriteDb, targets: Targets): Plan {
-  return carryOut(db, planErasure(db, targets));
+  const plan = planErasure(db, targets);
+  carryOut(db, plan, 'here');
+  finishErasure(db);
+  return plan;
 }
 
-function carryOut(db: WriteDb, plan: Plan): Plan {
-  removeRows(db, plan);
+/** The point of no return. */
+export function finishErasure(db: WriteDb): void {
+  makeFinal(db);
+  thinKeptRecords(db);
+}
+
+/** Removes the rows, and writes tombstones that are still pending. */
+export function carryOut(db: WriteDb, plan: Plan, decided: 'here' | 'elsewhere'): void {
+  for (const chat of plan.chats) listMessagesOf(db, chat, decided);
+  keepSecretsListed(db, plan);
   writeTombstones(db, plan.tombstones);
   for (const { id } of plan.thinned) markThinned(db, id);
-  return plan;
+  removeRows(db, plan);
+}
+
+function listMessagesOf(db: WriteDb, { key, id, parentId }: Plan['chats'][number], decided: string): void {
+  const held = 'FROM entries AS own JOIN messages ON messages.key = own.message';
+  const messages = db.column<string>(`SELECT id ${held} WHERE chat = ?`, key);
+  // Of a deletion made elsewhere, a chat that is here now may still be the younger.
+  const spared = db.column<string>(
+    `SELECT DISTINCT id FROM entries AS own JOIN entries AS other USING (message) JOIN chats ON key = other.chat
+    WHERE own.chat = :key AND other.chat != :key AND :isHere`,
+    { key, isHere: Number(decided === 'here') },
+  );
+  if (noteChatDeletion(db, { id, at: Date.now(), parentId, spared, messages })) reopenDeletion(db, id);
+}
+
+/** It travels again once it is final. */
+function reopenDeletion(db: WriteDb, id: string): void {
+  db.run('UPDATE chat_deletions SET revision = NULL WHERE id = ?', id);
+}
+
+/** A session is given passages before it has a chat, so no foreign key can tie the two. */
+export const RECALLS_OF_CHATS = `session_id IN (SELECT session_id FROM chats WHERE key ${AMONG})`;
+
+function removeRows(db: WriteDb, { messages, chats, notes, thinned }: Plan): void {
+  db.run(`DELETE FROM recalls WHERE ${RECALLS_OF_CHATS}`, keysOf(chats));
+  db.run(`DELETE FROM chats WHERE key ${AMONG}`, keysOf(chats));
+  db.run(`DELETE FROM messages WHERE key ${AMONG}`, keysOf(messages));
+  db.run(`DELETE FROM notes WHERE id ${AMONG}`, JSON.stringify(notes));
+  noteRemoval(db);
+  inBatch(db, ({ touch }) => {
+    for (const { key, id, losesAgentTitle, losesChosenTitle } of thinned) {
+      if (losesAgentTitle) editField(db, 'chats', id, 'agent_title', null);
+      if (losesChosenTitle) editField(db, 'chats', id, 'chosen_title', null);
+      touch([key], 'retracted');
+    }
+  });
 }
 
 /** Takes in the erasures of another device or a backup. Call it before storing anything else from there. */
@@ -27,42 +80,68 @@ export function applyTombstones(db: WriteDb, tombstones: readonly Tombstone[]): 
   const fresh = tombstones.filter((tombstone) => !hasTombstone(db, tombstone));
   if (fresh.length === 0) return;
   const ids = (of: TombstoneKind) => fresh.filter(({ kind }) => kind === of).map(({ id }) => id);
-  carryOut(
-    db,
-    planErasure(db, { messages: ids('message'), chats: ids('chat'), notes: ids('note') }, 'elsewhere'),
-  );
+  const targets = {
+    messages: ids('message'),
+    chats: ids('chat'),
+    notes: ids('note'),
+    prompts: ids('prompt'),
+  };
+  carryOut(db, planErasure(db, targets), 'elsewhere');
   writeTombstones(db, fresh);
-  db.run(
-    `UPDATE chats SET agent_title = NULL, revision = ? WHERE agent_title NOT NULL AND id ${AMONG}`,
-    nextRevision(db),
-    JSON.stringify(ids('title')),
+  const titled = `SELECT id FROM chats WHERE agent_title NOT NULL AND id ${AMONG}`;
+  for (const id of db.column<string>(titled, JSON.stringify(ids('title'))))
+    editField(db, 'chats', id, 'agent_title', null);
+  finishErasure(db);
+}
+
+/** Takes in when chats were deleted elsewhere, and what they held. */
+export function applyChatDeletions(
+  db: WriteDb,
+  deletions: readonly (WholeChatDeletion & { thinned: boolean })[],
+): void {
+  for (const { id, thinned } of deletions) if (thinned) markThinned(db, id);
+  const news = deletions.filter((deletion) => noteChatDeletion(db, deletion));
+  if (news.length === 0) return;
+  const ids = JSON.stringify(news.map(({ id }) => id));
+  applyTombstones(
+    db,
+    news.map(({ id }) => ({ kind: 'chat', id })),
   );
+  db.run(`UPDATE chat_deletions SET revision = ? WHERE id ${AMONG}`, recordErasure(db), ids);
+
+  const listed = `SELECT message FROM deleted_with WHERE chat ${AMONG}`;
+  const holders = db.all<{ key: number; id: string }>(
+    `SELECT DISTINCT chats.key, chats.id FROM messages JOIN entries ON message = messages.key
+    JOIN chats ON chats.key = chat WHERE messages.id IN (${listed})`,
+    ids,
+  );
+  inBatch(db, (batch) => holders.forEach((holder) => cutLateInheritance(batch, holder)));
+  const answers = `SELECT answer FROM answer_sources WHERE source IN (${listed}) AND source NOT IN (SELECT id FROM messages)`;
+  erase(db, { messages: db.column<string>(answers, ids) });
 }
 
 /** Ties a stored answer to the messages and notes that it drew on, so that it goes when any of them does. */
 export function recordSources(db: WriteDb, answer: string, sources: readonly string[]): void {
+  if (!db.value('SELECT 1 FROM messages WHERE id = ?', answer)) return;
   for (const [index, source] of sources.entries())
-    db.run('INSERT OR IGNORE INTO answer_sources VALUES (?, ?, ?)', source, answer, index + 1);
+    db.insert('answer_sources', { source, answer, number: index + 1 });
   if (hasErasedSource(db, sources)) erase(db, { messages: [answer] });
 }
 
-export function removeRows(db: WriteDb, { messages, chats, notes, thinned }: Plan): void {
-  const messageKeys = messages.map(({ key }) => key);
-  const chatKeys = JSON.stringify(chats.map(({ key }) => key));
-  unindexMessages(db, messageKeys);
-  for (const key of db.column<number>(`SELECT key FROM notes WHERE id ${AMONG}`, JSON.stringify(notes)))
-    unindexNote(db, key);
-  db.run(`DELETE FROM entries WHERE chat ${AMONG}`, chatKeys);
-  db.run(`DELETE FROM entries WHERE message ${AMONG}`, JSON.stringify(messageKeys));
-  db.run(`DELETE FROM messages WHERE key ${AMONG}`, JSON.stringify(messageKeys));
-  db.run(`DELETE FROM chats WHERE key ${AMONG}`, chatKeys);
-  db.run(`DELETE FROM notes WHERE id ${AMONG}`, JSON.stringify(notes));
+export const lastClearing = setting<{ at: number; revision: number } | null>('last-clearing', null);
 
-  for (const { key, id, losesAgentTitle, losesChosenTitle } of thinned) {
-    if (losesAgentTitle) db.run('UPDATE chats SET agent_title = NULL WHERE key = ?', key);
-    if (losesChosenTitle) editField(db, 'chats', id, 'chosen_title', null);
-    refreshChat(db, key, nextRevision(db));
-    // It gets no tombstone: should its session go on, the new turns are welcome.
-    db.run('DELETE FROM chats WHERE key = ? AND message_count = 0', key);
-  }
+/** Empties the archive with no tombstones, which would erase it all on the user's other computers too. */
+export function clearArchive(db: WriteDb): void {
+  const tables = [
+    'chats',
+    'messages',
+    'notes',
+    'projects',
+    'folder_links',
+    'orphaned_secrets',
+    'kept_records',
+  ];
+  for (const table of tables) db.run(`DELETE FROM ${table}`);
+  noteRemoval(db);
+  lastClearing.write(db, { at: Date.now(), revision: recordErasure(db) });
 }

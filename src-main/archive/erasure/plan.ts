@@ -1,35 +1,46 @@
 import type { Erased } from '#shared/api/erasure.ts';
 import { AMONG } from '../../platform/database/database.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
+import { goesWith } from '../../text/messages/titles.ts';
+import type { Title } from '../../text/messages/titles.ts';
+import { keysOf, storedMessages } from '../chats/messages.ts';
+import type { StoredMessage } from '../chats/messages.ts';
 import { isErased } from '../tombstones/tombstones.ts';
 import type { Tombstone, TombstoneKind } from '../tombstones/tombstones.ts';
-import { messagesByKey } from './stored-messages.ts';
-import type { StoredMessage } from './stored-messages.ts';
-import { echoes, quotes, searchableText } from './titles.ts';
+import { promptTombstones } from './twins.ts';
 
 /** What to erase, by id. */
 export interface Targets {
   messages?: readonly string[];
   chats?: readonly string[];
   notes?: readonly string[];
+  /** Chats that lose messages, and whose titles the user wants gone with them. */
+  titles?: readonly string[];
+  /** Tombstones that describe prompts erased elsewhere. */
+  prompts?: readonly string[];
 }
 
 interface ChatRow {
   key: number;
   id: string;
+  parentId: string | null;
   agentTitle: string | null;
+  titleOrigin: Title['origin'];
   chosenTitle: string | null;
+  messageCount: number;
 }
 
-/** A chat that stays, with fewer messages. */
+/** A chat that loses messages without being deleted itself. */
 interface ThinnedChat extends ChatRow {
   losesAgentTitle: boolean;
   losesChosenTitle: boolean;
+  /** It loses them all, and so goes too. */
+  isEmptied: boolean;
 }
 
 /** All that goes with the targets. */
 export interface Plan {
-  messages: StoredMessage[];
+  messages: { key: number }[];
   chats: ChatRow[];
   notes: string[];
   thinned: ThinnedChat[];
@@ -38,26 +49,25 @@ export interface Plan {
   answers: number;
 }
 
-const CHAT_ROWS = 'SELECT key, id, agent_title AS agentTitle, chosen_title AS chosenTitle FROM chats';
+const CHAT_ROWS = `SELECT key, id, parent_id AS parentId, agent_title AS agentTitle, title_origin AS titleOrigin,
+  chosen_title AS chosenTitle, message_count AS messageCount FROM chats`;
 
-/**
- * A device that deleted a chat `elsewhere` has named the messages that go with it. The rest leave with no tombstone,
- * as they may belong to a fork that has yet to arrive.
- */
-export function planErasure(db: ReadDb, targets: Targets, decided: 'here' | 'elsewhere' = 'here'): Plan {
-  const { messages = [], chats = [], notes = [] } = targets;
-  const chatRows = db.all<ChatRow>(`${CHAT_ROWS} WHERE id ${AMONG}`, JSON.stringify(chats));
-  const chatKeys = chatRows.map((chat) => chat.key);
-  const unheld = heldOnlyBy(db, chatKeys);
-  const direct = new Set([...messages, ...(decided === 'here' ? unheld : [])]);
-  const answers = answersFrom(db, [...direct, ...notes]).filter((id) => !direct.has(id));
-  const ids = [...direct, ...answers];
-  const leaving = JSON.stringify([...ids, ...unheld]);
-  const stored = messagesByKey(db, db.column(`SELECT key FROM messages WHERE id ${AMONG}`, leaving));
-  const thinned = thinnedChats(db, stored, new Set(chatKeys));
+export function planErasure(db: ReadDb, targets: Targets): Plan {
+  const { messages = [], chats = [], notes = [], titles = [], prompts = [] } = targets;
   const named = (kind: TombstoneKind, all: readonly string[]) => all.map((id) => ({ kind, id }));
+  const chatRows = db.all<ChatRow>(`${CHAT_ROWS} WHERE id ${AMONG}`, JSON.stringify(chats));
+  const unheld = heldOnlyBy(db, chatRows);
+
+  const twins = promptTombstones(db, messages, named('prompt', prompts));
+  const direct = new Set([...messages, ...twins.flatMap(({ kind, id }) => (kind === 'message' ? id : []))]);
+  const sources = [...direct, ...unheld.map(({ id }) => id), ...notes];
+  const answers = answersFrom(db, sources).filter((id) => !direct.has(id));
+  const ids = [...direct, ...answers];
+  const erased = storedMessages(db, `WHERE id ${AMONG}`, JSON.stringify(ids));
+  const thinned = thinnedChats(db, erased, new Set(chats), new Set(titles));
+
   return {
-    messages: stored,
+    messages: [...new Set([...erased, ...unheld].map(({ key }) => key))].map((key) => ({ key })),
     chats: chatRows,
     notes: [...notes],
     thinned,
@@ -68,23 +78,24 @@ export function planErasure(db: ReadDb, targets: Targets, decided: 'here' | 'els
       ...named('note', notes),
       ...named(
         'title',
-        thinned.filter((chat) => chat.losesAgentTitle).map((chat) => chat.id),
+        thinned.flatMap(({ id, losesAgentTitle }) => (losesAgentTitle ? id : [])),
       ),
+      ...twins,
     ],
   };
 }
 
-export function tally({ messages, chats, notes }: Plan): Erased {
-  return { messages: messages.length, chats: chats.length, notes: notes.length };
+export function tally({ messages, chats, notes, thinned }: Plan): Erased {
+  const emptied = thinned.filter(({ isEmptied }) => isEmptied);
+  return { messages: messages.length, chats: chats.length + emptied.length, notes: notes.length };
 }
 
-function heldOnlyBy(db: ReadDb, chatKeys: number[]): string[] {
-  const keys = JSON.stringify(chatKeys);
-  return db.column<string>(
-    `SELECT DISTINCT id FROM entries AS own JOIN messages ON key = own.message WHERE own.chat ${AMONG}
-       AND NOT EXISTS (SELECT 1 FROM entries WHERE message = own.message AND +chat NOT ${AMONG})`,
-    keys,
-    keys,
+function heldOnlyBy(db: ReadDb, chats: ChatRow[]): { key: number; id: string }[] {
+  return db.all(
+    `SELECT DISTINCT key, id FROM entries AS own JOIN messages ON key = own.message WHERE own.chat ${AMONG}
+    AND NOT EXISTS (SELECT 1 FROM entries WHERE message = own.message AND +chat NOT ${AMONG})`,
+    keysOf(chats),
+    keysOf(chats),
   );
 }
 
@@ -92,33 +103,40 @@ function heldOnlyBy(db: ReadDb, chatKeys: number[]): string[] {
 function answersFrom(db: ReadDb, sources: string[]): string[] {
   return db.column<string>(
     `WITH RECURSIVE drawn (id) AS (
-       SELECT answer FROM answer_sources WHERE source ${AMONG}
-       UNION SELECT answer FROM answer_sources JOIN drawn ON source = id
-     ) SELECT id FROM drawn`,
+      SELECT answer FROM answer_sources WHERE source ${AMONG}
+      UNION SELECT answer FROM answer_sources JOIN drawn ON source = id
+    ) SELECT id FROM drawn`,
     JSON.stringify(sources),
   );
 }
 
-function thinnedChats(db: ReadDb, messages: StoredMessage[], leaving: Set<number>): ThinnedChat[] {
+function thinnedChats(
+  db: ReadDb,
+  messages: StoredMessage[],
+  leaving: Set<string>,
+  untitled: Set<string>,
+): ThinnedChat[] {
   const byKey = new Map(messages.map((message) => [message.key, message]));
-  const entries = db.all<{ chat: number; message: number }>(
-    `SELECT chat, message FROM entries WHERE message ${AMONG}`,
-    JSON.stringify([...byKey.keys()]),
-  );
-  const staying = Map.groupBy(
-    entries.filter(({ chat }) => !leaving.has(chat)),
+  const entries = Map.groupBy(
+    db.all<{ chat: number; message: number }>(
+      `SELECT chat, message FROM entries WHERE message ${AMONG}`,
+      keysOf(messages),
+    ),
     ({ chat }) => chat,
   );
   return db
-    .all<ChatRow>(`${CHAT_ROWS} WHERE key ${AMONG}`, JSON.stringify([...staying.keys()]))
+    .all<ChatRow>(`${CHAT_ROWS} WHERE key ${AMONG}`, JSON.stringify([...entries.keys()]))
+    .filter(({ id }) => !leaving.has(id))
     .map((chat) => {
-      const lost = (staying.get(chat.key) ?? []).flatMap(({ message }) => byKey.get(message) ?? []);
-      const texts = lost.map(searchableText);
-      const opening = firstPrompt(db, chat.key);
+      const lost = (entries.get(chat.key) ?? []).flatMap(({ message }) => byKey.get(message) ?? []);
+      const losesOpening = byKey.has(firstPrompt(db, chat.key) ?? 0);
+      const loses = (text: string | null, origin: Title['origin']) =>
+        text !== null && (untitled.has(chat.id) || goesWith({ text, origin }, lost, losesOpening));
       return {
         ...chat,
-        losesAgentTitle: lost.some(({ key }) => key === opening) || echoes(chat.agentTitle ?? '', texts),
-        losesChosenTitle: quotes(chat.chosenTitle ?? '', texts),
+        losesAgentTitle: loses(chat.agentTitle, chat.titleOrigin),
+        losesChosenTitle: loses(chat.chosenTitle, 'user'),
+        isEmptied: lost.length === chat.messageCount,
       };
     });
 }

@@ -3,9 +3,9 @@ import { UNDO_SECONDS } from '#shared/erasure.ts';
 import { addNote, testDatabase } from '#testing/database.ts';
 import { UndoPeriod } from '../../features/erasure/undo-period.ts';
 import type { WriteDb } from '../../platform/database/database.ts';
-import { editField } from '../schema/revisions.ts';
-import { lastErasureRevision } from '../tombstones/events.ts';
-import { hasErasures } from './admit.ts';
+import { hasErasures } from '../arrivals/admit.ts';
+import { editField } from '../schema/stamped.ts';
+import { lastErasureRevision } from '../tombstones/last-erasure.ts';
 import { forget } from './forget.ts';
 import { addFork, chatOf, everyChat, indexed, textsOf } from './testing/chats.ts';
 
@@ -42,7 +42,12 @@ test('turns and forks that arrive during the undo period are not lost by undoing
   const period = periodOf(db);
   const deletion = period.begin({ chats: [chat] });
   addFork(db, 'one', { ...TEXTS, c: 'New turn' });
-  const fork = addFork(db, 'fork', { ...TEXTS, d: 'Forked' }, { agentTitle: 'Vault' });
+  const fork = addFork(
+    db,
+    'fork',
+    { ...TEXTS, d: 'Forked' },
+    { agentTitle: 'Vault', forkedAt: Date.now() + 1 },
+  );
   expect(everyChat(db).map(({ id }) => textsOf(db, id))).toEqual([['Forked']]);
 
   period.undo(deletion);
@@ -58,9 +63,9 @@ test('the deletion becomes final when the time is up', () => {
   const period = periodOf(db);
   const deletion = period.begin({ messages: ['b'] });
   vi.advanceTimersByTime(UNDO_SECONDS * 1000);
-  expect(db.column('SELECT id FROM tombstones')).toEqual([]);
+  expect(db.column('SELECT id FROM tombstones WHERE revision NOT NULL')).toEqual([]);
   vi.runAllTimers();
-  expect(db.column('SELECT id FROM tombstones')).toEqual(['b']);
+  expect(db.column('SELECT id FROM tombstones WHERE revision NOT NULL')).toEqual(['b']);
   expect(() => period.undo(deletion)).toThrow('too late');
 });
 

@@ -1,87 +1,97 @@
 import { AMONG } from '../../platform/database/database.ts';
-import type { WriteDb } from '../../platform/database/database.ts';
+import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
 import type { Arrival } from '../../text/messages/arrival.ts';
-import { messageTerms } from '../../text/words/terms.ts';
-import { chatKey } from '../chats/rows.ts';
-import { refreshChat, storeArrivals } from '../chats/store.ts';
-import { editField, nextRevision } from '../schema/revisions.ts';
-import { writePendingTombstones, writeTombstones } from '../tombstones/tombstones.ts';
-import type { Tombstone } from '../tombstones/tombstones.ts';
-import { indexMessages, indexNote } from '../words/message-index.ts';
-import { markThinned } from './admit.ts';
-import { removeRows } from './erase.ts';
+import { storeArrivals } from '../arrivals/store.ts';
+import { inBatch } from '../chats/batch.ts';
+import { keysOf } from '../chats/messages.ts';
+import { keepAllPrivate } from '../projects/keeping.ts';
+import { renewKey } from '../schema/revisions.ts';
+import { nextRevision } from '../schema/revisions.ts';
+import { editField } from '../schema/stamped.ts';
+import { withdrawPending } from '../tombstones/tombstones.ts';
+import { carryOut, RECALLS_OF_CHATS } from './erase.ts';
 import { planErasure } from './plan.ts';
 import type { Plan, Targets } from './plan.ts';
-import { keysOf } from './stored-messages.ts';
 
 // The rows go at once, so no query can show them and no crash can bring them back. Only memory holds a copy.
 
 type Row = Record<string, unknown>;
+const OWNERS = ['chats', 'messages', 'notes'] as const;
+type Owner = (typeof OWNERS)[number];
 
 export interface Undo {
   plan: Plan;
-  rows: Record<'chats' | 'messages' | 'notes' | 'entries', Row[]>;
+  owners: Record<Owner, Row[]>;
+  /** The rows that go with those, by table. */
+  dependents: [table: string, rows: Row[]][];
   thinnedBefore: string[];
 }
 
 /** Erases, but keeps the tombstones from other devices until `finishErasure`. */
 export function beginErasure(db: WriteDb, targets: Targets): Undo {
   const plan = planErasure(db, targets);
-  const undo = {
-    plan,
-    rows: copyRows(db, plan),
-    thinnedBefore: db.column<string>('SELECT id FROM thinned_chats'),
+  const leaving = [...plan.chats, ...plan.thinned.filter(({ isEmptied }) => isEmptied)];
+  const owners = {
+    chats: copyRows(db, 'chats', `key ${AMONG}`, keysOf(leaving)),
+    messages: copyRows(db, 'messages', `key ${AMONG}`, keysOf(plan.messages)),
+    notes: copyRows(db, 'notes', `id ${AMONG}`, JSON.stringify(plan.notes)),
   };
-  removeRows(db, plan);
-  writePendingTombstones(db, plan.tombstones);
-  for (const { id } of plan.thinned) markThinned(db, id);
-  return undo;
-}
-
-export function finishErasure(db: WriteDb): void {
-  writeTombstones(db, db.all<Tombstone>('DELETE FROM pending_tombstones RETURNING kind, id'));
+  const dependents = foreignKeys(db).map(({ table, column, owner, target }): [string, Row[]] => [
+    table,
+    copyRows(db, table, `${column} ${AMONG}`, JSON.stringify(owners[owner].map((row) => row[target]))),
+  ]);
+  dependents.push(['recalls', copyRows(db, 'recalls', RECALLS_OF_CHATS, keysOf(plan.chats))]);
+  const thinnedBefore = db.column<string>('SELECT id FROM thinned_chats');
+  carryOut(db, plan, 'here');
+  return { plan, owners, dependents, thinnedBefore };
 }
 
 /** Puts everything back, and then stores what was turned away meanwhile. */
-export function undoErasure(db: WriteDb, { plan, rows, thinnedBefore }: Undo, heldBack: Arrival[]): void {
-  const revision = nextRevision(db);
-  db.run('DELETE FROM pending_tombstones');
+export function undoErasure(db: WriteDb, { plan, owners, dependents, thinnedBefore }: Undo): void {
+  withdrawPending(db);
   db.run(`DELETE FROM thinned_chats WHERE id NOT ${AMONG}`, JSON.stringify(thinnedBefore));
-  for (const { title: _generated, ...chat } of rows.chats) db.copyIn('chats', chat);
-  for (const message of rows.messages) db.copyIn('messages', message);
-  for (const note of rows.notes) db.copyIn('notes', { ...note, revision });
-
-  // A chat that was left empty comes back under a new key if its session goes on.
-  const keys = new Map(rows.chats.map(({ key, id }) => [key, chatKey(db, String(id))]));
-  for (const entry of rows.entries) db.copyIn('entries', { ...entry, chat: keys.get(entry.chat), revision });
-  for (const { id, agentTitle, chosenTitle, losesAgentTitle, losesChosenTitle } of plan.thinned) {
-    if (losesAgentTitle) db.run('UPDATE chats SET agent_title = ? WHERE id = ?', agentTitle, id);
-    if (losesChosenTitle) editField(db, 'chats', id, 'chosen_title', chosenTitle);
-  }
-  for (const key of keys.values()) refreshChat(db, Number(key), revision);
-
-  indexMessages(
+  const revision = nextRevision(db);
+  inBatch(db, ({ touch }) => {
+    const putBack = (table: string, row: Row) =>
+      db.insert(table, 'revision' in row ? { ...row, revision } : row);
+    for (const table of OWNERS) {
+      // One that has come back meanwhile takes its old key, and so its old belongings.
+      for (const row of owners[table])
+        if (!putBack(table, row).changes) db.run(`UPDATE ${table} SET key = ? WHERE id = ?`, row.key, row.id);
+    }
+    for (const [table, rows] of dependents) for (const row of rows) putBack(table, row);
+    // The index may have passed their old keys by, or been built anew without them.
+    for (const table of ['messages', 'notes'] as const) {
+      for (const { key, id } of owners[table]) {
+        const renewed = renewKey(db, table, Number(key));
+        if (table === 'messages') touch(db.column('SELECT chat FROM entries WHERE message = ?', renewed));
+        db.run('DELETE FROM orphaned_secrets WHERE holder = ?', id);
+      }
+    }
+    for (const { id, agentTitle, chosenTitle, losesAgentTitle, losesChosenTitle } of plan.thinned) {
+      if (losesAgentTitle) editField(db, 'chats', id, 'agent_title', agentTitle);
+      if (losesChosenTitle) editField(db, 'chats', id, 'chosen_title', chosenTitle);
+    }
+  });
+  keepAllPrivate(db);
+  const heldBack = db.column<string>('SELECT arrival FROM held_back ORDER BY sequence');
+  db.run('DELETE FROM held_back');
+  storeArrivals(
     db,
-    new Map(
-      plan.messages.map((message) => [
-        message.key,
-        { ...message, position: 0, terms: messageTerms(message) },
-      ]),
-    ),
+    heldBack.map((json) => JSON.parse(json) as Arrival),
   );
-  for (const { key } of rows.notes) indexNote(db, Number(key));
-  storeArrivals(db, heldBack);
 }
 
-function copyRows(db: WriteDb, { messages, chats, thinned, notes }: Plan): Undo['rows'] {
-  return {
-    chats: db.all(`SELECT * FROM chats WHERE key ${AMONG}`, keysOf([...chats, ...thinned])),
-    messages: db.all(`SELECT * FROM messages WHERE key ${AMONG}`, keysOf(messages)),
-    notes: db.all(`SELECT * FROM notes WHERE id ${AMONG}`, JSON.stringify(notes)),
-    entries: db.all(
-      `SELECT * FROM entries WHERE chat ${AMONG} OR message ${AMONG}`,
-      keysOf(chats),
-      keysOf(messages),
-    ),
-  };
+function copyRows(db: ReadDb, table: string, condition: string, value: string): Row[] {
+  const columns = db.column<string>('SELECT name FROM pragma_table_info(?)', table);
+  return db.all(`SELECT "${columns.join('", "')}" FROM ${table} WHERE ${condition}`, value);
+}
+
+/** Asked of the schema, so that a table added later is not forgotten. */
+function foreignKeys(db: ReadDb) {
+  return db.all<{ table: string; column: string; owner: Owner; target: string }>(
+    `SELECT name AS "table", "from" AS "column", "table" AS owner, coalesce("to", 'key') AS target
+    FROM sqlite_schema, pragma_foreign_key_list(name) WHERE type = 'table' AND owner ${AMONG}`,
+    JSON.stringify(OWNERS),
+  );
 }

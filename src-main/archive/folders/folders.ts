@@ -6,7 +6,7 @@ import { isFolder, realFolder } from '../../platform/files/checkouts.ts';
 import { keepAllPrivate } from '../projects/keeping.ts';
 import { linkedProjects, projectForFolder } from '../projects/placement.ts';
 import { ensureProject, projectNamed } from '../projects/projects.ts';
-import { editField } from '../schema/revisions.ts';
+import { editField } from '../schema/stamped.ts';
 import { itemsFrom } from './contents.ts';
 import { keysOf, listingOf } from './listed.ts';
 
@@ -17,7 +17,7 @@ const WITHOUT_PROJECT = `(project_id IS NULL AND stamps -> '$.project_id' IS NUL
 /** Notes with no project follow the new link at once. Chats were placed when they arrived, so they move only if asked. */
 export function linkFolder(db: WriteDb, given: string, project: string, { existing = false } = {}) {
   const folder = checkedFolder(given);
-  db.copyIn('folder_links', { ...listingOf(db, folder), project_id: ensureProject(db, project) });
+  db.insert('folder_links', { ...listingOf(db, folder), project_id: ensureProject(db, project) });
   adopt(db, 'notes', folder);
   const moved = existing ? adopt(db, 'chats', folder) : 0;
   keepAllPrivate(db);
@@ -50,7 +50,7 @@ export function unlinkFolder(db: WriteDb, folder: string, project?: string): voi
 }
 
 export function excludeFolder(db: WriteDb, given: string): void {
-  db.copyIn('excluded_folders', listingOf(db, checkedFolder(given)));
+  db.insert('excluded_folders', listingOf(db, checkedFolder(given)));
 }
 
 export function includeFolder(db: WriteDb, folder: string): void {

@@ -17,7 +17,7 @@ export function rowsOf(db: ReadDb, list: List): ListedFolder[] {
 export function replaceRow(db: WriteDb, list: List, row: ListedFolder, by: ListedFolder): void {
   const isThisRow = Object.keys(row).map((column) => `${column} IS :${column}`);
   db.run(`DELETE FROM ${list} WHERE ${isThisRow.join(' AND ')}`, row);
-  db.copyIn(list, { ...row, ...by });
+  db.insert(list, { ...row, ...by });
 }
 
 export function listedFoldersShownAs(db: ReadDb, shown: string): ListedFolder[] {

@@ -18,7 +18,7 @@ import {
   withoutForgotten,
 } from '../projects/veils.ts';
 import type { ListedFolder } from '../projects/veils.ts';
-import { editField } from '../schema/revisions.ts';
+import { editField } from '../schema/stamped.ts';
 import { itemsFrom } from './contents.ts';
 import { listedFoldersShownAs, LISTS, replaceRow, rowsOf } from './listed.ts';
 
@@ -39,7 +39,7 @@ export function relinkFolder(db: WriteDb, oldFolder: string, newFolder: string):
 
   const { earliest, latest } = timeOfMove(from, to);
   const [listed] = hasRemovedText(from) ? listedFoldersShownAs(db, from) : [];
-  db.copyIn('moved_folders', {
+  db.insert('moved_folders', {
     folder: clean(from),
     moved_to: clean(to),
     digest: listed?.key ?? (clean(from) === from ? null : veil(folderKey(from))),

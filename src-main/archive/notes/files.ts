@@ -44,7 +44,7 @@ export function cleanNoteFiles(db: WriteDb, clean: Clean): void {
 
 function save(db: WriteDb, clean: Clean, { path, noteId, version, scope, problem, guesses }: NoteFile): void {
   db.run('DELETE FROM note_files WHERE path IN (?, ?)', ...storedForms(path));
-  db.copyIn('note_files', {
+  db.insert('note_files', {
     path: veiledIfNeeded(clean, path),
     note_id: noteId,
     version,

@@ -2,7 +2,7 @@ import type { WriteDb } from '../../platform/database/database.ts';
 import { keepFor, keepPrivate, moveTo, privacyOf } from '../projects/keeping.ts';
 import { currentFolder, projectForFolder } from '../projects/placement.ts';
 import { withoutForgotten } from '../projects/veils.ts';
-import { editField } from '../schema/revisions.ts';
+import { editField } from '../schema/stamped.ts';
 import { placedUnder } from './files.ts';
 import { fillPlace } from './store.ts';
 

@@ -1,14 +1,13 @@
 import type { NoteKind } from '#shared/api/notes.ts';
 import type { Source } from '#shared/model.ts';
-import { hasChangedSince } from '../../features/notes/memory-files.ts';
 import type { WriteDb } from '../../platform/database/database.ts';
 import { deviceId } from '../../platform/database/settings.ts';
+import { hasChangedSince } from '../../platform/files/versions.ts';
 import type { Cleaner } from '../../text/cleaning/clean.ts';
 import { keepPrivate } from '../projects/keeping.ts';
 import { storedForms } from '../projects/veils.ts';
-import { nextRevision } from '../schema/revisions.ts';
+import { nextRevision, renewKey } from '../schema/revisions.ts';
 import { isErased } from '../tombstones/tombstones.ts';
-import { indexNote, unindexNote } from '../words/message-index.ts';
 import { siblingId } from './note-ids.ts';
 
 /** A note as a memory file, an agent, sync or a backup gave it, with nothing removed. */
@@ -54,7 +53,7 @@ export function storeNote(db: WriteDb, cleaner: Cleaner, note: RawNote): void {
   else if (isLater(version, stored)) {
     const isEdit = version.text !== stored.text && version.updatedAt !== stored.updatedAt + CLEANING_MS;
     if (isEdit) keepForOtherFiles(db, note, stored);
-    rewriteNote(db, stored.key, version);
+    rewriteNote(db, stored, version);
   }
   fillPlace(db, note.id, note);
   if (note.folder) keepPrivate(db, 'notes', [note.id]);
@@ -84,7 +83,7 @@ function isLater(version: Version, than: Version): boolean {
 }
 
 function insertNote(db: WriteDb, note: RawNote): void {
-  const { lastInsertRowid } = db.run(
+  db.run(
     'INSERT INTO notes (id, source, kind, device_id, name, text, updated_at, revision) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
     note.id,
     note.source,
@@ -95,33 +94,35 @@ function insertNote(db: WriteDb, note: RawNote): void {
     note.updatedAt,
     nextRevision(db),
   );
-  indexNote(db, Number(lastInsertRowid));
 }
 
-function rewriteNote(db: WriteDb, key: number, { name, text, updatedAt }: Version): void {
-  unindexNote(db, key);
+function rewriteNote(db: WriteDb, stored: Version & { key: number }, version: Version): void {
+  const isReworded = version.name !== stored.name || version.text !== stored.text;
   db.run(
-    'UPDATE notes SET name = ?, text = ?, updated_at = ?, revision = ? WHERE key = ?',
-    name,
-    text,
-    updatedAt,
-    nextRevision(db),
-    key,
+    `UPDATE notes SET name = :name, text = :text, updated_at = :updatedAt, revision = :revision
+      ${isReworded ? ', retracted = :revision, suspects = NULL' : ''} WHERE key = :key`,
+    {
+      ...version,
+      revision: nextRevision(db),
+      key: isReworded ? renewKey(db, 'notes', stored.key) : stored.key,
+    },
   );
-  indexNote(db, key);
 }
 
-/** Runs the stored notes through a cleaner whose rules have changed. */
-export function cleanNotesAgain(db: WriteDb, cleaner: Cleaner): void {
+/** Runs stored notes through a cleaner whose rules have changed. Says whether any changed. */
+export function cleanNotesAgain(db: WriteDb, cleaner: Cleaner, only?: string): boolean {
   const notes = db.all<Version & { key: number }>(
-    'SELECT key, name, text, updated_at AS updatedAt FROM notes',
+    'SELECT key, name, text, updated_at AS updatedAt FROM notes WHERE id = coalesce(?, id)',
+    only ?? null,
   );
-  for (const note of notes) {
+  const altered = notes.filter((note) => {
     const name = cleaner.title(note.name);
     const text = cleaner.text(note.text);
-    if (name === note.name && text === note.text) continue;
-    rewriteNote(db, note.key, { name, text, updatedAt: note.updatedAt + CLEANING_MS });
-  }
+    if (name === note.name && text === note.text) return false;
+    rewriteNote(db, note, { name, text, updatedAt: note.updatedAt + CLEANING_MS });
+    return true;
+  });
+  return altered.length > 0;
 }
 
 /** Gives a note the folder or project that it lacks, unless the user chose to leave it without. */

@@ -2,8 +2,9 @@
 import { AMONG } from '../../platform/database/database.ts';
 import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
 import { setting } from '../../platform/database/settings.ts';
-import { editField, nextRevision } from '../schema/revisions.ts';
-import type { Stamp } from '../schema/revisions.ts';
+import { editField } from '../schema/stamped.ts';
+import type { Stamp } from '../schema/stamped.ts';
+import { mergeStamped } from '../schema/stamped.ts';
 import { eraOf, TIME_IN_FOLDER } from './moves.ts';
 import { linksByWhereabouts } from './placement.ts';
 import { entriesOf, keptProjects, LIFTED, PRIVACY_COLUMNS, privacyIn } from './privacy.ts';
@@ -32,13 +33,7 @@ function union(entries: string[]): { value: string; stamp: Stamp } {
 function addEntries(db: WriteDb, table: Table, id: string, keptFor: string | null, added: string[]): boolean {
   const { value, stamp } = union([...entriesOf(keptFor), ...added]);
   if (value === (keptFor ?? '')) return false;
-  db.run(
-    `UPDATE ${table} SET kept_for = ?, stamps = json_set(stamps, '$.kept_for', json(?)), revision = ? WHERE id = ?`,
-    value,
-    JSON.stringify(stamp),
-    nextRevision(db),
-    id,
-  );
+  mergeStamped(db, table, { id, fields: { kept_for: value }, stamps: { kept_for: stamp } });
   return true;
 }
 

@@ -4,7 +4,8 @@ import { AfterwordError } from '#shared/errors.ts';
 import { meansNoProject, NO_PROJECT } from '#shared/project-names.ts';
 import { findNamed, foldName } from '#shared/text.ts';
 import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
-import { editField, nextRevision } from '../schema/revisions.ts';
+import { nextRevision } from '../schema/revisions.ts';
+import { editField } from '../schema/stamped.ts';
 import { keepAllPrivate } from './keeping.ts';
 import { withoutForgotten } from './veils.ts';
 

@@ -1,148 +1,107 @@
-import type { WriteDb } from '../../platform/database/database.ts';
 import type { Cleaner } from '../../text/cleaning/clean.ts';
 import { STAND_IN } from '../../text/messages/arrival.ts';
-import type { Arrival, CleanMessage } from '../../text/messages/arrival.ts';
-import { storedChat } from '../chats/rows.ts';
+import { hasOnlyGrown, isSameWording, stepCount } from '../../text/messages/content.ts';
+import { erasedAmong } from '../arrivals/admit.ts';
+import { cutLateInheritance } from '../arrivals/heirs.ts';
+import type { Batch } from '../chats/batch.ts';
+import { admitNewChat } from '../chats/facts.ts';
+import { addMessage, placeMessage, reviseMessage, spotOf, storedMessage } from '../chats/messages.ts';
+import type { Content, Spot } from '../chats/messages.ts';
+import { chatKey, storedChat } from '../chats/rows.ts';
 import type { StoredChat } from '../chats/rows.ts';
-import { dropStandIns, refreshChat, storeArrivals } from '../chats/store.ts';
-import { recordSources } from '../erasure/erase.ts';
-import { nextRevision } from '../schema/revisions.ts';
-import { isErased } from '../tombstones/tombstones.ts';
-import { hasOnlyGrown, laterContent, laterPlace, storedMessage, wording } from './messages.ts';
-import type { Content, Place } from './messages.ts';
+import { dropStandIns, isOutgrown } from '../chats/stand-ins.ts';
+import { noteSuspects } from '../chats/suspects.ts';
+import { withCleanLabels } from '../erasure/clean-again.ts';
+import { amend, compare, mergeStamped } from '../schema/stamped.ts';
+import { isErased, markThinned } from '../tombstones/tombstones.ts';
 import type { ChatRecord, MessageRecord } from './records.ts';
-import { amend, insertStamped, mergeStamped } from './stamped.ts';
-import type { Stamped } from './stamped.ts';
-import { isOutgrown } from './stand-ins.ts';
 
-const TITLES = ['agent_title', 'chosen_title'] as const;
+/** `cautious` is applied to what arrives. What `full` would remove besides is only suspected. */
+export type Cleaners = Record<'cautious' | 'full', Cleaner>;
 
-/** Merges chat records, and hands their messages to `storeArrivals` in as few batches as it can. */
-export class ChatMerge {
-  /** Some record held text that has since been erased, cleaned or replaced, or a message that has moved. */
-  outdated = false;
+/** Says whether the record held text that has since been erased, cleaned or replaced, or a message that has moved. */
+export function mergeChat(batch: Batch, cleaners: Cleaners, record: ChatRecord): boolean {
+  const { db } = batch;
+  if (isErased(db, 'chat', record.id)) return true;
+  const known = storedChat(db, record.id);
+  const kept = admissible(batch, record, known);
+  // Only a chat that has messages exists, and only messages show that a transcript has been found.
+  const isFound = known?.promptsOnly === 1 && record.fields.prompts_only === 0;
+  if (kept.length === 0 && (!known || isFound)) return true;
 
-  readonly #db: WriteDb;
-  readonly #cleaner: Cleaner;
-  #arrivals: Arrival[] = [];
-  readonly #waiting = new Set<string>();
-  #settle: (() => void)[] = [];
-  readonly #answers = new Map<string, string[]>();
-
-  constructor(db: WriteDb, cleaner: Cleaner) {
-    this.#db = db;
-    this.#cleaner = cleaner;
-  }
-
-  add(record: ChatRecord): void {
-    const db = this.#db;
-    const known = storedChat(db, record.id);
-    const kept = admissible(db, record, known);
-    this.outdated ||= kept.length < record.messages.length;
-    // Only a chat that has messages exists, and only messages show that a transcript has been found.
-    const isFound = known?.promptsOnly === 1 && record.fields.prompts_only === 0;
-    if (kept.length === 0 && (!known || isFound || isErased(db, 'chat', record.id))) return;
-    const chat = this.#mergeRow(record, known?.key);
-    if (isFound) {
-      this.flush();
-      dropStandIns(db, chat);
-    }
-    // A message is compared with what is stored, so an earlier copy of it has to be stored first.
-    if (kept.some(({ id }) => this.#waiting.has(id))) this.flush();
-    const messages = kept.flatMap((message) => this.#mergeMessage(chat, message) ?? []);
-    for (const { id, sources } of kept) if (sources) this.#answers.set(id, sources);
-    const { id, source, sessionId } = record;
-    if (messages.length > 0) this.#arrivals.push({ chat: { id, source, sessionId }, messages });
-  }
-
-  /** Stores the rest, and erases the answers that drew on something erased here. */
-  finish(): void {
-    this.flush();
-    for (const [id, sources] of this.#answers) {
-      recordSources(this.#db, id, sources);
-      this.outdated ||= isErased(this.#db, 'message', id);
-    }
-  }
-
-  flush(): void {
-    if (this.#arrivals.length > 0) storeArrivals(this.#db, this.#arrivals);
-    for (const settle of this.#settle) settle();
-    this.#arrivals = [];
-    this.#settle = [];
-    this.#waiting.clear();
-  }
-
-  #mergeRow(record: ChatRecord, known: number | undefined): number {
-    const db = this.#db;
-    let row: Stamped = record;
-    for (const field of TITLES) {
-      const title = record.fields[field];
-      const erased = field === 'agent_title' && isErased(db, 'title', record.id);
-      if (title !== null) row = amend(row, field, erased ? null : this.#cleaner.title(title));
-    }
-    let { fields } = row;
-    if (known === undefined) {
-      const identity = { source: record.source, session_id: record.sessionId };
-      insertStamped(db, 'chats', { ...row, fields: { ...fields, ...identity } });
-    } else {
-      fields = mergeStamped(db, 'chats', row);
-    }
-    this.outdated ||= TITLES.some((field) => ![null, fields[field]].includes(record.fields[field]));
-    return known ?? (storedChat(db, record.id) as StoredChat).key;
-  }
-
-  /** What to store, if anything. */
-  #mergeMessage(chat: number, arrived: MessageRecord): CleanMessage | undefined {
-    const stored = storedMessage(this.#db, chat, arrived.id);
-    const isKnown = stored && wording(stored.content) === wording(arrived);
-    const cleaned = isKnown ? undefined : this.#cleaner.message(arrived);
-    const offered: Content =
-      cleaned && wording(cleaned) !== wording(arrived)
-        ? { ...cleaned, version: (arrived.version ?? 0) + 1 }
-        : arrived;
-    const content = stored ? laterContent(stored.content, offered) : offered;
-    const place = stored?.place ? laterPlace(stored.place, arrived) : arrived;
-
-    const isReworded = content !== arrived && wording(content) !== wording(arrived);
-    this.outdated ||= (isReworded && !hasOnlyGrown(arrived, content)) || place.position !== arrived.position;
-    if (content === stored?.content && place === stored.place) return undefined;
-
-    this.#waiting.add(arrived.id);
-    if (stored || content.version || place.placeVersion) {
-      this.#settle.push(() => settle(this.#db, chat, content, place));
-    }
-    const { position, undone } = place;
-    const clean = cleaned && content === offered ? cleaned : this.#cleaner.message({ ...content, position });
-    return { ...clean, position, undone };
-  }
+  const hasOldLabels = mergeRow(batch, cleaners.cautious, record);
+  const key = known?.key ?? admitNewChat(batch, record.id, chatKey(db, record.id) as number);
+  if (isFound) dropStandIns(batch, key);
+  const outdated = kept.filter((message) => mergeMessage(batch, cleaners, key, message));
+  const wasCut = cutLateInheritance(batch, { key, id: record.id });
+  return kept.length < record.messages.length || hasOldLabels || outdated.length > 0 || wasCut;
 }
 
 /** The messages that are neither erased, nor stand-ins for what has since been found. */
-function admissible(db: WriteDb, { id, fields, messages }: ChatRecord, known?: StoredChat): MessageRecord[] {
-  if (isErased(db, 'chat', id)) return [];
+function admissible(
+  { db }: Batch,
+  { id, fields, messages }: ChatRecord,
+  known?: StoredChat,
+): MessageRecord[] {
+  const erased = erasedAmong(db, { id, parentId: fields.parent_id ?? undefined }, messages);
+  if (erased.size > 0) markThinned(db, id);
   const hasOriginals = (fields.prompts_only === 1 && known?.promptsOnly === 0) || isOutgrown(db, id);
-  return messages.filter(
-    ({ id }) => !isErased(db, 'message', id) && !(hasOriginals && id.startsWith(STAND_IN)),
+  return messages.filter(({ id }) => !erased.has(id) && !(hasOriginals && id.startsWith(STAND_IN)));
+}
+
+function mergeRow({ db }: Batch, cleaner: Cleaner, record: ChatRecord): boolean {
+  const clean = withCleanLabels(cleaner, 'chats', record);
+  const row = isErased(db, 'title', record.id) ? amend(clean, 'agent_title', null) : clean;
+  const fields = mergeStamped(db, 'chats', row, { source: record.source, session_id: record.sessionId });
+  const titles = ['agent_title', 'chosen_title'] as const;
+  return clean !== record || titles.some((field) => ![null, fields[field]].includes(record.fields[field]));
+}
+
+function mergeMessage(
+  batch: Batch,
+  { cautious, full }: Cleaners,
+  chat: number,
+  arrived: MessageRecord,
+): boolean {
+  const { db } = batch;
+  const stored = storedMessage(db, arrived.id);
+  const sent = { ...arrived, version: arrived.version ?? 0 };
+  const isKnown = stored !== undefined && isSameWording(stored, arrived);
+  // Nearly all text is clean by every rule, which one pass shows.
+  const isClean = isKnown || isSameWording(full.message(arrived), arrived);
+  const cleaned = isClean ? sent : cautious.message(arrived);
+  const offered = isSameWording(cleaned, arrived) ? sent : { ...cleaned, version: sent.version + 1 };
+
+  const content = stored ? laterContent(stored, offered) : offered;
+  let key = stored?.key ?? (addMessage(batch, content) as number);
+  if (stored && content !== stored) key = reviseMessage(batch, stored, content);
+  if (content !== stored && !isKnown && (!isClean || stored))
+    noteSuspects(db, full, { secrets: [], version: 0, ...content, key });
+
+  const held = stored && spotOf(db, chat, key);
+  const spot = laterSpot({ placeVersion: 0, ...arrived }, held);
+  if (spot !== held) placeMessage(batch, chat, key, spot);
+  return (
+    (!isSameWording(content, arrived) && !hasOnlyGrown(arrived, content)) ||
+    spot.position !== arrived.position
   );
 }
 
-/** Sets what `storeArrivals` leaves alone, and replaces the versions that triggers gave as if to changes made here. */
-function settle(db: WriteDb, chat: number, content: Content, { placeVersion = 0 }: Place): void {
-  const { id, at, version = 0 } = content;
-  const message = db.value<number>('SELECT key FROM messages WHERE id = ?', id);
-  const secrets = content.secrets?.length ? JSON.stringify(content.secrets) : null;
-  const { changes } = db.run(
-    'UPDATE messages SET (at, secrets) = (:at, :secrets) WHERE key = :message AND (at, secrets) IS NOT (:at, :secrets)',
-    { at, secrets, message },
-  );
-  if (changes > 0) {
-    for (const holder of db.column<number>('SELECT chat FROM entries WHERE message = ?', message)) {
-      refreshChat(db, holder, nextRevision(db));
-    }
-  }
-  if (version > 0) db.run('INSERT OR REPLACE INTO message_versions VALUES (?, ?)', message, version);
-  else db.run('DELETE FROM message_versions WHERE message = ?', message);
-  if (placeVersion > 0)
-    db.run('INSERT OR REPLACE INTO entry_versions VALUES (?, ?, ?)', chat, message, placeVersion);
-  else db.run('DELETE FROM entry_versions WHERE chat = ? AND message = ?', chat, message);
+/** Every device picks the same one: the tool line that has grown furthest, then the latest, then the cleanest. */
+function laterContent(a: Content, b: Content): Content {
+  const rank = (it: Content) => [
+    stepCount(it),
+    it.version ?? 0,
+    Number(hasOnlyGrown(it === a ? b : a, it)),
+    it.secrets?.length ?? 0,
+    it.steps ? JSON.stringify([it.text, it.steps]) : it.text,
+    -it.at,
+    it.role,
+  ];
+  return compare(rank(a), rank(b)) >= 0 ? a : b;
+}
+
+function laterSpot(arrived: Spot, held: Spot | undefined): Spot {
+  const rank = (it: Spot) => [it.placeVersion ?? 0, it.undone ? 1 : 0, it.position];
+  return held && compare(rank(held), rank(arrived)) >= 0 ? held : arrived;
 }

@@ -3,18 +3,18 @@ import { addChat, testDatabase } from '#testing/database.ts';
 import type { WriteDb } from '../../platform/database/database.ts';
 import { STAND_IN } from '../../text/messages/arrival.ts';
 import type { ChatFacts } from '../../text/messages/arrival.ts';
+import { storeArrivals } from '../arrivals/store.ts';
 import { findChat, wholeChat } from '../chats/rows.ts';
-import { storeArrivals } from '../chats/store.ts';
+import { markOutgrown } from '../chats/stand-ins.ts';
 import { erase } from '../erasure/erase.ts';
 import { forget } from '../erasure/forget.ts';
 import { storeNote } from '../notes/store.ts';
 import { ensureProject } from '../projects/projects.ts';
-import { editField } from '../schema/revisions.ts';
+import { editField } from '../schema/stamped.ts';
 import { currentCleaner } from '../tombstones/forget-rules.ts';
 import { mergeRecords } from './merge.ts';
 import { recordsOf } from './read.ts';
 import { parseRecord } from './records.ts';
-import { markOutgrown } from './stand-ins.ts';
 import { recordsIn, send, snapshot } from './testing/snapshot.ts';
 
 const read = (db: WriteDb, id: string) => wholeChat(db, findChat(db, id).key);
@@ -177,11 +177,14 @@ test('a deleted chat does not take along the history of a fork that arrives late
   expect(texts(a, 'fork')).toEqual(['Shared', 'Forked']);
 });
 
-test('a record of another shape is refused without quoting it', () => {
-  expect(() => parseRecord({ type: 'tombstone', kind: 'private words', id: 'x' })).toThrow(
-    'A record has an unexpected kind.',
-  );
-  expect(() => parseRecord({ type: 'projects', id: 'p', fields: { 'name = 1 --': 1 }, stamps: {} })).toThrow(
-    'unexpected',
-  );
+test('a line that is no record is refused without quoting it, and an unknown field is no column', () => {
+  expect(() => parseRecord('["private words"]')).toThrow(/^It holds a line that is no record.$/);
+  const fields = { name: 'P', private: 0, removed: 0 };
+  const line = JSON.stringify({
+    type: 'projects',
+    id: 'p',
+    fields: { ...fields, 'name = 1 --': 1 },
+    stamps: {},
+  });
+  expect(parseRecord(line)).toEqual({ type: 'projects', id: 'p', fields, stamps: {} });
 });

@@ -1,15 +1,21 @@
 import type { WriteDb } from '../../platform/database/database.ts';
-import type { Cleaner } from '../../text/cleaning/clean.ts';
-import { applyTombstones } from '../erasure/erase.ts';
+import { inBatch } from '../chats/batch.ts';
+import { shedStandIns } from '../chats/stand-ins.ts';
+import { withCleanLabels } from '../erasure/clean-again.ts';
+import { applyChatDeletions, applyTombstones, recordSources } from '../erasure/erase.ts';
 import { applyForgetRules } from '../erasure/forget.ts';
+import { dropLine, keepLine, keptLines, thinLine } from '../erasure/kept-records.ts';
 import { CLEANING_MS, storeNote } from '../notes/store.ts';
+import { noteSuspectsOfNote } from '../notes/suspects.ts';
 import { keepingAfterMerge, withOwnKeeping } from '../projects/keeping.ts';
-import { currentCleaner } from '../tombstones/forget-rules.ts';
-import { ChatMerge } from './merge-chats.ts';
-import type { NoteRecord, ReplicaRecord } from './records.ts';
-import { amend, mergeStamped } from './stamped.ts';
-import type { Stamped } from './stamped.ts';
-import { shedStandIns } from './stand-ins.ts';
+import { mergeStamped } from '../schema/stamped.ts';
+import { cautiousCleaner, currentCleaner } from '../tombstones/forget-rules.ts';
+import { isErased } from '../tombstones/tombstones.ts';
+import { keptFormat, RECORD_FORMAT } from './format.ts';
+import { mergeChat } from './merge-chats.ts';
+import type { Cleaners } from './merge-chats.ts';
+import { parseRecord } from './records.ts';
+import type { KeptRecord, NoteRecord, ReplicaRecord, RowRecord } from './records.ts';
 
 interface Merged {
   /** The records held text that has since been erased, cleaned or replaced, so their file should go. */
@@ -18,49 +24,80 @@ interface Merged {
 
 /**
  * Merges records inside the caller's transaction. Any order and any repetition give the same workspace.
- * Erasures among them are applied first: await `scrub` afterwards if there were any.
+ * Erasures among them are applied first, and are on disk until the next scrub has ended.
  */
 export function mergeRecords(db: WriteDb, records: readonly ReplicaRecord[]): Merged {
-  applyTombstones(
-    db,
-    records.filter((record) => record.type === 'tombstone'),
-  );
+  const ofType = <Type extends ReplicaRecord['type']>(wanted: Type) =>
+    records.filter((record): record is ReplicaRecord & { type: Type } => record.type === wanted);
+  applyChatDeletions(db, ofType('deletion'));
+  applyTombstones(db, ofType('tombstone'));
   applyForgetRules(
     db,
-    records
-      .filter((record) => record.type === 'rule')
-      .map(({ id, key, length, anchor, fingerprint }) => ({ digest: id, key, length, anchor, fingerprint })),
+    ofType('rule').map(({ type: _type, id, ...rule }) => ({ ...rule, digest: id })),
   );
 
-  const cleaner = currentCleaner(db);
-  const chats = new ChatMerge(db, cleaner);
+  const cleaners = { cautious: cautiousCleaner(db), full: currentCleaner(db) };
   const keepPrivacy = keepingAfterMerge(db);
-  let outdated = false;
-  for (const record of records) {
-    if (record.type === 'chat') chats.add(withOwnKeeping(db, 'chats', record));
-    else if (record.type === 'note') outdated = mergeNote(db, cleaner, record).outdated || outdated;
-    else if (record.type === 'projects') outdated = mergeProject(db, cleaner, record).outdated || outdated;
-    else if ('fields' in record) mergeStamped(db, record.type, record);
-  }
-  chats.finish();
+  const outdated = inBatch(db, (batch) =>
+    records.filter((record) => {
+      if (record.type === 'chat') return mergeChat(batch, cleaners, withOwnKeeping(db, 'chats', record));
+      if (record.type === 'note') return mergeNote(db, cleaners, withOwnKeeping(db, 'notes', record));
+      if (record.type === 'kept') return keep(db, cleaners, record);
+      return 'fields' in record && mergeRow(db, cleaners, record);
+    }),
+  );
   keepPrivacy(records);
-  for (const { type, id } of records) if (type === 'outgrown_chats') shedStandIns(db, id);
-  return { outdated: outdated || chats.outdated };
+  for (const { id } of ofType('outgrown_chats')) shedStandIns(db, id);
+
+  // An answer goes if it drew on something that was erased here.
+  const answers = ofType('chat').flatMap(({ messages }) => messages.filter(({ sources }) => sources));
+  for (const { id, sources = [] } of answers) recordSources(db, id, sources);
+  return { outdated: outdated.length > 0 || answers.some(({ id }) => isErased(db, 'message', id)) };
 }
 
-function mergeProject(db: WriteDb, cleaner: Cleaner, record: Stamped): Merged {
-  const clean = amend(record, 'name', cleaner.title(String(record.fields.name)));
-  mergeStamped(db, 'projects', clean);
-  return { outdated: clean !== record };
+// Each of these says whether its record is outdated.
+
+function mergeRow(db: WriteDb, { cautious }: Cleaners, record: RowRecord): boolean {
+  const { type, id } = record;
+  if (type === 'recall_marks' && (isErased(db, 'message', id) || isErased(db, 'note', id))) return false;
+  const fields = mergeStamped(
+    db,
+    type,
+    type === 'projects' ? withCleanLabels(cautious, type, record) : record,
+  );
+  return type === 'projects' && 'name' in record.fields && fields.name !== record.fields.name;
 }
 
-function mergeNote(db: WriteDb, cleaner: Cleaner, record: NoteRecord): Merged {
+function mergeNote(db: WriteDb, { cautious, full }: Cleaners, record: NoteRecord): boolean {
   const { id, source, kind, name, text, fields } = record;
   // What is cleaned here has to beat the original on the device that sent it.
-  const isClean = cleaner.title(name) === name && cleaner.text(text) === text;
+  const isClean = cautious.title(name) === name && cautious.text(text) === text;
   const updatedAt = record.updatedAt + (isClean ? 0 : CLEANING_MS);
-  storeNote(db, cleaner, { id, source, kind, name, text, updatedAt, deviceId: fields.device_id });
+  storeNote(db, cautious, { id, source, kind, name, text, updatedAt, deviceId: fields.device_id });
+
   const isCurrent = db.value<number>('SELECT name = ? AND text = ? FROM notes WHERE id = ?', name, text, id);
-  if (isCurrent !== undefined) mergeStamped(db, 'notes', withOwnKeeping(db, 'notes', record));
-  return { outdated: !isCurrent };
+  if (isCurrent === undefined) return true;
+  noteSuspectsOfNote(db, full, id);
+  const row = withCleanLabels(cautious, 'notes', record);
+  mergeStamped(db, 'notes', row);
+  return !isCurrent || row !== record;
+}
+
+function keep(db: WriteDb, { cautious }: Cleaners, { line }: KeptRecord): boolean {
+  const thinned = thinLine(db, cautious, line);
+  if (thinned) keepLine(db, thinned);
+  return thinned !== line;
+}
+
+/** Merges those of the kept records that this version knows. */
+export function tryKeptRecords(db: WriteDb): void {
+  const known = keptLines(db)
+    .map((line) => ({ line, record: parseRecord(line) }))
+    .filter(({ record }) => record.type !== 'kept');
+  for (const { line } of known) dropLine(db, line);
+  mergeRecords(
+    db,
+    known.map(({ record }) => record),
+  );
+  keptFormat.write(db, RECORD_FORMAT);
 }

@@ -1,20 +1,23 @@
 import { AMONG } from '../../platform/database/database.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
+import { charactersIn } from '../../text/messages/content.ts';
+import { CONTENT, contentOf } from '../chats/messages.ts';
+import type { ContentRow } from '../chats/messages.ts';
 import { withSources } from '../erasure/answer-sources.ts';
 import { keptProjects } from '../projects/privacy.ts';
-import { readMessages } from './messages.ts';
-import { CHAT_COLUMNS, NOTE_COLUMNS, ROW_TABLE_NAMES, ROW_TABLES } from './records.ts';
+import { readStamped } from '../schema/stamped.ts';
+import { chatDeletion, messagesDeletedWith } from '../tombstones/chat-deletions.ts';
+import { readForgetRules } from '../tombstones/forget-rules.ts';
+import { isThinned } from '../tombstones/tombstones.ts';
+import { CHAT_COLUMNS, keptRecord, NOTE_COLUMNS, ROW_TABLE_NAMES, ROW_TABLES } from './records.ts';
 import type {
   ChatRecord,
   MessageRecord,
   NoteRecord,
   ReplicaRecord,
   RowRecord,
-  RuleRecord,
   TombstoneRecord,
 } from './records.ts';
-import { readStamped } from './stamped.ts';
-import type { Stamped } from './stamped.ts';
 
 /** Names something that travels. For a chat it also gives a range of positions, or null if no message has changed. */
 export interface Part {
@@ -32,12 +35,18 @@ const changedRows = (type: Part['type'], table: string, id = 'id') =>
 
 const changedPositions = 'FROM entries WHERE chat = key AND entries.revision > :revision';
 
-/** For each table but that of chats, SQL that selects the parts changed after `:revision`. Erasures lead, as they are merged first. */
-export const PART_QUERIES = [
+const ERASURE_QUERIES = [
+  changedRows('deletion', 'chat_deletions'),
   changedRows('tombstone', 'tombstones', "kind || ' ' || id"),
   changedRows('rule', 'forget_rules', 'digest'),
+];
+
+/** For each table but that of chats, SQL that selects the parts changed after `:revision`. Erasures lead, as they are merged first. */
+export const PART_QUERIES = [
+  ...ERASURE_QUERIES,
   ...ROW_TABLE_NAMES.map((table) => changedRows(table, table)),
   changedRows('note', 'notes'),
+  changedRows('kept', 'kept_records'),
 ];
 
 const CHANGED_CHATS = `SELECT 'chat' AS type, id,
@@ -54,6 +63,11 @@ export function* allRecords(db: ReadDb): Generator<ReplicaRecord> {
   for (const part of db.all<Part>(CHANGED_PARTS, { revision: -1 })) yield* recordsOf(db, part);
 }
 
+export function* allErasures(db: ReadDb): Generator<ReplicaRecord> {
+  for (const part of db.all<Part>(ERASURE_QUERIES.join(' UNION ALL '), { revision: -1 }))
+    yield* recordsOf(db, part);
+}
+
 /** The part as it is now: nothing if it has been erased. */
 export function* recordsOf(db: ReadDb, part: Part): Generator<ReplicaRecord> {
   const { type, id } = part;
@@ -62,29 +76,25 @@ export function* recordsOf(db: ReadDb, part: Part): Generator<ReplicaRecord> {
   } else if (type === 'tombstone') {
     const space = id.indexOf(' ');
     yield { type, kind: id.slice(0, space) as TombstoneRecord['kind'], id: id.slice(space + 1) };
+  } else if (type === 'deletion') {
+    const deletion = chatDeletion(db, id);
+    if (deletion)
+      yield { type, ...deletion, messages: messagesDeletedWith(db, id), thinned: isThinned(db, id) };
   } else if (type === 'rule') {
-    const rule = db.get<object>(
-      'SELECT key, length, anchor, fingerprint FROM forget_rules WHERE digest = ?',
-      id,
-    );
-    if (rule) yield { type, id, ...rule } as RuleRecord;
+    for (const { digest, ...rule } of readForgetRules(db, 'WHERE digest = ?', id))
+      yield { type, id: digest, ...rule };
+  } else if (type === 'kept') {
+    yield* db.column<string>('SELECT record FROM kept_records WHERE id = ?', id).map(keptRecord);
   } else if (type === 'note') {
     const note = db.get<object>(
       'SELECT source, kind, name, text, updated_at AS updatedAt FROM notes WHERE id = ?',
       id,
     );
-    if (note)
-      yield { type, ...note, ...travelling(readStamped(db, 'notes', NOTE_COLUMNS, id)) } as NoteRecord;
+    if (note) yield { type, ...note, ...readRow(db, 'notes', NOTE_COLUMNS, id) } as NoteRecord;
   } else {
-    const row = readStamped(db, type, Object.keys(ROW_TABLES[type]), id);
+    const row = readRow(db, type, Object.keys(ROW_TABLES[type]), id);
     if (row) yield { type, ...row } as RowRecord;
   }
-}
-
-/** The first release refuses a record with `kept_for`, even a null one. */
-function travelling(row: Stamped | undefined): Stamped | undefined {
-  if (row?.fields.kept_for === null) delete row.fields.kept_for;
-  return row;
 }
 
 /** The marks that keep a chat, its messages or a note from agents. */
@@ -135,7 +145,7 @@ function* chatRecords(db: ReadDb, part: Part): Generator<ChatRecord> {
     yield {
       type: 'chat',
       ...identity,
-      ...travelling(readStamped(db, 'chats', CHAT_COLUMNS, part.id)),
+      ...readRow(db, 'chats', CHAT_COLUMNS, part.id),
       messages,
     } as ChatRecord;
     after = messages.length < page.length ? [final.message.position, final.key] : undefined;
@@ -154,9 +164,46 @@ function filledRange(db: ReadDb, { id, first, last }: Part) {
 
 function thoseThatFit(messages: MessageRecord[]): MessageRecord[] {
   let characters = 0;
-  const full = messages.findIndex(({ text, steps = [] }) => {
-    characters += steps.reduce((sum, { detail }) => sum + detail.length, text.length);
+  const full = messages.findIndex((message) => {
+    characters += charactersIn(message);
     return characters > CHARACTERS_PER_RECORD;
   });
   return messages.slice(0, Math.min(full < 0 ? Infinity : full + 1, MESSAGES_PER_RECORD));
+}
+
+/** Newer than format 1. Left out while they say nothing, they let most records stay within that. */
+const LATER_FIELDS = ['kept_for', 'format'];
+
+function readRow(db: ReadDb, table: string, columns: string[], id: string) {
+  const row = readStamped(db, table, columns, id);
+  for (const field of LATER_FIELDS) if (row?.fields[field] === null) delete row.fields[field];
+  return row;
+}
+
+/** A page of a chat's messages, after the entry `[position, key]` and up to the position `last`. */
+function readMessages(db: ReadDb, chat: number, after: [number, number], last: number, limit: number) {
+  const rows = db.all<ContentRow & Record<'position' | 'undone' | 'placeVersion', number>>(
+    `SELECT ${CONTENT}, position, undone, entries.version AS placeVersion FROM entries JOIN messages ON key = message
+    WHERE chat = ? AND (position, message) > (?, ?) AND position <= ? ORDER BY position, message LIMIT ?`,
+    chat,
+    ...after,
+    last,
+    limit,
+  );
+  return rows.map((row) => {
+    const { key, id, role, at, text, steps, secrets, version } = contentOf(row);
+    const message: MessageRecord = {
+      id,
+      role,
+      at,
+      text,
+      steps,
+      secrets: secrets.length > 0 ? secrets : undefined,
+      version: version || undefined,
+      position: row.position,
+      undone: row.undone === 1 || undefined,
+      placeVersion: row.placeVersion || undefined,
+    };
+    return { key, message };
+  });
 }

@@ -1,42 +1,48 @@
 import { z } from 'zod';
 import { SHORTEST_FORGOTTEN } from '#shared/erasure.ts';
 import { AfterwordError } from '#shared/errors.ts';
-import { SOURCES } from '#shared/model.ts';
-
-/** Goes up with any change that an older release would refuse. Files that hold records state it. */
-export const RECORD_FORMAT = 1;
+import { SOURCE_ID } from '#shared/model.ts';
+import { digestOfLine } from '../erasure/kept-records.ts';
+import { TOMBSTONE_KINDS } from '../tombstones/tombstones.ts';
 
 const Text = z.string();
 const Flag = z.literal([0, 1]);
-const Source = z.enum(SOURCES);
+const Source = Text.regex(SOURCE_ID);
 /** Unix milliseconds, within what a `Date` can hold. */
 const Time = z.int().min(-8.64e15).max(8.64e15);
 const Version = z.int().positive().optional();
-/** Left out until something makes a chat or note private beyond its own project. */
-const KeptFor = Text.optional();
+const Stamp = z.tuple([z.int(), Text]).optional();
 
 /** Columns that merge one by one, with the stamps of those that were edited. */
 function stamped<Fields extends z.ZodRawShape>(shape: Fields) {
-  const fields = z.strictObject(shape);
-  return { id: Text, fields, stamps: z.partialRecord(fields.keyof(), z.tuple([z.int(), Text])) };
+  const stamps = Object.fromEntries(Object.keys(shape).map((field) => [field, Stamp]));
+  return { id: Text, fields: z.object(shape), stamps: z.object(stamps) };
 }
 
-const Tombstone = z.strictObject({
-  type: z.literal('tombstone'),
-  kind: z.enum(['message', 'chat', 'title', 'note']),
+const Tombstone = z.object({ type: z.literal('tombstone'), kind: z.enum(TOMBSTONE_KINDS), id: Text });
+
+const ChatDeletion = z.object({
+  type: z.literal('deletion'),
   id: Text,
+  at: Time,
+  parentId: Text.nullable(),
+  spared: z.array(Text),
+  messages: z.array(Text),
+  /** Some of its messages had been erased before. */
+  thinned: z.boolean(),
 });
 
 const Hex256 = z.string().regex(/^[0-9a-f]{64}$/);
 
 /** A remove-everywhere rule, under its digest. */
-const Rule = z.strictObject({
+const Rule = z.object({
   type: z.literal('rule'),
   id: Hex256,
   key: Hex256,
   length: z.int().min(SHORTEST_FORGOTTEN),
   anchor: z.int().min(0).max(0xffff),
   fingerprint: z.uint32(),
+  anyCase: z.literal(true).optional(),
 });
 
 /** Tables that need nothing but `id`, `stamps`, `revision` and these columns. An entry here makes one travel. */
@@ -51,31 +57,34 @@ export const ROW_TABLES = {
     confirmed: Text,
     unreadable: Text,
     seen_at: Time,
+    format: z.int().optional(),
   },
 } satisfies Record<string, z.ZodRawShape>;
 
 type RowTable = keyof typeof ROW_TABLES;
+const rowOf = (table: RowTable) => z.object({ type: z.literal(table), ...stamped(ROW_TABLES[table]) });
 
-const rowOf = (table: RowTable) => z.strictObject({ type: z.literal(table), ...stamped(ROW_TABLES[table]) });
-
-const Note = z.strictObject({
+const Note = z.object({
   type: z.literal('note'),
   source: Source,
   kind: z.enum(['file', 'remembered']),
   name: Text,
   text: Text,
   updatedAt: Time,
-  ...stamped({ device_id: Text, folder: Text.nullable(), project_id: Text.nullable(), kept_for: KeptFor }),
+  ...stamped({
+    device_id: Text,
+    folder: Text.nullable(),
+    project_id: Text.nullable(),
+    kept_for: Text.optional(),
+  }),
 });
 
-const Message = z.strictObject({
+const Message = z.object({
   id: Text,
   role: z.enum(['user', 'assistant', 'tools']),
   at: Time,
   text: Text,
-  steps: z
-    .array(z.strictObject({ kind: z.enum(['command', 'edit', 'read', 'other']), detail: Text }))
-    .optional(),
+  steps: z.array(z.object({ kind: z.enum(['command', 'edit', 'read', 'other']), detail: Text })).optional(),
   secrets: z.array(Text).optional(),
   /** Of the fields above, which are the same in every chat that holds the message. */
   version: Version,
@@ -98,13 +107,13 @@ const CHAT_FIELDS = {
   agent_title: Text.nullable(),
   chosen_title: Text.nullable(),
   project_id: Text.nullable(),
-  kept_for: KeptFor,
   pinned: Flag,
   archived: Flag,
+  kept_for: Text.optional(),
 };
 
 /** A chat with at least one of its messages. A long chat takes several records. */
-const Chat = z.strictObject({
+const Chat = z.object({
   type: z.literal('chat'),
   source: Source,
   sessionId: Text.nullable(),
@@ -116,22 +125,55 @@ export const ROW_TABLE_NAMES = Object.keys(ROW_TABLES) as RowTable[];
 export const CHAT_COLUMNS = Object.keys(CHAT_FIELDS);
 export const NOTE_COLUMNS = Object.keys(Note.shape.fields.shape);
 
-const AnyRecord = z.discriminatedUnion('type', [Tombstone, Rule, Note, Chat, ...ROW_TABLE_NAMES.map(rowOf)]);
+const KnownRecord = z.discriminatedUnion('type', [
+  Tombstone,
+  ChatDeletion,
+  Rule,
+  Note,
+  Chat,
+  ...ROW_TABLE_NAMES.map(rowOf),
+]);
+
+const AnyRecord = z.looseObject({ type: Text });
 
 export type TombstoneRecord = z.infer<typeof Tombstone>;
-export type RuleRecord = z.infer<typeof Rule>;
 export type RowRecord = z.infer<ReturnType<typeof rowOf>>;
 export type NoteRecord = z.infer<typeof Note>;
 export type MessageRecord = z.infer<typeof Message>;
 export type ChatRecord = z.infer<typeof Chat>;
 
-/** All that travels between workspaces, by sync or in a backup. Each survives JSON. */
-export type ReplicaRecord = z.infer<typeof AnyRecord>;
+/** A record that this version does not know, under the digest of its line. */
+export interface KeptRecord {
+  type: 'kept';
+  id: string;
+  line: string;
+}
 
-export function parseRecord(value: unknown): ReplicaRecord {
-  const { data, error } = AnyRecord.safeParse(value);
-  if (data) return data;
-  // Only the place is named: the value may be chat text.
-  const field = error.issues[0]?.path.join('.') || 'shape';
-  throw new AfterwordError('damaged', `A record has an unexpected ${field}.`);
+/** All that travels between workspaces, by sync or in a backup. */
+export type ReplicaRecord = z.infer<typeof KnownRecord> | KeptRecord;
+
+export function keptRecord(line: string): KeptRecord {
+  return { type: 'kept', id: digestOfLine(line), line };
+}
+
+export function parseRecord(line: string): ReplicaRecord {
+  const value = parseLine(line);
+  return KnownRecord.safeParse(value).data ?? keptRecord(line);
+}
+
+function parseLine(line: string): object {
+  try {
+    return AnyRecord.parse(JSON.parse(line));
+  } catch {
+    // The parser's own message may quote chat text.
+    throw new AfterwordError('damaged', 'It holds a line that is no record.');
+  }
+}
+
+export function lineOf(record: ReplicaRecord): string {
+  return record.type === 'kept' ? record.line : JSON.stringify(record);
+}
+
+export function isErasure({ type }: ReplicaRecord): boolean {
+  return type === 'tombstone' || type === 'deletion' || type === 'rule';
 }

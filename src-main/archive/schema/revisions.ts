@@ -1,39 +1,33 @@
 import type { WriteDb } from '../../platform/database/database.ts';
-import { deviceId, setting } from '../../platform/database/settings.ts';
+import { setting } from '../../platform/database/settings.ts';
+
+// The one way of tracking change: a counter that only rises, noted on whatever changes. Sync, backups and the
+// search each remember how far they have come.
 
 const revision = setting('revision', 0);
+const lastRemoval = setting('last-removal', 0);
 
 export const currentRevision = revision.read;
 
-/** Rows that travel carry the revision of their last change, so that sync sends only what is newer. */
 export function nextRevision(db: WriteDb): number {
   const next = revision.read(db) + 1;
   revision.write(db, next);
   return next;
 }
 
-/** Says when and where a field was edited. Between two edits the higher stamp wins. */
-export type Stamp = [counter: number, deviceId: string];
+/** A row that is gone can carry no revision, so this says when one last went. */
+export const lastRemovalRevision = lastRemoval.read;
 
-/** Sets a field that the user can edit on any device, in a table with `id`, `stamps` and `revision`. */
-export function editField(
-  db: WriteDb,
-  table: string,
-  id: string,
-  field: string,
-  value: string | number | null,
-): void {
-  const previous = db.value<number | null>(
-    `SELECT stamps ->> '$.${field}[0]' FROM ${table} WHERE id = ?`,
-    id,
+export function noteRemoval(db: WriteDb): void {
+  lastRemoval.write(db, nextRevision(db));
+}
+
+/** Gives a row a key that no row has had, so that all that was derived from its old wording stops counting. */
+export function renewKey(db: WriteDb, table: 'messages' | 'notes', key: number): number {
+  const next = db.value<number>(
+    'UPDATE sqlite_sequence SET seq = seq + 1 WHERE name = ? RETURNING seq',
+    table,
   );
-  // The clock lets the later edit win between devices; the increment keeps a slow clock from losing.
-  const stamp: Stamp = [Math.max(Date.now(), (previous ?? 0) + 1), deviceId.read(db)];
-  db.run(
-    `UPDATE ${table} SET ${field} = ?, stamps = json_set(stamps, '$.${field}', json(?)), revision = ? WHERE id = ?`,
-    value,
-    JSON.stringify(stamp),
-    nextRevision(db),
-    id,
-  );
+  db.run(`UPDATE ${table} SET key = ? WHERE key = ?`, next, key);
+  return next as number;
 }

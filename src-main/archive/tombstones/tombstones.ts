@@ -1,7 +1,10 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
-import { recordErasure } from './events.ts';
+import { recordErasure } from './last-erasure.ts';
 
-export type TombstoneKind = 'message' | 'chat' | 'title' | 'note';
+/** A `title` is a chat's agent title, under the chat's id. For a `prompt`, see `prompt-twins.ts`. */
+export const TOMBSTONE_KINDS = ['message', 'chat', 'title', 'note', 'prompt'] as const;
+export type TombstoneKind = (typeof TOMBSTONE_KINDS)[number];
 
 export interface Tombstone {
   kind: TombstoneKind;
@@ -10,31 +13,58 @@ export interface Tombstone {
 
 /** Also true while the deletion can still be undone. */
 export function isErased(db: ReadDb, kind: TombstoneKind, id: string): boolean {
-  const named = 'WHERE kind = :kind AND id = :id';
-  const sql = `SELECT 1 FROM tombstones ${named} UNION ALL SELECT 1 FROM pending_tombstones ${named}`;
-  return db.value(sql, { kind, id }) !== undefined;
-}
-
-export function hasTombstone(db: ReadDb, { kind, id }: Tombstone): boolean {
   return db.value('SELECT 1 FROM tombstones WHERE kind = ? AND id = ?', kind, id) !== undefined;
 }
 
-/** The point of no return: from here the erasure travels to backups and other devices. */
+/** True only once it is too late to undo. */
+export function hasTombstone(db: ReadDb, { kind, id }: Tombstone): boolean {
+  return db.value('SELECT revision NOT NULL FROM tombstones WHERE kind = ? AND id = ?', kind, id) === 1;
+}
+
+/** They keep arrivals out at once, and travel only after `makeFinal`. */
 export function writeTombstones(db: WriteDb, tombstones: readonly Tombstone[]): void {
-  const fresh = tombstones.filter((tombstone) => !hasTombstone(db, tombstone));
-  if (fresh.length === 0) return;
-  const revision = recordErasure(db);
-  for (const { kind, id } of fresh)
-    db.run('INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?)', kind, id, revision);
-}
-
-/** They keep arrivals out like any other, and do not travel yet. */
-export function writePendingTombstones(db: WriteDb, tombstones: readonly Tombstone[]): void {
   for (const { kind, id } of tombstones)
-    db.run('INSERT OR IGNORE INTO pending_tombstones VALUES (?, ?)', kind, id);
+    db.run('INSERT OR IGNORE INTO tombstones VALUES (?, ?, NULL)', kind, id);
 }
 
-/** Whether a deletion can still be undone: its rows are gone, and its tombstones not yet written. */
+/** For what follows from an earlier deletion. While one can still be undone, these can be with it. */
+export function addTombstones(db: WriteDb, tombstones: readonly Tombstone[]): void {
+  const canBeUndone = isDeletionPending(db);
+  writeTombstones(db, tombstones);
+  if (!canBeUndone) makeFinal(db);
+}
+
+/** Whether a deletion can still be undone: its rows are gone, but neither they nor their absence may travel. */
 export function isDeletionPending(db: ReadDb): boolean {
-  return db.value('SELECT 1 FROM pending_tombstones') !== undefined;
+  return db.value('SELECT 1 FROM tombstones WHERE revision IS NULL') !== undefined;
+}
+
+/** Resolves once no deletion can be undone. Sync and backups wait for that, before each step. */
+export async function whenSettled(db: ReadDb, signal: AbortSignal): Promise<void> {
+  signal.throwIfAborted();
+  while (isDeletionPending(db)) await sleep(100, undefined, { signal });
+}
+
+/** The point of no return: from here the erasure travels to backups and other devices. */
+export function makeFinal(db: WriteDb): void {
+  if (!isDeletionPending(db)) return;
+  db.run(`DELETE FROM recall_marks
+    WHERE id IN (SELECT id FROM tombstones WHERE revision IS NULL AND kind IN ('message', 'note'))`);
+  const revision = recordErasure(db);
+  for (const table of ['tombstones', 'chat_deletions'])
+    db.run(`UPDATE ${table} SET revision = ? WHERE revision IS NULL`, revision);
+  db.run('DELETE FROM held_back');
+}
+
+export function withdrawPending(db: WriteDb): void {
+  for (const table of ['tombstones', 'chat_deletions']) db.run(`DELETE FROM ${table} WHERE revision IS NULL`);
+}
+
+/** Whether a chat lacks a message which its agent's file may still hold. */
+export function isThinned(db: ReadDb, chatId: string): boolean {
+  return db.value('SELECT 1 FROM thinned_chats WHERE id = ?', chatId) !== undefined;
+}
+
+export function markThinned(db: WriteDb, chatId: string): void {
+  db.run('INSERT OR IGNORE INTO thinned_chats VALUES (?)', chatId);
 }

@@ -1,5 +1,6 @@
 import { numbers } from '../../platform/database/database.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
+import { currentRevision } from '../schema/revisions.ts';
 import { keyOf, kindOf } from './row-id.ts';
 
 /** A chat or a note, and the run of slots that its messages take. */
@@ -19,16 +20,6 @@ type DocumentRow = Pick<Document, 'key' | 'startedAt' | 'updatedAt'>;
 /** Slot 0 is never used, and neither is one between documents, so the neighbours of a slot are of its own chat. */
 const NO_SLOT = 0;
 
-const layouts = new WeakMap<ReadDb, Layout>();
-
-/** The layout as of the connection's snapshot. Only what has changed since the last call is read. */
-export function layoutOf(db: ReadDb): Layout {
-  let layout = layouts.get(db);
-  if (!layout || layout.isMostlyStale) layouts.set(db, (layout = new Layout()));
-  layout.refresh(db);
-  return layout;
-}
-
 /**
  * Where each message stands: every entry of every chat has a slot, in reading order. It holds numbers only, so
  * there is no text in it to erase. A chat that changes gets new slots, and its old ones are left stale.
@@ -45,7 +36,6 @@ export class Layout {
   readonly #copyOf = [NO_SLOT];
   #latestSlot = new Int32Array(0);
   #revision = -1;
-  #snapshot: string | undefined;
 
   get slotCount(): number {
     return this.#entryAt.length;
@@ -83,18 +73,15 @@ export class Layout {
   }
 
   refresh(db: ReadDb): void {
-    // The first counts what other connections have committed, and the second what this one has changed.
-    const snapshot = db.value<string>(
-      "SELECT data_version || ' ' || total_changes() FROM pragma_data_version",
-    );
-    if (snapshot !== this.#snapshot) this.#readChanges(db);
-    this.#snapshot = snapshot;
+    const revision = currentRevision(db);
+    if (revision !== this.#revision) this.#readChanges(db);
+    this.#revision = revision;
   }
 
   #readChanges(db: ReadDb): void {
     const changed = (columns: string) =>
-      db.all<DocumentRow & { revision: number }>(
-        `SELECT key, revision, updated_at AS updatedAt, ${columns} WHERE revision > ?`,
+      db.all<DocumentRow>(
+        `SELECT key, updated_at AS updatedAt, ${columns} WHERE revision > ?`,
         this.#revision,
       );
     const chats = changed('started_at AS startedAt FROM chats');
@@ -102,7 +89,6 @@ export class Layout {
     const entries = 'SELECT message * 2 + undone AS n FROM entries WHERE chat = ? ORDER BY position';
     for (const chat of chats) this.#place('chat', chat, numbers(db, entries, chat.key));
     for (const note of notes) this.#place('note', note, [note.key * 2]);
-    for (const { revision } of [...chats, ...notes]) this.#revision = Math.max(this.#revision, revision);
     this.#dropDeleted(db, 'chat');
     this.#dropDeleted(db, 'note');
   }

@@ -16,8 +16,7 @@ const QUESTION = 'Why did we drop Redis?';
 const REDIS = ['Should we keep Redis?', 'No: evictions lost jobs.'];
 
 const texts = (db: ReadDb) => db.column<string>('SELECT text FROM messages ORDER BY text');
-const recordsOf = (db: ReadDb) =>
-  [...allRecords(db)].map((record) => parseRecord(JSON.parse(JSON.stringify(record))));
+const recordsOf = (db: ReadDb) => [...allRecords(db)].map((record) => parseRecord(JSON.stringify(record)));
 
 test('a private project reaches the model only when asked about, by any way of looking', async () => {
   await using it = await testAssistant();

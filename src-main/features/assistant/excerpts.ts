@@ -1,7 +1,7 @@
 import type { Excerpt } from '#shared/api/assistant.ts';
 import type { Note } from '#shared/api/notes.ts';
 import { utcDay } from '#shared/days.ts';
-import { SOURCE_NAMES } from '#shared/model.ts';
+import { sourceName } from '#shared/model.ts';
 import type { ChatSummary, Message } from '#shared/model.ts';
 import { clip } from '#shared/text.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
@@ -43,7 +43,7 @@ export function pack(candidates: Iterable<Candidate>, bytes: number): Excerpt[] 
 
 /** A title is left out: it may come from a message that the answer would not be erased with. */
 function originOf(source: ChatSummary['source'], project: string, at: string): string {
-  return `${utcDay(at)} · ${SOURCE_NAMES[source]} · ${inert(clip(project, 40))}`;
+  return `${utcDay(at)} · ${sourceName(source)} · ${inert(clip(project, 40))}`;
 }
 
 export function noteCandidate(db: ReadDb, note: Note, text: string, weight: number): Candidate {

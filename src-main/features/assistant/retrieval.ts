@@ -4,8 +4,8 @@ import type { ChatSummary } from '#shared/model.ts';
 import { clip } from '#shared/text.ts';
 import { CHATS_HOLDING, selectChats } from '../../archive/chats/rows.ts';
 import { selectNotes } from '../../archive/notes/rows.ts';
+import type { SearchableDb } from '../../archive/words/word-index.ts';
 import { where } from '../../platform/database/conditions.ts';
-import type { ReadDb } from '../../platform/database/database.ts';
 import { lineOf } from '../../text/quoting/lines.ts';
 import { hitOf } from '../search/reader.ts';
 import { search } from '../search/search.ts';
@@ -31,14 +31,19 @@ const SPREAD = [
 ] as const;
 const READ_AROUND = 4;
 
-function find(db: ReadDb, scope: AskScope, question: string, request: Omit<SearchRequest, 'query'>): Found[] {
+function find(
+  db: SearchableDb,
+  scope: AskScope,
+  question: string,
+  request: Omit<SearchRequest, 'query'>,
+): Found[] {
   // In a question, `-rf` excludes nothing and a quotation may be from memory.
   const query = question.replace(/(?<!\S)-+|["“”]/g, ' ');
   return search(db, { ...request, query, scope: visibleIn(db, scope) }).found;
 }
 
 /** What stands in for an answer when there is no model. */
-export function bestPassages(db: ReadDb, scope: AskScope, question: string): Hit[] {
+export function bestPassages(db: SearchableDb, scope: AskScope, question: string): Hit[] {
   const shown = scope.kind === 'chat' ? BEST_PASSAGES : 1;
   const found = find(db, scope, question, {
     limit: BEST_PASSAGES,
@@ -54,7 +59,7 @@ export function bestPassages(db: ReadDb, scope: AskScope, question: string): Hit
 }
 
 /** A question often matches an earlier prompt, and then the answer is in the last reply to it. */
-function withReply(db: ReadDb, found: Found, hit: Hit): Hit[] {
+function withReply(db: SearchableDb, found: Found, hit: Hit): Hit[] {
   const { chat, passages } = found;
   if (!chat || hit.role !== 'user') return [hit];
   const [, later] = new ChatPages(db, chat).around(hit.messageId, LONGEST_TURN);
@@ -76,7 +81,7 @@ interface Gathering {
 }
 
 /** The matches and the messages around them that are most likely to hold the answer, within a size. */
-export function gather(db: ReadDb, { scope, queries, known, bytes }: Gathering): Excerpt[] {
+export function gather(db: SearchableDb, { scope, queries, known, bytes }: Gathering): Excerpt[] {
   const candidates = new Map<string, Candidate>();
   const matches = queries.flatMap((query) => matchesOf(db, scope, query));
   // Matches go first, so that the part of a long message that is kept is the one that matched.
@@ -94,7 +99,7 @@ export function gather(db: ReadDb, { scope, queries, known, bytes }: Gathering):
   return pack(candidates.values(), bytes);
 }
 
-function matchesOf(db: ReadDb, scope: AskScope, query: string) {
+function matchesOf(db: SearchableDb, scope: AskScope, query: string) {
   const passages = scope.kind === 'chat' ? MOST_MATCHES : PASSAGES_PER_CHAT;
   const found = find(db, scope, query, { limit: CHATS, passages, snippetLength: MATCH_CHARACTERS });
   const bestScore = found[0]?.score || 1;
@@ -126,7 +131,7 @@ function neighboursOf({ id, weight }: Candidate, pages: ChatPages): Candidate[] 
 }
 
 /** "Summarise this chat" matches nothing in it, and is best answered from how it began and ended. */
-function outlineOf(db: ReadDb, scope: AskScope): Candidate[] {
+function outlineOf(db: SearchableDb, scope: AskScope): Candidate[] {
   const outline = (chat: ChatSummary) => {
     const pages = new ChatPages(db, chat);
     return pages
@@ -142,7 +147,7 @@ function outlineOf(db: ReadDb, scope: AskScope): Candidate[] {
 
 /** Nothing, for what is out of scope as for what does not exist. */
 export function readAround(
-  db: ReadDb,
+  db: SearchableDb,
   { scope, id, bytes }: { scope: AskScope; id: string; bytes: number },
 ): Excerpt[] {
   const visible = visibleIn(db, scope);

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { AskScope } from '#shared/api/assistant.ts';
 import type { Message } from '#shared/model.ts';
+import { storeArrivals } from '../../archive/arrivals/store.ts';
 import { chatSummary, findChat, selectMessages } from '../../archive/chats/rows.ts';
-import { storeArrivals } from '../../archive/chats/store.ts';
 import { requireProject } from '../../archive/projects/projects.ts';
 import { currentCleaner } from '../../archive/tombstones/forget-rules.ts';
 import type { ReadDb, WriteDb } from '../../platform/database/database.ts';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { z } from 'zod';
 import { AfterwordError, codeOf } from '#shared/errors.ts';
-import { SOURCES } from '#shared/model.ts';
+import { SOURCE_ID } from '#shared/model.ts';
 import { count } from '#shared/text.ts';
 import { fileError } from '../../platform/files/errors.ts';
 import { LineTooLong, linesOf, LONGEST_LINE_MB } from '../../platform/files/lines.ts';
@@ -67,7 +67,7 @@ const ArchivedMessage = z.object({
 /** Fields that a later version adds are passed over. */
 const ArchivedChat = z.object({
   id: lowerCase(Id),
-  source: lowerCase(z.enum(SOURCES)),
+  source: lowerCase(z.string().regex(SOURCE_ID)),
   sessionId: Id.nullish(),
   title: Text.nullish(),
   renamed: z.boolean().optional(),

@@ -1,20 +1,20 @@
 import { meansNoProject } from '#shared/project-names.ts';
+import { storeArrivals } from '../../archive/arrivals/store.ts';
 import { dropPromptAsTitle, fillChoice } from '../../archive/chats/edits.ts';
+import { spotOf, storedMessage } from '../../archive/chats/messages.ts';
 import { chatKey, hasChat } from '../../archive/chats/rows.ts';
-import { storeArrivals } from '../../archive/chats/store.ts';
 import { recordSources } from '../../archive/erasure/erase.ts';
-import { quotes, searchableText } from '../../archive/erasure/titles.ts';
 import { keepFor, keepPrivate } from '../../archive/projects/keeping.ts';
 import { isExcluded, projectForFolder } from '../../archive/projects/placement.ts';
 import { LOST_PROJECT } from '../../archive/projects/privacy.ts';
 import { ensureProject, markPrivateIfUndecided } from '../../archive/projects/projects.ts';
-import { storedMessage } from '../../archive/replica/messages.ts';
 import { currentCleaner } from '../../archive/tombstones/forget-rules.ts';
 import { isErased } from '../../archive/tombstones/tombstones.ts';
 import type { WriteDb } from '../../platform/database/database.ts';
 import type { Cleaner } from '../../text/cleaning/clean.ts';
 import { nextPosition } from '../../text/messages/arrival.ts';
 import type { ChatFacts, RawMessage } from '../../text/messages/arrival.ts';
+import { goesWith } from '../../text/messages/titles.ts';
 import type { ArchivedChat } from './archive-file.ts';
 
 /** Adds what the workspace lacks. An archive does not say how old it is, so what is here is never changed. */
@@ -53,7 +53,7 @@ function restoreTitle(db: WriteDb, cleaner: Cleaner, { id, title, renamed, messa
   const chosen = renamed && title && cleaner.title(title);
   if (!chosen) return;
   const erased = messages.filter((message) => isErased(db, 'message', message.id));
-  if (!quotes(chosen, erased.map(searchableText))) fillChoice(db, id, 'chosen_title', chosen);
+  if (!goesWith({ text: chosen, origin: 'user' }, erased, false)) fillChoice(db, id, 'chosen_title', chosen);
 }
 
 function projectFor(db: WriteDb, cleaner: Cleaner, name: string | null | undefined): string | undefined {
@@ -84,7 +84,10 @@ function finishNewChat(db: WriteDb, chat: ArchivedChat): void {
 
 /** Places each message that the chat lacks between the neighbours that it has. */
 function missingMessages(db: WriteDb, chat: number | undefined, { messages }: ArchivedChat): RawMessage[] {
-  const stored = messages.map(({ id }) => storedMessage(db, chat ?? 0, id));
+  const stored = messages.map(({ id }) => {
+    const content = storedMessage(db, id);
+    return { content, place: content && spotOf(db, chat ?? 0, content.key) };
+  });
   const ceilings: number[] = [];
   for (let index = stored.length - 1, ceiling = Infinity; index >= 0; index--)
     ceilings[index] = ceiling = stored[index]?.place?.position ?? ceiling;

@@ -3,9 +3,11 @@ import { pipeline, Readable } from 'node:stream';
 import type { Transform } from 'node:stream';
 import { createZstdCompress, createZstdDecompress } from 'node:zlib';
 import { z } from 'zod';
-import { AfterwordError, codeOf } from '#shared/errors.ts';
-import { parseRecord, RECORD_FORMAT } from '../../archive/replica/records.ts';
+import { AfterwordError } from '#shared/errors.ts';
+import { RECORD_FORMAT } from '../../archive/replica/format.ts';
+import { parseRecord } from '../../archive/replica/records.ts';
 import type { ReplicaRecord } from '../../archive/replica/records.ts';
+import { lineOf } from '../../archive/replica/records.ts';
 import { writeAtomically } from '../../platform/files/atomic.ts';
 import { fileError } from '../../platform/files/errors.ts';
 import { linesOf } from '../../platform/files/lines.ts';
@@ -29,7 +31,7 @@ export async function writeBackup(
     const header = { type: 'afterword-backup', format: RECORD_FORMAT, createdAt: new Date() };
     let chunk = `${JSON.stringify(header)}\n`;
     for await (const record of records) {
-      chunk += `${JSON.stringify(record)}\n`;
+      chunk += `${lineOf(record)}\n`;
       if (chunk.length < CHUNK_BYTES) continue;
       signal.throwIfAborted();
       yield chunk;
@@ -45,26 +47,24 @@ export async function writeBackup(
   );
 }
 
-/** Each record's line, once it has been checked. A later line may still prove the file damaged. */
+/** Its records, those of a newer format included. A later line may still prove the file damaged. */
 export async function* readBackup(
   file: string,
   credentials: Credentials,
   signal?: AbortSignal,
-): AsyncGenerator<string> {
+): AsyncGenerator<ReplicaRecord> {
   await readIntro(file);
   const source = fs.createReadStream(file);
   try {
     const decrypted = await decrypterWith(credentials).decrypt(webStream(source));
     const lines = linesOf(through(decrypted, createZstdDecompress({ chunkSize: CHUNK_BYTES })));
-    if (Header.parse(JSON.parse((await lines.next()).value as string)).format > RECORD_FORMAT)
-      throw new AfterwordError('newer-format', `${file} was written by a newer version. Update Afterword.`);
+    Header.parse(JSON.parse((await lines.next()).value as string));
     for await (const line of lines) {
       signal?.throwIfAborted();
-      parseRecord(JSON.parse(line));
-      yield line;
+      yield parseRecord(line);
     }
   } catch (error) {
-    if (signal?.aborted || codeOf(error) === 'newer-format') throw error;
+    if (signal?.aborted) throw error;
     if (isWrongKey(error))
       throw new AfterwordError('wrong-key', `That ${await secretFor(file)} does not open this backup.`);
     // The error itself is left out, as a parser's may quote chat text.
@@ -85,8 +85,8 @@ export async function verifyBackup(
 /** Compares in any letter case. */
 export async function backupHolds(file: string, text: string, workspaceKey: Uint8Array, signal: AbortSignal) {
   const wanted = JSON.stringify(text).slice(1, -1).toLowerCase();
-  for await (const line of readBackup(file, { workspaceKey }, signal)) {
-    if (line.toLowerCase().includes(wanted)) return true;
+  for await (const record of readBackup(file, { workspaceKey }, signal)) {
+    if (lineOf(record).toLowerCase().includes(wanted)) return true;
   }
   return false;
 }

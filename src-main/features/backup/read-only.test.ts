@@ -14,7 +14,7 @@ import {
   queryDirectly,
   textsOf,
 } from '#testing/workspaces.ts';
-import { openForReading } from '../../platform/database/database.ts';
+import { ReadDb } from '../../platform/database/database.ts';
 import { setSeal } from '../../platform/workspace/seal.ts';
 import { backupReader } from './reader.ts';
 
@@ -166,7 +166,7 @@ test('damage that a query meets turns a running host read-only', async () => {
 
 test('a reader that has seen the search index change does not take that for damage', () => {
   using db = testDatabase();
-  const reader = openForReading(db.file, db.key);
+  const reader = new ReadDb(db.file, db.key);
   const check = backupReader({ db: reader }).handlers['workspace.check'];
   for (let round = 0; round < 60; round++) {
     addChat(db, `session ${round}`, [`word${round}`, 'reply']);

@@ -17,7 +17,7 @@ import {
   textsOf,
   withPassphrase,
 } from '#testing/workspaces.ts';
-import { ledgerBeside } from '../../archive/tombstones/ledger.ts';
+import { ledgerBeside } from '../../archive/scrub/ledger.ts';
 
 const restore = (computer: Computer, file: string, options = withPassphrase) =>
   computer.attempt(['restore', file, '--yes'], options);
@@ -65,7 +65,7 @@ test('the deletions in a backup apply to the computer that restores it', async (
   expect(await textsOf(other)).toEqual({ a: ['kept'] });
 });
 
-test('a wrong passphrase, a cut or altered file and a newer format each change nothing', async () => {
+test('a wrong passphrase, or a cut or altered file each change nothing', async () => {
   await using old = new Computer();
   await using fresh = new Computer();
   // Several of age's chunks, so that sound records come before the damage.
@@ -75,20 +75,12 @@ test('a wrong passphrase, a cut or altered file and a newer format each change n
   const bytes = fs.readFileSync(file);
   const altered = fileIn(old, 'altered', bytes);
   flipByte(altered, bytes.length - 100);
-  const encrypter = new Encrypter();
-  encrypter.setPassphrase(PASSPHRASE);
-  encrypter.setScryptWorkFactor(8);
-  const newer = await encrypter.encrypt(
-    zstdCompressSync(toLines([{ type: 'afterword-backup', format: 99 }])),
-  );
-
   const failure = (words: string) => ({ status: 1, stderr: expect.stringContaining(words) });
   expect(await restore(fresh, file, { input: 'another' })).toMatchObject(failure('passphrase does not open'));
   expect(await restore(fresh, altered)).toMatchObject(failure('damaged'));
   expect(await restore(fresh, fileIn(old, 'cut', bytes.subarray(0, -70_000)))).toMatchObject(
     failure('damaged'),
   );
-  expect(await restore(fresh, fileIn(old, 'newer', newer))).toMatchObject(failure('newer version'));
   expect(await restore(fresh, fileIn(old, 'archive.jsonl'))).toMatchObject(
     failure('import it as an archive'),
   );
@@ -139,7 +131,7 @@ test('with no backup, a repair keeps what can be read, and leaves a sound worksp
   await using computer = new Computer();
   await addChats(computer, archivedChat('a', ['kept']));
   expect(await computer.attempt(['repair', '--yes'])).toMatchObject({ status: 1 });
-  flipByte(computer.paths.database, offsetOfTable(computer, 'search_index_data'));
+  flipByte(computer.paths.database, offsetOfTable(computer, 'excluded_folders'));
   expect(await computer.json(['repair', '--yes'])).toMatchObject({ chats: 1, setAside: expect.any(String) });
   expect(await computer.json(['search', 'kept'])).toHaveLength(1);
   await computer.run(['delete', '--chat', 'a', '--yes']);
@@ -201,4 +193,31 @@ test('outside the tests, a passphrase is stretched with a work factor of 18', as
   await using computer = new Computer();
   delete computer.env.AFTERWORD_TEST_WEAK_PASSPHRASES;
   expect(fs.readFileSync(await backUp(computer), 'latin1')).toMatch(/^-> scrypt \S+ 18$/m);
+});
+
+test('a backup of a newer format gives what is known, and the rest is kept for after an update', async () => {
+  await using computer = new Computer();
+  await addChats(computer, archivedChat('a', ['kept', 'regretted']));
+  const unknown = { type: 'highlight', message: 'a/0', colour: 'ultramarine' };
+  const lines = [
+    { type: 'afterword-backup', format: 99 },
+    unknown,
+    { type: 'tombstone', kind: 'message', id: 'a/1' },
+  ];
+  const encrypter = new Encrypter();
+  encrypter.setPassphrase(PASSPHRASE);
+  encrypter.setScryptWorkFactor(8);
+  const newer = fileIn(computer, 'newer', await encrypter.encrypt(zstdCompressSync(toLines(lines))));
+
+  expect(await restore(computer, newer)).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('update Afterword'),
+  });
+
+  expect(await textsOf(computer)).toEqual({ a: ['kept'] });
+  const [backup] = (await computer.json(['backups', '--now'])).backups;
+  const find = () => computer.attempt(['doctor', '--find'], { input: 'ultramarine' });
+  expect((await find()).stdout).toContain(backup.file);
+  await computer.run(['delete', '--chat', 'a', '--yes']);
+  expect(await find()).toMatchObject({ status: 0 });
 });

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { addChat, testDatabase } from '#testing/database.ts';
 import { flipByte } from '#testing/workspaces.ts';
-import { PAGE_BYTES } from '../erasure/disk/page-cipher.ts';
 import { salvage } from './salvage.ts';
 
 const CHATS = 300;
@@ -20,8 +19,9 @@ test.each(['chats', 'chats_by_revision', 'entries', 'messages'])(
       "SELECT pageno AS page, ncell AS rows FROM dbstat WHERE name = ? AND pagetype = 'leaf' ORDER BY path",
       table,
     )!;
+    const pageBytes = damaged.value<number>('PRAGMA page_size')!;
     damaged.close();
-    flipByte(damaged.file, (page - 0.5) * PAGE_BYTES);
+    flipByte(damaged.file, (page - 0.5) * pageBytes);
 
     using repaired = testDatabase();
     repaired.transaction(() => salvage(repaired, damaged.file, damaged.key));

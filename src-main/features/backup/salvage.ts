@@ -3,8 +3,8 @@ import { mergeRecords } from '../../archive/replica/merge.ts';
 import { PART_QUERIES, recordsOf } from '../../archive/replica/read.ts';
 import type { Part } from '../../archive/replica/read.ts';
 import type { ReplicaRecord } from '../../archive/replica/records.ts';
-import { ledgerBeside } from '../../archive/tombstones/ledger.ts';
-import { openForReading } from '../../platform/database/database.ts';
+import { ArchiveDb } from '../../archive/schema/migrate.ts';
+import { ledgerBeside } from '../../archive/scrub/ledger.ts';
 import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
 import { deviceId } from '../../platform/database/settings.ts';
 import { schedule } from './scheduled.ts';
@@ -28,8 +28,7 @@ export function salvage(db: WriteDb, database: string, key: Uint8Array): void {
 }
 
 function takeOver(db: WriteDb, file: string, key: Uint8Array): void {
-  const [damaged] = readable(() => [openForReading(file, key)]);
-  if (!damaged) return;
+  const damaged = new ArchiveDb(file, key);
   try {
     const batch: ReplicaRecord[] = [];
     for (const record of readableRecords(damaged)) {
@@ -71,16 +70,14 @@ function messagesAt(db: ReadDb, id: string, positions: number[]): ReplicaRecord[
 }
 
 /** A table at a time, so that a bad page costs only what follows it in that table. */
-function partsOf({ connection }: ReadDb): Part[] {
-  return PART_QUERIES.flatMap((select) =>
-    readable(() => connection.prepare<[object], Part>(select).iterate({ revision: -1 })),
-  );
+function partsOf(db: ReadDb): Part[] {
+  return PART_QUERIES.flatMap((select) => readable(() => db.each<Part>(select, { revision: -1 })));
 }
 
 function copyLocalRows(from: ReadDb, to: WriteDb): void {
   for (const [table, condition] of Object.entries(LOCAL_ROWS)) {
     for (const row of readable(() => from.all<object>(`SELECT * FROM ${table} WHERE ${condition}`)))
-      to.copyIn(table, row);
+      to.insert(table, row);
   }
 }
 

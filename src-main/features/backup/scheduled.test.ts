@@ -6,6 +6,7 @@ import { Computer } from '#testing/computer.ts';
 import { addChat, testDatabase } from '#testing/database.ts';
 import { addChats, archivedChat, fileIn, flipByte, offsetOfTable, textsOf } from '#testing/workspaces.ts';
 import { erase } from '../../archive/erasure/erase.ts';
+import { lastErasureRevision } from '../../archive/tombstones/last-erasure.ts';
 import { workspacePaths } from '../../platform/workspace/paths.ts';
 import { ImportPauses } from '../contract/import-pauses.ts';
 import { backupHolds } from './backup-file.ts';
@@ -24,7 +25,12 @@ function underFakeClock() {
   });
   const reasons = new Set();
   const importPauses = new ImportPauses(() => reasons.add(importPauses.reason));
-  const write = (work) => db.transaction(() => work(db));
+  let onErased;
+  function write(work) {
+    const before = lastErasureRevision(db);
+    db.transaction(() => work(db));
+    if (lastErasureRevision(db) > before) onErased();
+  }
   const feature = backupWriter({
     db,
     paths,
@@ -32,6 +38,7 @@ function underFakeClock() {
     write,
     importPauses,
     announce() {},
+    onErased: (listener) => (onErased = listener),
     callAs: () => async () => null,
   });
   const call = (name, input = {}) => feature.handlers[name](input, 'cli');
@@ -49,7 +56,7 @@ function underFakeClock() {
     await call('backup.refresh');
     return call('backup.status').backups;
   }
-  return { db, call, pass, reasons };
+  return { db, write, call, pass, reasons };
 }
 
 test('one backup is made a day if anything has changed, and the last three are kept', async () => {
@@ -73,8 +80,8 @@ test('one backup is made a day if anything has changed, and the last three are k
   expect(await pass(0)).toEqual(await pass(1000));
 });
 
-test('after an erasure the backups are replaced in the background', async () => {
-  const { db, call, pass } = underFakeClock();
+test('after an erasure each backup stays what it was, less what was erased', async () => {
+  const { db, write, call, pass } = underFakeClock();
   addChat(db, 'a', ['kept', 'regretted']);
   await pass(1);
   addChat(db, 'b', ['later']);
@@ -82,13 +89,14 @@ test('after an erasure the backups are replaced in the background', async () => 
   const holds = (file: string, text: string) => backupHolds(file, text, db.key, new AbortController().signal);
   expect(await Promise.all(before.map(({ file }) => holds(file, 'regretted')))).toEqual([true, true]);
 
-  db.transaction(() => erase(db, { messages: ['a/1'] }));
+  write(() => erase(db, { messages: ['a/1'] }));
   expect(call('backup.status').outdated).toBe(true);
   await expect.poll(() => call('backup.status').outdated).toBe(false);
   const after = call('backup.status').backups;
   expect(await Promise.all(after.map(({ file }) => holds(file, 'regretted')))).toEqual([false, false]);
   expect(await Promise.all(after.map(({ file }) => holds(file, 'kept')))).toEqual([true, true]);
-  expect(after[1].at).toBe(before[1].at);
+  expect(await Promise.all(after.map(({ file }) => holds(file, 'later')))).toEqual([true, false]);
+  expect(after.map(({ file }) => file)).toEqual(before.map(({ file }) => file));
 });
 
 test('a lone `delete` replaces the backups before it ends, and `doctor --find` looks inside them', async () => {
@@ -99,9 +107,7 @@ test('a lone `delete` replaces the backups before it ends, and `doctor --find` l
   expect(await find()).toMatchObject({ status: 1, stdout: expect.stringContaining(path.basename(old.file)) });
 
   await computer.run(['delete', '--message', 'a/1', '--yes']);
-  expect(fs.readdirSync(path.dirname(old.file))).toEqual([
-    expect.not.stringContaining(path.basename(old.file)),
-  ]);
+  expect(fs.readdirSync(path.dirname(old.file))).toEqual([path.basename(old.file)]);
   expect(await find()).toMatchObject({ status: 0 });
 });
 
@@ -126,7 +132,7 @@ test('backups on an unplugged drive are reported, and replaced once it is back, 
   fs.renameSync(`${drive}.away`, drive);
 
   await computer.serve();
-  await expect.poll(() => fs.existsSync(moved.file)).toBe(false);
+  await expect.poll(async () => (await computer.call('backup.status')).outdated).toBe(false);
   expect([fs.existsSync(halfWritten), fs.existsSync(anotherComputers)]).toEqual([false, true]);
   expect(await computer.call('backup.find', { text: 'regretted' })).toMatchObject({
     searched: [expect.any(String)],
@@ -182,4 +188,41 @@ test('a damaged workspace never pushes out a good backup', async () => {
   flipByte(computer.paths.database, offsetOfTable(computer, 'excluded_folders'));
   expect(await computer.attempt(['backups', '--now'])).toMatchObject({ status: 1 });
   expect(fs.readdirSync(path.dirname(good.file))).toEqual([path.basename(good.file)]);
+});
+
+test('a workspace that is put back from a copy keeps its new backups, and erases from the old', async () => {
+  await using computer = new Computer();
+  const drive = fileIn(computer, 'drive');
+  fs.mkdirSync(drive);
+  await addChats(computer, archivedChat('a', ['kept', 'regretted']));
+  await computer.run(['backups', '--folder', drive, '--keep', '2']);
+  const copy = fileIn(computer, 'copy');
+  fs.cpSync(computer.workspace, copy, { recursive: true });
+  await addChats(computer, archivedChat('lost', ['only in a backup']));
+  for (const title of 'abcdefgh') await computer.run(['rename', 'a', title]);
+  await computer.run(['backups', '--now']);
+  fs.rmSync(computer.workspace, { recursive: true });
+  fs.cpSync(copy, computer.workspace, { recursive: true });
+
+  await addChats(computer, archivedChat('b', ['afterwards']));
+  await computer.run(['backups', '--now']);
+  await computer.run(['delete', '--message', 'a/1', '--yes']);
+
+  await computer.serve();
+  const holders = async (text: string) => (await computer.call('backup.find', { text })).found.length;
+  expect(await Promise.all(['regretted', 'afterwards', 'only in a backup', 'kept'].map(holders))).toEqual([
+    0, 1, 1, 2,
+  ]);
+});
+
+test('a backup that cannot be read gives way to a new one after an erasure', async () => {
+  await using computer = new Computer();
+  await addChats(computer, archivedChat('a', ['kept', 'regretted']));
+  const [old] = (await computer.json(['backups', '--now'])).backups;
+  flipByte(old.file, old.bytes - 20);
+
+  await computer.run(['delete', '--message', 'a/1', '--yes']);
+
+  expect((await computer.json(['backups'])).backups).toHaveLength(1);
+  expect(await computer.attempt(['doctor', '--find'], { input: 'regretted' })).toMatchObject({ status: 0 });
 });

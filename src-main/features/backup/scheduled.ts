@@ -2,22 +2,20 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { BackupFile, BackupStatus, Schedule } from '#shared/api/backup.ts';
 import { DAY_MS } from '#shared/days.ts';
-import { AfterwordError, messageOf } from '#shared/errors.ts';
-import { currentRevision, nextRevision } from '../../archive/schema/revisions.ts';
-import { lastErasureRevision } from '../../archive/tombstones/events.ts';
+import { AfterwordError, codeOf, messageOf } from '#shared/errors.ts';
+import type { ReplicaRecord } from '../../archive/replica/records.ts';
+import { currentRevision } from '../../archive/schema/revisions.ts';
 import { deviceId, setting } from '../../platform/database/settings.ts';
-import { copyAtomically } from '../../platform/files/atomic.ts';
 import { realFolder } from '../../platform/files/checkouts.ts';
 import { KeySlots } from '../../platform/keys/key-slots.ts';
-import { logFailure } from '../../platform/workspace/log.ts';
 import { explained } from '../../platform/workspace/storage-faults.ts';
 import type { Writer } from '../contract/feature.ts';
 import { backupName, backupsIn, defaultBackupFolder, removeUnfinished } from './backup-folder.ts';
 import type { ScheduledBackup } from './backup-folder.ts';
-import { settledRecords } from './settled.ts';
+import { isFromBeforeClearing, isUpToDate, noteUpToDate, validFrom } from './validity.ts';
+import { settledRecords } from './whole-workspace.ts';
 
 export const schedule = setting<Schedule>('backup-schedule', { every: 'day', keep: 3, folder: null });
-const lastKeyChange = setting('backup-key-change', 0);
 
 const INTERVAL_MS = { day: DAY_MS, week: 7 * DAY_MS, never: Infinity };
 
@@ -51,48 +49,37 @@ export class ScheduledBackups {
   }
 
   outdated(): ScheduledBackup[] {
-    return this.list().filter(({ revision }) => revision < this.#validFrom);
-  }
-
-  outdateAll(): void {
-    this.#writer.write((db) => lastKeyChange.write(db, nextRevision(db)));
+    return this.list().filter((backup) => !isUpToDate(this.#writer.db, backup));
   }
 
   isDue(now: number): boolean {
     const { db } = this.#writer;
     const { every } = schedule.read(db);
-    const [newest] = this.list();
+    // A backup from the future was made under a wrong clock, and must not hold up the next.
+    const newest = this.list().find(({ at }) => Date.parse(at) <= now);
     if (!newest)
       return every !== 'never' && db.value('SELECT 1 FROM chats UNION ALL SELECT 1 FROM notes') === 1;
-    // A backup from the future was made under a wrong clock, and must not hold up the next.
-    const age = Math.abs(now - Date.parse(newest.at));
-    return newest.revision !== currentRevision(db) && age >= INTERVAL_MS[every];
+    return newest.revision !== currentRevision(db) && now - Date.parse(newest.at) >= INTERVAL_MS[every];
   }
 
   async make(): Promise<BackupFile> {
-    const backup = await this.#writeTo(schedule.read(this.#writer.db).folder);
-    this.#prune();
+    const backup = await this.#writeNew(schedule.read(this.#writer.db).folder);
+    this.#prune(backup);
     return backup;
   }
 
-  /** Replaces each backup that is out of date, and removes it only once its replacement has been verified. */
+  /** Writes each backup that is out of date again, as it was, less what has been erased. */
   async refresh(): Promise<void> {
-    removeUnfinished(this.#folder, deviceId.read(this.#writer.db));
-    // A replacement may be out of date as soon as it is written, if something was erased meanwhile.
+    const { db, write } = this.#writer;
+    removeUnfinished(this.#folder, deviceId.read(db));
+    // It may be out of date again as soon as it is written, if something was erased meanwhile.
     for (let [old] = this.outdated(); old; [old] = this.outdated()) {
-      await this.#replace(old);
-      fs.rmSync(old.file, { force: true });
+      write(() => {}); // It refuses in a read-only workspace, which may be in no state to judge a backup.
+      if (!isFromBeforeClearing(db, old) && (await this.#rewrite(old.file))) continue;
+      if (this.list().length === this.outdated().length) await this.#writeNew(schedule.read(db).folder);
+      if (this.outdated().some(({ file }) => file === old?.file)) fs.rmSync(old.file, { force: true });
       this.#writer.announce();
     }
-  }
-
-  /** A workspace loses only what is erased, so today's backup holds all that an older one may keep. */
-  async #replace({ at, deviceId: device }: ScheduledBackup): Promise<unknown> {
-    const current = this.list().find(({ revision }) => revision >= this.#validFrom);
-    if (!current) return this.#writeTo(schedule.read(this.#writer.db).folder);
-    const file = path.join(this.#folder, backupName(new Date(at), device, current.revision));
-    // With no room for a spare, it is better to have one backup fewer than one with erased text.
-    return copyAtomically(current.file, file).catch((error) => logFailure('copying a backup', error));
   }
 
   async configure(change: Partial<Schedule>): Promise<void> {
@@ -100,56 +87,73 @@ export class ScheduledBackups {
     const next = { ...schedule.read(db), ...change };
     const moves = realFolder(this.#locate(next.folder)) !== realFolder(this.#folder);
     const left = moves ? this.list() : [];
-    if (moves) await this.#writeTo(next.folder);
+    const made = moves ? await this.#writeNew(next.folder) : undefined;
     write(() => schedule.write(db, next));
     for (const { file } of left) fs.rmSync(file, { force: true });
-    this.#prune();
+    this.#prune(made);
   }
 
-  async #writeTo(chosenFolder: string | null): Promise<BackupFile> {
-    const { db, paths, key, importPauses } = this.#writer;
-    const folder = this.#locate(chosenFolder);
-    this.#running = true;
+  /** False for one that cannot be read, and so cannot be rid of the erased text either. */
+  async #rewrite(file: string): Promise<boolean> {
+    const { withoutErased } = await import('./rewriting.ts');
     try {
-      return await importPauses.during('a backup is written', async () => {
-        const { writeBackup } = await import('./backup-file.ts');
-        // A chosen folder is never created: its drive may only be unplugged.
-        if (chosenFolder === null) fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
-        const at = new Date();
-        const file = path.join(folder, backupName(at, deviceId.read(db), currentRevision(db)));
-        const audience = { workspaceKey: key, recipient: new KeySlots(paths.keys).recoveryRecipient };
-        await writeBackup(file, settledRecords(db, this.#signal), audience, this.#signal);
-        this.#problem = null;
-        return { file, at: at.toISOString(), bytes: fs.statSync(file).size };
-      });
+      await this.#write(file, withoutErased(this.#writer.db, file, this.#signal));
+      return true;
     } catch (error) {
-      const unreachable = this.#unreachable(chosenFolder);
+      if (codeOf(error) === 'damaged' || codeOf(error) === 'wrong-key') return false;
+      throw error;
+    }
+  }
+
+  async #writeNew(chosenFolder: string | null): Promise<BackupFile> {
+    const { db, importPauses } = this.#writer;
+    const folder = this.#locate(chosenFolder);
+    const unreachable = this.#unreachable(chosenFolder);
+    // A chosen folder is never created: its drive may only be unplugged.
+    if (unreachable) throw new AfterwordError('unavailable', unreachable);
+    if (chosenFolder === null) fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    return importPauses.during('a backup is written', async () => {
+      const at = new Date();
+      const file = path.join(folder, backupName(at, deviceId.read(db), currentRevision(db)));
+      return { file, at: at.toISOString(), bytes: await this.#write(file, settledRecords(db, this.#signal)) };
+    });
+  }
+
+  /** Gives the file's size. */
+  async #write(file: string, records: AsyncIterable<ReplicaRecord>): Promise<number> {
+    const { db, paths, key, write, announce } = this.#writer;
+    const since = validFrom(db);
+    this.#running = true;
+    announce();
+    try {
+      const { writeBackup } = await import('./backup-file.ts');
+      const audience = { workspaceKey: key, recipient: new KeySlots(paths.keys).recoveryRecipient };
+      await writeBackup(file, records, audience, this.#signal);
+      const bytes = fs.statSync(file).size;
+      if (since > 0) write(() => noteUpToDate(db, { file, bytes }, since));
+      this.#problem = null;
+      return bytes;
+    } catch (error) {
       this.#problem = messageOf(explained(error));
-      throw unreachable ? new AfterwordError('unavailable', unreachable) : error;
+      throw error;
     } finally {
       this.#running = false;
-      this.#writer.announce();
+      announce();
     }
   }
 
-  /** Runs only after a verified backup has been written, and never removes the newest. */
-  #prune(): void {
-    const outdated = new Set(this.outdated().map(({ file }) => file));
-    const [, ...older] = this.list().sort((a, b) => b.revision - a.revision);
-    const { keep } = schedule.read(this.#writer.db);
-    for (const [index, { file }] of older.entries()) {
-      if (outdated.has(file) || index + 1 >= keep) fs.rmSync(file, { force: true });
-    }
+  /** Goes by their dates, but never removes the one that has just been verified. One from the future counts as oldest. */
+  #prune(made: BackupFile | undefined): void {
+    const rank = ({ file, at }: BackupFile) =>
+      file === made?.file ? 0 : Date.parse(at) <= Date.now() ? 1 : 2;
+    const ranked = this.list().sort((a, b) => rank(a) - rank(b));
+    for (const { file } of ranked.slice(schedule.read(this.#writer.db).keep))
+      fs.rmSync(file, { force: true });
     this.#writer.announce();
   }
 
   #unreachable(folder = schedule.read(this.#writer.db).folder): string | null {
     return folder === null || fs.existsSync(folder) ? null : `The backup folder ${folder} cannot be reached.`;
-  }
-
-  get #validFrom(): number {
-    const { db } = this.#writer;
-    return Math.max(lastErasureRevision(db), lastKeyChange.read(db));
   }
 
   get #folder(): string {

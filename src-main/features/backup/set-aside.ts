@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { ledgerBeside } from '../../archive/tombstones/ledger.ts';
+import { ledgerBeside } from '../../archive/scrub/ledger.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
+import { filesOfDatabase } from '../../platform/database/drafts.ts';
 import { deviceId, setting } from '../../platform/database/settings.ts';
 import type { WorkspacePaths } from '../../platform/workspace/paths.ts';
 import { backupsIn, defaultBackupFolder, namesIn } from './backup-folder.ts';
@@ -19,11 +20,7 @@ const NOT_SALVAGED = 'not-yet-salvaged';
  */
 export function setAside(paths: WorkspacePaths, { withKeys }: { withKeys: boolean }): string | null {
   const { database, keys } = paths;
-  const databaseFiles = [database, ledgerBeside(database)].flatMap((file) => [
-    file,
-    `${file}-wal`,
-    `${file}-shm`,
-  ]);
+  const databaseFiles = [database, ledgerBeside(database)].flatMap(filesOfDatabase);
   const present = [...databaseFiles, ...(withKeys ? [keys] : [])].filter((file) => fs.existsSync(file));
   if (present.length === 0) return null;
   const folder = path.join(shelfOf(paths), new Date().toISOString().replaceAll(':', ''));

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { openForWriting } from '../../platform/database/database.ts';
+import { DraftDb } from '../../platform/database/database.ts';
 import type { WorkspacePaths } from '../../platform/workspace/paths.ts';
 
 const BATCH_CHARACTERS = 1_000_000;
@@ -12,16 +12,14 @@ const BATCH_CHARACTERS = 1_000_000;
  */
 export async function staged<Value, Result>(
   paths: WorkspacePaths,
-  lines: AsyncIterable<string> | Iterable<string>,
+  lines: AsyncIterable<string>,
   merge: (batches: Iterable<Value[]>) => Promise<Result>,
 ): Promise<Result> {
   clearStaging(paths);
   fs.mkdirSync(folderOf(paths));
-  const db = openForWriting(path.join(folderOf(paths), 'staged.db'), randomBytes(32));
+  const db = new DraftDb(path.join(folderOf(paths), 'staged.db'), randomBytes(32));
   try {
-    db.connection.exec(
-      'PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; CREATE TABLE batches (json TEXT)',
-    );
+    db.connection.exec('PRAGMA synchronous = OFF; CREATE TABLE batches (json TEXT)');
     let batch = '';
     const save = () => db.run('INSERT INTO batches VALUES (?)', `[${batch.slice(1)}]`);
     for await (const line of lines) {

@@ -4,7 +4,6 @@ import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { backupOperations, ExportPage } from '#shared/api/backup.ts';
 import type { Input, Output } from '#shared/api/index.ts';
 import { AfterwordError } from '#shared/errors.ts';
-import { onErased } from '../../archive/tombstones/events.ts';
 import { writeAtomically } from '../../platform/files/atomic.ts';
 import { checkTables } from '../../platform/host/check-tables.ts';
 import { createQueue } from '../../platform/threads/queue.ts';
@@ -12,8 +11,9 @@ import type { Feature, Writer } from '../contract/feature.ts';
 import { exportPage } from './export.ts';
 import { ScheduledBackups } from './scheduled.ts';
 import { leftovers } from './set-aside.ts';
-import { settledRecords } from './settled.ts';
 import { clearStaging } from './staging.ts';
+import { noteKeyChange } from './validity.ts';
+import { settledRecords } from './whole-workspace.ts';
 
 /** Also the wait before the first look, which keeps a backup out of the way of start-up. */
 const LOOK_EVERY_MS = 5 * 60_000;
@@ -52,7 +52,10 @@ export function backupWriter(writer: Writer): Feature<typeof backupOperations, '
   }
 
   function refuseOwnFile(file: string): void {
-    if (file.startsWith(paths.database) || path.dirname(file) === paths.keys)
+    if (
+      (path.dirname(file) === paths.root && /\.db(?:-\w+)?$/.test(file)) ||
+      path.dirname(file) === paths.keys
+    )
       throw new AfterwordError('forbidden', `${file} belongs to the workspace. Choose another name.`);
   }
 
@@ -110,7 +113,7 @@ export function backupWriter(writer: Writer): Feature<typeof backupOperations, '
         return { outdated, leftovers: allLeft(), problem: scheduled.status.problem };
       },
       'backup.outdate'() {
-        scheduled.outdateAll();
+        writer.write(noteKeyChange);
         timers.refresh?.refresh();
       },
       'backup.deleteLeftovers'() {
@@ -122,7 +125,7 @@ export function backupWriter(writer: Writer): Feature<typeof backupOperations, '
       clearStaging(paths);
       timers.look = setInterval(() => void look(), LOOK_EVERY_MS);
       timers.refresh = setTimeout(() => void refresh(), QUIET_AFTER_ERASURE_MS);
-      onErased(db, () => timers.refresh?.refresh());
+      writer.onErased(() => timers.refresh?.refresh());
     },
     async stop() {
       // A command that hosted for itself leaves no background to do this in. The others do it when they next start.

@@ -3,7 +3,7 @@ import { DAY_MS, dayOf, lastYear } from '#shared/days.ts';
 import { addChat, testDatabase } from '#testing/database.ts';
 import { findChat } from '../../archive/chats/rows.ts';
 import { ensureProject } from '../../archive/projects/projects.ts';
-import { editField } from '../../archive/schema/revisions.ts';
+import { editField } from '../../archive/schema/stamped.ts';
 import { addMessages } from '../search/testing/finding.ts';
 import { countChats, facets, hideUnattended, listIds } from './lists.ts';
 import { activityByDay, recentWork, yearTotals } from './overview.ts';

@@ -2,7 +2,7 @@ import type { ChatLayout, ChatLink, ReaderView } from '#shared/api/chats.ts';
 import { formOf, shownText } from '#shared/markdown/shown.ts';
 import type { Message, Role } from '#shared/model.ts';
 import { occurrencesOf } from '#shared/occurrences.ts';
-import { chatSummary, parseSteps, READING_ORDER, selectMessages } from '../../archive/chats/rows.ts';
+import { chatSummary, parseSteps, READING_ORDER, selectMessages, STEPS } from '../../archive/chats/rows.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { setting } from '../../platform/database/settings.ts';
 
@@ -65,7 +65,7 @@ export function findInChat(db: ReadDb, chat: number, wanted: string, inSource = 
 
   return db
     .all<{ key: number; role: Role; text: string; steps: string | null }>(
-      `SELECT key, role, text, steps FROM entries JOIN messages ON messages.key = message WHERE chat = ? ORDER BY ${READING_ORDER}`,
+      `SELECT key, role, text, ${STEPS} FROM entries JOIN messages ON messages.key = message WHERE chat = ? ORDER BY ${READING_ORDER}`,
       chat,
     )
     .map(({ key, role, text, steps }) => {

@@ -1,16 +1,17 @@
 import type { chatOperations } from '#shared/api/chats.ts';
+import { editChat } from '../../archive/chats/edits.ts';
+import type { Choice } from '../../archive/chats/edits.ts';
 import { findChat } from '../../archive/chats/rows.ts';
 import { moveTo } from '../../archive/projects/keeping.ts';
 import { ensureProject } from '../../archive/projects/projects.ts';
-import { editField } from '../../archive/schema/revisions.ts';
 import { currentCleaner } from '../../archive/tombstones/forget-rules.ts';
 import type { Feature, Writer } from '../contract/feature.ts';
 import { hideUnattended } from './lists.ts';
 import { readerView } from './reading.ts';
 
 export function chatWriter({ db, write }: Writer): Feature<typeof chatOperations, 'writer'> {
-  function edit(chats: string[], field: string, value: string | number | null): void {
-    for (const chat of chats) editField(db, 'chats', findChat(db, chat).id, field, value);
+  function edit(chats: string[], field: Choice, value: string | number): void {
+    for (const chat of chats) editChat(db, findChat(db, chat).id, field, value);
   }
   return {
     handlers: {

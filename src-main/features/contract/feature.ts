@@ -1,9 +1,12 @@
 import type { Call } from '#shared/api/index.ts';
 import type { Caller, Handlers, Operation, Thread } from '#shared/api/operation.ts';
 import { AfterwordError } from '#shared/errors.ts';
-import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
+import type { Scrubber } from '../../archive/scrub/scrubber.ts';
+import type { Indexer } from '../../archive/words/indexer.ts';
+import type { SearchableDb } from '../../archive/words/word-index.ts';
+import type { WriteDb } from '../../platform/database/database.ts';
 import type { CheckedCall } from '../../platform/host/reader-pool.ts';
-import { logFailure } from '../../platform/workspace/log.ts';
+import { logFailure, loggedIfSlow } from '../../platform/workspace/log.ts';
 import type { WorkspacePaths } from '../../platform/workspace/paths.ts';
 import { explained } from '../../platform/workspace/storage-faults.ts';
 import type { ImportPauses } from './import-pauses.ts';
@@ -18,7 +21,7 @@ export interface Feature<Table extends Record<string, Operation>, On extends Thr
 
 /** What a feature gets on a reader thread. Each handler sees one snapshot, so it cannot be async. */
 export interface Reader {
-  db: ReadDb;
+  db: SearchableDb;
   paths: WorkspacePaths;
 }
 
@@ -34,6 +37,10 @@ export interface Writer {
   /** Calls another feature's operation, on whichever thread it runs. */
   callAs: (caller: Caller) => Call;
   importPauses: ImportPauses;
+  /** Calls back after each transaction that erased text for good. */
+  onErased: (listener: () => void) => void;
+  scrubber: Pick<Scrubber, 'finish' | 'isOwed' | 'progress'>;
+  indexer: Indexer;
   /** Resolves once whatever started this host has had the machine to itself. For background work that can wait. */
   headStart: Promise<void>;
 }
@@ -59,10 +66,10 @@ export function combine(features: AnyFeature[]) {
   };
 }
 
-/** Logs the errors that nobody planned for, on the thread that still has their stack. */
+/** Logs slow work, and the errors that nobody planned for, on the thread that still has their stack. */
 export async function logged<Result>(name: string, work: () => Result): Promise<Awaited<Result>> {
   try {
-    return await work();
+    return await loggedIfSlow(name, work);
   } catch (error) {
     if (!(error instanceof AfterwordError)) logFailure(name, error);
     throw explained(error);

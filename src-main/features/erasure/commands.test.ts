@@ -28,7 +28,7 @@ test('doctor finds a message until it is deleted, and no recheck, growth or copy
   expect(chat.title).toContain(WORD);
   expect(await find(computer)).toMatchObject({
     status: 1,
-    stdout: expect.stringContaining('of the database'),
+    stdout: expect.stringContaining('of afterword.db'),
   });
 
   expect(await computer.run(['delete', '--message', message, '--yes'])).toBe('Erased 1 message.\n');

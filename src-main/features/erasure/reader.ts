@@ -1,9 +1,9 @@
 import type { erasureOperations, ErasurePreview } from '#shared/api/erasure.ts';
 import { clip } from '#shared/text.ts';
+import { keysOf, storedMessage } from '../../archive/chats/messages.ts';
 import { findOccurrences } from '../../archive/erasure/occurrences.ts';
 import { planErasure, tally } from '../../archive/erasure/plan.ts';
 import type { Targets } from '../../archive/erasure/plan.ts';
-import { keysOf } from '../../archive/erasure/stored-messages.ts';
 import { AMONG } from '../../platform/database/database.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import type { Feature, Reader } from '../contract/feature.ts';
@@ -16,7 +16,10 @@ export function erasureReader({ db }: Reader): Feature<typeof erasureOperations,
   return {
     handlers: {
       'erasure.preview': (selection, caller) => preview(db, targetsOf(db, selection, caller)),
-      'erasure.occurrences': ({ text }) => findOccurrences(db, text),
+      'erasure.occurrences': ({ text }) => {
+        const { total, shown } = findOccurrences(db, text);
+        return { total, shown };
+      },
     },
   };
 }
@@ -24,7 +27,8 @@ export function erasureReader({ db }: Reader): Feature<typeof erasureOperations,
 function preview(db: ReadDb, targets: Targets): ErasurePreview {
   const plan = planErasure(db, targets);
   const { chats, thinned, messages, answers } = plan;
-  const chosen = targets.messages?.length === 1 && messages.find(({ id }) => id === targets.messages?.[0]);
+  const [only, another] = targets.messages ?? [];
+  const chosen = only && !another && storedMessage(db, only);
   const affected = [...chats, ...thinned];
   return {
     ...tally(plan),
@@ -41,7 +45,11 @@ function preview(db: ReadDb, targets: Targets): ErasurePreview {
         keysOf(chats),
         keysOf(messages),
       ) ?? 0,
-    titles: thinned.filter((chat) => (chat.chosenTitle ? chat.losesChosenTitle : chat.losesAgentTitle))
-      .length,
+    emptied: thinned.filter(({ isEmptied }) => isEmptied).length,
+    titles: thinned.flatMap((chat) => {
+      const title = chat.chosenTitle ?? chat.agentTitle;
+      const goes = chat.chosenTitle ? chat.losesChosenTitle : chat.losesAgentTitle;
+      return title === null || chat.isEmptied ? [] : { chat: chat.id, title, goes };
+    }),
   };
 }

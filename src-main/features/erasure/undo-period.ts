@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { UNDO_SECONDS } from '#shared/erasure.ts';
 import { AfterwordError } from '#shared/errors.ts';
-import { heldBack } from '../../archive/erasure/admit.ts';
+import { finishErasure } from '../../archive/erasure/erase.ts';
 import type { Targets } from '../../archive/erasure/plan.ts';
-import { beginErasure, finishErasure, undoErasure } from '../../archive/erasure/undo.ts';
+import { beginErasure, undoErasure } from '../../archive/erasure/undo.ts';
 import type { Undo } from '../../archive/erasure/undo.ts';
-import { lastErasureRevision } from '../../archive/tombstones/events.ts';
+import { lastErasureRevision } from '../../archive/tombstones/last-erasure.ts';
 import { isDeletionPending } from '../../archive/tombstones/tombstones.ts';
 import { logFailure } from '../../platform/workspace/log.ts';
 import type { Writer } from '../contract/feature.ts';
@@ -25,10 +25,9 @@ export class UndoPeriod {
   begin(targets: Targets): string {
     const { db } = this.#writer;
     this.finish();
-    const undo = this.#durably(() => beginErasure(db, targets));
+    const undo = this.durably(() => beginErasure(db, targets));
     const timer = setTimeout(() => this.finishQuietly(), UNDO_SECONDS * 1000 + GRACE_MS);
     this.#open = { id: randomUUID(), undo, after: lastErasureRevision(db), timer };
-    heldBack.set(db, []);
     return this.#open.id;
   }
 
@@ -38,8 +37,7 @@ export class UndoPeriod {
     // After another erasure, the copy may hold text that must not return.
     if (open?.id !== id || open.after !== lastErasureRevision(db))
       throw new AfterwordError('conflict', 'It is too late to undo: that has been erased for good.');
-    const arrivals = [...(heldBack.get(db) ?? [])];
-    this.#durably(() => undoErasure(db, open.undo, arrivals));
+    this.durably(() => undoErasure(db, open.undo));
     this.#close();
   }
 
@@ -62,11 +60,10 @@ export class UndoPeriod {
   #close(): void {
     clearTimeout(this.#open?.timer);
     this.#open = undefined;
-    heldBack.delete(this.#writer.db);
   }
 
   /** Other transactions may be lost to a power cut, as import would only repeat them. */
-  #durably<Result>(work: () => Result): Result {
+  durably<Result>(work: () => Result): Result {
     const { connection } = this.#writer.db;
     const usual = connection.pragma('synchronous', { simple: true }) as number;
     connection.pragma('synchronous = FULL');

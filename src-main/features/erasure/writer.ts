@@ -1,56 +1,55 @@
 import type { erasureOperations } from '#shared/api/erasure.ts';
+import { AfterwordError, messageOf } from '#shared/errors.ts';
 import { erase } from '../../archive/erasure/erase.ts';
 import { forget } from '../../archive/erasure/forget.ts';
 import { tally } from '../../archive/erasure/plan.ts';
-import { isScrubOwed, prepareScrubbing, scrub } from '../../archive/erasure/scrub.ts';
-import { onErased } from '../../archive/tombstones/events.ts';
 import { logFailure } from '../../platform/workspace/log.ts';
 import type { Feature, Writer } from '../contract/feature.ts';
-import { findTraces } from './disk/find.ts';
+import { prove } from './prover.ts';
 import { targetsOf } from './selection.ts';
 import { UndoPeriod } from './undo-period.ts';
 
-const RETRY_EVERY_MS = 60_000;
+/** Deletions come in runs, and a run should share one scrub. */
+const GATHERING_MS = 300;
+/** For a scrub that met a full disk, or another program. */
+const RETRY_EVERY_MS = 10_000;
 
 export function erasureWriter(writer: Writer): Feature<typeof erasureOperations, 'writer'> {
-  const { db, key, write } = writer;
-  prepareScrubbing(db, key);
+  const { db, scrubber } = writer;
   const undoPeriod = new UndoPeriod(writer);
-
-  async function scrubOrHalt(): Promise<void> {
-    try {
-      await scrub(db);
-    } catch (error) {
-      // A full disk must turn the workspace read-only, which `write` sees to. Reopening it resumes the scrub.
-      write(() => {
-        throw error;
-      });
-    }
-  }
+  let timer: NodeJS.Timeout | undefined;
+  let problem: string | null = null;
 
   async function scrubQuietly(): Promise<void> {
+    clearTimeout(timer);
+    timer = undefined;
     try {
-      // `write` refuses in a read-only workspace, whose files must stay as they are.
-      if (isScrubOwed(db) && write(() => true)) await scrubOrHalt();
+      if (scrubber.isOwed) await scrubber.finish();
+      problem = null;
     } catch (error) {
-      logFailure('scrubbing', error);
+      if (!(error instanceof AfterwordError)) logFailure('scrubbing', error);
+      problem = messageOf(error);
+      scrubIn(RETRY_EVERY_MS);
     }
+    writer.announce();
   }
-  // For a scrub that gave up on a long read.
-  const retry = setInterval(() => void scrubQuietly(), RETRY_EVERY_MS).unref();
-  const stopListening = onErased(db, () => void scrubQuietly());
+
+  function scrubIn(ms: number): void {
+    timer ??= setTimeout(() => void scrubQuietly(), ms).unref();
+  }
 
   function completeWhatIsOwed(): Promise<void> {
     undoPeriod.finishQuietly();
     return scrubQuietly();
   }
+  writer.onErased(() => scrubIn(GATHERING_MS));
   // Not left to `start`, which a command that hosts for itself never calls.
   void completeWhatIsOwed();
 
   async function forGood<Result>(work: () => Result): Promise<Result> {
     undoPeriod.finish();
-    const result = write(work);
-    await scrubOrHalt();
+    const result = undoPeriod.durably(work);
+    await scrubber.finish();
     return result;
   }
 
@@ -63,12 +62,9 @@ export function erasureWriter(writer: Writer): Feature<typeof erasureOperations,
       }),
       'erasure.undo': ({ deletion }) => undoPeriod.undo(deletion),
       'erasure.forget': ({ text }) => forGood(() => ({ occurrences: forget(db, text) })),
-      'erasure.find': ({ text }) => scrubQuietly().then(() => findTraces(db, key, text)),
+      'erasure.status': () => (scrubber.isOwed ? { fraction: scrubber.progress, problem } : null),
+      'erasure.find': ({ text }) => scrubQuietly().then(() => prove({ file: db.file, key: db.key, text })),
     },
-    async stop() {
-      clearInterval(retry);
-      await completeWhatIsOwed();
-      stopListening();
-    },
+    stop: completeWhatIsOwed,
   };
 }

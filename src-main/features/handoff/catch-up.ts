@@ -1,5 +1,6 @@
 import type { Input } from '#shared/api/index.ts';
 import type { AgentId } from '#shared/model.ts';
+import { isAgent } from '#shared/model.ts';
 import { chatSummary, findChat } from '../../archive/chats/rows.ts';
 import type { Writer } from '../contract/feature.ts';
 import { endSilence } from '../import/sources.ts';
@@ -21,7 +22,7 @@ export async function catchUp({ db, write, callAs }: Writer, what: Input<'handof
       return waiting().filter(({ folder }) => folder !== null && near(folder));
     }
     const { source, sessionId } = chatSummary(db, findChat(db, what.chat).key);
-    if (source !== 'assistant' && sessionId) await read(source, sessionId);
+    if (isAgent(source) && sessionId) await read(source, sessionId);
     return waiting().filter(({ agent, id }) => agent === source && id === sessionId);
   }
 

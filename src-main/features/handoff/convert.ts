@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { Contents, HandoffRequest } from '#shared/api/handoff.ts';
 import { AfterwordError } from '#shared/errors.ts';
-import { SOURCE_NAMES } from '#shared/model.ts';
+import { sourceName } from '#shared/model.ts';
 import type { ChatSummary } from '#shared/model.ts';
 import { count } from '#shared/text.ts';
 import { copyMark } from '../../agents/copy-mark.ts';
 import { agents } from '../../agents/registry.ts';
-import { chatSummary, findChat } from '../../archive/chats/rows.ts';
+import { chatKey, chatSummary, findChat } from '../../archive/chats/rows.ts';
+import { cleanerForChat } from '../../archive/chats/secrets.ts';
 import { isExcluded } from '../../archive/projects/placement.ts';
-import { currentCleaner } from '../../archive/tombstones/forget-rules.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { STAND_IN, timeOfPosition } from '../../text/messages/arrival.ts';
 import { fileHistory } from './file-history.ts';
@@ -33,7 +33,7 @@ export async function writeSession(db: ReadDb, request: HandoffRequest, folder: 
   if (!compose)
     throw new AfterwordError(
       'invalid-input',
-      `${SOURCE_NAMES[request.agent]} can go on only with its own sessions.`,
+      `${sourceName(request.agent)} can go on only with its own sessions.`,
     );
   const { chat, storedOnly, selection, mark, cleaner } = await prepare(db, request);
   const { summary, parts, tokens, leftOut } = selection;
@@ -72,7 +72,7 @@ async function prepare(db: ReadDb, request: HandoffRequest) {
   const history = inFile ? completed(db, inFile, entries) : storedHistory(db, entries);
   const live = entries.filter(({ undone }) => !undone);
   const until = timeOfPosition(Math.max(live.at(-1)?.position ?? 0, history.parts.at(-1)?.position ?? 0));
-  const cleaner = currentCleaner(db);
+  const cleaner = cleanerForChat(db, chatKey(db, chat.id) ?? 0);
   return {
     chat,
     cleaner,
@@ -99,7 +99,7 @@ function completed(db: ReadDb, file: FileHistory, entries: Entry[]): History {
 
 function noteFor({ source }: ChatSummary, { leftOut }: Selection): string {
   return [
-    `[This conversation was carried over from ${source === 'assistant' ? 'another app' : SOURCE_NAMES[source]}.`,
+    `[This conversation was carried over from ${source === 'assistant' ? 'another app' : sourceName(source)}.`,
     'Its tool calls have already been made, perhaps with tools that you do not have: use your own from now on.',
     ...(leftOut.overBudget > 0 ? [`${count(leftOut.overBudget, 'older message')} did not fit.`] : []),
     'Secrets were removed and long output was shortened, so read a file again before you change it.]',

@@ -1,7 +1,7 @@
 import { workerData } from 'node:worker_threads';
 import type { HandoffRequest, WrittenQuery } from '#shared/api/handoff.ts';
 import type { Input } from '#shared/api/index.ts';
-import { openForReading } from '../../platform/database/database.ts';
+import { ArchiveDb } from '../../archive/schema/migrate.ts';
 import type { ThreadData } from '../../platform/host/workspace.ts';
 import { linkToParent } from '../../platform/threads/link.ts';
 import { logged } from '../contract/feature.ts';
@@ -10,7 +10,7 @@ import { writtenFilesHolding } from './written/holding.ts';
 import { removeWrittenFiles } from './written/removing.ts';
 
 const { paths, key } = workerData as ThreadData;
-const db = openForReading(paths.database, key);
+const db = new ArchiveDb(paths.database, key);
 
 const methods = {
   preview: (request: HandoffRequest) => logged('handoff.preview', () => preview(db, request)),

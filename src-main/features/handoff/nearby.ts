@@ -3,6 +3,7 @@ import { selectChats } from '../../archive/chats/rows.ts';
 import { repositoryOf, repositoryRoot } from '../../archive/projects/placement.ts';
 import { placedWhere } from '../../archive/projects/places.ts';
 import { revealed } from '../../archive/projects/veils.ts';
+import type { SearchableDb } from '../../archive/words/word-index.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { folderKey } from '../../platform/files/folder-paths.ts';
 import { search } from '../search/search.ts';
@@ -14,7 +15,7 @@ export function isNear(db: ReadDb, folder: string): (other: string, at?: number)
 }
 
 export function chatsNear(
-  db: ReadDb,
+  db: SearchableDb,
   { folder, query, limit }: { folder: string; query: string; limit: number },
 ): ChatSummary[] {
   const near = isNear(db, folder);

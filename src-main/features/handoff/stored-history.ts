@@ -1,5 +1,6 @@
-import { parseSteps } from '../../archive/chats/rows.ts';
+import { storedMessages } from '../../archive/chats/messages.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
+import { charactersIn } from '../../text/messages/content.ts';
 import { HELD_CHARACTERS, partsOf } from './history.ts';
 import type { History, Said } from './history.ts';
 
@@ -24,14 +25,10 @@ export function storedHistory(db: ReadDb, entries: Entry[]): History {
   let held = 0;
   for (const entry of live.toReversed()) {
     if (held > HELD_CHARACTERS && entry !== live[0]) continue;
-    const row = db.get<Omit<Said, 'steps'> & { steps: string | null }>(
-      'SELECT id, ? AS position, role, at, text, steps FROM messages WHERE key = ?',
-      entry.position,
-      entry.key,
-    );
-    if (!row) continue;
-    held += row.text.length + (row.steps?.length ?? 0);
-    messages.push({ ...row, steps: parseSteps(row.steps) });
+    for (const { id, role, at, text, steps } of storedMessages(db, 'WHERE key = ?', entry.key)) {
+      held += charactersIn({ text, steps });
+      messages.push({ id, position: entry.position, role, at, text, steps });
+    }
   }
   return {
     parts: messages.reverse().flatMap(partsOf),

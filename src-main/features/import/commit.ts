@@ -1,19 +1,15 @@
 import { agents } from '../../agents/registry.ts';
 import { withoutVisitsTo } from '../../agents/sessions.ts';
-import type { UndoneMark } from '../../agents/sessions.ts';
-import { chatKey } from '../../archive/chats/rows.ts';
-import { refreshChat, storeArrivals } from '../../archive/chats/store.ts';
+import { storeArrivals } from '../../archive/arrivals/store.ts';
+import { markUndone } from '../../archive/chats/messages.ts';
 import { isExcluded, projectForFolder, rememberWorktree } from '../../archive/projects/placement.ts';
-import { nextRevision } from '../../archive/schema/revisions.ts';
 import { readForgetRules } from '../../archive/tombstones/forget-rules.ts';
 import { isErased } from '../../archive/tombstones/tombstones.ts';
-import { AMONG } from '../../platform/database/database.ts';
 import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
 import { forgetter } from '../../text/cleaning/fingerprints.ts';
 import type { Arrival } from '../../text/messages/arrival.ts';
 import { inherit } from './inheritance.ts';
 import type { Piece } from './protocol.ts';
-import { carryOverDeletions } from './rescue.ts';
 import type { Scopes } from './settings.ts';
 import { exclusionsDigest, readAgainAfter, saveSource, sourceOf } from './sources.ts';
 import type { Outcome, Source } from './sources.ts';
@@ -24,6 +20,8 @@ const LONGEST_RETRY_MS = 30 * 60_000;
 /** Stores pieces, and how far their sessions have been read, inside one transaction. */
 export function commitPieces(db: WriteDb, pieces: Piece[], scopes: Scopes): void {
   const arrivals: Arrival[] = [];
+  const owed: string[] = [];
+  const store = () => void owed.push(...storeArrivals(db, arrivals.splice(0)));
   const rules = readForgetRules(db);
   const forget = rules.length > 0 ? forgetter(rules) : undefined;
   for (const piece of pieces) {
@@ -31,10 +29,20 @@ export function commitPieces(db: WriteDb, pieces: Piece[], scopes: Scopes): void
     if (!scope) continue; // Switched off meanwhile.
     const { session, ending } = piece;
     const before = sourceOf(db, session);
-    saveSource(db, session, takePiece(db, piece, { before, projectId: scope.projectId, arrivals }), forget);
+    saveSource(
+      db,
+      session,
+      takePiece(db, piece, { before, projectId: scope.projectId, arrivals, store }),
+      forget,
+    );
     if (ending?.affects) readAgainAfter(db, session, ending.affects);
   }
-  storeArrivals(db, arrivals);
+  store();
+  // Each inherits from itself, and so is read again from its start once it has been read to its end.
+  for (const chat of owed) {
+    const itsSession = '(agent, session_id) = (SELECT source, session_id FROM chats WHERE id = :chat)';
+    db.run(`UPDATE sources SET awaits = :chat WHERE ${itsSession}`, { chat });
+  }
 }
 
 interface Surroundings {
@@ -42,9 +50,10 @@ interface Surroundings {
   projectId: string | null;
   /** Not stored yet. */
   arrivals: Arrival[];
+  store(): void;
 }
 
-function takePiece(db: WriteDb, piece: Piece, { before, projectId, arrivals }: Surroundings): Source {
+function takePiece(db: WriteDb, piece: Piece, { before, projectId, arrivals, store }: Surroundings): Source {
   const { chat, marks, covers, inherits } = piece;
   if (piece.ending?.failed) return afterFailure(piece, before);
   const earlier = piece.restarts ? undefined : before;
@@ -62,9 +71,8 @@ function takePiece(db: WriteDb, piece: Piece, { before, projectId, arrivals }: S
   const isWhole = messages.length === piece.messages.length;
 
   // These work on what is stored, so the pieces before this one must be.
-  if (marks.length > 0 || covers || inherits) storeArrivals(db, arrivals.splice(0));
+  if (marks.length > 0 || covers || inherits) store();
   for (const mark of marks) markUndone(db, chat.id, mark);
-  carryOverDeletions(db, piece);
 
   const promptsOnly = messages.length > 0 ? false : undefined;
   const branch = isWhole ? chat.branch : undefined;
@@ -84,25 +92,6 @@ function takePiece(db: WriteDb, piece: Piece, { before, projectId, arrivals }: S
   arrivals.push(arrival);
   const exclusions = isWhole ? (earlier?.exclusions ?? null) : exclusionsDigest(db);
   return { ...afterReading(piece, outcomeOf(db, piece, arrival, before), before), awaits, exclusions };
-}
-
-function markUndone(
-  db: WriteDb,
-  chatId: string,
-  { from, to, undone }: UndoneMark,
-  except: { id: string }[] = [],
-): void {
-  const key = chatKey(db, chatId);
-  if (key === undefined) return;
-  const revision = nextRevision(db);
-  const { changes } = db.run(
-    `UPDATE entries SET undone = :undone, revision = :revision
-     WHERE chat = :key AND position BETWEEN :from AND :to AND undone != :undone
-       AND message NOT IN (SELECT key FROM messages WHERE id ${AMONG})`,
-    JSON.stringify(except.map(({ id }) => id)),
-    { key, from, to, undone: Number(undone), revision },
-  );
-  if (changes > 0) refreshChat(db, key, revision);
 }
 
 function outcomeOf(db: ReadDb, piece: Piece, { messages }: Arrival, before: Source | undefined): Outcome {

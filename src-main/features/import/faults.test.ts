@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import type { Chat } from '#shared/model.ts';
 import { Computer } from '#testing/computer.ts';
-import { openForReading } from '../../platform/database/database.ts';
+import { ReadDb } from '../../platform/database/database.ts';
 
 const SESSIONS = 24;
 const TURNS = 250;
@@ -43,7 +43,7 @@ test('kill -9 in the middle of an import loses nothing and repeats nothing', asy
   await withLongHistory(computer);
   const key = Buffer.from(fs.readFileSync(path.join(computer.paths.keys, 'plain.key'), 'utf8'), 'hex');
   function stored() {
-    const db = openForReading(computer.paths.database, key);
+    const db = new ReadDb(computer.paths.database, key);
     const messages = db.value<number>('SELECT count(*) FROM messages')!;
     db.close();
     return messages;

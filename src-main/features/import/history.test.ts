@@ -264,14 +264,23 @@ describe('copied history', () => {
     expect(bench.db.column('SELECT text FROM messages')).not.toContain('Ruff.');
   });
 
-  test('a deleted original does not come back through its copy', async () => {
+  test.each([
+    ['before', 0, 2],
+    ['after', Date.now(), 6],
+  ])('a copy holds its deleted original only if it went on first: deleted %s', async (_, at, messages) => {
     using bench = new Bench();
     addOriginals(bench);
     await bench.import();
     erase(bench.db, { chats: bench.db.column('SELECT id FROM chats') });
+    bench.db.run('UPDATE chat_deletions SET at = ?', at);
     bench.add(continued).add(pureCopy).write('codex', LEDGER, recorded('codex', LEDGER));
     await bench.import();
-    expect(bench.db.column('SELECT text FROM messages')).toEqual(['Turn on its import rules.', 'Turned on.']);
+
+    expect(bench.db.column('SELECT message_count FROM chats')).toEqual([messages]);
+    expect(bench.db.column('SELECT text FROM messages').slice(-2)).toEqual([
+      'Turn on its import rules.',
+      'Turned on.',
+    ]);
   });
 
   test('a rollout under another name is still its own thread', async () => {

@@ -1,15 +1,19 @@
 import type { Inheritance } from '../../agents/sessions.ts';
-import { hasChat, parseSteps } from '../../archive/chats/rows.ts';
-import { storeArrivals } from '../../archive/chats/store.ts';
-import { hasErasures, markThinned } from '../../archive/erasure/admit.ts';
+import { hasErasures } from '../../archive/arrivals/admit.ts';
+import { storeArrivals } from '../../archive/arrivals/store.ts';
+import { CONTENT, contentOf } from '../../archive/chats/messages.ts';
+import type { ContentRow } from '../../archive/chats/messages.ts';
+import { hasChat } from '../../archive/chats/rows.ts';
+import { isOutgrown, markOutgrown, shedStandIns } from '../../archive/chats/stand-ins.ts';
 import { erase } from '../../archive/erasure/erase.ts';
-import { isOutgrown, markOutgrown, shedStandIns } from '../../archive/replica/stand-ins.ts';
+import { chatDeletion } from '../../archive/tombstones/chat-deletions.ts';
+import { markThinned } from '../../archive/tombstones/tombstones.ts';
 import { hasTombstone } from '../../archive/tombstones/tombstones.ts';
+import { isThinned } from '../../archive/tombstones/tombstones.ts';
 import { AMONG } from '../../platform/database/database.ts';
 import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
 import { nextPosition, STAND_IN } from '../../text/messages/arrival.ts';
 import type { Arrival, ChatFacts, CleanMessage } from '../../text/messages/arrival.ts';
-import { messageTerms } from '../../text/words/terms.ts';
 
 /** SQL: whether the chat with this id has all been read, or has been deleted for good. */
 export const isSettled = (id: string) => `(
@@ -35,12 +39,21 @@ export function inherit(
   arrival: Arrival,
   inheritance: Inheritance,
 ): { arrival: Arrival; awaits: string | null } {
+  if (outlivesOriginal(db, arrival, inheritance)) return { arrival, awaits: null };
   if (canInherit(db, inheritance)) return { arrival: withInherited(db, arrival, inheritance), awaits: null };
   // Another device may have had the original, and then its messages are on their way.
   const messages = isOutgrown(db, arrival.chat.id)
     ? arrival.messages.filter((message) => !isStandIn(message))
     : arrival.messages;
   return { arrival: { ...arrival, messages }, awaits: inheritance.chatId };
+}
+
+/** A copy that had a turn of its own before its original was deleted keeps what it holds, unless some was erased. */
+function outlivesOriginal(db: ReadDb, { chat, messages }: Arrival, { chatId }: Inheritance): boolean {
+  const deletion = chatDeletion(db, chatId);
+  if (!deletion || isThinned(db, chatId) || isOutgrown(db, chat.id) || deletion.spared.includes(chat.id))
+    return false;
+  return messages.some((message) => !isStandIn(message) && message.at <= deletion.at);
 }
 
 /** Puts the messages of the chat that it inherits from into an arrival, in place of its stand-ins. */
@@ -69,9 +82,7 @@ function withInherited(db: WriteDb, arrival: Arrival, { chatId, until, messages 
   if (own.length === 0 && !hasChat(db, arrival.chat.id)) return { ...arrival, messages: [] };
 
   const last = Math.max(end, matches.at(-1)?.original.position ?? 0);
-  const inherited = originals
-    .filter(({ position }) => position <= last)
-    .map((message) => ({ ...message, terms: messageTerms(message) }));
+  const inherited = originals.filter(({ position }) => position <= last);
   // Clocks may disagree, and what is inherited at the start still comes first.
   const [first] = own;
   const lead = first && first.at >= until ? (inherited.at(-1)?.position ?? 0) + 1 - first.position : 0;
@@ -94,20 +105,17 @@ function otherHolders(db: ReadDb, { chat, messages }: Arrival): ChatFacts[] {
   );
 }
 
-type Original = Omit<CleanMessage, 'terms'>;
-
-function messagesOf(db: ReadDb, chatId: string): Original[] {
-  const rows = db.all<Omit<Original, 'steps'> & { steps: string | null }>(
-    `SELECT messages.id, position, role, at, text, steps
-     FROM chats JOIN entries ON chat = chats.key JOIN messages ON messages.key = message
-     WHERE chats.id = ? AND NOT undone ORDER BY position`,
+function messagesOf(db: ReadDb, chatId: string): CleanMessage[] {
+  const rows = db.all<ContentRow & { position: number }>(
+    `SELECT ${CONTENT}, position FROM chats JOIN entries ON chat = chats.key JOIN messages ON messages.key = message
+    WHERE chats.id = ? AND NOT undone ORDER BY position`,
     chatId,
   );
-  return rows.map(({ steps, ...row }) => ({ ...row, steps: parseSteps(steps) }));
+  return rows.map((row) => ({ ...contentOf(row), position: row.position }));
 }
 
-function matchInOrder(standIns: CleanMessage[], originals: Original[]) {
-  const wording = ({ role, text }: Original) => `${role} ${text.trim()}`;
+function matchInOrder(standIns: CleanMessage[], originals: CleanMessage[]) {
+  const wording = ({ role, text }: CleanMessage) => `${role} ${text.trim()}`;
   const candidates = Map.groupBy(originals, wording);
   let after = 0;
   return standIns.flatMap((standIn) => {

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import type { importOperations } from '#shared/api/import.ts';
 import { AGENT_IDS } from '#shared/model.ts';
+import { isAgent } from '#shared/model.ts';
 import { chatSummary, findChat } from '../../archive/chats/rows.ts';
 import type { Feature, Reader } from '../contract/feature.ts';
 import { sessionOnDisk } from './session-on-disk.ts';
@@ -13,7 +14,7 @@ export function importReader({ db }: Reader): Feature<typeof importOperations, '
       'agents.list': () => AGENT_IDS.map((agent) => describeSettings(db, agent)),
       'import.sources': ({ chat }) => {
         const { source: agent, sessionId: id } = chatSummary(db, findChat(db, chat).key);
-        if (agent === 'assistant' || id === null) return [];
+        if (!isAgent(agent) || id === null) return [];
         const kept = sourceOf(db, { agent, id })?.paths;
         const files = kept
           ? (JSON.parse(kept) as string[])

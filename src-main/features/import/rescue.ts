@@ -1,17 +1,16 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { AgentId } from '#shared/model.ts';
 import { withoutVisitsTo } from '../../agents/sessions.ts';
+import { storeArrivals } from '../../archive/arrivals/store.ts';
 import { hasChat } from '../../archive/chats/rows.ts';
-import { storeArrivals } from '../../archive/chats/store.ts';
-import { erase } from '../../archive/erasure/erase.ts';
 import { isExcluded, projectForFolder } from '../../archive/projects/placement.ts';
 import { currentCleaner } from '../../archive/tombstones/forget-rules.ts';
 import { isErased } from '../../archive/tombstones/tombstones.ts';
-import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
-import { chatIdOf, STAND_IN, timeOfPosition } from '../../text/messages/arrival.ts';
+import type { ReadDb } from '../../platform/database/database.ts';
+import { chatIdOf } from '../../text/messages/arrival.ts';
 import type { Writer } from '../contract/feature.ts';
 import type { ParserHandle } from './parser-handle.ts';
-import type { Piece, SweptSession } from './protocol.ts';
+import type { SweptSession } from './protocol.ts';
 import type { Scope } from './settings.ts';
 
 /** The swept sessions that were never imported whole, and that the user has not deleted. */
@@ -55,24 +54,4 @@ export async function rescueSwept(
       }));
     if (arrivals.length > 0) write(() => storeArrivals(db, arrivals));
   }
-}
-
-// The log and the transcript each take their own time stamp.
-const SAME_MOMENT_MS = 2_000;
-
-/** A prompt that the user deleted from a rescued chat stays deleted if the transcript turns up after all. */
-export function carryOverDeletions(db: WriteDb, { session, messages }: Piece): void {
-  const prefix = `${STAND_IN}${session.id}:`;
-  const deletedAt = db
-    .column<string>(
-      "SELECT id FROM tombstones WHERE kind = 'message' AND id > :prefix AND id < :prefix || ':'",
-      { prefix },
-    )
-    .map((id) => timeOfPosition(Number(id.slice(prefix.length))));
-  const originals = deletedAt.flatMap((at) => {
-    const distance = (message: { at: number }) => Math.abs(message.at - at);
-    const near = messages.filter((message) => message.role === 'user' && distance(message) <= SAME_MOMENT_MS);
-    return near.sort((a, b) => distance(a) - distance(b)).slice(0, 1);
-  });
-  if (originals.length > 0) erase(db, { messages: originals.map(({ id }) => id) });
 }

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import type { securityOperations } from '#shared/api/locking.ts';
 import { typed } from '#shared/api/rpc.ts';
 import { AfterwordError } from '#shared/errors.ts';
-import { ledgerBeside } from '../../archive/tombstones/ledger.ts';
+import { ledgerBeside } from '../../archive/scrub/ledger.ts';
 import { writeAtomically } from '../../platform/files/atomic.ts';
 import { KeySlots } from '../../platform/keys/key-slots.ts';
 import { FAULTS } from '../../platform/workspace/storage-faults.ts';

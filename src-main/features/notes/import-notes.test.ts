@@ -19,7 +19,7 @@ import { allNotes, noteProblems, noteSummaries } from '../../archive/notes/rows.
 import { storeNote } from '../../archive/notes/store.ts';
 import { ensureProject, setProjectPrivate } from '../../archive/projects/projects.ts';
 import { send } from '../../archive/replica/testing/snapshot.ts';
-import { editField } from '../../archive/schema/revisions.ts';
+import { editField } from '../../archive/schema/stamped.ts';
 import { currentCleaner } from '../../archive/tombstones/forget-rules.ts';
 import { ImportPauses } from '../contract/import-pauses.ts';
 import { importNotes } from './import-notes.ts';

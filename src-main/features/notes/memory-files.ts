@@ -1,10 +1,9 @@
 import { isUtf8 } from 'node:buffer';
-import { statSync } from 'node:fs';
-import type { Stats } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import type { MemoryFile, MemorySource } from '../../agents/memory-source.ts';
 import { whyUnreadable } from '../../platform/files/errors.ts';
+import { versionOf } from '../../platform/files/versions.ts';
 
 const LARGEST_NOTE_MB = 5;
 const DEEPEST_FOLDER = 8;
@@ -52,20 +51,6 @@ async function inspect(root: string, file: MemoryFile): Promise<FoundFile[]> {
   // Not every file system says, and a copy is born later than what it holds.
   const createdAt = Math.min(Math.floor(stats.birthtimeMs) || Infinity, modifiedAt);
   return [{ ...file, path: location, version: versionOf(stats), size: stats.size, createdAt, modifiedAt }];
-}
-
-function versionOf({ size, ctimeMs }: Stats): string {
-  return `${size}:${ctimeMs}`;
-}
-
-/** False for a file that is gone or empty, as its note outlives it. */
-export function hasChangedSince(file: string, version: string): boolean {
-  try {
-    const stats = statSync(file);
-    return stats.size > 0 && versionOf(stats) !== version;
-  } catch {
-    return false;
-  }
 }
 
 /** With a problem, the text is empty. */

@@ -24,7 +24,7 @@ import {
   renameProject,
 } from '../../archive/projects/projects.ts';
 import { lookAgain } from '../../archive/projects/surroundings.ts';
-import { editField } from '../../archive/schema/revisions.ts';
+import { editField } from '../../archive/schema/stamped.ts';
 import type { WriteDb } from '../../platform/database/database.ts';
 import { chatsNear } from '../handoff/nearby.ts';
 import { folderOverview } from './overview.ts';

@@ -1,6 +1,5 @@
 import type { projectOperations } from '#shared/api/projects.ts';
 import { erase } from '../../archive/erasure/erase.ts';
-import { scrub } from '../../archive/erasure/scrub.ts';
 import { contentsOf } from '../../archive/folders/contents.ts';
 import { excludeFolder, includeFolder, linkFolder, unlinkFolder } from '../../archive/folders/folders.ts';
 import { relinkFolder } from '../../archive/folders/relink.ts';
@@ -14,7 +13,7 @@ import {
 import { logFailure } from '../../platform/workspace/log.ts';
 import type { Feature, Writer } from '../contract/feature.ts';
 
-export function projectWriter({ db, write }: Writer): Feature<typeof projectOperations, 'writer'> {
+export function projectWriter({ db, write, scrubber }: Writer): Feature<typeof projectOperations, 'writer'> {
   // Not left to `start`: it must come before the first hook and the first sync.
   try {
     if (isKeepingOwed(db)) write(keepAllPrivate);
@@ -35,7 +34,7 @@ export function projectWriter({ db, write }: Writer): Feature<typeof projectOper
       'folders.include': ({ folder }) => write(() => includeFolder(db, folder)),
       async 'folders.erase'({ folder }) {
         write(() => erase(db, contentsOf(db, folder)));
-        await scrub(db);
+        await scrubber.finish();
       },
     },
   };

@@ -5,7 +5,11 @@ import type { Condition } from '../../platform/database/conditions.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 
 /** Selects the ids of the messages and notes that the user has marked "Never recall this". */
-export const WITHHELD = 'SELECT id FROM recall_marks WHERE withheld';
+export const MARKED = 'SELECT id FROM recall_marks WHERE withheld';
+
+/** Selects those, and the ones that may hold a secret on which the user has yet to decide. */
+export const WITHHELD = `${MARKED} UNION ALL SELECT id FROM messages WHERE suspects != '[]'
+  UNION ALL SELECT id FROM notes WHERE suspects != '[]'`;
 
 export const SHOWN: Record<'chats' | 'notes', Condition> = {
   // The assistant's answers are not history, and may draw on a private project.

@@ -5,7 +5,7 @@ import { selectNotes } from '../../archive/notes/rows.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { lineOf } from '../../text/quoting/lines.ts';
 import { projectName } from '../quoting/origin.ts';
-import { WITHHELD } from '../quoting/shown.ts';
+import { MARKED } from '../quoting/shown.ts';
 import { turnAround } from './choosing/turns.ts';
 import { isWithheld } from './marks.ts';
 
@@ -14,7 +14,7 @@ const WITHHELD_CHARACTERS = 300;
 /** A prompt and its reply are one passage, as they were when they were marked. */
 export function withheldPassages(db: ReadDb): RecalledPassage[] {
   const singles = db
-    .column<string>(`${WITHHELD} ORDER BY revision DESC`)
+    .column<string>(`${MARKED} ORDER BY revision DESC`)
     .flatMap((id) => passageOf(db, [{ id, start: 0, end: WITHHELD_CHARACTERS }]));
   const turnOf = ({ chatId, lines: [line] }: RecalledPassage) =>
     chatId && line ? turnAround(db, chatId, line.id)[0]?.id : line?.id;

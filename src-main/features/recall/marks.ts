@@ -1,5 +1,6 @@
 // "Never recall this".
-import { editField, nextRevision } from '../../archive/schema/revisions.ts';
+import { nextRevision } from '../../archive/schema/revisions.ts';
+import { editField } from '../../archive/schema/stamped.ts';
 import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
 
 export function isWithheld(db: ReadDb, id: string): boolean {

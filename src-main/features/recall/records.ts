@@ -7,14 +7,11 @@ export function recordRecall(db: WriteDb, sessionId: string, at: number, passage
   for (const [passage, excerpts] of passages.entries()) {
     for (const [line, { id, start, end }] of excerpts.entries())
       db.run(
-        'INSERT OR IGNORE INTO recalls VALUES (?, ?, ?, ?, ?, ?, ?)',
-        sessionId,
-        at,
-        passage,
-        line,
-        id,
-        start,
-        end,
+        // What has been erased meanwhile has neither, and is left out.
+        `INSERT OR IGNORE INTO recalls (session_id, at, passage, line, message, note, start, end)
+        VALUES (:sessionId, :at, :passage, :line, (SELECT id FROM messages WHERE id = :id),
+          (SELECT id FROM notes WHERE id = :id AND :id NOT IN (SELECT id FROM messages)), :start, :end)`,
+        { sessionId, at, passage, line, id, start, end },
       );
   }
 }

@@ -11,6 +11,7 @@ import { placedWhere } from '../../archive/projects/places.ts';
 import type { Place } from '../../archive/projects/places.ts';
 import { mayHoldPrivate, PRIVACY_COLUMNS, privacyIn } from '../../archive/projects/privacy.ts';
 import type { PrivacyColumns } from '../../archive/projects/privacy.ts';
+import type { SearchableDb } from '../../archive/words/word-index.ts';
 import type { Condition } from '../../platform/database/conditions.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { folderKey } from '../../platform/files/folder-paths.ts';
@@ -25,8 +26,8 @@ export type Standing = 'here' | 'elsewhere' | 'hidden';
 const present = <Value>(...values: (Value | null | undefined)[]) => values.flatMap((value) => value ?? []);
 
 /** What one session may be shown. Every hook and every tool looks through it. */
-export class Vantage {
-  readonly db: ReadDb;
+export class Vantage<Db extends ReadDb = SearchableDb> {
+  readonly db: Db;
   readonly asker: Asker;
   /** The ids of the messages and notes that are never recalled. */
   readonly withheld: ReadonlySet<string>;
@@ -40,7 +41,7 @@ export class Vantage {
   /** Those that it only happens to be in. Every unlinked folder shares the project for sessions. */
   readonly #assigned: ReadonlySet<string>;
 
-  constructor(db: ReadDb, asker: Asker, scope: RecallScope) {
+  constructor(db: Db, asker: Asker, scope: RecallScope) {
     const { agent, cwd, sessionId } = asker;
     const linked = linkedProjects(db, cwd, Date.now());
     const chat = db.get<PrivacyColumns & { wasMoved: number }>(
@@ -103,7 +104,7 @@ export class Vantage {
   }
 }
 
-export function vantageOf(db: ReadDb, paths: WorkspacePaths, asker: Asker): Vantage {
+export function vantageOf<Db extends ReadDb>(db: Db, paths: WorkspacePaths, asker: Asker): Vantage<Db> {
   const scope = scopeOf(paths, asker.agent);
   if (!scope) throw new AfterwordError('forbidden', 'The user has disconnected this agent from Afterword.');
   return new Vantage(db, asker, scope);

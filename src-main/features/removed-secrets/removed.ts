@@ -1,6 +1,6 @@
 import type { RemovedSecret } from '#shared/api/removed-secrets.ts';
-import { SECRET_MARK } from '#shared/model.ts';
-import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
+import { FINDINGS, IN_A_NOTE, MARKS_IN_NOTE } from '../../archive/erasure/secrets-to-rotate.ts';
+import type { ReadDb } from '../../platform/database/database.ts';
 
 type Row = Omit<RemovedSecret, 'at' | 'rotated'> & { at: number; unticked: number };
 
@@ -8,41 +8,27 @@ type Row = Omit<RemovedSecret, 'at' | 'rotated'> & { at: number; unticked: numbe
 const IN_CHATS = `
   SELECT finding.value AS kind, chats.id AS chatId, title, source, count(*) AS times,
     max(at) AS at, messages.id AS messageId, sum(tick.message IS NULL) AS unticked
-  FROM messages INDEXED BY messages_with_secrets CROSS JOIN json_each(secrets) AS finding
-  CROSS JOIN chats ON chats.key = (SELECT min(chat) FROM entries WHERE message = messages.key)
-  LEFT JOIN rotated_secrets AS tick ON tick.message = messages.id AND tick.kind = finding.value
+  FROM messages CROSS JOIN ${FINDINGS}
   WHERE secrets IS NOT NULL GROUP BY chats.key, finding.value ORDER BY kind`;
 
-/** A note keeps no list of kinds, so its marks are counted, and its tick holds while that count does. */
-const MARKS = `(length(text) - length(replace(text, '${SECRET_MARK}', ''))) / ${SECRET_MARK.length}`;
+/** A note's tick holds while its number of marks does. */
 const IN_NOTES = `
-  SELECT 'Secret in a note' AS kind, id AS noteId, name AS title, source, ${MARKS} AS times,
-    updated_at AS at, tick.message IS NULL AS unticked
-  FROM notes LEFT JOIN rotated_secrets AS tick ON tick.message = id AND tick.kind = CAST(${MARKS} AS TEXT)
-  WHERE times > 0`;
+  SELECT '${IN_A_NOTE}' AS kind, id AS noteId, name AS title, source, ${MARKS_IN_NOTE} AS times,
+    updated_at AS at, rotated_marks IS NOT ${MARKS_IN_NOTE} AS unticked
+  FROM notes WHERE times > 0`;
+
+const IN_DELETED = `
+  SELECT kind, coalesce(chat_id, holder) AS deletedFrom, orphan.source, sum(times) AS times, max(at) AS at,
+    coalesce(title, iif(chat_id IS NULL, 'A deleted note', 'A deleted chat')) AS title, sum(NOT rotated) AS unticked
+  FROM orphaned_secrets AS orphan LEFT JOIN chats ON chats.id = chat_id
+  WHERE holder NOT IN (SELECT id FROM messages) GROUP BY deletedFrom, kind`;
 
 export function removedSecrets(db: ReadDb): RemovedSecret[] {
-  return [...db.all<Row>(IN_CHATS), ...db.all<Row>(IN_NOTES)]
+  return [IN_CHATS, IN_NOTES, IN_DELETED]
+    .flatMap((sql) => db.all<Row>(sql))
     .sort((a, b) => b.at - a.at)
     .map(
       ({ at, unticked, ...row }) =>
         ({ ...row, at: new Date(at).toISOString(), rotated: unticked === 0 }) as RemovedSecret,
     );
-}
-
-export function tickNote(db: WriteDb, note: string, rotated: boolean): void {
-  db.run('DELETE FROM rotated_secrets WHERE message = ?', note);
-  if (rotated) db.run(`INSERT INTO rotated_secrets SELECT id, ${MARKS} FROM notes WHERE id = ?`, note);
-}
-
-export function tickSecrets(db: WriteDb, chat: number, kind: string, rotated: boolean): void {
-  const found = `SELECT messages.id, finding.value FROM entries JOIN messages ON messages.key = message,
-    json_each(secrets) AS finding WHERE chat = ? AND finding.value = ?`;
-  db.run(
-    rotated
-      ? `INSERT OR IGNORE INTO rotated_secrets ${found}`
-      : `DELETE FROM rotated_secrets WHERE (message, kind) IN (${found})`,
-    chat,
-    kind,
-  );
 }

@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
 import { SECRET_MARK } from '#shared/model.ts';
 import { addChat, addNote, testDatabase } from '#testing/database.ts';
+import { storeArrivals } from '../../archive/arrivals/store.ts';
 import { findChat } from '../../archive/chats/rows.ts';
-import { storeArrivals } from '../../archive/chats/store.ts';
+import { tickNote, tickSecrets } from '../../archive/erasure/secrets-to-rotate.ts';
 import { addFork, chatOf } from '../../archive/erasure/testing/chats.ts';
 import { traces } from '../../archive/erasure/testing/traces.ts';
-import { lastErasureRevision } from '../../archive/tombstones/events.ts';
-import { messageTerms } from '../../text/words/terms.ts';
+import { lastErasureRevision } from '../../archive/tombstones/last-erasure.ts';
 import { isRedactionOutdated, redactSomeAgain } from './redact-again.ts';
-import { removedSecrets, tickNote, tickSecrets } from './removed.ts';
+import { removedSecrets } from './removed.ts';
 
 const TAIL = 'x7Kq2Lm9Zt4Rw8Yb3Nc6Vd1Fg5Hj0PsAe2Ui';
 const TOKEN = ['ghp', TAIL].join('_');
@@ -55,7 +55,7 @@ test('secrets in a note are listed too, and can be ticked off', () => {
   }
 });
 
-test('what older rules let through is redacted again, step by step, and leaves no trace', async () => {
+test('a known shape that older rules let through is removed, step by step, and leaves no trace', async () => {
   using db = testDatabase();
   const messages = Array.from({ length: 1200 }, (_, position) => {
     const text = position % 600 ? 'Harmless' : `Use ${TOKEN}`;
@@ -65,7 +65,7 @@ test('what older rules let through is redacted again, step by step, and leaves n
       role: 'user' as const,
       at: position,
       text,
-      terms: messageTerms({ text }),
+      secrets: [],
     };
   });
   const chat = { id: 'old', source: 'codex' as const, sessionId: 'old', agentTitle: `About ${TOKEN}` };

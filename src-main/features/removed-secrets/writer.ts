@@ -1,13 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { secretOperations } from '#shared/api/removed-secrets.ts';
 import { findChat } from '../../archive/chats/rows.ts';
-import { scrub } from '../../archive/erasure/scrub.ts';
+import { tickDeleted, tickNote, tickSecrets } from '../../archive/erasure/secrets-to-rotate.ts';
+import { keepSuspects, removeSuspects } from '../../archive/erasure/verdicts.ts';
 import { logFailure } from '../../platform/workspace/log.ts';
 import type { Feature, Writer } from '../contract/feature.ts';
 import { isRedactionOutdated, redactSomeAgain } from './redact-again.ts';
-import { tickNote, tickSecrets } from './removed.ts';
 
-export function secretWriter({ db, write }: Writer): Feature<typeof secretOperations, 'writer'> {
+export function secretWriter({ db, write, scrubber }: Writer): Feature<typeof secretOperations, 'writer'> {
   let resident = false;
   let stopping = false;
 
@@ -19,7 +19,7 @@ export function secretWriter({ db, write }: Writer): Feature<typeof secretOperat
       write(redactSomeAgain);
       await nextTurn();
     }
-    await scrub(db);
+    await scrubber.finish();
   }
   const redacting = redactAgain().catch((error: unknown) => logFailure('redacting again', error));
 
@@ -28,6 +28,13 @@ export function secretWriter({ db, write }: Writer): Feature<typeof secretOperat
       'secrets.tick': ({ chat, kind, rotated }) =>
         write(() => tickSecrets(db, findChat(db, chat).key, kind, rotated)),
       'secrets.tickNote': ({ note, rotated }) => write(() => tickNote(db, note, rotated)),
+      'secrets.tickDeleted': ({ from, kind, rotated }) => write(() => tickDeleted(db, from, kind, rotated)),
+      'secrets.scanned': () => redacting,
+      async 'secrets.decide'({ ids, remove }) {
+        const decided = write(() => (remove ? removeSuspects : keepSuspects)(db, ids));
+        await scrubber.finish();
+        return { decided };
+      },
     },
     start() {
       resident = true;

@@ -1,7 +1,6 @@
 import type { SearchFilters } from '#shared/api/search.ts';
-import { layoutOf } from '../../archive/words/layout.ts';
 import type { Document } from '../../archive/words/layout.ts';
-import type { ReadDb } from '../../platform/database/database.ts';
+import type { SearchableDb } from '../../archive/words/word-index.ts';
 import { isFiller } from './clauses.ts';
 import type { FoundClause } from './clauses.ts';
 import { namedDate } from './dates.ts';
@@ -33,10 +32,10 @@ const WEAKEST_BY_DATE = 0.45;
 const ANY_ACTIVITY = /\b(?:work(?:ed|ing)?|happened)\b/gi;
 
 /** Every chat and note that answers a query, in order. Nothing here reads their text. */
-export function findCandidates(db: ReadDb, typed: Query, { scope, order, now }: Options) {
+export function findCandidates(db: SearchableDb, typed: Query, { scope, order, now }: Options) {
   const { query, periods } = withDate(typed, now);
   const { filters } = query;
-  const layout = layoutOf(db);
+  const layout = db.layout;
   const field = new Field(db, layout, scope, filters);
   const isFiltered = Object.keys(filters).length > 0;
   const lookup = lookUp(new IndexReader(db, layout, isFiltered), query);
@@ -82,7 +81,7 @@ function withDate(query: Query, now: Date) {
 }
 
 function requirements(
-  db: ReadDb,
+  db: SearchableDb,
   field: Field,
   { excluded }: Query,
   { titles }: Lookup,
@@ -143,7 +142,12 @@ function bestSlots(slots: number[], scores: Scores): number[] {
 }
 
 /** For a chat found by its title or by filters alone: its first message, or its last if a fork starts the same way. */
-function anyPassageKeys(db: ReadDb, field: Field, document: Document, from: SearchFilters['from']): number[] {
+function anyPassageKeys(
+  db: SearchableDb,
+  field: Field,
+  document: Document,
+  from: SearchFilters['from'],
+): number[] {
   const { firstSlot, length, mayShare } = document;
   for (let step = 0; step < length; step++) {
     const slot = firstSlot + (mayShare ? length - 1 - step : step);

@@ -1,6 +1,6 @@
 import { stemmer } from 'stemmer';
 import { occurrencesOf } from '#shared/occurrences.ts';
-import { partsOf, SIGNED_NAME, UNSPACED, wordsOf } from '../../text/words/terms.ts';
+import { partsOf, PICTURES, SIGNED_NAME, UNSPACED, wordsOf } from '../../text/words/terms.ts';
 import type { Phrase } from './query.ts';
 
 /** The ways in which one thing that a query asks for may be written. */
@@ -26,7 +26,7 @@ interface Token {
   end: number;
 }
 
-const ALONE = String.raw`[${UNSPACED}\p{Extended_Pictographic}]`;
+const ALONE = String.raw`[${UNSPACED}${PICTURES}]`;
 const WORD = new RegExp(
   String.raw`${SIGNED_NAME}|${ALONE}|[[\p{L}\p{N}\p{M}\u00ad\u200c\u200d]--${ALONE}]+`,
   'gv',

@@ -1,5 +1,5 @@
+import type { SearchableDb } from '../../archive/words/word-index.ts';
 import { numbers } from '../../platform/database/database.ts';
-import type { ReadDb } from '../../platform/database/database.ts';
 import type { Phrase } from './query.ts';
 
 /** Row ids of the index, ascending. */
@@ -14,27 +14,27 @@ export function anyOf(phrases: readonly Phrase[]): string {
   return phrases.map(quote).join(' OR ');
 }
 
-export function readPostings(db: ReadDb, expression: string, limit = -1): Postings {
+export function readPostings({ words }: SearchableDb, expression: string, limit = -1): Postings {
   return numbers(
-    db,
+    words,
     'SELECT rowid AS n FROM search_index WHERE search_index MATCH ? LIMIT ?',
     expression,
     limit,
   );
 }
 
-export function readNewestPostings(db: ReadDb, expression: string, limit: number): Postings {
+export function readNewestPostings({ words }: SearchableDb, expression: string, limit: number): Postings {
   const sql = 'SELECT rowid AS n FROM search_index WHERE search_index MATCH ? ORDER BY rowid DESC LIMIT ?';
-  return numbers(db, sql, expression, limit).reverse();
+  return numbers(words, sql, expression, limit).reverse();
 }
 
 const MOST_PREFIX_OCCURRENCES = 400_000;
 const AFTER_ALL_TERMS = '\u{10ffff}';
 
 /** Goes by the list of terms, because MATCH would stem the prefix: `res*` would find all of `re*`. */
-export function readPrefixPostings(db: ReadDb, prefix: string): Postings {
+export function readPrefixPostings({ words }: SearchableDb, prefix: string): Postings {
   const rowIds = numbers(
-    db,
+    words,
     'SELECT doc AS n FROM search_terms WHERE term >= ? AND term < ? LIMIT ?',
     prefix,
     prefix + AFTER_ALL_TERMS,
@@ -59,8 +59,8 @@ export function intersect(a: Postings, b: Postings): boolean {
 }
 
 /** Those of the stems that the index holds. */
-export function knownStems(db: ReadDb, stems: readonly string[]): string[] {
-  return db.column<string>(
+export function knownStems({ words }: SearchableDb, stems: readonly string[]): string[] {
+  return words.column<string>(
     'SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM search_terms WHERE term = value)',
     JSON.stringify(stems),
   );

@@ -1,6 +1,6 @@
 import type { Layout } from '../../archive/words/layout.ts';
 import { keyOf } from '../../archive/words/row-id.ts';
-import type { ReadDb } from '../../platform/database/database.ts';
+import type { SearchableDb } from '../../archive/words/word-index.ts';
 import { isFiller, typedPhrase } from './clauses.ts';
 import type { Clause, FoundClause } from './clauses.ts';
 import { readNewestPostings, readPostings } from './postings.ts';
@@ -31,14 +31,14 @@ export function rarity(matching: number, all: number): number {
 
 /** Reads the clauses of one query from the index. */
 export class IndexReader {
-  readonly db: ReadDb;
+  readonly db: SearchableDb;
   readonly #messageCount: number;
   readonly #isFiltered: boolean;
   /** The words read so far that occur at all. */
   readonly #present: FoundClause[] = [];
   #budget: number;
 
-  constructor(db: ReadDb, { messageCount }: Layout, isFiltered: boolean) {
+  constructor(db: SearchableDb, { messageCount }: Layout, isFiltered: boolean) {
     this.db = db;
     this.#messageCount = messageCount;
     this.#isFiltered = isFiltered;

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { addChat, addNote, testDatabase } from '#testing/database.ts';
 import { erase } from '../../archive/erasure/erase.ts';
-import { editField } from '../../archive/schema/revisions.ts';
+import { editField } from '../../archive/schema/stamped.ts';
 import { search } from './search.ts';
 import { addMessages, addToolRun, found, marked, sessionsFor } from './testing/finding.ts';
 

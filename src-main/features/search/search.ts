@@ -3,7 +3,7 @@ import type { Range, SearchFilters, SearchResults } from '#shared/api/search.ts'
 import type { ChatSummary } from '#shared/model.ts';
 import { chatSummary, selectMessages } from '../../archive/chats/rows.ts';
 import { selectNotes } from '../../archive/notes/rows.ts';
-import type { ReadDb } from '../../platform/database/database.ts';
+import type { SearchableDb } from '../../archive/words/word-index.ts';
 import { findCandidates } from './candidates.ts';
 import type { Order } from './candidates.ts';
 import { passageMaker } from './passages.ts';
@@ -44,7 +44,7 @@ export type Findings = Omit<SearchResults, 'hits'> & { found: Found[] };
 const ONE_ENTRY = 'WHERE message = ? AND +chat = ?';
 
 /** The one search, for the window, the command line, MCP and the assistant. Call it inside a transaction. */
-export function search(db: ReadDb, request: SearchRequest): Findings {
+export function search(db: SearchableDb, request: SearchRequest): Findings {
   const { plain = false, scope = {}, order = 'relevance', now = new Date() } = request;
   const { limit, passages = 1, snippetLength = 200 } = request;
   const query = plain ? plainQuery(request.query) : parseQuery(request.query, now);

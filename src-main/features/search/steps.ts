@@ -1,8 +1,8 @@
 import type { SearchFilters } from '#shared/api/search.ts';
 import type { ToolStep } from '#shared/model.ts';
-import { parseSteps } from '../../archive/chats/rows.ts';
+import { parseSteps, STEPS } from '../../archive/chats/rows.ts';
 import { keyOf } from '../../archive/words/row-id.ts';
-import type { ReadDb } from '../../platform/database/database.ts';
+import type { SearchableDb } from '../../archive/words/word-index.ts';
 import { clauseOf } from './clauses.ts';
 import type { FoundClause } from './clauses.ts';
 import { quote, readPostings } from './postings.ts';
@@ -13,7 +13,7 @@ export interface StepClause extends FoundClause {
   accepts(step: ToolStep): boolean;
 }
 
-export function stepClauses(db: ReadDb, { file, edited, ran }: SearchFilters): StepClause[] {
+export function stepClauses(db: SearchableDb, { file, edited, ran }: SearchFilters): StepClause[] {
   return [
     ...(edited ? [fileClause(db, edited, ['edit'])] : []),
     ...(file ? [fileClause(db, file, ['edit', 'read'])] : []),
@@ -21,11 +21,11 @@ export function stepClauses(db: ReadDb, { file, edited, ran }: SearchFilters): S
   ];
 }
 
-function commandClause(db: ReadDb, command: string): StepClause {
+function commandClause(db: SearchableDb, command: string): StepClause {
   return { ...inColumns(db, command, ['command']), accepts: ({ kind }) => kind === 'command' };
 }
 
-function fileClause(db: ReadDb, file: string, kinds: Array<ToolStep['kind']>): StepClause {
+function fileClause(db: SearchableDb, file: string, kinds: Array<ToolStep['kind']>): StepClause {
   const wanted = comparable(file);
   const accepts = ({ kind }: ToolStep) => kinds.includes(kind);
   const clause = { ...inColumns(db, wanted.split('/').at(-2) ?? '', kinds), accepts };
@@ -39,9 +39,9 @@ function fileClause(db: ReadDb, file: string, kinds: Array<ToolStep['kind']>): S
 }
 
 /** A run of tools, once for each chat that holds it. */
-function runsOf(db: ReadDb, key: number): Array<{ steps: ToolStep[]; folder: string }> {
+function runsOf(db: SearchableDb, key: number): Array<{ steps: ToolStep[]; folder: string }> {
   const rows = db.all<{ steps: string; folder: string | null }>(
-    `SELECT steps, folder FROM messages JOIN entries ON message = messages.key JOIN chats ON chats.key = chat
+    `SELECT ${STEPS}, folder FROM messages JOIN entries ON message = messages.key JOIN chats ON chats.key = chat
      WHERE messages.key = ?`,
     key,
   );
@@ -62,7 +62,7 @@ function comparable(path: string): string {
     .replace(/[\\/](?:[.~]?[\\/])*/g, '/');
 }
 
-function inColumns(db: ReadDb, text: string, columns: string[]): FoundClause {
+function inColumns(db: SearchableDb, text: string, columns: string[]): FoundClause {
   const phrase = phraseOf(text);
   const postings = readPostings(db, `{${columns.join(' ')}}: ${quote(phrase)}`);
   return { ...clauseOf([phrase]), required: true, postings, importance: 1 };

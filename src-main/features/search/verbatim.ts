@@ -1,8 +1,10 @@
-import { storedTerms } from '../../archive/words/message-index.ts';
+import { storedMessages } from '../../archive/chats/messages.ts';
 import { rowIdOf } from '../../archive/words/row-id.ts';
 import type { Kind } from '../../archive/words/row-id.ts';
+import { keyOf, kindOf } from '../../archive/words/row-id.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { IN_WORD } from '../../text/words/terms.ts';
+import { termsOf } from '../../text/words/terms.ts';
 import { clauseOf } from './clauses.ts';
 import type { FoundClause } from './clauses.ts';
 import { readPostings, union } from './postings.ts';
@@ -27,7 +29,16 @@ export function byExactPhrase(index: IndexReader, phrase: Phrase): FoundClause {
 export function withVeryWords(db: ReadDb, phrases: readonly Phrase[], postings: Postings): Postings {
   const anyPhrase = phrases.map((phrase) => phrase.join(`[^${IN_WORD}]+`)).join('|');
   const words = new RegExp(`(?<![${IN_WORD}])(?:${anyPhrase})(?![${IN_WORD}])`, 'i');
-  return postings.filter((rowId) => words.test(storedTerms(db, rowId)));
+  return postings.filter((rowId) => storedTerms(db, rowId).some((terms) => words.test(terms)));
+}
+
+/** What a row of the index was made from, if that is still there. */
+function storedTerms(db: ReadDb, rowId: number): string[] {
+  const stored =
+    kindOf(rowId) === 'note'
+      ? db.all<{ text: string }>("SELECT name || ' ' || text AS text FROM notes WHERE key = ?", keyOf(rowId))
+      : storedMessages(db, 'WHERE key = ?', keyOf(rowId));
+  return stored.flatMap(termsOf);
 }
 
 /** Text without any word, such as `=>`. */
@@ -41,12 +52,10 @@ function holders(db: ReadDb, signs: string): number[] {
      UNION ALL
      SELECT * FROM (
        SELECT key, role, length(text) FROM messages
-       WHERE instr(text, :signs) OR (
-         instr(steps, :asJson) AND EXISTS (SELECT 1 FROM json_each(steps) WHERE instr(value ->> 'detail', :signs))
-       )
+       WHERE instr(text, :signs) OR EXISTS (SELECT 1 FROM steps WHERE message = messages.key AND instr(detail, :signs))
        ORDER BY key DESC LIMIT ${MOST_WITH_SIGNS}
      )`,
-    { signs, asJson: JSON.stringify(signs).slice(1, -1) },
+    { signs },
   );
   return rows.map(({ key, kind, characters }) => rowIdOf(key, kind, characters));
 }

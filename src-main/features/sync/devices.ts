@@ -1,7 +1,8 @@
 import os from 'node:os';
 import type { Device } from '#shared/api/sync.ts';
 import { AfterwordError } from '#shared/errors.ts';
-import { editField } from '../../archive/schema/revisions.ts';
+import { RECORD_FORMAT } from '../../archive/replica/format.ts';
+import { editField } from '../../archive/schema/stamped.ts';
 import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
 import { deviceId } from '../../platform/database/settings.ts';
 import { account, folderOf, membershipOf, requireAccount } from './account.ts';
@@ -20,6 +21,7 @@ interface DeviceRow {
   confirmed: string;
   unreadable: string;
   seen_at: number;
+  format: number | null;
 }
 
 /** The computers that hold the account's present key, or will be given it. */
@@ -63,7 +65,7 @@ export function findDevice(db: ReadDb, reference: string): DeviceRow {
 export function enrolSelf(db: WriteDb, recipient: string, name?: string): void {
   const id = deviceId.read(db);
   const hostName = os.hostname().replace(/\.(local|lan)$/, '');
-  db.run("INSERT OR IGNORE INTO devices VALUES (?, ?, ?, NULL, '', '', 0, '{}', 0)", id, hostName, recipient);
+  db.insert('devices', { id, name: hostName, recipient, revision: 0 });
   if (name) editField(db, 'devices', id, 'name', name);
   editField(db, 'devices', id, 'membership', membershipOf(requireAccount(db).key));
 }
@@ -85,6 +87,7 @@ function news(db: ReadDb): [field: string, value: string | number][] {
   if (!confirmed.every((path) => row.confirmed.includes(path)))
     changed.push(['confirmed', confirmed.join(' ')]);
   if (unreadable !== row.unreadable) changed.push(['unreadable', unreadable]);
+  if (row.format !== RECORD_FORMAT) changed.push(['format', RECORD_FORMAT]);
   const silence = changed.length > 0 || hasUnsent(db) ? BUSY_GREETING_MS : IDLE_GREETING_MS;
   if (Math.abs(Date.now() - row.seen_at) > silence) changed.push(['seen_at', Date.now()]);
   return changed;

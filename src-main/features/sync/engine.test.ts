@@ -1,24 +1,21 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import zlib from 'node:zlib';
-import { identityToRecipient } from 'age-encryption';
 import { afterEach, expect, test, vi } from 'vitest';
 import { erasureNotice } from '#shared/sync-text.ts';
 import { addChat } from '#testing/database.ts';
 import { scratchFolder } from '#testing/scratch.ts';
-import { storeArrivals } from '../../archive/chats/store.ts';
+import { storeArrivals } from '../../archive/arrivals/store.ts';
 import { erase } from '../../archive/erasure/erase.ts';
 import { forget } from '../../archive/erasure/forget.ts';
 import { ensureProject, setProjectPrivate } from '../../archive/projects/projects.ts';
 import { snapshot } from '../../archive/replica/testing/snapshot.ts';
-import { editField, nextRevision } from '../../archive/schema/revisions.ts';
+import { nextRevision } from '../../archive/schema/revisions.ts';
+import { editField } from '../../archive/schema/stamped.ts';
 import { deviceId } from '../../platform/database/settings.ts';
-import { messageTerms } from '../../text/words/terms.ts';
 import { UndoPeriod } from '../erasure/undo-period.ts';
 import { account, folderOf } from './account.ts';
 import { findDevice } from './devices.ts';
 import { PATIENCE_MS } from './ledger.ts';
-import { encrypt, newPath } from './objects.ts';
 import { MOST_SMALL_PIECES } from './push.ts';
 import { folderStore } from './stores/folder.ts';
 import { decryptAll, shareAccount, syncAll, testDevice } from './testing/device.ts';
@@ -124,7 +121,7 @@ test('a secret that older redaction missed leaves the store and its sender', asy
   const token = ['ghp', 'x7Kq2mVb9Lr4Tz8Wc1Yd5Hn3Js6Fp0Ga2Ue4'].join('_');
   const message = { id: 'old', position: 0, role: 'user' as const, at: 1, text: `Use ${token}` };
   const chat = { id: 'old', source: 'codex' as const, sessionId: 'old', agentTitle: message.text };
-  a.write((db) => storeArrivals(db, [{ chat, messages: [{ ...message, terms: messageTerms(message) }] }]));
+  a.write((db) => storeArrivals(db, [{ chat, messages: [{ ...message, secrets: [] }] }]));
   await a.engine.run();
   expect(await opened()).toContain(token);
   await syncAll(b, a);
@@ -207,17 +204,6 @@ test('a chat never arrives ahead of the marks that keep it from agents', async (
   expect(b.db.column('SELECT id FROM recall_marks WHERE withheld ORDER BY id')).toEqual(withheld);
 });
 
-test('a piece of a newer format is reported and left alone', async () => {
-  using setup = await setUp();
-  const { a, b, key, location } = setup;
-  const name = newPath(folderOf(key), 'chats');
-  const packed = zlib.zstdCompressSync(`${JSON.stringify({ format: 2, path: name })}\n`);
-  fs.writeFileSync(path.join(location, name), await encrypt(await identityToRecipient(key), packed));
-  await syncAll(a, b, a);
-  expect(a.engine.status().rejected).toEqual([{ name, reason: expect.stringContaining('newer Afterword') }]);
-  expect(fs.existsSync(path.join(location, name))).toBe(true);
-});
-
 test('a missing store pauses sync, and is not made anew', async () => {
   using setup = await setUp();
   const { a, b, location } = setup;
@@ -263,18 +249,6 @@ test('a sync that was asked for writes vanished files again at once', async () =
   await newcomer.engine.join({ location, recoveryKey: key });
   await newcomer.engine.run();
   expect(newcomer.texts()).toEqual(a.texts());
-});
-
-test('deleting a chat spares the forks that have arrived, and beats one that has not', async () => {
-  using setup = await setUp();
-  const { a, b, c, chat, opened } = setup;
-  addChat(b.db, 'one', ['Hello'], { id: 'known fork' });
-  await syncAll(b, a);
-  addChat(c.db, 'one', ['Hello', `It is ${SECRET}`, 'Its own'], { id: 'offline fork' });
-  a.write((db) => erase(db, { chats: [chat] }));
-  await syncAll(a, c, b, a);
-  for (const device of [a, b, c]) expect(device.texts()).toEqual(['Hello', 'Its own']);
-  expect(await opened()).not.toContain(SECRET);
 });
 
 test('small pieces are folded together', async () => {

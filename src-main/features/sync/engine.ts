@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Place, SyncProgress, SyncStatus } from '#shared/api/sync.ts';
 import { AfterwordError, messageOf } from '#shared/errors.ts';
-import { scrub } from '../../archive/erasure/scrub.ts';
+import { whenSettled } from '../../archive/tombstones/tombstones.ts';
 import { isDeletionPending } from '../../archive/tombstones/tombstones.ts';
 import { deviceId } from '../../platform/database/settings.ts';
 import { createQueue } from '../../platform/threads/queue.ts';
@@ -28,9 +28,10 @@ const POLL_MS = 3_000;
 /** Catches what no pulse announced, such as the work of a device that crashed. */
 const THOROUGH_MS = 5 * 60_000;
 const LONGEST_PAUSE_MS = 60_000;
-const UNDO_CHECK_MS = 200;
 
-type Host = Pick<Writer, 'db' | 'write' | 'announce' | 'importPauses'>;
+type Host = Pick<Writer, 'db' | 'write' | 'announce' | 'importPauses'> & {
+  scrubber: Pick<Writer['scrubber'], 'finish'>;
+};
 
 /** Runs the steps of sync one at a time, by itself or when asked, and remembers how they went. */
 export class Engine {
@@ -87,8 +88,8 @@ export class Engine {
       await change(() => makeUpForAllMissing(db));
       if (hasUnsent(db)) await this.#sync(session);
       await removePieces(session, piecesIn(db, 'lingering'));
-      // A poll leaves this to the background, lest a long read hold up new turns.
-      await scrub(db);
+      // A poll leaves this to the background, lest it hold up new turns.
+      await this.#host.scrubber.finish();
     });
   }
 
@@ -128,10 +129,11 @@ export class Engine {
 
   signOut(options: Parameters<typeof signOut>[1]): Promise<void> {
     this.#dropRequests();
-    return this.#step((session) => {
+    return this.#step(async (session) => {
       const leave = () => signOut(session, options);
       // What was imported after the last sync would be cleared unsent.
-      return options.clear ? session.importPauses.during('this computer signs out', leave) : leave();
+      await (options.clear ? session.importPauses.during('this computer signs out', leave) : leave());
+      if (options.clear) await this.#host.scrubber.finish();
     });
   }
 
@@ -212,9 +214,9 @@ export class Engine {
 
   /** Until a deletion can no longer be undone its rows are gone, but neither they nor their absence may travel. */
   readonly #change = async <Result>(work: () => Result): Promise<Result> => {
-    const { signal } = this.#stop;
-    signal.throwIfAborted();
-    while (isDeletionPending(this.#host.db)) await sleep(UNDO_CHECK_MS, undefined, { signal });
+    // Checked again in the same tick as the write, as a deletion can begin between any two.
+    do await whenSettled(this.#host.db, this.#stop.signal);
+    while (isDeletionPending(this.#host.db));
     return this.#host.write(work);
   };
 

@@ -1,6 +1,9 @@
+import { RECORD_FORMAT } from '../../archive/replica/format.ts';
 import type { Part } from '../../archive/replica/read.ts';
+import { currentRevision, lastRemovalRevision } from '../../archive/schema/revisions.ts';
 import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
-import { enqueue, WIDENING } from './unsent.ts';
+import { setting } from '../../platform/database/settings.ts';
+import { enqueue, inBothFormats, WIDENING } from './unsent.ts';
 
 /**
  * - `writing`: made here, and perhaps not yet whole in the store.
@@ -18,28 +21,35 @@ export const PATIENCE_MS = 10 * 60_000;
 interface Piece {
   path: string;
   state: PieceState;
-  parts: Part[];
-  characters: number;
+  /** An addition is what format 1 has no room for. */
+  parts?: (Part & { addition: boolean })[];
+  format?: number;
+  characters?: number;
   outdated?: boolean;
 }
 
-export function recordPiece(db: WriteDb, { path, state, parts, characters, outdated }: Piece): void {
+/** Call it when the workspace holds all that the piece does. */
+export function recordPiece(
+  db: WriteDb,
+  { path, state, parts = [], format = 1, characters = 0, outdated }: Piece,
+): void {
   forgetPiece(db, path);
-  const key = db.run(
-    'INSERT INTO sync_pieces (path, state, characters, outdated) VALUES (?, ?, ?, ?)',
-    path,
-    state,
-    characters,
-    outdated ? 1 : 0,
-  ).lastInsertRowid;
-  for (const { type, id, first, last } of parts) {
-    db.run(`INSERT INTO sync_holdings VALUES (?, ?, ?, ?, ?) ${WIDENING}`, key, type, id, first, last);
-  }
+  const row = { path, state, format, characters, revision: currentRevision(db), outdated: outdated ? 1 : 0 };
+  const piece = db.insert('sync_pieces', row).lastInsertRowid;
+  for (const { addition, type, id, first, last } of parts)
+    db.run(
+      `INSERT INTO sync_holdings VALUES (?, ?, ?, ?, ?, ?) ${WIDENING}`,
+      piece,
+      Number(addition),
+      type,
+      id,
+      first,
+      last,
+    );
 }
 
 export function forgetPiece(db: WriteDb, path: string): void {
-  const key = db.value<number>('DELETE FROM sync_pieces WHERE path = ? RETURNING key', path);
-  db.run('DELETE FROM sync_holdings WHERE piece = ?', key ?? null);
+  db.run('DELETE FROM sync_pieces WHERE path = ?', path);
 }
 
 export function piecesIn(db: ReadDb, state: PieceState): string[] {
@@ -53,9 +63,41 @@ export function setState(db: WriteDb, path: string, state: PieceState): void {
 /** Has the pieces that a condition selects written again from the workspace, which holds all of them that may stay. */
 export function retire(db: WriteDb, condition: string, ...values: unknown[]): void {
   const pieces = `SELECT key FROM sync_pieces WHERE ${condition}`;
-  enqueue(db, `SELECT type, id, first, last FROM sync_holdings WHERE piece IN (${pieces})`, ...values);
+  enqueue(
+    db,
+    `SELECT addition, type, id, first, last FROM sync_holdings WHERE piece IN (${pieces})`,
+    ...values,
+  );
   db.run(`DELETE FROM sync_holdings WHERE piece IN (${pieces})`, ...values);
   db.run(`UPDATE sync_pieces SET state = 'retired' WHERE ${condition}`, ...values);
+}
+
+/** The tables whose rows can lose text or go, by their type of record. */
+const WITH_TEXT = { chat: 'chats', note: 'notes', projects: 'projects' };
+const outdatedUpTo = setting('sync-outdated', 0);
+
+/** Marks the pieces that hold something which has lost text since they were written, or has gone. */
+export function noteOutdated(db: WriteDb): void {
+  const since = outdatedUpTo.read(db);
+  if (since === currentRevision(db)) return;
+  const held = 'FROM sync_holdings AS held JOIN sync_pieces ON sync_pieces.key = piece';
+  const outdate = (pieces: string, ...values: unknown[]) =>
+    db.run(
+      `UPDATE sync_pieces SET outdated = 1 WHERE NOT outdated AND key IN (SELECT piece ${pieces})`,
+      ...values,
+    );
+  for (const [type, table] of Object.entries(WITH_TEXT)) {
+    const retracted = `FROM ${table} AS changed CROSS JOIN sync_holdings AS held ON held.id = changed.id AND type = '${type}'
+      JOIN sync_pieces ON sync_pieces.key = piece WHERE changed.revision > :since AND retracted > sync_pieces.revision`;
+    // What has become private, or is no longer, moves from one format to the other.
+    enqueue(db, inBothFormats(`SELECT type, held.id, first, last ${retracted} AND NOT outdated`), { since });
+    outdate(retracted, { since });
+  }
+  if (lastRemovalRevision(db) > since) {
+    for (const [type, table] of Object.entries({ ...WITH_TEXT, kept: 'kept_records' }))
+      outdate(`${held} WHERE type = '${type}' AND held.id NOT IN (SELECT id FROM ${table})`);
+  }
+  outdatedUpTo.write(db, currentRevision(db));
 }
 
 export function longMissing(db: ReadDb): string[] {
@@ -63,17 +105,22 @@ export function longMissing(db: ReadDb): string[] {
   return db.column<string>(sql, Date.now() - PATIENCE_MS);
 }
 
-/** A missing file never means deletion: whatever no later piece has taken over is sent again. */
+/**
+ * A missing file never means deletion: whatever no later piece has taken over is sent again. A computer that knows
+ * less takes over no additions, and one that knows more answers for what we could not read.
+ */
 export function makeUpFor(db: WriteDb, path: string): void {
   const heirs = `SELECT 1 FROM sync_holdings AS heir JOIN sync_pieces ON sync_pieces.key = heir.piece
-    WHERE heir.id = lost.id AND heir.type = lost.type AND heir.piece > lost.piece AND state = 'live'`;
+    WHERE heir.id = lost.id AND heir.type = lost.type AND heir.piece > lost.piece AND state = 'live'
+    AND heir.addition = lost.addition AND (NOT lost.addition OR format >= ${RECORD_FORMAT})`;
   const orphans = `SELECT 1 FROM chats JOIN entries ON chat = chats.key
     WHERE chats.id = lost.id AND position BETWEEN lost.first AND lost.last
-      AND NOT EXISTS (${heirs} AND position BETWEEN heir.first AND heir.last)`;
+    AND NOT EXISTS (${heirs} AND position BETWEEN heir.first AND heir.last)`;
   enqueue(
     db,
-    `SELECT type, id, first, last FROM sync_holdings AS lost
-     WHERE piece = (SELECT key FROM sync_pieces WHERE path = ?) AND (NOT EXISTS (${heirs}) OR EXISTS (${orphans}))`,
+    `SELECT addition, type, id, first, last FROM sync_holdings AS lost
+    WHERE piece = (SELECT key FROM sync_pieces WHERE path = ?) AND type != 'kept'
+    AND (NOT EXISTS (${heirs}) OR EXISTS (${orphans}))`,
     path,
   );
   forgetPiece(db, path);
@@ -84,17 +131,21 @@ export function makeUpForAllMissing(db: WriteDb): void {
   for (const path of piecesIn(db, 'missing')) makeUpFor(db, path);
 }
 
-export function clearLedger(db: WriteDb): void {
-  db.run('DELETE FROM sync_holdings');
-  db.run('DELETE FROM sync_pieces');
+const readWith = setting('sync-read-with', 1);
+
+export function isRereadingDue(db: ReadDb): boolean {
+  return readWith.read(db) < RECORD_FORMAT;
 }
 
-/** Has a project's earlier names leave the store. If it was ever private, any piece of chats may hold a copy. */
-export function outdateProject(db: WriteDb, id: string): void {
+/** After an update, has the pieces read again that may hold more than was understood. */
+export function forgetPartlyRead(db: WriteDb): void {
   db.run(
-    `UPDATE sync_pieces SET outdated = 1
-     WHERE key IN (SELECT piece FROM sync_holdings WHERE type = 'projects' AND id = :id)
-       OR path LIKE '%/chats-%' AND (SELECT stamps -> '$.private' NOT NULL FROM projects WHERE id = :id)`,
-    { id },
+    "DELETE FROM sync_pieces WHERE state = 'rejected' OR (state = 'live' AND format > ?)",
+    readWith.read(db),
   );
+  readWith.write(db, RECORD_FORMAT);
+}
+
+export function clearLedger(db: WriteDb): void {
+  db.run('DELETE FROM sync_pieces');
 }

@@ -4,16 +4,16 @@ import zlib from 'node:zlib';
 import { Decrypter, Encrypter, identityToRecipient } from 'age-encryption';
 import { z } from 'zod';
 import { AfterwordError } from '#shared/errors.ts';
-import { RECORD_FORMAT } from '../../archive/replica/records.ts';
+import { RECORD_FORMAT } from '../../archive/replica/format.ts';
 
 /** In the order of merging: no chat may come before its erasure, or before the mark that keeps it private. */
-export const PIECE_KINDS = ['erasures', 'marks', 'chats'] as const;
+export const PIECE_KINDS = ['erasures', 'marks', 'additions', 'chats'] as const;
 export type PieceKind = (typeof PIECE_KINDS)[number];
 type Kind = PieceKind | 'handover';
 
 const LARGEST_TEXT_BYTES = 256 * 2 ** 20;
 /** What a file syncer adds to the name of a conflict copy comes after the first group. */
-const PATH = /^([0-9a-f]{16}\/(erasures|marks|chats|handover)-[0-9a-f]{32})[^/]*\.age$/;
+const PATH = /^([0-9a-f]{16}\/(erasures|marks|additions|chats|handover)-[0-9a-f]{32})[^/]*\.age$/;
 
 const Header = z.object({ format: z.int(), path: z.string() });
 
@@ -31,6 +31,11 @@ export function originalOf(path: string): string {
   return `${PATH.exec(path)?.[1]}.age`;
 }
 
+/** That of what we write there. */
+export function formatOf(path: string): number {
+  return kindOf(path) === 'additions' ? RECORD_FORMAT : 1;
+}
+
 export async function encrypt(recipient: string, content: Uint8Array | string): Promise<Uint8Array> {
   const encrypter = new Encrypter();
   encrypter.addRecipient(recipient);
@@ -45,22 +50,19 @@ export async function decrypt(identity: string, bytes: Uint8Array): Promise<Uint
 
 /** Lines of JSON, compressed and encrypted. The first repeats the path, so that objects cannot be swapped. */
 export async function seal(key: string, path: string, lines: string[]): Promise<Uint8Array> {
-  const text = [JSON.stringify({ format: RECORD_FORMAT, path }), ...lines, ''].join('\n');
+  const text = [JSON.stringify({ format: formatOf(path), path }), ...lines, ''].join('\n');
   return encrypt(await identityToRecipient(key), await promisify(zlib.zstdCompress)(text));
 }
 
-/** The lines after the header. */
-export async function unseal(key: string, path: string, bytes: Uint8Array): Promise<string[]> {
+/** Its format, which may be newer than ours, and the lines after the header. */
+export async function unseal(key: string, path: string, bytes: Uint8Array) {
   const { header, lines } = await readLines(key, bytes).catch(() => {
     throw new AfterwordError('damaged', 'It was cut short or altered, or has not fully arrived.');
   });
-  if (header.format > RECORD_FORMAT) {
-    throw new AfterwordError('newer-format', 'A newer Afterword wrote it. Update this computer.');
-  }
   if (header.path !== originalOf(path)) {
     throw new AfterwordError('damaged', 'It holds the contents of another object.');
   }
-  return lines;
+  return { format: header.format, lines };
 }
 
 async function readLines(key: string, bytes: Uint8Array) {

@@ -3,36 +3,47 @@ import type { Part } from '../../archive/replica/read.ts';
 import { ROW_TABLE_NAMES } from '../../archive/replica/records.ts';
 import { currentRevision } from '../../archive/schema/revisions.ts';
 import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
+import { noteOutdated } from './ledger.ts';
 import type { PieceKind } from './objects.ts';
 import { collected, enqueue, hasUncollected, IS_ERASURE } from './unsent.ts';
+import { inBothFormats } from './unsent.ts';
 
-const TYPES_IN: Record<PieceKind, string> = {
-  erasures: IS_ERASURE,
-  marks: `type IN ('${ROW_TABLE_NAMES.join("', '")}')`,
-  chats: "type IN ('chat', 'note')",
+const PARTS_IN: Record<PieceKind, string> = {
+  erasures: `NOT addition AND ${IS_ERASURE}`,
+  marks: `NOT addition AND type IN ('${ROW_TABLE_NAMES.join("', '")}')`,
+  chats: "NOT addition AND type IN ('chat', 'note', 'kept')",
+  additions: 'addition',
 };
 
 export function collectChanges(db: WriteDb): void {
   if (!hasUncollected(db)) return;
-  enqueue(db, CHANGED_PARTS, { revision: collected.read(db) });
+  enqueue(db, inBothFormats(CHANGED_PARTS), { revision: collected.read(db) });
   passOverChanges(db);
 }
 
 /** For changes that came from the store: sending them back would echo for ever. */
 export function passOverChanges(db: WriteDb): void {
+  noteOutdated(db);
   collected.write(db, currentRevision(db));
 }
 
+const PART = 'type, id, first, last';
+
 export function queuedParts(db: ReadDb, kind: PieceKind, limit = -1): Part[] {
-  return db.all<Part>(`SELECT * FROM sync_outbox WHERE ${TYPES_IN[kind]} LIMIT ?`, limit);
+  return db.all<Part>(`SELECT ${PART} FROM sync_outbox WHERE ${PARTS_IN[kind]} LIMIT ?`, limit);
 }
 
-export function queuedPart(db: ReadDb, { type, id }: Part): Part | undefined {
-  return db.get<Part>('SELECT * FROM sync_outbox WHERE type = ? AND id = ?', type, id);
+export function queuedPart(db: ReadDb, { type, id }: Part, addition: boolean): Part | undefined {
+  const sql = `SELECT ${PART} FROM sync_outbox WHERE addition = ? AND type = ? AND id = ?`;
+  return db.get<Part>(sql, Number(addition), type, id);
 }
 
-export function dequeue(db: WriteDb, { type, id }: Part): void {
-  db.run('DELETE FROM sync_outbox WHERE type = ? AND id = ?', type, id);
+export function enqueueAddition(db: WriteDb, part: Part): void {
+  enqueue(db, 'SELECT 1, :type, :id, :first, :last', part);
+}
+
+export function dequeue(db: WriteDb, { type, id }: Part, addition: boolean): void {
+  db.run('DELETE FROM sync_outbox WHERE addition = ? AND type = ? AND id = ?', Number(addition), type, id);
 }
 
 /** After this, everything counts as changed. */

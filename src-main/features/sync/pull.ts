@@ -1,15 +1,18 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { AfterwordError, codeOf } from '#shared/errors.ts';
+import { splitByFormat } from '../../archive/replica/first-format.ts';
+import { RECORD_FORMAT } from '../../archive/replica/format.ts';
 import { mergeRecords } from '../../archive/replica/merge.ts';
-import { hasText, partOf, recordsOf } from '../../archive/replica/read.ts';
+import { partOf, recordsOf } from '../../archive/replica/read.ts';
 import { parseRecord } from '../../archive/replica/records.ts';
 import type { ReplicaRecord } from '../../archive/replica/records.ts';
-import { lastErasureRevision } from '../../archive/tombstones/events.ts';
+import { lastErasureRevision } from '../../archive/tombstones/last-erasure.ts';
 import type { WriteDb } from '../../platform/database/database.ts';
 import { requireAccount } from './account.ts';
 import { forgetPiece, PATIENCE_MS, piecesIn, recordPiece, setState } from './ledger.ts';
 import type { PieceState } from './ledger.ts';
+import { forgetPartlyRead, isRereadingDue } from './ledger.ts';
 import { kindOf, PIECE_KINDS, unseal } from './objects.ts';
 import { collectChanges, dequeue, passOverChanges, queuedPart } from './outbox.ts';
 import { allFinished, inGroups } from './session.ts';
@@ -17,11 +20,17 @@ import type { Session } from './session.ts';
 
 const FIRST_RETRY_MS = 2_000;
 
-type Fetched = { path: string; lines: string[] } | { path: string; problem: AfterwordError };
+interface Unsealed {
+  path: string;
+  format: number;
+  lines: string[];
+}
+type Fetched = Unsealed | { path: string; problem: AfterwordError };
 
 /** Merges the listed pieces that are new to this computer, erasures first. */
 export async function pull(session: Session, listing: string[]): Promise<void> {
   const { db } = session;
+  if (isRereadingDue(db)) await session.change(() => forgetPartlyRead(db));
   await noteComingsAndGoings(session, new Set(listing));
   const settled = "SELECT path FROM sync_pieces WHERE state != 'rejected' OR retry_at > ?";
   const known = new Set(db.column<string>(settled, Date.now()));
@@ -56,9 +65,9 @@ async function noteComingsAndGoings({ db, change }: Session, listed: Set<string>
 async function fetchPiece({ db, store }: Session, path: string): Promise<Fetched | undefined> {
   try {
     const bytes = await store.get(path);
-    return bytes && { path, lines: await unseal(requireAccount(db).key, path, bytes) };
+    return bytes && { path, ...(await unseal(requireAccount(db).key, path, bytes)) };
   } catch (error) {
-    if (codeOf(error) !== 'damaged' && codeOf(error) !== 'newer-format') throw error;
+    if (codeOf(error) !== 'damaged') throw error;
     return { path, problem: error as AfterwordError };
   }
 }
@@ -77,15 +86,15 @@ function applyAll({ db, change, importPauses }: Session, pieces: (Fetched | unde
   });
 }
 
-function apply(db: WriteDb, { path, lines }: { path: string; lines: string[] }): void {
+function apply(db: WriteDb, { path, format, lines }: Unsealed): void {
   let records: ReplicaRecord[];
   try {
-    records = lines.map((line) => parseRecord(JSON.parse(line)));
+    records = lines.map(parseRecord);
   } catch {
     // Not `damaged`, which asks for the piece to be written again: its author would write the same.
     return reject(db, {
       path,
-      problem: new AfterwordError('failed', 'It holds a record that is not valid.'),
+      problem: new AfterwordError('failed', 'It holds a line that is no record.'),
     });
   }
   collectChanges(db);
@@ -96,18 +105,22 @@ function apply(db: WriteDb, { path, lines }: { path: string; lines: string[] }):
   else passOverChanges(db);
 
   const characters = lines.reduce((sum, line) => sum + line.length, 0);
-  // The marks among chats are only copies.
-  const held = kindOf(path) === 'chats' ? records.filter(hasText) : records;
-  recordPiece(db, { path, state: 'live', parts: held.map(partOf), characters, outdated });
-  for (const record of held) dequeueIfSame(db, record);
+  const isAddition = ({ type }: ReplicaRecord) => type === 'kept' || kindOf(path) === 'additions';
+  const parts = records.map((record) => ({ ...partOf(record), addition: isAddition(record) }));
+  // A record that we do not know shows a newer writer, whatever the header says.
+  const hasUnknown = records.some(({ type }) => type === 'kept');
+  const newest = Math.max(format, hasUnknown ? RECORD_FORMAT + 1 : 0);
+  recordPiece(db, { path, state: 'live', parts, format: newest, characters, outdated });
+  for (const record of records) dequeueIfSame(db, record, isAddition(record));
 }
 
 /** Keeps a computer that signs in with chats which the store already has from sending them all again. */
-function dequeueIfSame(db: WriteDb, arrived: ReplicaRecord): void {
-  const part = queuedPart(db, partOf(arrived));
+function dequeueIfSame(db: WriteDb, arrived: ReplicaRecord, isAddition: boolean): void {
+  const part = queuedPart(db, partOf(arrived), isAddition);
   if (!part) return;
   const [own, more] = recordsOf(db, part);
-  if (own && !more && isDeepStrictEqual(JSON.parse(JSON.stringify(own)), arrived)) dequeue(db, part);
+  const sent = own && !more && splitByFormat(own)[isAddition ? 'addition' : 'first'];
+  if (sent && isDeepStrictEqual(JSON.parse(JSON.stringify(sent)), arrived)) dequeue(db, part, isAddition);
 }
 
 /** Each wait is as long as all before it. */

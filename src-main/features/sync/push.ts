@@ -1,14 +1,18 @@
 import { AfterwordError } from '#shared/errors.ts';
+import { splitByFormat } from '../../archive/replica/first-format.ts';
+import { RECORD_FORMAT } from '../../archive/replica/format.ts';
 import { guardsOf, partOf, recordsOf } from '../../archive/replica/read.ts';
-import type { Part } from '../../archive/replica/read.ts';
 import type { ReplicaRecord } from '../../archive/replica/records.ts';
+import { lineOf } from '../../archive/replica/records.ts';
 import type { WriteDb } from '../../platform/database/database.ts';
 import { folderOf, requireAccount } from './account.ts';
 import { describeSelf, isDescriptionDue, unreadableElsewhere } from './devices.ts';
 import { forgetPiece, longMissing, makeUpFor, piecesIn, recordPiece, retire, setState } from './ledger.ts';
 import { newPath, seal } from './objects.ts';
 import type { PieceKind } from './objects.ts';
+import { formatOf } from './objects.ts';
 import { collectChanges, dequeue, queuedParts } from './outbox.ts';
+import { enqueueAddition } from './outbox.ts';
 import { allFinished, IN_FLIGHT, inGroups } from './session.ts';
 import type { Session } from './session.ts';
 import { hasUnsent } from './unsent.ts';
@@ -42,6 +46,7 @@ export async function push(session: Session): Promise<void> {
   });
   await send(session, 'marks');
   await send(session, 'chats');
+  await send(session, 'additions');
   await removePieces(session, piecesIn(db, 'retired'));
   await store.signal();
 }
@@ -55,8 +60,13 @@ async function send(session: Session, kind: PieceKind): Promise<void> {
   let done = 0;
   const records = (function* () {
     for (const part of parts) {
-      yield* recordsOf(db, part);
-      dequeue(db, part);
+      for (const record of recordsOf(db, part)) {
+        const { first, addition } = splitByFormat(record);
+        const sent = kind === 'additions' ? addition : first;
+        if (sent) yield sent;
+        else if (kind !== 'additions') enqueueAddition(db, partOf(record));
+      }
+      dequeue(db, part, kind === 'additions');
       done++;
     }
   })();
@@ -76,31 +86,36 @@ async function send(session: Session, kind: PieceKind): Promise<void> {
 }
 
 function foldSmallPieces(db: WriteDb, kind: PieceKind): void {
-  const small = `state = 'live' AND characters < ${SMALL_PIECE_CHARACTERS} AND path LIKE '%/${kind}-%'`;
+  // A newer computer's pieces may hold more than we could write again.
+  const small = `state = 'live' AND format <= ${RECORD_FORMAT} AND characters < ${SMALL_PIECE_CHARACTERS} AND path LIKE '%/${kind}-%'`;
   if ((db.value<number>(`SELECT count(*) FROM sync_pieces WHERE ${small}`) ?? 0) >= MOST_SMALL_PIECES)
     retire(db, small);
 }
 
 /** The piece enters the ledger as its text is read, so an erasure during the upload will find it. */
-function draftPiece(db: WriteDb, kind: PieceKind, records: Iterator<ReplicaRecord>): Draft | undefined {
+function draftPiece(db: WriteDb, kind: PieceKind, waiting: Iterator<ReplicaRecord>): Draft | undefined {
   const lines: string[] = [];
   // Repeated here, as their own piece may come late or damaged.
-  const guards = new Set<string>();
-  const parts: Part[] = [];
+  const guards = new Map<string, ReplicaRecord>();
+  const records: ReplicaRecord[] = [];
   let characters = 0;
   while (characters < PIECE_CHARACTERS) {
-    const { done, value } = records.next();
+    const { done, value } = waiting.next();
     if (done) break;
-    const line = JSON.stringify(value);
+    const line = lineOf(value);
     lines.push(line);
-    for (const guard of guardsOf(db, value)) guards.add(JSON.stringify(guard));
-    parts.push(partOf(value));
+    for (const guard of guardsOf(db, value)) guards.set(lineOf(guard), guard);
+    records.push(value);
     characters += line.length;
   }
   if (lines.length === 0) return undefined;
   const path = newPath(folderOf(requireAccount(db).key), kind);
-  recordPiece(db, { path, state: 'writing', parts, characters });
-  return { path, lines: [...guards, ...lines] };
+  const parts = [...guards.values(), ...records].map((record) => ({
+    ...partOf(record),
+    addition: kind === 'additions',
+  }));
+  recordPiece(db, { path, state: 'writing', parts, format: formatOf(path), characters });
+  return { path, lines: [...guards.keys(), ...lines] };
 }
 
 async function upload({ db, store, change }: Session, { path, lines }: Draft): Promise<void> {
@@ -119,7 +134,7 @@ export async function removePieces({ db, store, change }: Session, paths: string
     await change(() => {
       for (const [index, path] of group.entries()) {
         if (removed[index]) forgetPiece(db, path);
-        else recordPiece(db, { path, state: 'lingering', parts: [], characters: 0 });
+        else recordPiece(db, { path, state: 'lingering' });
       }
     });
   }

@@ -1,7 +1,7 @@
 import { generateX25519Identity } from 'age-encryption';
 import { z } from 'zod';
 import { AfterwordError, codeOf, messageOf } from '#shared/errors.ts';
-import { editField } from '../../archive/schema/revisions.ts';
+import { editField } from '../../archive/schema/stamped.ts';
 import { AMONG } from '../../platform/database/database.ts';
 import type { WriteDb } from '../../platform/database/database.ts';
 import { deviceId } from '../../platform/database/settings.ts';
@@ -73,11 +73,9 @@ export async function adoptKey(session: Session, path: string): Promise<void> {
 
 async function readHandover({ db, store }: Session, path: string) {
   try {
-    const [line = ''] = await unseal(
-      requireAccount(db).key,
-      path,
-      (await store.get(path)) ?? new Uint8Array(),
-    );
+    const {
+      lines: [line = ''],
+    } = await unseal(requireAccount(db).key, path, (await store.get(path)) ?? new Uint8Array());
     return Handover.parse(JSON.parse(line));
   } catch (error) {
     if (codeOf(error) === 'unavailable' || codeOf(error) === 'forbidden') throw error;

@@ -1,20 +1,14 @@
 import { AfterwordError, codeOf, messageOf } from '#shared/errors.ts';
-import { removeRows } from '../../archive/erasure/erase.ts';
-import { planErasure } from '../../archive/erasure/plan.ts';
-import { scrub } from '../../archive/erasure/scrub.ts';
-import { editField } from '../../archive/schema/revisions.ts';
-import { recordErasure } from '../../archive/tombstones/events.ts';
+import { clearArchive } from '../../archive/erasure/erase.ts';
+import { editField } from '../../archive/schema/stamped.ts';
 import { deviceId } from '../../platform/database/settings.ts';
 import { account } from './account.ts';
 import { clearLedger, makeUpForAllMissing } from './ledger.ts';
 import { resetOutbox } from './outbox.ts';
 import { push } from './push.ts';
 import { syncOnce } from './round.ts';
-import { inGroups } from './session.ts';
 import type { Session } from './session.ts';
 import { hasUnsentErasures } from './unsent.ts';
-
-const CHATS_AT_ONCE = 200;
 
 export async function signOut(
   session: Session,
@@ -41,16 +35,6 @@ export async function signOut(
     account.write(db, null);
     clearLedger(db);
     resetOutbox(db);
+    if (clear) clearArchive(db);
   });
-  if (clear) await clearWorkspace(session);
-}
-
-/** Writes no tombstones: those would erase the chats everywhere, should this computer sign in again. */
-async function clearWorkspace({ db, change }: Session): Promise<void> {
-  for (const chats of inGroups(db.column<string>('SELECT id FROM chats'), CHATS_AT_ONCE)) {
-    await change(() => removeRows(db, planErasure(db, { chats })));
-  }
-  await change(() => removeRows(db, planErasure(db, { notes: db.column<string>('SELECT id FROM notes') })));
-  await change(() => recordErasure(db));
-  await scrub(db);
 }

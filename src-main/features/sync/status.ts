@@ -1,9 +1,12 @@
 import type { SyncProgress, SyncStatus } from '#shared/api/sync.ts';
 import { count } from '#shared/text.ts';
+import { RECORD_FORMAT } from '../../archive/replica/format.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { setting } from '../../platform/database/settings.ts';
+import { deviceId } from '../../platform/database/settings.ts';
 import { requireAccount } from './account.ts';
 import { listDevices } from './devices.ts';
+import { members } from './devices.ts';
 import { piecesIn } from './ledger.ts';
 import { hasUnsent } from './unsent.ts';
 
@@ -32,9 +35,28 @@ export function syncStatus(db: ReadDb, progress: SyncProgress | null, checkedAt?
     rejected: db.all(
       "SELECT path AS name, problem ->> 'reason' AS reason FROM sync_pieces WHERE state = 'rejected'",
     ),
-    warnings: warnings(piecesIn(db, 'lingering').length, split),
+    warnings: [...updateNotices(db), ...warnings(piecesIn(db, 'lingering').length, split)],
     devices: listDevices(db).filter(({ isMember }) => isMember),
   };
+}
+
+/** Says which computers need updating. */
+function updateNotices(db: ReadDb): string[] {
+  const others = members(db).filter(({ id }) => id !== deviceId.read(db));
+  const isBehind =
+    others.some(({ format }) => (format ?? 1) > RECORD_FORMAT) ||
+    db.value("SELECT 1 FROM sync_pieces WHERE state = 'live' AND format > ?", RECORD_FORMAT);
+  const own =
+    'Update Afterword on this computer. Another has sent records that it does not know, which wait until then.';
+  return [
+    ...(isBehind ? [own] : []),
+    ...others
+      .filter(({ format }) => (format ?? 1) < RECORD_FORMAT)
+      .map(
+        ({ name }) =>
+          `Update Afterword on ${name}. It still gets chats and erasures, but not all that this version sends, and may give its agents chats that a folder's link has made private here.`,
+      ),
+  ];
 }
 
 function warnings(lingering: number, split: boolean): string[] {

@@ -8,14 +8,19 @@ import { setting } from '../../platform/database/settings.ts';
 export const collected = setting('sync-collected', -1);
 
 /** A condition on the outbox. */
-export const IS_ERASURE = "type IN ('tombstone', 'rule')";
+export const IS_ERASURE = "type IN ('tombstone', 'deletion', 'rule')";
 
 /** Ends an INSERT of parts, so that two ranges of one chat become one that spans both. */
 export const WIDENING = `ON CONFLICT DO UPDATE SET
   first = coalesce(min(first, excluded.first), first, excluded.first),
   last = coalesce(max(last, excluded.last), last, excluded.last)`;
 
-/** Adds the parts that a query selects. */
+/** Makes a query of parts one for `enqueue`. Which format a part needs shows only when it is read. */
+export function inBothFormats(parts: string): string {
+  return `SELECT * FROM (SELECT 0 UNION ALL SELECT 1), (${parts})`;
+}
+
+/** Adds the parts that a query selects, each after whether it is its additions that are to be sent. */
 export function enqueue(db: WriteDb, query: string, ...values: unknown[]): void {
   db.run(`INSERT INTO sync_outbox SELECT * FROM (${query}) WHERE true ${WIDENING}`, ...values);
 }

@@ -1,5 +1,5 @@
 import type { syncOperations } from '#shared/api/sync.ts';
-import { editField } from '../../archive/schema/revisions.ts';
+import { editField } from '../../archive/schema/stamped.ts';
 import type { Feature, Writer } from '../contract/feature.ts';
 import { account } from './account.ts';
 import { findDevice } from './devices.ts';

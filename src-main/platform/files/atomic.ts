@@ -1,7 +1,5 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { AfterwordError } from '#shared/errors.ts';
 import { fileError } from './errors.ts';
 import { flushFolder } from './flush-folder.ts';
 
@@ -24,17 +22,4 @@ export async function writeAtomically(
     await fs.promises.rm(unfinished, { force: true }).catch(() => {});
     throw fileError('write', file, error);
   }
-}
-
-export function copyAtomically(from: string, to: string): Promise<void> {
-  return writeAtomically(to, fs.createReadStream(from), async (written) => {
-    if ((await digestOf(written)) !== (await digestOf(from)))
-      throw new AfterwordError('failed', `${to} does not read back as it was written.`);
-  });
-}
-
-async function digestOf(file: string): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const chunk of fs.createReadStream(file)) hash.update(chunk as Buffer);
-  return hash.digest('hex');
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Caller } from '#shared/api/operation.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { startThread } from '../threads/link.ts';
@@ -13,6 +14,8 @@ export interface CheckedCall {
 export interface ReaderMethods {
   ready(): void;
   run(call: CheckedCall): unknown;
+  /** Closes its files until the next call. */
+  close(): void;
 }
 
 type ReaderThread = ThreadHandle<ReaderMethods>;
@@ -20,6 +23,7 @@ type ReaderThread = ThreadHandle<ReaderMethods>;
 const MOST_READERS = 3;
 /** Most queries end sooner than a thread starts, so another is added only once a call has waited this long. */
 const PATIENCE_MS = 15;
+const LONGEST_WAIT_FOR_QUIET_MS = 5_000;
 
 /** Reader threads that take calls from one queue, so that a slow query never holds up the next one. */
 export class ReaderPool {
@@ -28,6 +32,8 @@ export class ReaderPool {
   readonly #idle = new Set<ReaderThread>();
   readonly #waiting: Array<PromiseWithResolvers<ReaderThread>> = [];
   #starting = false;
+  #running = 0;
+  #hold: PromiseWithResolvers<void> | undefined;
 
   constructor(workerData: object) {
     this.#workerData = workerData;
@@ -35,14 +41,32 @@ export class ReaderPool {
 
   async run(call: CheckedCall): Promise<unknown> {
     const reader = await this.#take();
+    while (this.#hold) await this.#hold.promise;
+    this.#running++;
     try {
       return await reader.call('run', call);
     } finally {
+      this.#running--;
       this.#release(reader);
     }
   }
 
+  /** Has every reader close its files, and keeps calls waiting until `resume`. */
+  async hold(): Promise<void> {
+    // All would wait behind a slow query, so a moment with none is worth some patience.
+    const deadline = performance.now() + LONGEST_WAIT_FOR_QUIET_MS;
+    while (this.#running > 0 && performance.now() < deadline) await sleep(1);
+    this.#hold = Promise.withResolvers();
+    await Promise.allSettled([...this.#all].map((reader) => reader.call('close')));
+  }
+
+  resume(): void {
+    this.#hold?.resolve();
+    this.#hold = undefined;
+  }
+
   async stop(): Promise<void> {
+    this.resume();
     this.#rejectWaiting(new AfterwordError('locked', 'The workspace was closed.'));
     await Promise.all([...this.#all].map((reader) => reader.terminate()));
   }

@@ -1,7 +1,7 @@
 import type { HostRole, WorkspaceState } from '#shared/api/host.ts';
 import type { Caller, Operation } from '#shared/api/operation.ts';
 import { typed } from '#shared/api/rpc.ts';
-import { AfterwordError, codeOf } from '#shared/errors.ts';
+import { AfterwordError } from '#shared/errors.ts';
 import type { StorageFault } from '#shared/storage-fault.ts';
 import { startThread } from '../threads/link.ts';
 import type { ThreadHandle } from '../threads/link.ts';
@@ -28,10 +28,15 @@ export interface HostMethods {
   dispatch(call: { name: string; input: unknown; caller: Caller }): Promise<unknown>;
   announce(): void;
   reportFault(fault: StorageFault): void;
+  /** How far the upgrade of an older workspace has come, from 0 to 1. */
+  reportUpgrade(fraction: number): void;
+  /** The readers close their files, so that those can be replaced, and wait until they are resumed. */
+  holdReaders(): Promise<void>;
+  resumeReaders(): void;
 }
 
 export interface WriterMethods {
-  open(): void;
+  open(): Promise<void>;
   start(): void;
   run(call: CheckedCall): unknown;
   stop(): Promise<void>;
@@ -45,9 +50,13 @@ interface Threads {
   verified: boolean;
 }
 
-interface Options extends Omit<HostMethods, 'reportFault'> {
+interface Options extends Pick<HostMethods, 'dispatch' | 'announce'> {
   paths: WorkspacePaths;
   role: HostRole;
+}
+
+interface Opening extends Pick<HostMethods, 'reportUpgrade'> {
+  opened(): void;
 }
 
 const LOOK_FOR_ROOM_MS = 10_000;
@@ -59,6 +68,11 @@ export class Workspace {
   #threads: Threads | undefined;
   #fault: (StorageFault & { readable: boolean }) | undefined;
   #waitForRoom: NodeJS.Timeout | undefined;
+  #upgrade: { fraction: number; ended: Promise<unknown> } | undefined;
+  readonly #upgradeBegan = Promise.withResolvers<void>();
+
+  /** Opening then takes a while, and the host should be there to say so. */
+  readonly upgradeBegan = this.#upgradeBegan.promise;
 
   /** Keeps opening, closing and changes to the keys from overlapping. */
   readonly inTurn = createQueue();
@@ -71,6 +85,7 @@ export class Workspace {
   }
 
   get state(): WorkspaceState {
+    if (this.#upgrade) return { state: 'upgrading', fraction: this.#upgrade.fraction };
     if (this.#fault) return { state: 'read-only', ...this.#fault };
     return { state: this.#key ? 'unlocked' : 'locked' };
   }
@@ -96,10 +111,20 @@ export class Workspace {
   /** A database that cannot be opened is a state, not a failure: the host must run to offer a restore. */
   async open(key: Uint8Array): Promise<void> {
     await this.suspend();
+    const { promise: ended, resolve: end } = Promise.withResolvers<void>();
+    const reportUpgrade = (fraction: number) => {
+      this.#upgrade = { fraction, ended };
+      this.#upgradeBegan.resolve();
+      this.#options.announce();
+    };
+    const opened = () => {
+      this.#upgrade = undefined;
+      end();
+    };
     try {
-      await this.#startThreads(key);
+      await this.#startThreads(key, { reportUpgrade, opened });
     } catch (error) {
-      const fault = storageFault(error) ?? (codeOf(error) === 'damaged' ? FAULTS.damaged : this.#fault);
+      const fault = storageFault(error) ?? this.#fault;
       await this.suspend();
       if (!fault) throw error;
       this.refuse(fault, key);
@@ -140,6 +165,7 @@ export class Workspace {
   }
 
   async run(operation: Operation, call: CheckedCall): Promise<unknown> {
+    if (this.#upgrade) await this.#upgrade.ended;
     const threads = this.#threads;
     if (!threads) throw this.#whyClosed();
     if (this.#fault && operation.effect === 'write' && !operation.evenIfReadOnly) throw refusal(this.#fault);
@@ -151,7 +177,7 @@ export class Workspace {
     }
   }
 
-  async #startThreads(key: Uint8Array): Promise<void> {
+  async #startThreads(key: Uint8Array, { reportUpgrade, opened }: Opening): Promise<void> {
     const { paths, role, dispatch, announce } = this.#options;
     adjustReserve(paths.root);
     const verified = isSealed(paths);
@@ -159,16 +185,25 @@ export class Workspace {
     let faultOnOpening: StorageFault | undefined;
     const reportFault = (fault: StorageFault) =>
       this.#threads === threads ? this.#report(fault) : void (faultOnOpening = fault);
-    const methods: HostMethods = { dispatch, announce, reportFault };
+    const readers = new ReaderPool(workerData);
+    const methods: HostMethods = {
+      dispatch,
+      announce,
+      reportFault,
+      reportUpgrade,
+      holdReaders: () => readers.hold(),
+      resumeReaders: () => readers.resume(),
+    };
     const writer = startThread<WriterMethods>('writer', methods, { workerData });
-    const threads = { writer, readers: new ReaderPool(workerData), halted: workerData.halted, verified };
+    const threads = { writer, readers, halted: workerData.halted, verified };
     void writer.exited.then(() => reportFault(FAULTS.stopped));
-    threads.readers.grow();
+    readers.grow();
 
     await writer.call('open').finally(() => {
       this.#threads = threads;
       this.#fault = undefined;
       if (faultOnOpening) this.#report(faultOnOpening);
+      opened();
     });
     this.#key = key;
     if (this.isResident && !this.#fault) await writer.call('start');
@@ -190,15 +225,15 @@ export class Workspace {
     const { paths, announce } = this.#options;
     // A newer Afterword may well look damaged to this one, and must not be set aside for it.
     if (this.#fault?.kind === 'newer' || this.#fault?.kind === 'damaged') return;
-    const full = fault.kind === 'full' || (fault.kind === 'unwritable' && !hasRoom(paths.root));
-    this.#fault = { ...(full ? FAULTS.full : fault), readable: this.#threads !== undefined };
+    const isForWantOfRoom = fault.kind === 'unwritable' && !hasRoom(paths.root);
+    this.#fault = { ...(isForWantOfRoom ? FAULTS.full : fault), readable: this.#threads !== undefined };
     if (fault.kind === 'damaged' && this.#threads) {
       Atomics.store(this.#threads.halted, 0, 1);
       this.#threads.verified = false;
       setSeal(paths, false);
     }
     clearInterval(this.#waitForRoom);
-    if (full && this.isResident)
+    if (this.#fault.kind === 'full' && this.isResident)
       this.#waitForRoom = setInterval(() => this.#retryIfRoom(), LOOK_FOR_ROOM_MS).unref();
     announce();
   }

@@ -1,7 +1,7 @@
 import { hkdfSync } from 'node:crypto';
 import { bech32 } from '@scure/base';
 import { Decrypter, Encrypter, generateX25519Identity, identityToRecipient } from 'age-encryption';
-import { messageOf } from '#shared/errors.ts';
+import { AfterwordError, codeOf } from '#shared/errors.ts';
 import { Passphrase } from './passphrase.ts';
 
 /** Whom a file is encrypted for. age allows a passphrase only on its own. */
@@ -31,12 +31,18 @@ export function decrypterWith({ secret, workspaceKey }: Credentials): Decrypter 
   if (workspaceKey) decrypter.addIdentity(workspaceIdentity(workspaceKey));
   if (recoveryKey) decrypter.addIdentity(recoveryKey);
   if (secret) decrypter.addIdentity(new Passphrase(secret));
+  // Asked last, and so only when nothing fits. The library's own error has no code.
+  decrypter.addIdentity({
+    unwrapFileKey() {
+      throw new AfterwordError('wrong-key', 'That does not open it.');
+    },
+  });
   return decrypter;
 }
 
-/** Tells a key that does not fit from a damaged file. The library has no error codes. */
+/** Tells a key that does not fit from a damaged file. */
 export function isWrongKey(error: unknown): boolean {
-  return messageOf(error).startsWith('no identity matched');
+  return codeOf(error) === 'wrong-key';
 }
 
 export async function generateRecoveryKey(): Promise<{ recoveryKey: string; recipient: string }> {

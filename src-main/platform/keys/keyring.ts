@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { askProcess } from '../threads/process.ts';
 import type { KeyringRequest } from './keyring-process.ts';
 
 /** Reading may wait for the user to unlock the keyring. The rest can be done without. */
@@ -18,20 +19,10 @@ export function mayHaveKeyring(): boolean {
  * A call to a keyring can block for ever and cannot be cancelled, so each gets a process that can be ended.
  */
 export async function askKeyring(request: KeyringRequest): Promise<string | undefined> {
-  const { execFile } = await import('node:child_process');
   // Codex starts MCP servers, and so background hosts, with no word of where the session bus is.
-  const usualBus = process.platform === 'linux' && { XDG_RUNTIME_DIR: `/run/user/${process.getuid?.()}` };
-  return new Promise((resolve) => {
-    const child = execFile(
-      process.execPath,
-      [path.join(import.meta.dirname, 'keyring.cjs')],
-      {
-        env: { ...usualBus, ...process.env, ELECTRON_RUN_AS_NODE: '1' },
-        timeout: PATIENCE_MS[request.action],
-        windowsHide: true,
-      },
-      (error, secret) => resolve(error || !secret ? undefined : secret),
-    );
-    child.stdin?.on('error', () => {}).end(JSON.stringify(request));
-  });
+  const env = process.platform === 'linux' ? { XDG_RUNTIME_DIR: `/run/user/${process.getuid?.()}` } : {};
+  const secret = await askProcess('keyring', request, { env, timeout: PATIENCE_MS[request.action] }).catch(
+    () => '',
+  );
+  return secret || undefined;
 }

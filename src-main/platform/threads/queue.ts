@@ -7,3 +7,9 @@ export function createQueue(): <Result>(job: () => Result | Promise<Result>) => 
     return result;
   };
 }
+
+/** Gives a function that runs a job, or joins the run that is under way. */
+export function sharedRuns(job: () => Promise<void>): () => Promise<void> {
+  let running: Promise<void> | undefined;
+  return () => (running ??= job().finally(() => (running = undefined)));
+}

@@ -11,10 +11,15 @@ const RESERVE_BYTES = 256 * 1024;
 /** Well above the reserve, so that giving that up does not look like the end of the shortage. */
 const LEAST_ROOM_BYTES = 4 * RESERVE_BYTES;
 
-export function hasRoom(folder: string): boolean {
+/** In bytes. */
+export function roomIn(folder: string): number {
   const { blocks, bavail, bsize } = fs.statfsSync(folder);
   // Some network and FUSE file systems report no size at all.
-  return blocks === 0 || bavail * bsize >= LEAST_ROOM_BYTES;
+  return blocks === 0 ? Infinity : bavail * bsize;
+}
+
+export function hasRoom(folder: string): boolean {
+  return roomIn(folder) >= LEAST_ROOM_BYTES;
 }
 
 /** SQLite needs a little space even to read, so some is held back and given up when the disk is full. */

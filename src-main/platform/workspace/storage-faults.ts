@@ -4,6 +4,11 @@ import type { StorageFault } from '#shared/storage-fault.ts';
 
 export const FAULTS = {
   full: { kind: 'full', cause: 'The disk is full.', remedy: 'Free some space, and Afterword will carry on.' },
+  cramped: {
+    kind: 'full',
+    cause: 'There is too little free space to upgrade the workspace.',
+    remedy: 'Free as much as its folder takes up, and Afterword will carry on.',
+  },
   unwritable: {
     kind: 'unwritable',
     cause: 'The workspace cannot be written.',
@@ -38,21 +43,23 @@ export const FAULTS = {
   stopped: { kind: 'stopped', cause: 'Afterword stopped writing after an error.', remedy: 'Try again.' },
 } satisfies Record<string, StorageFault>;
 
+const NAMED = Object.entries<StorageFault>(FAULTS);
+
 /** Recognises the database errors after which nothing more should be written, also from another thread. */
 export function storageFault(error: unknown): StorageFault | undefined {
-  const code = codeOf(error) ?? '';
+  const code = (error instanceof AfterwordError ? (error.reason ?? '') : codeOf(error)) ?? '';
   if (code === 'SQLITE_FULL' || code === 'ENOSPC') return FAULTS.full;
   if (/^SQLITE_(READONLY|IOERR|CANTOPEN)/.test(code)) return FAULTS.unwritable;
   if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) return FAULTS.damaged;
-  if (!(error instanceof AfterwordError)) return undefined;
-  return Object.values(FAULTS).find((fault) => explain(fault) === error.message);
+  return NAMED.find(([name]) => name === code)?.[1];
 }
 
 export function refusal(fault: StorageFault): AfterwordError {
-  return new AfterwordError('read-only', explain(fault));
+  const [reason] = NAMED.find(([, named]) => named === fault) ?? [fault.kind];
+  return new AfterwordError('read-only', explain(fault), { reason });
 }
 
-/** Words a storage fault for people, in a form that survives the way to another thread. */
+/** Words a storage fault for people. */
 export function explained(error: unknown): unknown {
   const fault = storageFault(error);
   return fault ? refusal(fault) : error;

@@ -1,8 +1,9 @@
 import { LIMITS } from '#shared/model.ts';
 import { beginning, clip, count, firstLine } from '#shared/text.ts';
 import type { CleanMessage, RawMessage } from '../messages/arrival.ts';
+import { mapTexts } from '../messages/content.ts';
 import { redact } from '../redaction/redact.ts';
-import { messageTerms } from '../words/terms.ts';
+import type { Redacted } from '../redaction/redact.ts';
 import { forgetter, FORGOTTEN } from './fingerprints.ts';
 import type { ForgetRules } from './fingerprints.ts';
 
@@ -13,34 +14,48 @@ export interface Cleaner {
   title(text: string): string;
   /** Cleaning a clean message changes nothing. */
   message(message: RawMessage): CleanMessage;
+  /** Removes only what the user had removed everywhere, as from a folder or a branch. */
+  name(text: string): string;
 }
 
+type Redaction = (text: string) => Redacted & { values?: string[] };
+
 /** For threads with no database: the rules are plain data, and can be posted to them. */
-export function createCleaner(rules: ForgetRules): Cleaner {
-  return cleanerWith(forgetter(rules));
+export function createCleaner(rules: ForgetRules, redaction?: Redaction): Cleaner {
+  return cleanerWith(forgetter(rules), redaction);
 }
 
 /** `forget` takes out what the user had removed everywhere. */
-export function cleanerWith(forget: (text: string) => string): Cleaner {
+export function cleanerWith(forget: (text: string) => string, redaction: Redaction = redact): Cleaner {
   // Redaction goes first: a rule for "password" must not hide the value that follows it.
-  function remove(text: string, secrets?: string[]): string {
-    const redacted = redact(text.toWellFormed());
-    secrets?.push(...redacted.kinds);
-    const rest = forget(redacted.text);
-    if (rest !== redacted.text) secrets?.push(FORGOTTEN);
+  function remove(text: string, from?: Pick<CleanMessage, 'secrets' | 'removedValues'>): string {
+    const { text: redacted, kinds, values } = redaction(text.toWellFormed());
+    const rest = forget(redacted);
+    from?.secrets.push(...kinds, ...(rest === redacted ? [] : [FORGOTTEN]));
+    if (from && values?.length) (from.removedValues ??= []).push(...values);
     return rest;
   }
   return {
     text: (text) => remove(text),
     title: (text) => clip(firstLine(remove(text)), LIMITS.titleCharacters),
+    name: forget,
     message(raw) {
       const { id, position, role, at, undone, omitted = 0 } = raw;
-      const secrets = [...(raw.secrets ?? [])];
-      const text = shorten(remove(raw.text, secrets), omitted);
-      const steps = raw.steps
-        ?.slice(0, LIMITS.stepsPerMessage)
-        .map(({ kind, detail }) => ({ kind, detail: clip(remove(detail, secrets), LIMITS.stepCharacters) }));
-      return { id, position, role, at, undone, text, steps, secrets, terms: messageTerms({ text, steps }) };
+      const clean: CleanMessage = {
+        id,
+        position,
+        role,
+        at,
+        undone,
+        text: '',
+        secrets: [...(raw.secrets ?? [])],
+      };
+      const wording = mapTexts(raw, (text, place) =>
+        place === 'step'
+          ? clip(remove(text, clean), LIMITS.stepCharacters)
+          : shorten(remove(text, clean), omitted),
+      );
+      return Object.assign(clean, wording);
     },
   };
 }

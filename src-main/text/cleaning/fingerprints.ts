@@ -15,6 +15,8 @@ export interface ForgetRule {
   fingerprint: number;
   /** HMAC-SHA-256 of the text, in hex. It alone decides. */
   digest: string;
+  /** All of these are of the text with its letter case folded. */
+  anyCase?: true;
 }
 
 /** Plain data that recognises the texts that the user had removed everywhere. */
@@ -23,11 +25,20 @@ export type ForgetRules = readonly ForgetRule[];
 /** Among a message's kinds of secret, the one that says that a rule changed it. */
 export const FORGOTTEN = 'Text you removed';
 
-type Span = [start: number, end: number];
+export type Span = [start: number, end: number];
 
 const ANCHOR_SHIFT = 16;
 /** A removal can join its neighbours into a new match. The limit keeps a crafted chain linear. */
 const MAX_ROUNDS = 8;
+
+/** Keeps the length, so that an offset means the same before and after. */
+export function foldCase(text: string): string {
+  return text.replaceAll('İ', 'i').toLowerCase().replaceAll('ς', 'σ');
+}
+
+export function anyCaseRuleFor(text: string, key: string): ForgetRule {
+  return { ...ruleFor(foldCase(text), key), digest: digestOf(foldCase(text), key, true), anyCase: true };
+}
 
 export function ruleFor(text: string, key: string): ForgetRule {
   const base = baseOf(key);
@@ -43,7 +54,7 @@ export function ruleFor(text: string, key: string): ForgetRule {
 
 /** Gives a function that replaces whatever the rules recognise with the mark. */
 export function forgetter(rules: readonly ForgetRule[]): (text: string) => string {
-  const finders = [...Map.groupBy(rules, (rule) => rule.key)].map(([key, group]) => finder(key, group));
+  const finders = [...Map.groupBy(rules, ({ key, anyCase }) => `${key} ${anyCase}`).values()].map(finder);
   if (finders.length === 0) return (text) => text;
   return (text) => {
     for (let round = 0; round < MAX_ROUNDS; round++) {
@@ -61,7 +72,9 @@ interface RulesOfLength {
   fingerprints: Set<number>;
 }
 
-function finder(key: string, rules: ForgetRule[]): (text: string) => Span[] {
+/** For rules that share their key and their regard for letter case. */
+function finder(rules: ForgetRule[]): (text: string) => Span[] {
+  const { key, anyCase } = rules[0]!;
   const base = baseOf(key);
   const anchorPower = power(base, SHORTEST_FORGOTTEN);
   const digests = new Set(rules.map((rule) => rule.digest));
@@ -77,7 +90,8 @@ function finder(key: string, rules: ForgetRule[]): (text: string) => Span[] {
     byAnchor.set(anchor, lengths);
   }
 
-  return (text) => {
+  return (written) => {
+    const text = anyCase ? foldCase(written) : written;
     const hashes = prefixHashes(text, base);
     const spans: Span[] = [];
     // By fingerprint. Repeats need no HMAC and overlaps are skipped, which keeps "aaaa…" quick.
@@ -94,7 +108,7 @@ function finder(key: string, rules: ForgetRule[]): (text: string) => Span[] {
         const previous = latest.get(fingerprint);
         const match = text.slice(start, end);
         if (previous && start < previous.end) continue;
-        if (match !== previous?.match && !digests.has(digestOf(match, key))) continue;
+        if (match !== previous?.match && !digests.has(digestOf(match, key, anyCase))) continue;
         spans.push([start, end]);
         latest.set(fingerprint, { match, end });
       }
@@ -137,6 +151,9 @@ function baseOf(key: string): number {
   return Number.parseInt(digestOf('', key).slice(0, 8), 16) | 1;
 }
 
-function digestOf(text: string, key: string): string {
-  return createHmac('sha256', Buffer.from(key, 'hex')).update(text).digest('hex');
+/** A digest names its rule, so the two kinds of rule for one text must not share it. */
+function digestOf(text: string, key: string, anyCase = false): string {
+  return createHmac('sha256', Buffer.from(key, 'hex'))
+    .update(anyCase ? `\0${text}` : text)
+    .digest('hex');
 }

@@ -20,8 +20,9 @@ export interface RawMessage {
 
 /** What the cleaner makes of a message, and the only kind that can be stored. */
 export interface CleanMessage extends RawMessage {
-  /** For the search index. Made with the cleaning, which keeps that work off the writer thread. */
-  terms: string;
+  secrets: string[];
+  /** What was removed and could be nothing else, to be removed from the rest of the chat too. Never stored. */
+  removedValues?: string[];
 }
 
 /** What a source says about a chat. A field left out keeps its stored value. */

@@ -1,5 +1,5 @@
 import { utcDay } from '#shared/days.ts';
-import { SOURCE_NAMES } from '#shared/model.ts';
+import { sourceName } from '#shared/model.ts';
 import type { Source } from '#shared/model.ts';
 import { clip } from '#shared/text.ts';
 
@@ -41,7 +41,7 @@ export interface Origin {
 }
 
 export function heading({ at, source, project, id }: Origin): string {
-  return `[${utcDay(at)} · ${SOURCE_NAMES[source]} · ${inert(clip(project, 40))} · id ${inert(id)}]`;
+  return `[${utcDay(at)} · ${sourceName(source)} · ${inert(clip(project, 40))} · id ${inert(id)}]`;
 }
 
 export const SPEAKERS = { user: 'user', assistant: 'agent', tools: 'tools', note: 'note' } as const;

@@ -1,10 +1,16 @@
-import type { ToolStep } from '#shared/model.ts';
+import type { Wording } from '../messages/content.ts';
 
 /** Raise it with any change to what this file returns, and every workspace rebuilds its index. */
-export const TERMS_VERSION = 1;
+export const TERMS_VERSION = 2;
 
 /** Scripts that put no spaces between words, or join particles to them. Each character is a term. */
 export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+
+/**
+ * Emoji and their like, each of which is a term. Listed here because Unicode has changed its mind on some, and
+ * the app and the command, which share an index, need not have the same tables.
+ */
+export const PICTURES = String.raw`©®‼⁉↔-↙↩↪⌚⌛⌨⏏⏩-⏺▪▫▶◀◻-◾☀-➿⤴⤵⬅-⬇⬛⬜⭐⭕〰〽\u{1f000}-\u{1f3fa}\u{1f400}-\u{1faff}`;
 
 /** Names that their signs alone tell from a letter. */
 export const SIGNED_NAME = String.raw`\b(?:[cC]\+\+|[cCfF]#)`;
@@ -17,8 +23,8 @@ const IGNORED =
   /[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u065f\u0670]|[\ufe00-\ufe0f]|\u00ad|\u0640|\u200c|\u200d/g;
 /** Set apart first, as some turn into letters: ™ would join the word before it. */
 const SYMBOL = /\p{So}/gu;
-const SEPARATOR = /[^ \p{L}\p{N}\p{M}\p{Extended_Pictographic}]/gu;
-const STANDS_ALONE = new RegExp(String.raw`[${UNSPACED}\p{Extended_Pictographic}]`, 'gu');
+const SEPARATOR = new RegExp(String.raw`[^ \p{L}\p{N}\p{M}${PICTURES}]`, 'gu');
+const STANDS_ALONE = new RegExp(String.raw`[${UNSPACED}${PICTURES}]`, 'gu');
 /** Letters that Unicode does not take apart. */
 const PLAIN_LETTERS: Record<string, string> = {
   ß: 'ss',
@@ -75,7 +81,7 @@ export function partsOf(word: string): string[] {
 
 /** The parts of identifiers follow the text, so that "github actions" is still a phrase in "GitHub Actions". */
 function prepare(text: string): string {
-  const folded = fold(text).replaceAll(COLUMN_BREAK, ' ');
+  const folded = fold(text);
   let parts = '';
   for (let hump = HUMP.exec(folded); hump; hump = HUMP.exec(folded)) {
     let start = hump.index;
@@ -94,18 +100,9 @@ function isInWord(code: number): boolean {
   );
 }
 
-const COLUMN_BREAK = '\f';
-
-/** What the index holds for a message: one string, which is cheap to pass between threads. */
-export function messageTerms({ text, steps }: { text: string; steps?: ToolStep[] }): string {
-  if (!steps) return prepare(text);
+/** What the index holds for a message, as its four columns: what was said, run, edited and read. */
+export function termsOf({ text, steps = [] }: Wording): string[] {
   const columns = { other: text, command: '', edit: '', read: '' };
   for (const { kind, detail } of steps) columns[kind] += ` ${detail}`;
-  return Object.values(columns).map(prepare).join(COLUMN_BREAK);
-}
-
-/** Terms as the values of the index's four columns. */
-export function columnsOf(terms: string): string[] {
-  const [said = '', command = '', edit = '', read = ''] = terms.split(COLUMN_BREAK);
-  return [said, command, edit, read];
+  return Object.values(columns).map((column) => column && prepare(column));
 }

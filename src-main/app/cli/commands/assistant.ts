@@ -4,7 +4,7 @@ import type { AskScope, Progress } from '#shared/api/assistant.ts';
 import type { Hit } from '#shared/api/search.ts';
 import { localDay } from '#shared/days.ts';
 import { AfterwordError } from '#shared/errors.ts';
-import { SOURCE_NAMES } from '#shared/model.ts';
+import { sourceName } from '#shared/model.ts';
 import { clip } from '#shared/text.ts';
 import { call } from '../core.ts';
 import { columns, print, printable, printJson, tell, writeOut } from '../terminal.ts';
@@ -112,5 +112,5 @@ async function follow(
 }
 
 function heading({ chatId, at, source, title }: Hit, number: number): string {
-  return columns(`[${number}] ${chatId}`, localDay(at), SOURCE_NAMES[source], clip(title, 80));
+  return columns(`[${number}] ${chatId}`, localDay(at), sourceName(source), clip(title, 80));
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { localDay } from '#shared/days.ts';
-import { SOURCE_NAMES } from '#shared/model.ts';
+import { sourceName } from '#shared/model.ts';
 import type { ChatSummary } from '#shared/model.ts';
 import { clip } from '#shared/text.ts';
 import { chatAsMarkdown } from '#shared/transcript.ts';
@@ -68,7 +68,7 @@ export function chatLine({ id, updatedAt, source, project, privateTo, title }: C
   return columns(
     id,
     localDay(updatedAt),
-    SOURCE_NAMES[source].padEnd(11),
+    sourceName(source).padEnd(11),
     project && `[${project}]`,
     privateTo.length > 0 && '(private)',
     clip(title, 80),

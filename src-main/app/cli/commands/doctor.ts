@@ -22,8 +22,9 @@ export async function examine(options: { json?: boolean }): Promise<boolean> {
   const host = await call('host.state');
   const isReadable = host.state !== 'read-only' || host.readable;
   // A locked workspace fails these, and so the command, in the usual way.
-  const contents = isReadable ? [await checkIntegrity(), ...(await checkAgents())] : [];
-  const checks = [await checkState(), await checkKey(), ...contents];
+  const database = isReadable ? [await checkIntegrity()] : [];
+  const agents = database[0]?.status === 'ok' ? await checkAgents() : [];
+  const checks = [await checkState(), await checkKey(), ...database, ...agents];
   const healthy = checks.every(({ status }) => status !== 'problem');
   await report(options, { healthy, checks }, () => checks.map(describe).join('\n'));
   return healthy;

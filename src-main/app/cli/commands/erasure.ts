@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import type { Erased } from '#shared/api/erasure.ts';
+import type { Erased, ErasurePreview } from '#shared/api/erasure.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { count } from '#shared/text.ts';
 import { call } from '../core.ts';
-import { confirm, readSecret, report, tell } from '../terminal.ts';
+import { askYesOrNo, confirm, percent, readSecret, report, tell, withProgress } from '../terminal.ts';
 import { examine, findText } from './doctor.ts';
 import { removeWrittenOption, withWrittenFiles } from './written-files.ts';
 import type { WrittenFileOptions } from './written-files.ts';
@@ -12,10 +12,10 @@ interface Options extends WrittenFileOptions {
   json?: boolean;
 }
 
-type DeleteOptions = Options & Partial<Record<'message' | 'chat' | 'note', string[]>>;
+type DeleteOptions = Options & Partial<Record<'message' | 'chat' | 'note', string[]>> & { titles?: boolean };
 
 const OUT_OF_REACH =
-  "The agent's own files, copies of backups and text already sent to a model are out of reach.";
+  "The agent's own files, exports, backups made by hand and text already sent to a model are out of reach.";
 
 export function erasureCommands(program: Command): void {
   program
@@ -24,6 +24,7 @@ export function erasureCommands(program: Command): void {
     .option('--message <ids...>', 'messages, in every chat that holds them')
     .option('--chat <ids...>', 'chats, sparing the messages that another chat also holds')
     .option('--note <ids...>', 'notes')
+    .option('--titles', 'also erase the titles of the chats that lose messages')
     .addOption(removeWrittenOption())
     .option('--yes', 'do not ask first')
     .option('--json', 'print JSON')
@@ -51,13 +52,36 @@ export function erasureCommands(program: Command): void {
 async function deleteForGood({ message, chat, note, ...options }: DeleteOptions): Promise<void> {
   if (!message && !chat && !note)
     throw new AfterwordError('invalid-input', 'Say what to delete, with --message, --chat or --note.');
-  const selection = { messages: message, chats: chat, notes: note };
-  if (!options.yes)
-    await confirm(options, `Erase ${inWords(await call('erasure.preview', selection))} for good?`);
-  const erased = await withWrittenFiles({ selection }, options, () => call('erasure.erase', selection));
+  const chosen = { messages: message, chats: chat, notes: note };
+  const preview = await call('erasure.preview', chosen);
+  await confirm(options, `Erase ${inWords(preview)} for good?`);
+  const selection = { ...chosen, titles: await titlesToErase(preview, options) };
+  const erased = await withWrittenFiles({ selection }, options, () =>
+    whileScrubbing(call('erasure.erase', selection)),
+  );
   await replaceBackups();
   await report(options, erased, () => `Erased ${inWords(erased)}.`);
+  if (preview.emptied > 0) tell(`${count(preview.emptied, 'chat')} had no other message, and went too.`);
   tell(OUT_OF_REACH);
+}
+
+/** A title that neither quotes the text nor was made from it goes only if the user says so. */
+async function titlesToErase({ titles }: ErasurePreview, options: DeleteOptions): Promise<string[]> {
+  if (options.titles) return titles.map(({ chat }) => chat);
+  const chosen: string[] = [];
+  for (const { chat, title, goes } of titles) {
+    if (goes) tell(`The title of ${chat} goes too, as it quotes the text or was made from it.`);
+    else if (options.yes) tell(`The title “${title}” stays. Add --titles to erase a title too.`);
+    else if (await askYesOrNo(`Also erase the title “${title}”?`)) chosen.push(chat);
+  }
+  return chosen;
+}
+
+export function whileScrubbing<Result>(erasing: Promise<Result>): Promise<Result> {
+  return withProgress(erasing, async () => {
+    const status = await call('erasure.status').catch(() => null);
+    return status ? `Clearing it from the disk ${percent(status.fraction)}` : '';
+  });
 }
 
 function inWords({ chats, messages, notes }: Erased): string {
@@ -73,7 +97,9 @@ async function forget(options: Options): Promise<void> {
     const { total } = await call('erasure.occurrences', { text });
     await confirm(options, `Remove it from ${count(total, 'place')} and from all later imports, for good?`);
   }
-  const removed = await withWrittenFiles({ text }, options, () => call('erasure.forget', { text }));
+  const removed = await withWrittenFiles({ text }, options, () =>
+    whileScrubbing(call('erasure.forget', { text })),
+  );
   await replaceBackups();
   await report(
     options,
@@ -83,7 +109,7 @@ async function forget(options: Options): Promise<void> {
   tell(OUT_OF_REACH);
 }
 
-async function replaceBackups(): Promise<void> {
+export async function replaceBackups(): Promise<void> {
   const { outdated, leftovers, problem } = await call('backup.refresh');
   if (problem) tell(problem);
   if (leftovers.length > 0)

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { HandoffPreview } from '#shared/api/handoff.ts';
 import { AfterwordError, codeOf } from '#shared/errors.ts';
 import { describeLeftOut, STORED_ONLY } from '#shared/handoff.ts';
-import { AGENT_NAMES, SOURCE_NAMES } from '#shared/model.ts';
+import { AGENT_NAMES, sourceName } from '#shared/model.ts';
 import type { AgentId } from '#shared/model.ts';
 import { clip, count } from '#shared/text.ts';
 import { agents } from '../../../agents/registry.ts';
@@ -55,9 +55,7 @@ export async function continueChat(reference: string | undefined, options: Conti
   if (notice) tell(notice);
   if (!options.json) {
     const { chat } = await call('chats.open', { chat: request.chat });
-    tell(
-      `Continuing “${clip(chat.title, 80)}” from ${SOURCE_NAMES[chat.source]} in ${AGENT_NAMES[agent.id]}.`,
-    );
+    tell(`Continuing “${clip(chat.title, 80)}” from ${sourceName(chat.source)} in ${AGENT_NAMES[agent.id]}.`);
     if (continuation.contents) tell(describeHistory(continuation.contents));
   }
   const command = commandLine(launch, shellOf(thisMachine()));

@@ -1,6 +1,6 @@
 import search from '@inquirer/search';
 import { AfterwordError } from '#shared/errors.ts';
-import { AGENT_IDS, AGENT_NAMES, SOURCE_NAMES } from '#shared/model.ts';
+import { AGENT_IDS, AGENT_NAMES, sourceName } from '#shared/model.ts';
 import type { AgentId, ChatSummary, Source } from '#shared/model.ts';
 import { clip, count } from '#shared/text.ts';
 import { columns, printable } from '../terminal.ts';
@@ -33,7 +33,7 @@ function choiceOf(chat: ChatSummary) {
   return {
     value: chat,
     short: title,
-    name: columns(when, SOURCE_NAMES[chat.source].padEnd(11), title),
+    name: columns(when, sourceName(chat.source).padEnd(11), title),
     description: printable(
       [count(chat.messageCount, 'message'), chat.branch, chat.folder].filter(Boolean).join(' · '),
     ),

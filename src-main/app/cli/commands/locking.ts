@@ -51,7 +51,7 @@ async function setPassphrase(): Promise<void> {
 
 async function unlock(): Promise<void> {
   await onLastingHost(async (callHost) => {
-    if ((await callHost('host.state')).state === 'unlocked') {
+    if (['unlocked', 'upgrading'].includes((await callHost('host.state')).state)) {
       const { hasPassphrase } = await callHost('security.protection');
       return tell(hasPassphrase ? 'The workspace is already unlocked.' : NO_PASSPHRASE);
     }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Note } from '#shared/api/notes.ts';
-import { SOURCE_NAMES } from '#shared/model.ts';
+import { sourceName } from '#shared/model.ts';
 import { splitNote } from '#shared/note-text.ts';
 import { call } from '../core.ts';
 import { columns, report, tell } from '../terminal.ts';
@@ -19,6 +19,6 @@ export function noteCommands(program: Command): void {
 const NO_NOTES = "No notes yet. `afterword import` brings in the agents' memory files.";
 
 function describe({ id, source, project, folder, name, text }: Note): string {
-  const heading = columns(id, SOURCE_NAMES[source], project && `[${project}]`, folder, name);
+  const heading = columns(id, sourceName(source), project && `[${project}]`, folder, name);
   return `${heading}\n${splitNote(text).body.replace(/^(?=.)/gm, '    ')}`;
 }

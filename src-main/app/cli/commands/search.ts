@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Hit } from '#shared/api/search.ts';
 import { localDay } from '#shared/days.ts';
-import { SOURCE_NAMES } from '#shared/model.ts';
+import { sourceName } from '#shared/model.ts';
 import { clip } from '#shared/text.ts';
 import { positiveInteger } from '../arguments.ts';
 import { call } from '../core.ts';
@@ -54,7 +54,7 @@ function describe(hit: Hit): string {
   const facts = columns(
     chatId,
     localDay(at),
-    SOURCE_NAMES[source],
+    sourceName(source),
     role === 'note' && 'note',
     project && `[${project}]`,
     clip(title, 80),

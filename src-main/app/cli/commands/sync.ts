@@ -7,7 +7,7 @@ import { AfterwordError } from '#shared/errors.ts';
 import { erasureNotice, isBucket } from '#shared/sync-text.ts';
 import { count } from '#shared/text.ts';
 import { call } from '../core.ts';
-import { confirm, readSecret, report, tell, withProgress } from '../terminal.ts';
+import { confirm, percent, readSecret, report, tell, withProgress } from '../terminal.ts';
 
 interface Options {
   json?: boolean;
@@ -165,7 +165,7 @@ function placeOf(location: string): Place {
 function syncNow(): Promise<SyncStatus> {
   return withProgress(call('sync.run'), async () => {
     const progress = (await call('sync.status').catch(() => null))?.progress;
-    return progress ? `${progress.doing} ${Math.round(progress.fraction * 100)}%` : '';
+    return progress ? `${progress.doing} ${percent(progress.fraction)}` : '';
   });
 }
 

@@ -1,8 +1,9 @@
+import { found } from '../../../features/search/testing/finding.ts';
 import type { ReadDb, WriteDb } from '../../../platform/database/database.ts';
 import { chatIdOf } from '../../../text/messages/arrival.ts';
 import type { ChatFacts } from '../../../text/messages/arrival.ts';
+import { storeArrivals } from '../../arrivals/store.ts';
 import { findChat, selectChats, wholeChat } from '../../chats/rows.ts';
-import { storeArrivals } from '../../chats/store.ts';
 import { currentCleaner } from '../../tombstones/forget-rules.ts';
 
 /** Stores a chat of messages given by id, so that several chats can share them as forks do. */
@@ -29,5 +30,4 @@ export function addFork(
 export const chatOf = (db: ReadDb, id: string) => wholeChat(db, findChat(db, id).key);
 export const textsOf = (db: ReadDb, id: string) => chatOf(db, id).messages.map(({ text }) => text);
 export const everyChat = (db: ReadDb) => selectChats(db, 'ORDER BY chats.id').map(({ id }) => chatOf(db, id));
-export const indexed = (db: ReadDb, word: string) =>
-  db.value<number>('SELECT count(*) FROM search_index(?)', word);
+export const indexed = (db, word: string) => found(db, word).length;

@@ -1,11 +1,11 @@
 import type { ReadDb, WriteDb } from '../../../platform/database/database.ts';
 import { mergeRecords } from '../merge.ts';
 import { allRecords } from '../read.ts';
-import { parseRecord } from '../records.ts';
+import { lineOf, parseRecord } from '../records.ts';
 
 /** The records of a workspace as another would receive them. */
 export function recordsIn(db: ReadDb) {
-  return [...allRecords(db)].map((record) => parseRecord(JSON.parse(JSON.stringify(record))));
+  return [...allRecords(db)].map((record) => parseRecord(lineOf(record)));
 }
 
 export function send(from: ReadDb, to: WriteDb) {

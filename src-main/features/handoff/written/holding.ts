@@ -2,12 +2,15 @@ import type { WrittenFile, WrittenQuery } from '#shared/api/handoff.ts';
 import { SECRET_MARK } from '#shared/model.ts';
 import { parseObject } from '../../../agents/reading/json.ts';
 import { agents } from '../../../agents/registry.ts';
+import { keysOf, storedMessages } from '../../../archive/chats/messages.ts';
 import { findChat, hasChat } from '../../../archive/chats/rows.ts';
 import { planErasure } from '../../../archive/erasure/plan.ts';
 import type { Plan, Targets } from '../../../archive/erasure/plan.ts';
 import { contentsOf } from '../../../archive/folders/contents.ts';
 import { isErased } from '../../../archive/tombstones/tombstones.ts';
 import type { ReadDb } from '../../../platform/database/database.ts';
+import { AMONG } from '../../../platform/database/database.ts';
+import { finderOf } from '../../../text/cleaning/spellings.ts';
 import { chatIdOf, timeOfPosition } from '../../../text/messages/arrival.ts';
 import { markedFiles, recordsOf } from './files.ts';
 import type { MarkedFile } from './files.ts';
@@ -71,15 +74,15 @@ function* textsIn(record: object): Generator<string> {
 }
 
 function holdsText(text: string): Test {
-  const fold = (content: string) => content.toLowerCase().replace(/\s+/g, ' ');
-  const wanted = fold(text);
-  return (_, { texts }) => texts.some((content) => fold(content).includes(wanted));
+  const find = finderOf(text);
+  return (_, { texts }) => texts.some((content) => find(content).length > 0);
 }
 
 const openingOf = (text: string) => text.trim().slice(0, OPENING_CHARACTERS);
 
 function holdsErased(db: ReadDb, plan: Plan): Test {
-  const leaving = new Map(plan.messages.map((message) => [message.key, message]));
+  const messages = storedMessages(db, `WHERE key ${AMONG}`, keysOf(plan.messages));
+  const leaving = new Map(messages.map((message) => [message.key, message]));
   const leavingFrom = (chat: string) =>
     db
       .all<{ key: number; position: number }>(
@@ -98,9 +101,7 @@ function holdsErased(db: ReadDb, plan: Plan): Test {
     if (own.some((message) => message.at > origin.until || isQuoted(message))) return true;
     // The chat that it was made from is gone, but a fork may have kept its messages.
     if (!hasChat(db, origin.chatId))
-      return plan.messages.some(
-        (message) => message.text.length >= SHORTEST_TELLING_OPENING && isQuoted(message),
-      );
+      return messages.some((message) => message.text.length >= SHORTEST_TELLING_OPENING && isQuoted(message));
 
     // A summary, a tool call and a text that was cleaned since all read differently in the file.
     return leavingFrom(origin.chatId).some(

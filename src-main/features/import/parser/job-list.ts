@@ -1,6 +1,7 @@
 import type { SessionStore } from '../../../agents/sessions.ts';
 import { createCleaner } from '../../../text/cleaning/clean.ts';
 import type { ForgetRules } from '../../../text/cleaning/fingerprints.ts';
+import { charactersIn } from '../../../text/messages/content.ts';
 import { pack } from '../protocol.ts';
 import type { AgentRoots, Job, PackedPiece } from '../protocol.ts';
 import { readSession } from './read-session.ts';
@@ -39,7 +40,7 @@ export class JobList {
       chat.agentTitle &&= cleaner.title(chat.agentTitle);
       const messages = piece.messages.map((message) => cleaner.message(message));
       batch.push(pack({ ...piece, messages }));
-      room -= messages.reduce((sum, { terms }) => sum + terms.length, CHARACTERS_PER_CHAT);
+      room -= messages.reduce((sum, message) => sum + charactersIn(message), CHARACTERS_PER_CHAT);
     }
     if (!this.#current && this.#jobs.length === 0) this.#rest();
     return batch;

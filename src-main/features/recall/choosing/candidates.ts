@@ -4,7 +4,6 @@ import type { ChatSummary, Message } from '#shared/model.ts';
 import { chatSummary } from '../../../archive/chats/rows.ts';
 import { selectNotes } from '../../../archive/notes/rows.ts';
 import { timeInFolder } from '../../../archive/projects/places.ts';
-import { layoutOf } from '../../../archive/words/layout.ts';
 import type { Document } from '../../../archive/words/layout.ts';
 import type { ReadDb } from '../../../platform/database/database.ts';
 import type { Origin } from '../../../text/quoting/frame.ts';
@@ -55,7 +54,7 @@ export function findCandidates(vantage: Vantage, prompt: string): Candidate[] {
   const wording = wordingOf(prompt);
   if (wording.cues.length === 0) return [];
   const { db, searchScope } = vantage;
-  const layout = layoutOf(db);
+  const layout = db.layout;
   const readings = readCues(db, wording, layout.messageCount);
   weighByHistory(wording, readings, layout.messageCount);
   // A condition on chats costs a pass over all of them, so what can be is left for afterwards.

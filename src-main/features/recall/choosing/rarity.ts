@@ -1,5 +1,5 @@
 import { keyOf } from '../../../archive/words/row-id.ts';
-import type { ReadDb } from '../../../platform/database/database.ts';
+import type { SearchableDb } from '../../../archive/words/word-index.ts';
 import { anyOf, readNewestPostings, union } from '../../search/postings.ts';
 import type { Postings } from '../../search/postings.ts';
 import { rarity } from '../../search/reading.ts';
@@ -22,7 +22,7 @@ const BESIDE_RAREST = { words: 3, postings: 250 };
 const IMAGINED_MESSAGES = 400;
 
 /** Rarest first. */
-export function readCues(db: ReadDb, { cues }: Wording, messages: number): Reading[] {
+export function readCues(db: SearchableDb, { cues }: Wording, messages: number): Reading[] {
   const wanted = endsOf(cues, BUDGET.words);
   const limit = Math.min(BUDGET.postingsOfWord, Math.ceil(BUDGET.postings / wanted.length));
   const lastKey = db.value<number>('SELECT max(key) FROM messages') ?? 0;
@@ -41,7 +41,7 @@ export function readCues(db: ReadDb, { cues }: Wording, messages: number): Readi
 }
 
 /** An old fact is among the newest messages of neither word. */
-function readTogether(db: ReadDb, words: Reading[]): void {
+function readTogether(db: SearchableDb, words: Reading[]): void {
   const all = words.map(({ cue }) => `(${anyOf(cue.phrases)})`).join(' AND ');
   const shared = readNewestPostings(db, all, BESIDE_RAREST.postings);
   for (const word of words) word.postings = union([word.postings, shared]);

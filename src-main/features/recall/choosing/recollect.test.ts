@@ -219,7 +219,7 @@ test('the conversation itself, what a fork inherited, undone turns and answers o
 
   addChat(db, 'fork', ['Go on.'], HERE);
   db.run(
-    "INSERT INTO entries SELECT (SELECT key FROM chats WHERE session_id = 'fork'), position - 9, message, 0, 1 FROM entries WHERE chat = 1",
+    "INSERT INTO entries SELECT (SELECT key FROM chats WHERE session_id = 'fork'), position - 9, message, 0, 0, 1 FROM entries WHERE chat = 1",
   );
   expect(recall(db, QUESTION, { sessionId: 'fork' }).from).toEqual([]);
 

@@ -3,6 +3,7 @@ import { clip, count } from '#shared/text.ts';
 import { selectChats } from '../../../archive/chats/rows.ts';
 import { where } from '../../../platform/database/conditions.ts';
 import { framed, heading, inert, SPEAKERS } from '../../../text/quoting/frame.ts';
+import { redact } from '../../../text/redaction/redact.ts';
 import { projectName } from '../../quoting/origin.ts';
 import { search } from '../../search/search.ts';
 import type { Found, SearchRequest } from '../../search/search.ts';
@@ -56,12 +57,12 @@ function describeHit(vantage: Vantage, { chat, note, passages: [passage] }: Foun
   return `${origin} ${title}\n${SPEAKERS[role]}: ${inert(snippet)}`;
 }
 
-/** A title may be the first line of a prompt that is never to be recalled. */
+/** A title may be the first line of a prompt that is never to be recalled, or be older than today's redaction. */
 export function titleOf({ db, withheld }: Vantage, { id, title }: ChatSummary): string {
   const opening = `SELECT messages.id FROM chats JOIN entries ON chat = chats.key JOIN messages ON messages.key = message
     WHERE chats.id = ? AND role = 'user' AND chosen_title IS NULL ORDER BY position LIMIT 1`;
   const isWithheld = withheld.size > 0 && withheld.has(db.value<string>(opening, id) ?? '');
-  return isWithheld ? 'Untitled chat' : inert(clip(title, 100));
+  return isWithheld ? 'Untitled chat' : inert(clip(redact(title).text, 100));
 }
 
 function paged<Item>(items: Item[], page: number, size: number, describe: (item: Item) => string): string {

@@ -13,7 +13,7 @@ const TITLE_CHARACTERS = 80;
 
 export function remember(
   db: WriteDb,
-  vantage: Vantage,
+  vantage: Vantage<WriteDb>,
   note: { text: string; title?: string | undefined },
 ): string {
   const { agent = 'assistant', cwd } = vantage.asker;

@@ -1,4 +1,4 @@
-import { storeArrivals } from '../../../archive/chats/store.ts';
+import { storeArrivals } from '../../../archive/arrivals/store.ts';
 import { currentCleaner } from '../../../archive/tombstones/forget-rules.ts';
 import { chatIdOf } from '../../../text/messages/arrival.ts';
 import { search } from '../search.ts';

@@ -1,4 +1,4 @@
-import { testDatabase } from '#testing/database.ts';
+import { scrub, testDatabase } from '#testing/database.ts';
 import { ImportPauses } from '../../contract/import-pauses.ts';
 import { folderOf } from '../account.ts';
 import { Engine } from '../engine.ts';
@@ -11,7 +11,8 @@ export function testDevice(open = openStore) {
   const db = testDatabase();
   const importPauses = new ImportPauses(() => {});
   const write = <Result>(work: (open: typeof db) => Result) => db.transaction(() => work(db));
-  const newEngine = () => new Engine({ db, importPauses, write, announce() {} }, open);
+  const newEngine = () =>
+    new Engine({ db, importPauses, write, announce() {}, scrubber: { finish: () => scrub(db) } }, open);
   return {
     db,
     write,
@@ -54,5 +55,5 @@ export async function syncAll(...devices: TestDevice[]) {
 export async function decryptAll(store: Store, key: string) {
   const paths = (await store.list(folderOf(key))).filter((path) => kindOf(path));
   const objects = await Promise.all(paths.map(async (path) => unseal(key, path, (await store.get(path))!)));
-  return objects.flat().join('\n');
+  return objects.flatMap(({ lines }) => lines).join('\n');
 }

@@ -1,9 +1,9 @@
-import { storeArrivals } from '../../../archive/chats/store.ts';
+import { storeArrivals } from '../../../archive/arrivals/store.ts';
 import { erase } from '../../../archive/erasure/erase.ts';
 import { forget } from '../../../archive/erasure/forget.ts';
 import { storeNote } from '../../../archive/notes/store.ts';
 import { ensureProject } from '../../../archive/projects/projects.ts';
-import { editField } from '../../../archive/schema/revisions.ts';
+import { editField } from '../../../archive/schema/stamped.ts';
 import { currentCleaner } from '../../../archive/tombstones/forget-rules.ts';
 import type { WriteDb } from '../../../platform/database/database.ts';
 import type { RawMessage } from '../../../text/messages/arrival.ts';

@@ -1,0 +1,59 @@
+import type { CopierMethods } from '../../archive/scrub/copier-thread.ts';
+import { Scrubber } from '../../archive/scrub/scrubber.ts';
+import type { IndexWork } from '../../archive/words/index-work.ts';
+import { Indexer } from '../../archive/words/indexer.ts';
+import type { Writer } from '../../features/contract/feature.ts';
+import type { HostMethods } from '../../platform/host/workspace.ts';
+import { startThread } from '../../platform/threads/link.ts';
+import type { Remote, ThreadHandle } from '../../platform/threads/link.ts';
+
+const PROGRESS_EVERY_MS = 250;
+
+/** Gives the indexer and the scrubber their threads, which start only when there is work for them. */
+export function startUpkeep({
+  db,
+  host,
+  write,
+  importPauses,
+}: Pick<Writer, 'db' | 'write' | 'importPauses'> & { host: Remote<HostMethods> }) {
+  const workerData = { file: db.file, key: db.key };
+  const announce = () => void host('announce');
+  let indexThread: ThreadHandle<IndexWork> | undefined;
+
+  function startIndexThread(): ThreadHandle<IndexWork> {
+    const thread = startThread<IndexWork>('indexer', {}, { workerData });
+    void thread.exited.then(() => (indexThread = undefined));
+    return thread;
+  }
+
+  const indexer = new Indexer(db, {
+    announce,
+    call: (method, ...input) => (indexThread ??= startIndexThread()).call(method, ...input),
+    async withoutReaders(work) {
+      await host('holdReaders');
+      try {
+        work();
+      } finally {
+        await host('resumeReaders');
+      }
+    },
+  });
+
+  const scrubber = new Scrubber(db, {
+    indexer,
+    write,
+    async withCopier(work) {
+      const copier = startThread<CopierMethods>('copier', {}, { workerData });
+      const progress = setInterval(announce, PROGRESS_EVERY_MS);
+      try {
+        await work(copier.call);
+      } finally {
+        clearInterval(progress);
+        await copier.terminate();
+      }
+    },
+    withoutBulk: (work) => importPauses.during('erased text is cleared from the disk', work),
+  });
+
+  return { indexer, scrubber, stop: () => indexer.stop().catch(() => {}) };
+}

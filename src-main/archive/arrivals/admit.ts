@@ -1,0 +1,87 @@
+import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
+import { FORGOTTEN } from '../../text/cleaning/fingerprints.ts';
+import type { Arrival, ChatFacts, RawMessage } from '../../text/messages/arrival.ts';
+import { goesWith } from '../../text/messages/titles.ts';
+import { hasChat } from '../chats/rows.ts';
+import { twinsAmong } from '../tombstones/prompt-twins.ts';
+import {
+  addTombstones,
+  isDeletionPending,
+  isErased,
+  isThinned,
+  markThinned,
+} from '../tombstones/tombstones.ts';
+import { judgeInheritance } from './heirs.ts';
+
+interface Admitted extends Arrival {
+  /** Earlier messages of its session were turned away, and would be let in now. */
+  isOwedMore: boolean;
+}
+
+/** What may be stored of an arrival: nothing that was erased, and no title that has to go with that. */
+export function admit(db: WriteDb, arrival: Arrival): Admitted | undefined {
+  const { chat } = arrival;
+  if (!db.value('SELECT 1 FROM tombstones')) return { ...arrival, isOwedMore: false };
+  if (isErased(db, 'chat', chat.id)) return holdBack(db, arrival);
+  // Erasures of the first release do not describe their prompts, which the log has under other ids.
+  if (chat.promptsOnly && isThinned(db, chat.id) && !hasChat(db, chat.id)) return undefined;
+
+  const erased = erasedAmong(db, chat, arrival.messages);
+  const { refused, isOwedMore } = judgeInheritance(db, arrival);
+  if (erased.size + refused.size > 0) holdBack(db, arrival);
+  if (erased.size > 0) noteLoss(db, arrival, erased);
+  return {
+    chat: chat.agentTitle === undefined || acceptsTitle(db, chat) ? chat : { ...chat, agentTitle: undefined },
+    messages: arrival.messages.filter(({ id }) => !erased.has(id) && !refused.has(id)),
+    isOwedMore,
+  };
+}
+
+/** The ids of those of a chat's messages that were erased, under these ids or as their twins. */
+export function erasedAmong(
+  db: WriteDb,
+  chat: Pick<ChatFacts, 'id' | 'parentId'>,
+  messages: readonly RawMessage[],
+): Set<string> {
+  const chats = chat.parentId ? [chat.id, chat.parentId] : [chat.id];
+  const prompts = messages.flatMap(({ id, role, at, text }) =>
+    role === 'user' ? { id, at, text, chats } : [],
+  );
+  addTombstones(db, twinsAmong(db, prompts));
+  return new Set(messages.map(({ id }) => id).filter((id) => isErased(db, 'message', id)));
+}
+
+function holdBack(db: WriteDb, arrival: Arrival): undefined {
+  if (!isDeletionPending(db)) return;
+  const json = JSON.stringify(arrival, (name, value: unknown) =>
+    name === 'removedValues' ? undefined : value,
+  );
+  db.run('INSERT INTO held_back (arrival) VALUES (?)', json);
+}
+
+function noteLoss(db: WriteDb, { chat, messages }: Arrival, erased: Set<string>): void {
+  markThinned(db, chat.id);
+  if (hasChat(db, chat.id)) return;
+  // A fork or a copy, whose title may have been made from what it lacks.
+  const lost = messages.filter(({ id }) => erased.has(id));
+  const opening = messages.find(({ role }) => role === 'user');
+  const title = { text: chat.agentTitle ?? '', origin: chat.titleOrigin ?? null };
+  if (goesWith(title, lost, opening !== undefined && erased.has(opening.id)))
+    addTombstones(db, [{ kind: 'title', id: chat.id }]);
+}
+
+/** The agent still knows what was erased, so the titles that it makes up afterwards are refused unseen. */
+function acceptsTitle(db: ReadDb, { id, titleOrigin }: ChatFacts): boolean {
+  return !isErased(db, 'title', id) && (titleOrigin === 'user' || !isThinned(db, id) || !hasChat(db, id));
+}
+
+/** Whether the agent's own file may hold text that the user has erased from this chat, or removed everywhere. */
+export function hasErasures(db: ReadDb, chatId: string): boolean {
+  const changedByRule = `SELECT 1 FROM chats JOIN entries ON chat = chats.key JOIN messages ON messages.key = message
+    WHERE chats.id = ? AND instr(secrets, ?)`;
+  return (
+    isThinned(db, chatId) ||
+    isErased(db, 'title', chatId) ||
+    db.value(changedByRule, chatId, FORGOTTEN) !== undefined
+  );
+}

@@ -1,0 +1,111 @@
+import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
+import type { Arrival } from '../../text/messages/arrival.ts';
+import type { Batch } from '../chats/batch.ts';
+import { withdrawMessages } from '../chats/messages.ts';
+import { editField } from '../schema/stamped.ts';
+import {
+  chatDeletion,
+  deletionsAmong,
+  existedBefore,
+  hasChatDeletions,
+} from '../tombstones/chat-deletions.ts';
+import type { Heir } from '../tombstones/chat-deletions.ts';
+import { recordErasure } from '../tombstones/last-erasure.ts';
+import { addTombstones, markThinned } from '../tombstones/tombstones.ts';
+
+// Which chats may hold the messages of a deleted one: those that existed before it was deleted.
+
+/** Judges each deletion once for a chat. */
+function judgeOf(db: ReadDb, heir: Heir): (deleted: string) => boolean | undefined {
+  const verdicts = new Map<string, boolean | undefined>();
+  return (deleted) => {
+    const deletion = verdicts.has(deleted) ? undefined : chatDeletion(db, deleted);
+    if (deletion) verdicts.set(deleted, existedBefore(db, deletion, heir));
+    return verdicts.get(deleted);
+  };
+}
+
+function storedHeir(db: ReadDb, id: string) {
+  const messages = db.all<{ key: number; id: string; at: number }>(
+    `SELECT messages.key, messages.id, at FROM chats JOIN entries ON chat = chats.key
+    JOIN messages ON messages.key = message WHERE chats.id = ?`,
+    id,
+  );
+  return { id, parentId: db.value<string | null>('SELECT parent_id FROM chats WHERE id = ?', id), messages };
+}
+
+/** Its title was most likely copied too. */
+function disinherit(db: WriteDb, id: string): void {
+  markThinned(db, id);
+  addTombstones(db, [{ kind: 'title', id }]);
+}
+
+/**
+ * The messages that a session may not bring. A long one comes in pieces, and may show only in a later one that it
+ * is older than the deletion: then it is owed what was refused before.
+ */
+export function judgeInheritance(db: WriteDb, { chat, messages }: Arrival) {
+  const refused = new Set<string>();
+  if (!hasChatDeletions(db)) return { refused, isOwedMore: false };
+  const deletions = deletionsAmong(
+    db,
+    messages.map(({ id }) => id),
+  );
+  const awaited = db.column<string>('SELECT chat FROM possible_heirs WHERE id = ?', chat.id);
+  if (deletions.size + awaited.length === 0) return { refused, isOwedMore: false };
+
+  const stored = storedHeir(db, chat.id);
+  const existed = judgeOf(db, {
+    ...chat,
+    parentId: chat.parentId ?? stored.parentId,
+    messages: [...stored.messages, ...messages],
+  });
+  // What is still stored is held by a chat that was spared, and can be had from there.
+  for (const [id, deleted] of deletions)
+    if (!existed(deleted) && !db.value('SELECT 1 FROM messages WHERE id = ?', id)) refused.add(id);
+
+  for (const deleted of new Set([...awaited, ...[...refused].flatMap((id) => deletions.get(id) ?? [])])) {
+    if (existed(deleted) === undefined) db.insert('possible_heirs', { id: chat.id, chat: deleted });
+    else db.run('DELETE FROM possible_heirs WHERE id = ? AND chat = ?', chat.id, deleted);
+    if (existed(deleted) === false) disinherit(db, chat.id);
+  }
+  return { refused, isOwedMore: awaited.some(existed) };
+}
+
+/**
+ * Takes the messages of deleted chats out of a stored chat that was made too late, on a computer that had not heard
+ * of the deletion. Says whether there were any.
+ */
+export function cutLateInheritance(batch: Batch, chat: { key: number; id: string }): boolean {
+  const { db } = batch;
+  const held = `FROM entries JOIN messages ON messages.key = entries.message
+    JOIN deleted_with ON deleted_with.message = messages.id WHERE entries.chat = ?`;
+  if (!hasChatDeletions(db) || !db.value(`SELECT 1 ${held}`, chat.key)) return false;
+
+  const heir = storedHeir(db, chat.id);
+  const deletions = deletionsAmong(
+    db,
+    heir.messages.map(({ id }) => id),
+  );
+  const judges = new Map([[chat.id, judgeOf(db, heir)]]);
+  function mayHold(holder: string, deleted: string): boolean {
+    if (!judges.has(holder)) judges.set(holder, judgeOf(db, storedHeir(db, holder)));
+    return judges.get(holder)?.(deleted) !== false;
+  }
+  const late = heir.messages.filter(({ id, key }) => {
+    const deleted = deletions.get(id);
+    const holders = 'SELECT id FROM entries JOIN chats ON key = chat WHERE message = ?';
+    return deleted && !db.column<string>(holders, key).some((holder) => mayHold(holder, deleted));
+  });
+  if (late.length === 0) return false;
+
+  withdrawMessages(
+    batch,
+    chat.key,
+    late.map(({ key }) => key),
+  );
+  editField(db, 'chats', chat.id, 'agent_title', null);
+  disinherit(db, chat.id);
+  recordErasure(db);
+  return true;
+}

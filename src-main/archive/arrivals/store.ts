@@ -1,0 +1,119 @@
+import type { WriteDb } from '../../platform/database/database.ts';
+import type { Cleaner } from '../../text/cleaning/clean.ts';
+import type { Arrival, CleanMessage } from '../../text/messages/arrival.ts';
+import { isSameWording, mapTexts, stepCount } from '../../text/messages/content.ts';
+import { inBatch } from '../chats/batch.ts';
+import type { Batch } from '../chats/batch.ts';
+import { createChat, updateFacts } from '../chats/facts.ts';
+import { addMessage, placeMessage, reviseMessage, storedMessage, storedMessages } from '../chats/messages.ts';
+import type { StoredMessage } from '../chats/messages.ts';
+import { storedChat } from '../chats/rows.ts';
+import { noteChatSecrets, withoutSecretsAround, withoutSecretsOfChat } from '../chats/secrets.ts';
+import { dropStandIns } from '../chats/stand-ins.ts';
+import { fullyCleaned, noteSuspects } from '../chats/suspects.ts';
+import { keepPrivate } from '../projects/keeping.ts';
+import { editField } from '../schema/stamped.ts';
+import { currentCleaner } from '../tombstones/forget-rules.ts';
+import { recordErasure } from '../tombstones/last-erasure.ts';
+import { admit } from './admit.ts';
+
+/**
+ * The way in for chats from an agent, an export or the assistant. Storing the same arrival again changes nothing, and
+ * what was erased stays out. Gives the ids of the chats whose sessions should be offered again from their start.
+ */
+export function storeArrivals(db: WriteDb, arrivals: readonly Arrival[]): string[] {
+  const cleaner = currentCleaner(db);
+  const owed = inBatch(db, (batch) =>
+    arrivals.flatMap((arrival) => {
+      const admitted = admit(db, arrival);
+      if (admitted) storeArrival(batch, cleaner, admitted);
+      return admitted?.isOwedMore ? arrival.chat.id : [];
+    }),
+  );
+  keepPrivate(
+    db,
+    'chats',
+    arrivals.map(({ chat }) => chat.id),
+  );
+  return owed;
+}
+
+function storeArrival(batch: Batch, cleaner: Cleaner, { chat: given, messages }: Arrival): void {
+  const { db } = batch;
+  const stored = storedChat(db, given.id);
+  // Prompts rescued from a log give way to the transcript, whichever arrives first.
+  if (stored ? given.promptsOnly && !stored.promptsOnly : messages.length === 0) return;
+
+  const { folder, branch, model } = given;
+  const chat = {
+    ...given,
+    folder: folder && cleaner.name(folder),
+    branch: branch && cleaner.name(branch),
+    model: model && cleaner.name(model),
+  };
+  const key = stored?.key ?? createChat(batch, chat);
+  if (stored?.promptsOnly && chat.promptsOnly === false) dropStandIns(batch, key);
+  learnSecrets(batch, cleaner, key, messages);
+  const withoutSecrets = withoutSecretsOfChat(db, key);
+  const agentTitle = chat.agentTitle && (withoutSecrets?.(chat.agentTitle) ?? chat.agentTitle);
+  if (stored || withoutSecrets) updateFacts(batch, { ...chat, agentTitle });
+
+  for (const raw of messages) {
+    const message = withoutSecrets ? { ...raw, ...mapTexts(raw, withoutSecrets) } : raw;
+    placeMessage(batch, key, addMessage(batch, message) ?? updateMessage(batch, cleaner, message), message);
+  }
+}
+
+/** A run of tool work grows while its turn is open, and a better reader words a message anew. Gives its key. */
+function updateMessage(batch: Batch, cleaner: Cleaner, arrived: CleanMessage): number {
+  const { db } = batch;
+  const stored = storedMessage(db, arrived.id) as StoredMessage;
+  const isKnown = (message: CleanMessage) => message.role === stored.role && isSameWording(message, stored);
+  // A fork, or an older copy of a file, can end in the middle of a run that is here in full.
+  if (isKnown(arrived) || stepCount(arrived) < stepCount(stored)) return stored.key;
+  const message = { ...arrived, ...mapTexts(arrived, withoutSecretsAround(db, stored.key) ?? String) };
+  // Where it differs only by newer rules of redaction, the user is asked.
+  const isNews = message.role !== stored.role || !isSameWording(message, fullyCleaned(db, cleaner, stored));
+  if (isKnown(message) || !isNews) return stored.key;
+  const key = reviseMessage(batch, stored, { ...message, at: stored.at });
+  noteSuspects(db, cleaner, { ...stored, ...message, key });
+  return key;
+}
+
+/** Takes what was removed from these messages out of the chat's earlier ones. */
+function learnSecrets(batch: Batch, cleaner: Cleaner, chat: number, messages: CleanMessage[]): void {
+  const { db } = batch;
+  const telling = messages.filter(({ removedValues }) => removedValues);
+  const values = telling.flatMap(({ removedValues = [] }) => removedValues);
+  const withoutSecrets =
+    values.length > 0 && noteChatSecrets(db, chat, values) && withoutSecretsOfChat(db, chat);
+  if (!withoutSecrets) return;
+  const isReadAgain = telling.every(({ id }) => storedMessage(db, id));
+  for (const stored of storedMessages(
+    db,
+    'WHERE key IN (SELECT message FROM entries WHERE chat = ?)',
+    chat,
+  )) {
+    const wording = mapTexts(stored, withoutSecrets);
+    if (isSameWording(wording, stored)) continue;
+    if (isReadAgain) {
+      noteSuspects(db, cleaner, stored);
+    } else {
+      reviseMessage(batch, stored, { ...stored, ...wording, version: undefined });
+      recordErasure(db);
+    }
+  }
+  const title = db.value<string | null>('SELECT agent_title FROM chats WHERE key = ?', chat);
+  if (title && withoutSecrets(title) !== title) retitle(batch, chat, withoutSecrets(title));
+}
+
+function retitle({ db }: Batch, chat: number, title: string): void {
+  editField(
+    db,
+    'chats',
+    db.value<string>('SELECT id FROM chats WHERE key = ?', chat) as string,
+    'agent_title',
+    title,
+  );
+  recordErasure(db);
+}

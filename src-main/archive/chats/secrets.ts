@@ -1,0 +1,41 @@
+import { createHmac } from 'node:crypto';
+import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
+import { cleanerWith } from '../../text/cleaning/clean.ts';
+import type { Cleaner } from '../../text/cleaning/clean.ts';
+import { forgetter, ruleFor } from '../../text/cleaning/fingerprints.ts';
+import type { ForgetRule } from '../../text/cleaning/fingerprints.ts';
+import { readForgetRules } from '../tombstones/forget-rules.ts';
+
+// A value that redaction finds in one message is removed from the whole chat, where nothing else may give it away.
+// It is known by a rule, as a text that was removed everywhere is.
+
+/** Says whether any was new to the chat. */
+export function noteChatSecrets(db: WriteDb, chat: number, values: readonly string[]): boolean {
+  const key = createHmac('sha256', db.key).update('chat secrets').digest('hex');
+  const rules = JSON.stringify(values.map((value) => JSON.stringify(ruleFor(value, key))));
+  return (
+    db.run('INSERT OR IGNORE INTO chat_secrets SELECT ?, value FROM json_each(?)', chat, rules).changes > 0
+  );
+}
+
+function remover(rules: string[]): ((text: string) => string) | undefined {
+  return rules.length > 0 ? forgetter(rules.map((rule) => JSON.parse(rule) as ForgetRule)) : undefined;
+}
+
+/** Undefined for a chat that has none. */
+export function withoutSecretsOfChat(db: ReadDb, chat: number) {
+  return remover(db.column('SELECT rule FROM chat_secrets WHERE chat = ?', chat));
+}
+
+/** Those of every chat that holds a message. */
+export function withoutSecretsAround(db: ReadDb, message: number) {
+  return remover(
+    db.column('SELECT DISTINCT rule FROM entries JOIN chat_secrets USING (chat) WHERE message = ?', message),
+  );
+}
+
+/** For text that is read from a chat's own files again. */
+export function cleanerForChat(db: ReadDb, chat: number): Cleaner {
+  const [forget, withoutSecrets] = [forgetter(readForgetRules(db)), withoutSecretsOfChat(db, chat)];
+  return cleanerWith(withoutSecrets ? (text) => withoutSecrets(forget(text)) : forget);
+}

@@ -1,0 +1,48 @@
+import type { ToolStep } from '#shared/model.ts';
+
+/** What a message says, whichever chat it is in. */
+export interface Wording {
+  text: string;
+  steps?: ToolStep[];
+}
+
+/** Changes every text that a message holds. All that removes text goes through here, so that none is overlooked. */
+export function mapTexts(
+  { text, steps }: Wording,
+  change: (text: string, place: 'message' | 'step') => string,
+): Wording {
+  return {
+    text: change(text, 'message'),
+    steps: steps?.map((step) => ({ ...step, detail: change(step.detail, 'step') })),
+  };
+}
+
+/** Every text that a message holds, its own first. */
+export function textsOf(wording: Wording): string[] {
+  const texts: string[] = [];
+  mapTexts(wording, (text) => (texts.push(text), text));
+  return texts;
+}
+
+export function charactersIn(wording: Wording): number {
+  return textsOf(wording).reduce((sum, { length }) => sum + length, 0);
+}
+
+export function stepCount({ steps }: Wording): number {
+  return steps?.length ?? 0;
+}
+
+export function isSameWording(a: Wording, b: Wording): boolean {
+  return a.text === b.text && stepCount(a) === stepCount(b) && hasStepsOf(a, b) && hasStepsOf(b, a);
+}
+
+/** Whether a run of tools still holds all that it held, and more. Its line only sums up its steps. */
+export function hasOnlyGrown(before: Wording, after: Wording): boolean {
+  return stepCount(before) > 0 && hasStepsOf(after, before) && !hasStepsOf(before, after);
+}
+
+function hasStepsOf({ steps = [] }: Wording, other: Wording): boolean {
+  return (other.steps ?? []).every((step, index) =>
+    Object.entries(step).every(([fact, value]) => steps[index]?.[fact as keyof ToolStep] === value),
+  );
+}
