@@ -1,7 +1,9 @@
+import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { WriteDb } from '../../src-main/platform/database/database.ts';
 import type { Computer } from './computer.ts';
+import { wordsOnDisk } from './on-disk.ts';
 import { toLines } from './sessions.ts';
 
 export const PASSPHRASE = 'six gulls on a mast';
@@ -49,10 +51,25 @@ export async function backUp(computer: Computer) {
   return file;
 }
 
+const keyOf = (computer: Computer) =>
+  Buffer.from(fs.readFileSync(path.join(computer.paths.keys, 'plain.key'), 'utf8'), 'hex');
+
+/** Those of the words that are in any page of the workspace's databases. */
+export const leftOnDisk = (computer: Computer, words: string[]) =>
+  wordsOnDisk(computer.workspace, keyOf(computer), words);
+
+/** Runs a command, and kills it once this file appears in the workspace. Throws if it was too late for that. */
+export async function killOnFile(computer: Computer, args: string[], name: string) {
+  const watcher = fs.watch(computer.workspace, (_, changed) => changed === name && command.kill('SIGKILL'));
+  const command = computer.start(args);
+  await once(command, 'exit');
+  watcher.close();
+  if (!fs.existsSync(path.join(computer.workspace, name))) throw new Error(`It got past ${name}.`);
+}
+
 /** Runs SQL behind Afterword's back, while no host is running. */
 export function queryDirectly(computer: Computer, sql: string) {
-  const key = Buffer.from(fs.readFileSync(path.join(computer.paths.keys, 'plain.key'), 'utf8'), 'hex');
-  const db = new WriteDb(computer.paths.database, key);
+  const db = new WriteDb(computer.paths.database, keyOf(computer));
   try {
     const statement = db.connection.prepare(sql);
     return statement.reader ? statement.pluck().get() : statement.run();

@@ -87,6 +87,11 @@ export const searchOperations = {
     callers: OWNER,
     on: 'writer',
   }),
+  'search.check': query({
+    summary: 'Read all of the word index. Like a search, it has a damaged one built anew.',
+    input: z.object({}),
+    callers: OWNER,
+  }),
   'search.rebuild': command({
     summary: 'Build the word index anew, in place of one that is missing or damaged.',
     input: z.object({}),

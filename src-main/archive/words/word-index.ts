@@ -17,9 +17,9 @@ export function asIndexError(error: unknown): unknown {
 }
 
 class WordIndex extends ReadDb {
-  protected override execute: ReadDb['execute'] = (sql, values, use) => {
+  protected override execute: ReadDb['execute'] = (sql, values, act) => {
     try {
-      return super.execute(sql, values, use);
+      return super.execute(sql, values, act);
     } catch (error) {
       throw asIndexError(error);
     }
@@ -37,6 +37,10 @@ export class SearchableDb extends ArchiveDb {
     this.#isChecked ||= usableState(this.#words, this) !== undefined;
     if (!this.#isChecked) throw unusable();
     return this.#words;
+  }
+
+  checkWords(): void {
+    if (this.words.value('PRAGMA quick_check(1)') !== 'ok') throw unusable();
   }
 
   /** As of the connection's snapshot. Only what has changed since the last call is read. */

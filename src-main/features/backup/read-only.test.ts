@@ -1,10 +1,8 @@
-import { spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { Computer } from '#testing/computer.ts';
-import { addChat, testDatabase } from '#testing/database.ts';
+import { asMereOwner, canMount, smallDisk } from '#testing/disks.ts';
 import {
   addChats,
   archivedChat,
@@ -14,32 +12,7 @@ import {
   queryDirectly,
   textsOf,
 } from '#testing/workspaces.ts';
-import { ReadDb } from '../../platform/database/database.ts';
 import { setSeal } from '../../platform/workspace/seal.ts';
-import { backupReader } from './reader.ts';
-
-const canMount = spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'none', '/mnt']).status === 0;
-
-/** Puts the workspace on a disk of 8 MB, which is mounted only for the processes of this computer. */
-async function smallDisk(computer: Computer) {
-  fs.mkdirSync(computer.workspace);
-  const script = 'mount -t tmpfs -o size=8m none "$0" && echo mounted && exec cat';
-  const holder = spawn('unshare', ['-rm', 'sh', '-c', script, computer.workspace]);
-  await once(holder.stdout, 'data');
-  const enter = ['nsenter', '--preserve-credentials', '--user', '--mount', '--target', String(holder.pid)];
-  computer.command.unshift(...enter);
-  const filler = path.join(`/proc/${holder.pid}/root`, computer.workspace, 'filler');
-  return {
-    fill: () => expect(() => fs.writeFileSync(filler, Buffer.alloc(9_000_000))).toThrow('ENOSPC'),
-    free: () => fs.rmSync(filler),
-    remount: (mode: 'ro' | 'rw') =>
-      expect(
-        spawnSync('nsenter', [...enter.slice(1), 'mount', '-o', `remount,bind,${mode}`, computer.workspace])
-          .status,
-      ).toBe(0),
-    [Symbol.dispose]: () => holder.kill(),
-  };
-}
 
 const deletion = ['delete', '--message', 'a/1', '--yes'];
 const refused = (words: string) => ({ status: 1, stdout: '', stderr: expect.stringContaining(words) });
@@ -98,10 +71,6 @@ test.runIf(canMount)('a disk that cannot be written is named as the cause', asyn
   disk.remount('rw');
   expect(await computer.json(['status'])).toMatchObject({ state: 'unlocked', messages: 2 });
 });
-
-// Permissions do not bind root, unless it gives up its power over them.
-const asMereOwner =
-  process.getuid?.() === 0 ? ['setpriv', '--bounding-set=-dac_override,-dac_read_search'] : [];
 
 test
   .runIf(process.platform !== 'win32')
@@ -162,17 +131,6 @@ test('damage that a query meets turns a running host read-only', async () => {
   await computer.serve();
   expect(await computer.attempt(['show', 'a'])).toMatchObject(refused('damaged'));
   expect(await computer.json(['status'])).toMatchObject({ state: 'read-only', kind: 'damaged' });
-});
-
-test('a reader that has seen the search index change does not take that for damage', () => {
-  using db = testDatabase();
-  const reader = new ReadDb(db.file, db.key);
-  const check = backupReader({ db: reader }).handlers['workspace.check'];
-  for (let round = 0; round < 60; round++) {
-    addChat(db, `session ${round}`, [`word${round}`, 'reply']);
-    expect(() => reader.transaction(check)).not.toThrow();
-  }
-  reader.close();
 });
 
 test('a workspace from a newer version is read, and neither changed nor set aside', async () => {

@@ -12,6 +12,7 @@ export function searchReader({ db }: Reader): Feature<typeof searchOperations, '
         const { found, ...rest } = search(db, request);
         return { hits: found.map((each) => hitOf(each)), ...rest };
       },
+      'search.check': () => db.checkWords(),
       'search.passages'({ chat, limit, ...question }) {
         const { found } = search(db, {
           ...question,

@@ -23,8 +23,8 @@ export async function examine(options: { json?: boolean }): Promise<boolean> {
   const isReadable = host.state !== 'read-only' || host.readable;
   // A locked workspace fails these, and so the command, in the usual way.
   const database = isReadable ? [await checkIntegrity()] : [];
-  const agents = database[0]?.status === 'ok' ? await checkAgents() : [];
-  const checks = [await checkState(), await checkKey(), ...database, ...agents];
+  const contents = database[0]?.status === 'ok' ? [await checkIndex(), ...(await checkAgents())] : [];
+  const checks = [await checkState(), await checkKey(), ...database, ...contents];
   const healthy = checks.every(({ status }) => status !== 'problem');
   await report(options, { healthy, checks }, () => checks.map(describe).join('\n'));
   return healthy;
@@ -68,6 +68,15 @@ async function checkIntegrity(): Promise<Check> {
     // The workspace's own line has the cause and the remedy.
     const line = codeOf(error) === 'read-only' ? 'It did not pass its check.' : messageOf(error);
     return { name: 'Database', status: 'problem', lines: [line] };
+  }
+}
+
+async function checkIndex(): Promise<Check> {
+  try {
+    await call('search.check');
+    return { name: 'Word index', status: 'ok', lines: ['Intact.'] };
+  } catch (error) {
+    return { name: 'Word index', status: 'problem', lines: [messageOf(error)] };
   }
 }
 
