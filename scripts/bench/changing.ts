@@ -1,7 +1,11 @@
 import { once } from 'node:events';
 import path from 'node:path';
+import type { Hit } from '#shared/api/search.ts';
 import { Computer } from '#testing/computer.ts';
+import { releasedCommand } from '#testing/released-build.ts';
 import type { Bench } from './bench.ts';
+import { attach } from './histories.ts';
+import { commandRows } from './memory.ts';
 import { median, row, timed, timeEach } from './timing.ts';
 
 async function needleHits({ computer, history }: Bench, from: number, to: number) {
@@ -12,14 +16,35 @@ async function needleHits({ computer, history }: Bench, from: number, to: number
 }
 
 export async function erasing(bench: Bench): Promise<void> {
-  const { computer, history, bareNode } = bench;
-  const [first = 0, ...later] = await timeEach(await needleHits(bench, 0, 8), ({ messageId }) =>
+  const { computer, history, bareNode, parseOnly } = bench;
+  const hidden = await timeEach(await needleHits(bench, 0, 5), ({ messageId }) =>
+    computer.call('erasure.begin', { messages: [messageId] }),
+  );
+  row('A deleted message is out of sight', median(hidden), bareNode);
+  const scrubbed = await timeEach(await needleHits(bench, 5, 8), ({ messageId }) =>
     computer.call('erasure.erase', { messages: [messageId] }),
   );
-  row('Erase a message, the first in a host', first, bareNode);
-  row('Erase a message', median(later), bareNode);
+  row('A deleted message is off the disk', median(scrubbed), parseOnly);
   const text = history.needles.at(-1)?.word ?? '';
-  row('Remove everywhere', await timed(() => computer.call('erasure.forget', { text })), bareNode);
+  row('Remove everywhere', await timed(() => computer.call('erasure.forget', { text })), parseOnly);
+}
+
+/** From a workspace that the released version made. */
+export async function upgrading({ history, parseOnly }: Bench): Promise<void> {
+  await using computer = new Computer();
+  const { command } = computer;
+  computer.command = await releasedCommand();
+  await attach(computer, history);
+  await computer.importAll();
+  computer.command = command;
+  await commandRows('Upgrade, and search', computer, ['search', 'upgrade'], parseOnly);
+  const [{ messageId }] = (await computer.json(['search', history.needles[0]?.word ?? ''])) as [Hit];
+  await commandRows(
+    '`delete` with no host',
+    computer,
+    ['delete', '--message', messageId, '--yes'],
+    parseOnly,
+  );
 }
 
 export async function continuing(bench: Bench): Promise<void> {

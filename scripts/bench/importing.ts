@@ -1,10 +1,10 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Computer } from '#testing/computer.ts';
 import { timeHook } from './asking.ts';
 import type { Bench } from './bench.ts';
 import { attach } from './histories.ts';
+import { commandRows } from './memory.ts';
 import { median, row, timed, timeEach, until } from './timing.ts';
 
 /** V8 goes on collecting the garbage of earlier work for a while. */
@@ -13,14 +13,7 @@ const IDLE_SECONDS = 20;
 
 export async function firstImport({ computer, parseOnly, bareNode }: Bench): Promise<void> {
   await computer.run(['agents', 'enable', 'claude-code', 'codex']);
-  const report = path.join(computer.home, 'peak-memory');
-  const { command } = computer;
-  computer.command = ['/usr/bin/time', '-o', report, '-f', '%M', ...command];
-  row('Import', await timed(() => computer.run(['import'])), parseOnly);
-  computer.command = command;
-  console.log(
-    `| Peak memory of that import | ${Math.round(Number(fs.readFileSync(report, 'utf8')) / 1000)} MB | |`,
-  );
+  await commandRows('Import', computer, ['import'], parseOnly);
   row('Import with nothing new', median(await timeEach([1, 2, 3], () => computer.run(['import']))), bareNode);
 }
 

@@ -6,7 +6,7 @@ import { Computer } from '#testing/computer.ts';
 import { withDisplay } from '../setup/system.ts';
 import { searching } from './asking.ts';
 import type { Bench } from './bench.ts';
-import { continuing, copying, erasing } from './changing.ts';
+import { continuing, copying, erasing, upgrading } from './changing.ts';
 import { attach, history, SIZES } from './histories.ts';
 import type { Size } from './histories.ts';
 import { duringImport, firstImport, idle, liveTurn } from './importing.ts';
@@ -55,6 +55,6 @@ async function measure(size: Size): Promise<void> {
   await computer.serve();
   await computer.run(['connect', 'claude-code', '--yes']);
   await computer.run(['import']); // Returns once the host's own start-up check is over.
-  for (const part of [searching, liveTurn, idle, continuing, erasing, copying]) await part(bench);
+  for (const part of [searching, liveTurn, idle, continuing, erasing, copying, upgrading]) await part(bench);
   if (size === 'usual') await packaged(bench);
 }
