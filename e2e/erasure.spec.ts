@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import type { Page } from '@playwright/test';
 import { expect, seriousAxeFindings, test } from './support/app.ts';
 import type { Computer } from './support/computer.ts';
+import { addChats, archivedChat, queryDirectly, textsOf } from './support/workspaces.ts';
 
 const WORD = 'quokkamarzipan';
 
@@ -113,4 +114,38 @@ test('the Secrets screen lists what to rotate, and remembers the ticks', async (
   await expect(page.getByRole('heading', { name: '1 secret to rotate' })).toBeVisible();
   await token.getByRole('button', { name: /GitHub token/ }).click();
   await expect(page.getByRole('article').last()).toContainText('I used [secret removed]');
+});
+
+test("the dialog lets the user decide on a title that is not the message's", async ({ computer, launch }) => {
+  const session = await importVaultChat(computer);
+  await computer.run(['rename', session.id, 'Set up the vault, at last']);
+  const { page } = await launch();
+  await openVaultChat(page);
+
+  const dialog = await askToDeleteMessage(page, 'staging');
+  await dialog.getByText('Also erase the title “Set up the vault, at last”').click();
+  await dialog.getByRole('button', { name: 'Delete for good' }).click();
+
+  await expect(page.getByRole('article')).toHaveCount(3);
+  await expect(page.locator('body')).not.toContainText('at last');
+});
+
+test('what newer rules find in stored chats waits for a decision', async ({ computer, launch }) => {
+  await addChats(computer, archivedChat('a', ['Log in', 'Tundra88xq', 'Otter2031x']));
+  queryDirectly(computer, "UPDATE messages SET text = 'Set DB_PASSWORD=' || text WHERE id != 'a/0'");
+  queryDirectly(computer, "DELETE FROM settings WHERE name = 'redaction-version'");
+  const { page } = await launch();
+  await page.getByRole('button', { name: 'Secrets' }).click();
+  await page.getByRole('button', { name: 'Review…' }).click();
+
+  const rows = page.getByRole('list', { name: 'Possible secrets' }).getByRole('listitem');
+  await expect(rows).toHaveCount(2);
+  expect(await seriousAxeFindings(page)).toEqual([]);
+  await rows.filter({ hasText: 'Tundra88xq' }).getByRole('button', { name: 'Keep' }).click();
+  await rows.filter({ hasText: 'Otter2031x' }).getByRole('button', { name: 'Remove' }).click();
+
+  await expect(page.getByText('Nothing is left to decide.')).toBeVisible();
+  expect(await textsOf(computer)).toEqual({
+    a: ['Log in', 'Set DB_PASSWORD=Tundra88xq', 'Set DB_PASSWORD=[secret removed]'],
+  });
 });
