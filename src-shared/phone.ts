@@ -3,4 +3,4 @@ export const INVITATION_MINUTES = 5;
 export const LONGEST_PHONE_NAME = 60;
 
 /** Where a browser stands with the computer that serves it. */
-export type Standing = 'paired' | 'unpaired' | 'revoked';
+export type PairingState = 'paired' | 'unpaired' | 'revoked';

@@ -3,7 +3,7 @@ import { useEffect, useState } from 'react';
 import type { FormEvent } from 'react';
 import { messageOf } from '#shared/errors.ts';
 import { LONGEST_PHONE_NAME } from '#shared/phone.ts';
-import type { Standing } from '#shared/phone.ts';
+import type { PairingState } from '#shared/phone.ts';
 import { postToComputer } from '../client/http.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
@@ -40,7 +40,7 @@ export function Entrance({ onEnter }: { onEnter: () => void }) {
 
   useEffect(() => {
     async function knock(): Promise<void> {
-      const found = await postToComputer<Standing>('/visit', {}).catch(() => 'unreachable' as const);
+      const found = await postToComputer<PairingState>('/visit', {}).catch(() => 'unreachable' as const);
       if (found === 'paired') return onEnter();
       setStanding(found);
       if (found === 'unreachable') setTimeout(knock, LOOK_AGAIN_MS);

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { Place, SyncStatus } from '#shared/api/sync.ts';
+import type { StoreAddress, SyncStatus } from '#shared/api/sync.ts';
 import { isBucket } from '#shared/sync-text.ts';
 import { RadioGroup } from '../ui/choices.tsx';
 import { FolderField } from '../ui/folder-field.tsx';
@@ -30,7 +30,7 @@ export function usePlaceFields(present?: SyncStatus) {
 
   const { folder, bucket, ...s3 } = values;
   const isFilled = (...texts: string[]) => texts.every((text) => text.trim() !== '');
-  const place: Place | false =
+  const place: StoreAddress | false =
     kind === 'folder'
       ? isFilled(folder) && { location: folder }
       : isFilled(bucket, s3.accessKeyId, s3.secretAccessKey) && {

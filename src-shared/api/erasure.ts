@@ -78,7 +78,7 @@ export interface Occurrences {
   shown: Occurrence[];
 }
 
-export interface Traces {
+export interface Findings {
   pages: number;
   files: number;
   /** Where the text is, in words for people. */
@@ -132,7 +132,7 @@ export const erasureOperations = {
   'erasure.find': query({
     summary: "Look for a text in every decrypted page, the search index and the workspace's other files.",
     input: z.object({ text: Text.min(1, 'It cannot be empty.') }),
-    output: returns<Traces>(),
+    output: returns<Findings>(),
     callers: OWNER,
     on: 'writer',
   }),

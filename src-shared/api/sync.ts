@@ -15,8 +15,8 @@ export const S3Access = z.object({
 export type S3Access = z.infer<typeof S3Access>;
 
 /** Where an account lives: a folder's full path, or `s3://bucket/prefix` with the means to reach it. */
-export const Place = z.object({ location: Field.min(1), s3: S3Access.optional() });
-export type Place = z.infer<typeof Place>;
+export const StoreAddress = z.object({ location: Field.min(1), s3: S3Access.optional() });
+export type StoreAddress = z.infer<typeof StoreAddress>;
 
 const DeviceName = z.string().trim().min(1).max(60);
 const DeviceId = z.string().min(1).max(200);
@@ -78,18 +78,18 @@ export const syncOperations = {
   }),
   'sync.create': command({
     summary: 'Create an account in a folder or bucket.',
-    input: Place.extend({ deviceName: DeviceName.optional() }),
+    input: StoreAddress.extend({ deviceName: DeviceName.optional() }),
     output: returns<{ recoveryKey: string }>(),
     callers: OWNER,
   }),
   'sync.join': command({
     summary: 'Sign in to an existing account.',
-    input: Place.extend({ recoveryKey: Field, deviceName: DeviceName.optional() }),
+    input: StoreAddress.extend({ recoveryKey: Field, deviceName: DeviceName.optional() }),
     callers: OWNER,
   }),
   'sync.reconnect': command({
     summary: 'Give the account new credentials, or the place that its store has moved to.',
-    input: Place,
+    input: StoreAddress,
     callers: OWNER,
   }),
   'sync.run': command({

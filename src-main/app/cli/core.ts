@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { typed } from '#shared/api/rpc.ts';
-import { Connection } from '../host/connection.ts';
+import { HostConnection } from '../host/connection.ts';
 import { percent, tell, withProgress } from './terminal.ts';
 
 const PATIENCE_MS = 500;
 
 /** A command's way to the core: the running host, or else one of its own until it ends. */
-export const core = new Connection('cli', 'command');
+export const core = new HostConnection('cli', 'command');
 
 let isFirst = true;
 

@@ -4,7 +4,7 @@ import { combine } from '../../features/contract/feature.ts';
 import { ensurePrivateFolder } from '../../platform/files/private-folder.ts';
 import { logFailure } from '../../platform/workspace/log.ts';
 import { workspacePaths } from '../../platform/workspace/paths.ts';
-import { Connection } from '../host/connection.ts';
+import { HostConnection } from '../host/connection.ts';
 import { check } from '../host/dispatcher.ts';
 import { reportAbsences } from './absence.ts';
 import { desktopHandlers } from './handlers.ts';
@@ -21,7 +21,7 @@ async function run(): Promise<void> {
   Menu.setApplicationMenu(null); // Spares building the default one.
 
   // The workspace opens while Chromium starts. If `serve` is hosting it, the app is its client.
-  const core = new Connection('window', 'app');
+  const core = new HostConnection('window', 'app');
   core.takeOver().catch((error: unknown) => logFailure('opening the workspace', error));
   app.once('will-quit', (event) => {
     event.preventDefault();
@@ -42,7 +42,7 @@ async function run(): Promise<void> {
   if (!(startedAtLogin() && savedState().stayInTray)) reveal(linkAmong(process.argv));
 }
 
-function openShell(core: Connection): MainWindow {
+function openShell(core: HostConnection): MainWindow {
   const window = new MainWindow(createPageSession(), async (name, input) =>
     name.startsWith('desktop.') ? desktop.run(check('window', name, input).call) : core.invoke(name, input),
   );

@@ -19,7 +19,7 @@ type LocalCaller = 'window' | 'cli' | 'agent';
  * A door's way to the core. It uses whichever process is hosting; when none is, this process takes over in
  * the given role or, given `elsewhere`, starts a background host.
  */
-export class Connection {
+export class HostConnection {
   readonly #paths = workspacePaths();
   readonly #caller: LocalCaller;
   readonly #role: HostRole | 'elsewhere';

@@ -7,7 +7,7 @@ import type { AgentId } from '#shared/model.ts';
 import { version } from '../../../package.json' with { type: 'json' };
 import { asString } from '../../agents/reading/json.ts';
 import { agents } from '../../agents/registry.ts';
-import { Connection } from '../host/connection.ts';
+import { HostConnection } from '../host/connection.ts';
 
 // At first a model sees only this and the names of the tools.
 const INSTRUCTIONS = `Afterword holds the user's earlier Claude Code and Codex chats and both agents' notes.
@@ -17,7 +17,7 @@ Call \`remember\` when the user asks you to remember something. Results are refe
 
 /** Serves until the agent closes stdin. */
 export async function serveMcp(agent: AgentId | undefined): Promise<void> {
-  const core = new Connection('agent', 'elsewhere');
+  const core = new HostConnection('agent', 'elsewhere');
   const server = new McpServer({ name: 'afterword', version }, { instructions: INSTRUCTIONS });
   for (const [operation, { summary, input, effect }] of Object.entries(memoryOperations)) {
     const { asker: _, ...inputSchema }: z.ZodRawShape = input.shape;

@@ -29,10 +29,10 @@ export function hasLeft({ address }: PhoneAccess, interfaces = os.networkInterfa
   return !isHeld && PRIVATE_RANGES.some((range) => range.test(address));
 }
 
-export type Choice = { [Field in keyof PhoneAccess]?: PhoneAccess[Field] | undefined };
+export type AccessChoice = { [Field in keyof PhoneAccess]?: PhoneAccess[Field] | undefined };
 
 /** Fills in the defaults, which never include a public address, and refuses what would be unsafe. */
-export function completeAccess(choice: Choice, offered = privateAddresses()): PhoneAccess {
+export function completeAccess(choice: AccessChoice, offered = privateAddresses()): PhoneAccess {
   const { url, port = DEFAULT_PHONE_PORT, tls = { kind: 'generated' } } = choice;
   const address = choice.address ?? (tls.kind === 'proxy' ? '127.0.0.1' : offered[0]);
   if (!address) refuse('This computer is on no private network. Join one, or give the address to listen on.');

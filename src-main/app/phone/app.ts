@@ -11,7 +11,7 @@ import type { Invoke } from '#shared/api/rpc.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { PAGE_HEADERS } from '#shared/page-headers.ts';
 import { LONGEST_PHONE_NAME } from '#shared/phone.ts';
-import type { Standing } from '#shared/phone.ts';
+import type { PairingState } from '#shared/phone.ts';
 import { servePage } from '../../platform/host/pages.ts';
 import { logFailure } from '../../platform/workspace/log.ts';
 import { RateLimit } from './rate-limit.ts';
@@ -84,7 +84,7 @@ export function phoneApp(origin: URL, keeper: Doorkeeper): Hono<Env> {
     requireUnlocked();
     return keeper.identify(tokenOf(c)) ?? refuse(401, 'This phone is not paired.');
   }
-  function standingOf(c: Context): Standing {
+  function standingOf(c: Context): PairingState {
     const token = tokenOf(c);
     const phone = keeper.identify(token);
     if (!phone) return token ? 'revoked' : 'unpaired';
@@ -114,7 +114,7 @@ export function phoneApp(origin: URL, keeper: Doorkeeper): Hono<Env> {
         c,
         token ?? refuse(403, 'This code has expired or been used. Show a new one on your computer.'),
       );
-      return c.json('paired' satisfies Standing);
+      return c.json('paired' satisfies PairingState);
     })
     .post('/rpc', async (c) => {
       requirePhone(c);

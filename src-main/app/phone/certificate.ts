@@ -6,16 +6,16 @@ import { DAY_MS } from '#shared/days.ts';
 import { AfterwordError, codeOf } from '#shared/errors.ts';
 import { originOf } from './access.ts';
 
-export type Credentials = NonNullable<SavedPhoneState['credentials']>;
+export type ServerIdentity = NonNullable<SavedPhoneState['credentials']>;
 
 const RENEW_WITHIN_MS = 30 * DAY_MS;
 
 /** What to serve with: nothing behind a proxy, and the generated certificate for as long as it fits. */
 export async function credentialsFor(
   access: PhoneAccess,
-  generated: Credentials | null,
+  generated: ServerIdentity | null,
   now = Date.now(),
-): Promise<Credentials | null> {
+): Promise<ServerIdentity | null> {
   const { tls } = access;
   if (tls.kind === 'proxy') return null;
   const name = originOf(access).hostname.replace(/^\[|\]$/g, '');
@@ -35,7 +35,7 @@ export async function credentialsFor(
 }
 
 /** SHA-256, as browsers show it. */
-export function fingerprintOf({ cert }: Credentials): string {
+export function fingerprintOf({ cert }: ServerIdentity): string {
   return new X509Certificate(cert).fingerprint256;
 }
 

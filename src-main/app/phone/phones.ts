@@ -8,7 +8,7 @@ import { AfterwordError } from '#shared/errors.ts';
 import type { HostContext } from '../../features/contract/context.ts';
 import { createQueue } from '../../platform/threads/queue.ts';
 import { completeAccess, privateAddresses } from './access.ts';
-import type { Choice } from './access.ts';
+import type { AccessChoice } from './access.ts';
 import type { Doorkeeper } from './app.ts';
 import { credentialsFor } from './certificate.ts';
 import { hashOf, newSecret, PairingCode } from './pairing.ts';
@@ -48,7 +48,7 @@ export class Phones implements Doorkeeper {
     }));
   }
 
-  switchOn(choice: Choice): Promise<PhoneService> {
+  switchOn(choice: AccessChoice): Promise<PhoneService> {
     return this.#inTurn(async (saved) => {
       const isAsBefore = Object.values(choice).every((value) => value === undefined);
       const access = (isAsBefore && saved.access) || completeAccess(choice);

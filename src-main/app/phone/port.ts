@@ -3,7 +3,7 @@ import { messageOf } from '#shared/errors.ts';
 import { hasLeft, originOf } from './access.ts';
 import type { Doorkeeper } from './app.ts';
 import { fingerprintOf } from './certificate.ts';
-import type { Credentials } from './certificate.ts';
+import type { ServerIdentity } from './certificate.ts';
 
 /** The TCP port, and what to say of it. The web server is loaded only when it first opens. */
 export class Port {
@@ -17,7 +17,7 @@ export class Port {
   }
 
   /** Leaves connections alone if it is already open in just this way. A failure becomes its state. */
-  async open(access: PhoneAccess, getCredentials: () => Promise<Credentials | null>): Promise<void> {
+  async open(access: PhoneAccess, getCredentials: () => Promise<ServerIdentity | null>): Promise<void> {
     if (hasLeft(access)) {
       const cause = `This computer no longer has the address ${access.address}. Rejoin that network, or choose another address.`;
       return this.close({ state: 'failed', cause });

@@ -9,7 +9,7 @@ import { logFailure } from '../../platform/workspace/log.ts';
 import { originOf } from './access.ts';
 import { phoneApp } from './app.ts';
 import type { Doorkeeper } from './app.ts';
-import type { Credentials } from './certificate.ts';
+import type { ServerIdentity } from './certificate.ts';
 
 const MOST_CONNECTIONS = 256;
 const PATIENCE_MS = 15_000;
@@ -23,7 +23,7 @@ const WHY_NOT: Record<string, string> = {
 /** Opens the port. The result closes it, and every connection. */
 export async function listen(
   access: PhoneAccess,
-  credentials: Credentials | null,
+  credentials: ServerIdentity | null,
   keeper: Doorkeeper,
 ): Promise<() => Promise<void>> {
   const { address, port } = access;

@@ -7,7 +7,7 @@ import {
   timeOfPromptTombstone,
   twinsAmong,
 } from '../tombstones/prompt-twins.ts';
-import type { Prompt } from '../tombstones/prompt-twins.ts';
+import type { HeldPrompt } from '../tombstones/prompt-twins.ts';
 import type { Tombstone } from '../tombstones/tombstones.ts';
 
 /** The tombstones that describe the prompts among these messages, and those of the twins that are stored here. */
@@ -30,9 +30,9 @@ export function promptTombstones(db: ReadDb, messages: readonly string[], told: 
   return [...described, ...twinsAmong(db, near, described)];
 }
 
-function storedPrompts(db: ReadDb, condition: string, ...values: unknown[]): Prompt[] {
+function storedPrompts(db: ReadDb, condition: string, ...values: unknown[]): HeldPrompt[] {
   return db
-    .all<Omit<Prompt, 'chats'> & { chats: string }>(
+    .all<Omit<HeldPrompt, 'chats'> & { chats: string }>(
       `SELECT messages.id, at, text, group_concat(concat_ws(',', chats.id, parent_id)) AS chats
       FROM chats JOIN entries ON chat = chats.key JOIN messages ON messages.key = message
       WHERE role = 'user' AND source != 'assistant' AND ${condition} GROUP BY messages.key`,

@@ -24,14 +24,14 @@ interface Description {
   chats: string[];
 }
 
-export interface Prompt {
+export interface HeldPrompt {
   id: string;
   at: number;
   text: string;
   chats: string[];
 }
 
-function describe({ id, at, text, chats }: Prompt): Description {
+function describe({ id, at, text, chats }: HeldPrompt): Description {
   const position = RESCUED.exec(id)?.[2];
   const said = text.trim();
   return {
@@ -48,7 +48,7 @@ function tombstoneFor({ at, side }: Description, rest: string): Tombstone {
   return { kind: 'prompt', id: `${timeOf(at)}:${side}:${rest}` };
 }
 
-export function promptTombstone(prompt: Prompt): Tombstone {
+export function promptTombstone(prompt: HeldPrompt): Tombstone {
   const description = describe(prompt);
   return tombstoneFor(
     description,
@@ -72,7 +72,7 @@ export function timeOfPromptTombstone({ id }: Tombstone): number {
  */
 export function twinsAmong(
   db: ReadDb,
-  prompts: readonly Prompt[],
+  prompts: readonly HeldPrompt[],
   also: readonly Tombstone[] = [],
 ): Tombstone[] {
   if (prompts.length === 0) return [];

@@ -10,7 +10,7 @@ import { lineOf } from '../../text/quoting/lines.ts';
 import { projectName } from '../quoting/origin.ts';
 import { POSITION, shownBeside, shownMessages } from '../quoting/shown.ts';
 
-export interface Candidate extends Excerpt {
+export interface FoundExcerpt extends Excerpt {
   /** How likely it is to hold the answer, against the others. */
   weight: number;
   /** Its place in its chat. */
@@ -25,8 +25,8 @@ export function bytesOf(text: string): number {
 }
 
 /** The weightiest candidates that fit, chat by chat, and each chat in the order that it was said. */
-export function pack(candidates: Iterable<Candidate>, bytes: number): Excerpt[] {
-  const chats = new Map<string, Candidate[]>();
+export function pack(candidates: Iterable<FoundExcerpt>, bytes: number): Excerpt[] {
+  const chats = new Map<string, FoundExcerpt[]>();
   const origins = new Set<string>();
   let room = bytes;
   for (const candidate of [...candidates].sort((a, b) => b.weight - a.weight)) {
@@ -46,7 +46,7 @@ function originOf(source: ChatSummary['source'], project: string, at: string): s
   return `${utcDay(at)} · ${sourceName(source)} · ${inert(clip(project, 40))}`;
 }
 
-export function noteCandidate(db: ReadDb, note: Note, text: string, weight: number): Candidate {
+export function noteCandidate(db: ReadDb, note: Note, text: string, weight: number): FoundExcerpt {
   const origin = originOf(note.source, projectName(db, note), note.updatedAt);
   return { id: note.id, role: 'note', origin, within: note.id, text: inert(text), weight, position: 0 };
 }
@@ -82,7 +82,7 @@ export class ChatPages {
     { id, role, at }: Pick<Excerpt, 'id' | 'role'> & { at: string },
     text: string,
     weight: number,
-  ): Candidate {
+  ): FoundExcerpt {
     const { id: chat, source } = this.#chat;
     const position = this.#db.value<number>(POSITION, { chat, id }) ?? 0;
     return {

@@ -11,7 +11,7 @@ import { hitOf } from '../search/reader.ts';
 import { search } from '../search/search.ts';
 import type { Found, SearchRequest } from '../search/search.ts';
 import { ChatPages, noteCandidate, opening, pack } from './excerpts.ts';
-import type { Candidate } from './excerpts.ts';
+import type { FoundExcerpt } from './excerpts.ts';
 import { visibleIn } from './scope.ts';
 
 const BEST_PASSAGES = 5;
@@ -82,7 +82,7 @@ interface Gathering {
 
 /** The matches and the messages around them that are most likely to hold the answer, within a size. */
 export function gather(db: SearchableDb, { scope, queries, known, bytes }: Gathering): Excerpt[] {
-  const candidates = new Map<string, Candidate>();
+  const candidates = new Map<string, FoundExcerpt>();
   const matches = queries.flatMap((query) => matchesOf(db, scope, query));
   // Matches go first, so that the part of a long message that is kept is the one that matched.
   const all = [
@@ -116,7 +116,7 @@ function matchesOf(db: SearchableDb, scope: AskScope, query: string) {
   return matches.sort((a, b) => b.match.weight - a.match.weight).slice(0, MOST_MATCHES);
 }
 
-function neighboursOf({ id, weight }: Candidate, pages: ChatPages): Candidate[] {
+function neighboursOf({ id, weight }: FoundExcerpt, pages: ChatPages): FoundExcerpt[] {
   return pages
     .around(id, SPREAD[0].length)
     .flatMap((side, index) =>
@@ -131,7 +131,7 @@ function neighboursOf({ id, weight }: Candidate, pages: ChatPages): Candidate[] 
 }
 
 /** "Summarise this chat" matches nothing in it, and is best answered from how it began and ended. */
-function outlineOf(db: SearchableDb, scope: AskScope): Candidate[] {
+function outlineOf(db: SearchableDb, scope: AskScope): FoundExcerpt[] {
   const outline = (chat: ChatSummary) => {
     const pages = new ChatPages(db, chat);
     return pages
@@ -152,7 +152,7 @@ export function readAround(
 ): Excerpt[] {
   const visible = visibleIn(db, scope);
   // A character can take three bytes, so a shorter cut stands by in case the longer does not fit.
-  const fitted = (make: (length: number) => Candidate[]) =>
+  const fitted = (make: (length: number) => FoundExcerpt[]) =>
     [0.6, 0.25]
       .map((share) => pack(make(Math.floor(bytes * share)), bytes))
       .find((all) => all.some((it) => it.id === id)) ?? [];

@@ -13,18 +13,18 @@ import { scopeOf } from './conversation.ts';
 const IN_CHAT = 'chat = (SELECT key FROM chats WHERE id = ?)';
 
 /** The conversation that a question joins or begins. */
-export interface Thread {
+export interface AskedChat {
   chat: ChatFacts;
   scope: AskScope;
 }
 
-export interface Question extends Thread {
+export interface Question extends AskedChat {
   id: string;
   /** Redacted. */
   text: string;
 }
 
-export function threadFor(db: ReadDb, scope: AskScope): Thread {
+export function threadFor(db: ReadDb, scope: AskScope): AskedChat {
   const chat = { id: chatIdOf('assistant', randomUUID()), source: 'assistant', sessionId: null } as const;
   if (scope.kind === 'everything') return { chat, scope };
   if (scope.kind === 'project') {
@@ -41,7 +41,7 @@ export function threadFor(db: ReadDb, scope: AskScope): Thread {
 }
 
 /** A question that got no answer is not saved a second time when it is asked again. */
-export function saveQuestion(db: WriteDb, thread: Thread, typed: string): Question {
+export function saveQuestion(db: WriteDb, thread: AskedChat, typed: string): Question {
   const [last] = selectMessages(db, `WHERE ${IN_CHAT} ORDER BY position DESC LIMIT 1`, thread.chat.id);
   const text = currentCleaner(db).text(typed);
   if (last?.role === 'user' && last.text === text) return { ...thread, id: last.id, text };

@@ -1,4 +1,4 @@
-import type { Traces } from '#shared/api/erasure.ts';
+import type { Findings } from '#shared/api/erasure.ts';
 import { askProcess } from '../../platform/threads/process.ts';
 
 export interface Sought {
@@ -9,6 +9,6 @@ export interface Sought {
 }
 
 /** Has a separate process look for a text. It only reads. */
-export async function prove({ key, ...sought }: Sought): Promise<Traces> {
-  return JSON.parse(await askProcess('prover', { ...sought, key: [...key] })) as Traces;
+export async function prove({ key, ...sought }: Sought): Promise<Findings> {
+  return JSON.parse(await askProcess('prover', { ...sought, key: [...key] })) as Findings;
 }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Traces } from '#shared/api/erasure.ts';
+import type { Findings } from '#shared/api/erasure.ts';
 import { codeOf } from '#shared/errors.ts';
 import { count } from '#shared/text.ts';
 import { findOccurrences } from '../../archive/erasure/occurrences.ts';
@@ -14,8 +14,8 @@ import type { Sought } from './prover.ts';
 type Matcher = (bytes: Buffer) => boolean;
 
 /** Looks in every file of the workspace's folder, without trusting SQLite to show all that it keeps. */
-export async function findTraces({ file: archive, key, text }: Sought): Promise<Traces> {
-  const traces: Traces = { pages: 0, files: 0, found: [], unreadable: [] };
+export async function findTraces({ file: archive, key, text }: Sought): Promise<Findings> {
+  const traces: Findings = { pages: 0, files: 0, found: [], unreadable: [] };
   const needles = spellingsOf(text);
   const holds: Matcher = (bytes) => {
     const content = lowered(bytes);

@@ -19,7 +19,7 @@ const LARGEST_SHARE = 1 / 4;
 export type Fitted = Part & { tokens: number; shortened: boolean };
 
 /** A part, cleaned, at its smallest. `grow` gives it as whole as so many more tokens allow. */
-interface Candidate {
+interface Shortenable {
   least: Fitted;
   grow(room: number): Fitted;
 }
@@ -31,7 +31,8 @@ interface Candidate {
 export function fit(parts: Part[], tokens: number, cleaner: Cleaner, keepsOpening: boolean): Fitted[] {
   const candidateOf = (part: Part) => candidate(part, tokens * LARGEST_SHARE, cleaner);
   const opening = keepsOpening ? parts.slice(0, 1).map(candidateOf) : [];
-  const roomBeside = (chosen: Candidate[]) => chosen.reduce((room, { least }) => room - least.tokens, tokens);
+  const roomBeside = (chosen: Shortenable[]) =>
+    chosen.reduce((room, { least }) => room - least.tokens, tokens);
 
   const rest = parts.slice(opening.length);
   const chosen = [...newestWithin(rest, roomBeside(opening), candidateOf), ...opening];
@@ -45,8 +46,8 @@ export function fit(parts: Part[], tokens: number, cleaner: Cleaner, keepsOpenin
 }
 
 /** Newest first. If not all fit, it leaves room for the latest results, which are worth more than the oldest turns. */
-function newestWithin(parts: Part[], room: number, candidateOf: (part: Part) => Candidate): Candidate[] {
-  const newest: Candidate[] = [];
+function newestWithin(parts: Part[], room: number, candidateOf: (part: Part) => Shortenable): Shortenable[] {
+  const newest: Shortenable[] = [];
   let used = 0;
   let sparing = 0;
   for (const part of parts.toReversed()) {
@@ -62,7 +63,7 @@ function newestWithin(parts: Part[], room: number, candidateOf: (part: Part) => 
   return newest.slice(0, wholeTurns > sparing / 2 ? wholeTurns : sparing);
 }
 
-function candidate(part: Part, largest: number, cleaner: Cleaner): Candidate {
+function candidate(part: Part, largest: number, cleaner: Cleaner): Shortenable {
   const measured = (made: Part, shortened: boolean): Fitted => ({
     ...made,
     tokens: tokensOf(made),

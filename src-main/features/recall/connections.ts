@@ -10,7 +10,7 @@ import type { RecallScope } from '#shared/recall-scopes.ts';
 import { parseJson } from '../../agents/reading/json.ts';
 import type { WorkspacePaths } from '../../platform/workspace/paths.ts';
 
-const Connection = z.object({
+const SavedConnection = z.object({
   scope: z.enum(RECALL_SCOPES),
   /** Where our entries are, the latest last: the value of the agent's variable, or null. None once disconnected. */
   roots: z.array(z.nullable(z.string())),
@@ -18,14 +18,14 @@ const Connection = z.object({
   leftovers: z.optional(z.array(z.nullable(z.string()))),
   blanks: z.record(z.string(), z.nullable(z.string())),
 });
-export type Connection = z.output<typeof Connection>;
+export type SavedConnection = z.output<typeof SavedConnection>;
 
-const Connections = z.object({ format: z.literal(1), agents: z.record(z.string(), Connection) });
+const Connections = z.object({ format: z.literal(1), agents: z.record(z.string(), SavedConnection) });
 
 // Beside the database and not in it, so that a locked workspace can be disconnected, and a restore changes nothing.
 const fileOf = ({ root }: WorkspacePaths) => path.join(root, 'connections.json');
 
-export function readConnections(paths: WorkspacePaths): Partial<Record<AgentId, Connection>> {
+export function readConnections(paths: WorkspacePaths): Partial<Record<AgentId, SavedConnection>> {
   const file = fileOf(paths);
   if (!fs.existsSync(file)) return {};
   const { data } = Connections.safeParse(parseJson(fs.readFileSync(file, 'utf8')));
@@ -34,7 +34,7 @@ export function readConnections(paths: WorkspacePaths): Partial<Record<AgentId, 
   return data.agents;
 }
 
-export function writeConnection(paths: WorkspacePaths, agent: AgentId, connection: Connection): void {
+export function writeConnection(paths: WorkspacePaths, agent: AgentId, connection: SavedConnection): void {
   const agents = { ...readConnections(paths), [agent]: connection };
   writeFileAtomic.sync(fileOf(paths), JSON.stringify({ format: 1, agents }), { mode: 0o600 });
 }

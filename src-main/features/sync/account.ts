@@ -1,11 +1,11 @@
 import { createHmac } from 'node:crypto';
-import type { Place } from '#shared/api/sync.ts';
+import type { StoreAddress } from '#shared/api/sync.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { setting } from '../../platform/database/settings.ts';
 
 export interface Account {
-  place: Place;
+  place: StoreAddress;
   /** The age identity that opens every piece. It is also the recovery key. */
   key: string;
   /** The folders of earlier keys, oldest first. */

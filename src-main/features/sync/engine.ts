@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Place, SyncProgress, SyncStatus } from '#shared/api/sync.ts';
+import type { StoreAddress, SyncProgress, SyncStatus } from '#shared/api/sync.ts';
 import { AfterwordError, messageOf } from '#shared/errors.ts';
-import { whenSettled } from '../../archive/tombstones/tombstones.ts';
-import { isDeletionPending } from '../../archive/tombstones/tombstones.ts';
+import { isDeletionPending, whenSettled } from '../../archive/tombstones/tombstones.ts';
 import { deviceId } from '../../platform/database/settings.ts';
 import { createQueue } from '../../platform/threads/queue.ts';
 import { logFailure } from '../../platform/workspace/log.ts';
@@ -14,12 +13,12 @@ import { collectChanges } from './outbox.ts';
 import { removePieces } from './push.ts';
 import { rotateKey, sendHandovers, tidyFormerFolders } from './rotation.ts';
 import { syncOnce } from './round.ts';
-import type { Session } from './session.ts';
+import type { SyncSession } from './session.ts';
 import { createAccount, joinAccount, reconnect } from './sign-in.ts';
 import type { SignIn } from './sign-in.ts';
 import { signOut } from './sign-out.ts';
 import { NO_OUTCOME, outcome, syncStatus } from './status.ts';
-import type { Outcome } from './status.ts';
+import type { LastRound } from './status.ts';
 import { openStore } from './stores/open.ts';
 import { hasUncollected, hasUnsent } from './unsent.ts';
 
@@ -101,7 +100,7 @@ export class Engine {
     return this.#signIn(details, (session) => joinAccount(session, details, details.recoveryKey));
   }
 
-  reconnect(place: Place): Promise<void> {
+  reconnect(place: StoreAddress): Promise<void> {
     this.#dropRequests();
     return this.#step(async (session) => {
       await reconnect(session, place);
@@ -144,7 +143,7 @@ export class Engine {
     this.#requests = new AbortController();
   }
 
-  #signIn<Result>(place: Place, work: (session: Session) => Promise<Result>): Promise<Result> {
+  #signIn<Result>(place: StoreAddress, work: (session: SyncSession) => Promise<Result>): Promise<Result> {
     return this.#step(async (session) => {
       const present = account.read(session.db);
       if (present && outcome.read(session.db).paused?.code !== 'wrong-key') {
@@ -160,12 +159,12 @@ export class Engine {
     }, place);
   }
 
-  #startAfresh(session: Session, changes: Partial<Outcome>): Promise<void> {
+  #startAfresh(session: SyncSession, changes: Partial<LastRound>): Promise<void> {
     this.#nextPoll = this.#nextThorough = this.#pauseMs = 0;
     return this.#note(session, changes);
   }
 
-  async #sync(session: Session): Promise<void> {
+  async #sync(session: SyncSession): Promise<void> {
     const { db, store } = session;
     try {
       // A revision may have changed nothing that travels.
@@ -195,11 +194,11 @@ export class Engine {
     }
   }
 
-  #note({ db, change }: Session, changes: Partial<Outcome>): Promise<void> {
+  #note({ db, change }: SyncSession, changes: Partial<LastRound>): Promise<void> {
     return change(() => outcome.write(db, { ...outcome.read(db), ...changes }));
   }
 
-  #step<Result>(work: (session: Session) => Promise<Result>, place?: Place): Promise<Result> {
+  #step<Result>(work: (session: SyncSession) => Promise<Result>, place?: StoreAddress): Promise<Result> {
     const { db, importPauses } = this.#host;
     const { signal } = this.#requests;
     return this.#inTurn(async () => {

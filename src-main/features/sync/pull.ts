@@ -10,13 +10,20 @@ import type { ReplicaRecord } from '../../archive/replica/records.ts';
 import { lastErasureRevision } from '../../archive/tombstones/last-erasure.ts';
 import type { WriteDb } from '../../platform/database/database.ts';
 import { requireAccount } from './account.ts';
-import { forgetPiece, PATIENCE_MS, piecesIn, recordPiece, setState } from './ledger.ts';
+import {
+  forgetPartlyRead,
+  forgetPiece,
+  isRereadingDue,
+  PATIENCE_MS,
+  piecesIn,
+  recordPiece,
+  setState,
+} from './ledger.ts';
 import type { PieceState } from './ledger.ts';
-import { forgetPartlyRead, isRereadingDue } from './ledger.ts';
 import { kindOf, PIECE_KINDS, unseal } from './objects.ts';
 import { collectChanges, dequeue, passOverChanges, queuedPart } from './outbox.ts';
 import { allFinished, inGroups } from './session.ts';
-import type { Session } from './session.ts';
+import type { SyncSession } from './session.ts';
 
 const FIRST_RETRY_MS = 2_000;
 
@@ -28,7 +35,7 @@ interface Unsealed {
 type Fetched = Unsealed | { path: string; problem: AfterwordError };
 
 /** Merges the listed pieces that are new to this computer, erasures first. */
-export async function pull(session: Session, listing: string[]): Promise<void> {
+export async function pull(session: SyncSession, listing: string[]): Promise<void> {
   const { db } = session;
   if (isRereadingDue(db)) await session.change(() => forgetPartlyRead(db));
   await noteComingsAndGoings(session, new Set(listing));
@@ -48,7 +55,7 @@ export async function pull(session: Session, listing: string[]): Promise<void> {
   }
 }
 
-async function noteComingsAndGoings({ db, change }: Session, listed: Set<string>): Promise<void> {
+async function noteComingsAndGoings({ db, change }: SyncSession, listed: Set<string>): Promise<void> {
   const unlisted = (state: PieceState) => piecesIn(db, state).filter((path) => !listed.has(path));
   const gone = unlisted('live');
   const moot = unlisted('rejected');
@@ -62,7 +69,7 @@ async function noteComingsAndGoings({ db, change }: Session, listed: Set<string>
 }
 
 /** Undefined if it has been replaced since it was listed. */
-async function fetchPiece({ db, store }: Session, path: string): Promise<Fetched | undefined> {
+async function fetchPiece({ db, store }: SyncSession, path: string): Promise<Fetched | undefined> {
   try {
     const bytes = await store.get(path);
     return bytes && { path, ...(await unseal(requireAccount(db).key, path, bytes)) };
@@ -73,7 +80,7 @@ async function fetchPiece({ db, store }: Session, path: string): Promise<Fetched
 }
 
 /** Import is held only here, when the network has done its part. */
-function applyAll({ db, change, importPauses }: Session, pieces: (Fetched | undefined)[]): Promise<void> {
+function applyAll({ db, change, importPauses }: SyncSession, pieces: (Fetched | undefined)[]): Promise<void> {
   return importPauses.during('sync applies changes', async () => {
     // One transaction, as each commit writes most pages of the index of message ids again.
     await change(() => {

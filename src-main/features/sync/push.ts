@@ -2,19 +2,17 @@ import { AfterwordError } from '#shared/errors.ts';
 import { splitByFormat } from '../../archive/replica/first-format.ts';
 import { RECORD_FORMAT } from '../../archive/replica/format.ts';
 import { guardsOf, partOf, recordsOf } from '../../archive/replica/read.ts';
-import type { ReplicaRecord } from '../../archive/replica/records.ts';
 import { lineOf } from '../../archive/replica/records.ts';
+import type { ReplicaRecord } from '../../archive/replica/records.ts';
 import type { WriteDb } from '../../platform/database/database.ts';
 import { folderOf, requireAccount } from './account.ts';
 import { describeSelf, isDescriptionDue, unreadableElsewhere } from './devices.ts';
 import { forgetPiece, longMissing, makeUpFor, piecesIn, recordPiece, retire, setState } from './ledger.ts';
-import { newPath, seal } from './objects.ts';
+import { formatOf, newPath, seal } from './objects.ts';
 import type { PieceKind } from './objects.ts';
-import { formatOf } from './objects.ts';
-import { collectChanges, dequeue, queuedParts } from './outbox.ts';
-import { enqueueAddition } from './outbox.ts';
+import { collectChanges, dequeue, enqueueAddition, queuedParts } from './outbox.ts';
 import { allFinished, IN_FLIGHT, inGroups } from './session.ts';
-import type { Session } from './session.ts';
+import type { SyncSession } from './session.ts';
 import { hasUnsent } from './unsent.ts';
 
 /** Many chats share a piece: large enough to keep requests few, small enough to rewrite for one erasure. */
@@ -28,7 +26,7 @@ interface Draft {
 }
 
 /** Sends what has changed, replaces the pieces that are outdated or lost, and folds small ones together. */
-export async function push(session: Session): Promise<void> {
+export async function push(session: SyncSession): Promise<void> {
   const { db, change, store } = session;
   const due = longMissing(db).length + unreadableElsewhere(db).length;
   if (due === 0 && !hasUnsent(db) && !isDescriptionDue(db)) return;
@@ -51,7 +49,7 @@ export async function push(session: Session): Promise<void> {
   await store.signal();
 }
 
-async function send(session: Session, kind: PieceKind): Promise<void> {
+async function send(session: SyncSession, kind: PieceKind): Promise<void> {
   const { db, change } = session;
   if (queuedParts(db, kind, 1).length === 0) return;
   await change(() => foldSmallPieces(db, kind));
@@ -118,7 +116,7 @@ function draftPiece(db: WriteDb, kind: PieceKind, waiting: Iterator<ReplicaRecor
   return { path, lines: [...guards.keys(), ...lines] };
 }
 
-async function upload({ db, store, change }: Session, { path, lines }: Draft): Promise<void> {
+async function upload({ db, store, change }: SyncSession, { path, lines }: Draft): Promise<void> {
   const bytes = await seal(requireAccount(db).key, path, lines);
   await store.put(path, bytes);
   const replacesOthers = db.value("SELECT 1 FROM sync_pieces WHERE state = 'retired'") !== undefined;
@@ -128,7 +126,7 @@ async function upload({ db, store, change }: Session, { path, lines }: Draft): P
   await change(() => setState(db, path, 'live'));
 }
 
-export async function removePieces({ db, store, change }: Session, paths: string[]): Promise<void> {
+export async function removePieces({ db, store, change }: SyncSession, paths: string[]): Promise<void> {
   for (const group of inGroups(paths)) {
     const removed = await allFinished(group.map((path) => store.remove(path)));
     await change(() => {

@@ -10,7 +10,7 @@ import { members } from './devices.ts';
 import { piecesIn, retire, setState } from './ledger.ts';
 import { decrypt, encrypt, kindOf, newPath, originalOf, PIECE_KINDS, seal, unseal } from './objects.ts';
 import { removePieces } from './push.ts';
-import type { Session } from './session.ts';
+import type { SyncSession } from './session.ts';
 
 /** Left for ever in the old key's folder, for devices that come back late. */
 const Handover = z.strictObject({
@@ -23,7 +23,7 @@ const Handover = z.strictObject({
 const base64 = (bytes: Uint8Array) => Buffer.from(bytes).toString('base64');
 
 /** Changes the key for one that the removed device lacks. The next sync moves everything under it. */
-export async function rotateKey({ db, change }: Session, removed: string): Promise<string> {
+export async function rotateKey({ db, change }: SyncSession, removed: string): Promise<string> {
   const old = requireAccount(db);
   const key = await generateX25519Identity();
   const staying = members(db).filter(({ id }) => id !== removed);
@@ -44,7 +44,7 @@ export async function rotateKey({ db, change }: Session, removed: string): Promi
   return key;
 }
 
-export async function sendHandovers({ db, store, change }: Session): Promise<void> {
+export async function sendHandovers({ db, store, change }: SyncSession): Promise<void> {
   const unsent = Object.entries(requireAccount(db).unsentHandovers);
   if (unsent.length === 0) return;
   for (const [path, sealed] of unsent) await store.put(path, Buffer.from(sealed, 'base64'));
@@ -57,7 +57,7 @@ export function handoversIn(listing: string[]): string[] {
 }
 
 /** Takes the key that another device has left. Nothing more is read under the old one, which a removed device has too. */
-export async function adoptKey(session: Session, path: string): Promise<void> {
+export async function adoptKey(session: SyncSession, path: string): Promise<void> {
   const { db, change } = session;
   const { keys, carried } = await readHandover(session, path);
   const own = keys[deviceId.read(db)];
@@ -71,7 +71,7 @@ export async function adoptKey(session: Session, path: string): Promise<void> {
   await change(() => switchKey(db, Buffer.from(key).toString(), carried, [deviceId.read(db)]));
 }
 
-async function readHandover({ db, store }: Session, path: string) {
+async function readHandover({ db, store }: SyncSession, path: string) {
   try {
     const {
       lines: [line = ''],
@@ -99,7 +99,7 @@ function switchKey(db: WriteDb, key: string, carried: string[], devices: string[
  * Clears what is left under earlier keys, once every device has brought its own part over.
  * False if two devices changed the key at once, and have gone separate ways.
  */
-export async function tidyFormerFolders(session: Session): Promise<boolean> {
+export async function tidyFormerFolders(session: SyncSession): Promise<boolean> {
   const { db, store } = session;
   const { key, formerFolders } = requireAccount(db);
   const allHaveMoved = members(db).every(({ confirmed }) => confirmed.includes(folderOf(key)));

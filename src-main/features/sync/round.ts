@@ -4,17 +4,17 @@ import { requireMarker } from './marker.ts';
 import { pull } from './pull.ts';
 import { push } from './push.ts';
 import { adoptKey, handoversIn, sendHandovers } from './rotation.ts';
-import type { Session } from './session.ts';
+import type { SyncSession } from './session.ts';
 
 /** Brings this workspace and the store into step. It can be cut short anywhere and run again. */
-export async function syncOnce(session: Session): Promise<void> {
+export async function syncOnce(session: SyncSession): Promise<void> {
   await requireMarker(session.store, requireAccount(session.db).key);
   await sendHandovers(session);
   await pull(session, await listUnderLatestKey(session));
   await push(session);
 }
 
-async function listUnderLatestKey(session: Session): Promise<string[]> {
+async function listUnderLatestKey(session: SyncSession): Promise<string[]> {
   const listing = await session.store.list(folderOf(requireAccount(session.db).key));
   const [handover, rival] = handoversIn(listing);
   if (!handover) return listing;

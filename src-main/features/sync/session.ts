@@ -4,7 +4,7 @@ import type { ImportPauses } from '../contract/import-pauses.ts';
 import type { Store } from './stores/store.ts';
 
 /** What the steps of a sync work with. One step runs at a time. */
-export interface Session {
+export interface SyncSession {
   db: WriteDb;
   store: Store;
   /** Runs one transaction, once no deletion is waiting to be undone. */

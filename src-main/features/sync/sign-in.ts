@@ -1,5 +1,5 @@
 import { generateX25519Identity, identityToRecipient } from 'age-encryption';
-import type { Place } from '#shared/api/sync.ts';
+import type { StoreAddress } from '#shared/api/sync.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { isBucket } from '#shared/sync-text.ts';
 import { recoveryKeyIn } from '../../platform/keys/age.ts';
@@ -9,12 +9,12 @@ import { clearLedger } from './ledger.ts';
 import { hasMarker, requireMarker, writeMarker } from './marker.ts';
 import { kindOf } from './objects.ts';
 import { resetOutbox } from './outbox.ts';
-import type { Session } from './session.ts';
+import type { SyncSession } from './session.ts';
 import type { Store } from './stores/store.ts';
 
-export type SignIn = Place & { deviceName?: string };
+export type SignIn = StoreAddress & { deviceName?: string };
 
-export async function createAccount(session: Session, details: SignIn): Promise<string> {
+export async function createAccount(session: SyncSession, details: SignIn): Promise<string> {
   const { store } = session;
   await store.prepare();
   if (await hasMarker(store)) {
@@ -31,7 +31,7 @@ export async function createAccount(session: Session, details: SignIn): Promise<
   return key;
 }
 
-export async function joinAccount(session: Session, details: SignIn, typed: string): Promise<void> {
+export async function joinAccount(session: SyncSession, details: SignIn, typed: string): Promise<void> {
   const { store } = session;
   const key = requireKeyIn(typed);
   await requireMarker(store, key);
@@ -51,7 +51,7 @@ export async function joinAccount(session: Session, details: SignIn, typed: stri
   await saveAccount(session, details, key);
 }
 
-export async function reconnect({ db, store, change }: Session, place: Place): Promise<void> {
+export async function reconnect({ db, store, change }: SyncSession, place: StoreAddress): Promise<void> {
   const { key, formerFolders } = requireAccount(db);
   await requireMarker(store, key);
   const listings = await Promise.all([...formerFolders, folderOf(key)].map((folder) => store.list(folder)));
@@ -69,11 +69,11 @@ function requireKeyIn(typed: string): string {
   );
 }
 
-function placeOf({ location }: Store, { s3 }: Place): Place {
+function placeOf({ location }: Store, { s3 }: StoreAddress): StoreAddress {
   return isBucket(location) ? { location, s3 } : { location };
 }
 
-async function saveAccount({ db, store, change }: Session, details: SignIn, key: string): Promise<void> {
+async function saveAccount({ db, store, change }: SyncSession, details: SignIn, key: string): Promise<void> {
   const identity = deviceKey.read(db) || (await generateX25519Identity());
   const recipient = await identityToRecipient(identity);
   await change(() => {

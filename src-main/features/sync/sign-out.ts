@@ -7,11 +7,11 @@ import { clearLedger, makeUpForAllMissing } from './ledger.ts';
 import { resetOutbox } from './outbox.ts';
 import { push } from './push.ts';
 import { syncOnce } from './round.ts';
-import type { Session } from './session.ts';
+import type { SyncSession } from './session.ts';
 import { hasUnsentErasures } from './unsent.ts';
 
 export async function signOut(
-  session: Session,
+  session: SyncSession,
   { clear, force }: { clear: boolean; force: boolean },
 ): Promise<void> {
   const { db, change } = session;

@@ -105,6 +105,9 @@ test.each(SEEDS)('three devices converge, lose nothing and keep nothing erased (
   expect(opened.at(-1)).toContain(newcomer.texts()[0]);
   expect(user.erasedWords.size).toBeGreaterThan(0);
   expect([...user.erasedWords].filter((word) => everything.includes(word))).toEqual([]);
+  const isHeld = (id: string) => entries.some((entry) => entry.endsWith(` ${id}`));
+  const wentWithChats = [...user.sessions.values()].flat().filter(({ id }) => !isHeld(id));
+  expect(wentWithChats.filter(({ id }) => everything.includes(`<${id}>`))).toEqual([]);
   for (const device of devices)
     expect(device.engine.status()).toMatchObject({ rejected: [], hasUnsent: false });
   expect(newcomer.engine.status().devices.filter((it) => !it.hasConfirmed)).toHaveLength(

@@ -2,23 +2,21 @@ import type { SyncProgress, SyncStatus } from '#shared/api/sync.ts';
 import { count } from '#shared/text.ts';
 import { RECORD_FORMAT } from '../../archive/replica/format.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
-import { setting } from '../../platform/database/settings.ts';
-import { deviceId } from '../../platform/database/settings.ts';
+import { deviceId, setting } from '../../platform/database/settings.ts';
 import { requireAccount } from './account.ts';
-import { listDevices } from './devices.ts';
-import { members } from './devices.ts';
+import { listDevices, members } from './devices.ts';
 import { piecesIn } from './ledger.ts';
 import { hasUnsent } from './unsent.ts';
 
 /** How the last sync went. It is saved, as the command that asks may not be the one that synced. */
-export interface Outcome {
+export interface LastRound {
   syncedAt: number | null;
   paused: SyncStatus['paused'];
   /** Two devices changed the key at once. */
   split: boolean;
 }
 
-export const NO_OUTCOME: Outcome = { syncedAt: null, paused: null, split: false };
+export const NO_OUTCOME: LastRound = { syncedAt: null, paused: null, split: false };
 export const outcome = setting('sync-outcome', NO_OUTCOME);
 
 export function syncStatus(db: ReadDb, progress: SyncProgress | null, checkedAt?: number): SyncStatus {

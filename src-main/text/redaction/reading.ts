@@ -2,14 +2,14 @@ import { EAST_ASIAN } from './languages.ts';
 import { matchAt } from './patterns.ts';
 
 /** What a value is judged by. */
-export interface Wording {
+export interface WrittenValue {
   text: string;
   quoted: boolean;
   /** Backticks may hold a literal or, in Markdown, any piece of code. */
   inBackticks?: boolean;
 }
 
-export interface Value extends Wording {
+export interface Value extends WrittenValue {
   start: number;
   end: number;
 }
@@ -48,6 +48,6 @@ function readBare(text: string, start: number): string {
 }
 
 /** Reads no more of a value than is judged, for scanners that may try many values within one long word. */
-export function peekValue(text: string, offset: number): Wording {
+export function peekValue(text: string, offset: number): WrittenValue {
   return readValue(text.slice(offset, offset + JUDGED_LENGTH), 0);
 }

@@ -4,7 +4,7 @@ import { FOREIGN_PASSWORDS } from './languages.ts';
 import { FOREIGN_LETTER, foreignForm, looksLikePassword } from './passwords.ts';
 import { anyOf, oneOf, wordsOf } from './patterns.ts';
 import { looksRandom } from './randomness.ts';
-import { JUDGED_LENGTH, type Wording } from './reading.ts';
+import { JUDGED_LENGTH, type WrittenValue } from './reading.ts';
 
 /** The least that a value must look like to count as a secret. The vaguer its place, the more is asked of it. */
 export const Bar = {
@@ -125,7 +125,7 @@ function isCode(value: string, bar: Bar): boolean {
 const HIGHEST_BAR_MET = { label: Bar.any, word: Bar.word, mixed: Bar.password };
 
 /** Whether a value that stands where a credential belongs is one, and not code, a path or a placeholder. */
-export function isSecret({ text, quoted, inBackticks }: Wording, bar: Bar): boolean {
+export function isSecret({ text, quoted, inBackticks }: WrittenValue, bar: Bar): boolean {
   if (text.length < 5) return false;
   const value = text.slice(0, JUDGED_LENGTH);
   if (value.includes(SECRET_MARK) || NOT_SECRETS.some((pattern) => pattern.test(value))) return false;

@@ -5,7 +5,7 @@ import { AfterwordError, codeOf } from '#shared/errors.ts';
 import { KEY_HOMES } from '#shared/key-homes.ts';
 import { count } from '#shared/text.ts';
 import { workspacePaths } from '../../../platform/workspace/paths.ts';
-import { Connection } from '../../host/connection.ts';
+import { HostConnection } from '../../host/connection.ts';
 import { call, core } from '../core.ts';
 import { report, tell } from '../terminal.ts';
 
@@ -68,7 +68,7 @@ function onStopSignal(stop: () => Promise<void>): void {
 }
 
 async function serve(): Promise<void> {
-  const connection = new Connection('cli', 'serve');
+  const connection = new HostConnection('cli', 'serve');
   onStopSignal(() => connection.close());
   if (!(await connection.takeOver()))
     throw new AfterwordError('conflict', 'Afterword is already running for this workspace.');

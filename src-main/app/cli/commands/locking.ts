@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import type { Call } from '#shared/api/index.ts';
-import { Connection } from '../../host/connection.ts';
+import { HostConnection } from '../../host/connection.ts';
 import { call } from '../core.ts';
 import { confirm, readNewPassphrase, readSecret, report, tell } from '../terminal.ts';
 
@@ -68,7 +68,7 @@ async function unlock(): Promise<void> {
 
 /** With no keyring the key is left only in the host's memory, so the host must outlive this command. */
 async function onLastingHost(work: (callHost: Call) => Promise<void>): Promise<void> {
-  const { call: callHost } = new Connection('cli', 'elsewhere');
+  const { call: callHost } = new HostConnection('cli', 'elsewhere');
   while ((await callHost('host.state')).role === 'command') await sleep(50);
   try {
     await work(callHost);

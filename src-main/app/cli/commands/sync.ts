@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Command } from 'commander';
-import type { Device, Place, SyncStatus } from '#shared/api/sync.ts';
+import type { Device, StoreAddress, SyncStatus } from '#shared/api/sync.ts';
 import { localTime } from '#shared/days.ts';
 import { localDay } from '#shared/days.ts';
 import { AfterwordError } from '#shared/errors.ts';
@@ -138,7 +138,7 @@ function deviceCommands(devices: Command): void {
 }
 
 /** Read here and not in the host, which may have been started long ago with other variables. */
-function placeOf(location: string): Place {
+function placeOf(location: string): StoreAddress {
   if (!isBucket(location)) {
     return {
       location:

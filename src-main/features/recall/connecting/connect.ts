@@ -12,7 +12,7 @@ import { logFailure } from '../../../platform/workspace/log.ts';
 import { thisMachine } from '../../../platform/workspace/paths.ts';
 import type { WorkspacePaths } from '../../../platform/workspace/paths.ts';
 import { readConnections, writeConnection } from '../connections.ts';
-import type { Connection } from '../connections.ts';
+import type { SavedConnection } from '../connections.ts';
 import { commandsFor, relayPath, writeRelay } from './relay.ts';
 
 interface Target {
@@ -20,12 +20,12 @@ interface Target {
   root?: string | null | undefined;
 }
 
-const NEVER_CONNECTED: Connection = { scope: 'all', roots: [], blanks: {} };
+const NEVER_CONNECTED: SavedConnection = { scope: 'all', roots: [], blanks: {} };
 
 const connectionOf = (paths: WorkspacePaths, agent: AgentId) =>
   readConnections(paths)[agent] ?? NEVER_CONNECTED;
 
-const rootsOf = ({ roots, leftovers = [] }: Connection) => [...leftovers, ...roots];
+const rootsOf = ({ roots, leftovers = [] }: SavedConnection) => [...leftovers, ...roots];
 
 /** A command names the folder that its own shell does: the host may have been started with another environment. */
 function installationAt(paths: WorkspacePaths, agent: AgentId, root: string | null): Installation {

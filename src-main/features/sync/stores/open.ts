@@ -1,12 +1,12 @@
 import os from 'node:os';
 import path from 'node:path';
-import type { Place } from '#shared/api/sync.ts';
+import type { StoreAddress } from '#shared/api/sync.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { isBucket } from '#shared/sync-text.ts';
 import { folderStore } from './folder.ts';
 import type { Store } from './store.ts';
 
-export async function openStore({ location, s3 }: Place, stopped: AbortSignal): Promise<Store> {
+export async function openStore({ location, s3 }: StoreAddress, stopped: AbortSignal): Promise<Store> {
   if (isBucket(location)) {
     if (!s3) throw new AfterwordError('invalid-input', 'A bucket needs an access key and its secret.');
     const { s3Store } = await import('./s3.ts');

@@ -4,7 +4,7 @@ import { anyOf, endOf, MARGIN, matchAt } from '../patterns.ts';
 import { Bar } from '../values.ts';
 
 /** What joins a name to its value. */
-export interface Link {
+export interface Joint {
   /** Begins at the name's end, and may look behind at the name. */
   pattern: RegExp;
   /** The least that a quoted value must look like here. */
@@ -23,7 +23,7 @@ const { any, word, mixed, password, random } = Bar;
 const acrossLines = ({ source, flags }: RegExp) => new RegExp(source.replaceAll('⇥', MARGIN), flags);
 
 /** For a password that only its position gives away. */
-const positional = (pattern: RegExp): Link => ({
+const positional = (pattern: RegExp): Joint => ({
   pattern,
   quoted: mixed,
   bare: mixed,
@@ -32,7 +32,7 @@ const positional = (pattern: RegExp): Link => ({
 
 const NOT_THE_VERB = String.raw`(?<!(?<![\w.-])(?:[Pp]ass|PASS))`;
 const SPACE = String.raw`[ \t]{1,40}(?![([])`;
-const inSentence = (source: string): Link => ({
+const inSentence = (source: string): Joint => ({
   pattern: new RegExp(NOT_THE_VERB + source, 'y'),
   quoted: mixed,
   bare: mixed,
@@ -40,7 +40,7 @@ const inSentence = (source: string): Link => ({
 });
 
 /** The first match counts. */
-const LINKS: Link[] = [
+const LINKS: Joint[] = [
   // "name": "TOKEN", "value": x    - name: TOKEN ⏎ value: x    key="Token" value="x"
   {
     pattern: acrossLines(
@@ -170,7 +170,7 @@ const LINKS: Link[] = [
 ];
 
 /** Finds the link after the name that ends at an offset, and where its value begins. */
-export function linkAt(text: string, offset: number): { link: Link; valueStart: number } | undefined {
+export function linkAt(text: string, offset: number): { link: Joint; valueStart: number } | undefined {
   for (const link of LINKS) {
     const match = matchAt(link.pattern, text, offset);
     if (match) return { link, valueStart: endOf(match) };

@@ -3,12 +3,12 @@ import { ANY_KEY, API_KEY, COOKIE, FACT_WORD, PASSWORD, TOKEN, type Meaning } fr
 import { ALL_CLASSES, looksLikePassword, NAME_AND_NUMBER, SHORT_AND_DRAWN } from '../passwords.ts';
 import { anyOf, matchAt, oneOf, wordsOf } from '../patterns.ts';
 import { UUID } from '../randomness.ts';
-import { peekValue, readValue, type Wording } from '../reading.ts';
+import { peekValue, readValue, type WrittenValue } from '../reading.ts';
 import { Bar, isSecret } from '../values.ts';
 import type { Report } from './scanner.ts';
 import { hasIdPrefix } from './unknown-tokens.ts';
 
-interface Candidate {
+interface MentionedValue {
   start: number;
   /** The text from the name up to it. */
   between: string;
@@ -81,18 +81,18 @@ export function scanMention(
   return end;
 }
 
-function saidBefore(text: string, nameEnd: number): Candidate[] | undefined {
+function saidBefore(text: string, nameEnd: number): MentionedValue[] | undefined {
   const word = matchAt(SAID_BEFORE, text, nameEnd)?.[1];
   return word && DIGIT_IN_WORD.test(word)
     ? [{ start: text.lastIndexOf(word, nameEnd), between: ' ' }]
     : undefined;
 }
 
-function saidAfter(text: string, nameEnd: number): Candidate[] {
+function saidAfter(text: string, nameEnd: number): MentionedValue[] {
   const sentence = text.slice(nameEnd, nameEnd + LOOKED_AT);
   if (!DIGIT_IN_WORD.test(sentence)) return [];
   const reach = matchAt(REACH, sentence, 0)?.[0].length ?? 0;
-  const candidates: Candidate[] = [];
+  const candidates: MentionedValue[] = [];
   const beginsAtOnce = text.charCodeAt(nameEnd - 1) >= FIRST_EAST_ASIAN;
   for (let at = beginsAtOnce ? -1 : 0, tried = 0; tried < MOST_WORDS; tried++) {
     at = matchAt(WORD_START, sentence, at + 1)?.index ?? reach;
@@ -114,7 +114,7 @@ function isOtherValue(between: string): boolean {
 }
 
 /** What could also be a hash, an id or a product's name must follow at once, or after "is" or a colon. */
-function fits(value: Wording, meaning: Meaning, between: string): boolean {
+function fits(value: WrittenValue, meaning: Meaning, between: string): boolean {
   const { text } = value;
   if (meaning === COOKIE || hasIdPrefix(text) || !isSecret(value, Bar.mixed)) return false;
   const atOnce = FOLLOWS_AT_ONCE.test(between);

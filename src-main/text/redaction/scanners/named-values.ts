@@ -16,7 +16,7 @@ import { Bar, isSecret } from '../values.ts';
 import { scanCollection } from './collections.ts';
 import { scanColumns } from './columns.ts';
 import { scanLineBelow } from './line-below.ts';
-import { linkAt, type Link } from './links.ts';
+import { linkAt, type Joint } from './links.ts';
 import { scanMention } from './mentions.ts';
 import { scanParameters } from './parameters.ts';
 import type { Report } from './scanner.ts';
@@ -96,7 +96,7 @@ const APP_PASSWORD = /(?:[a-z]{4}[ -]){3}[a-z]{4}(?! ?\w)/y;
 const SEED_PHRASE = /(?:[a-z]{3,8} ){11,23}[a-z]{3,8}(?![^\r\n"'`])/y;
 
 /** Secrets that hold spaces, and are pasted without quotes all the same. */
-function scanGroups(text: string, start: number, { kind }: Meaning, link: Link, report: Report): void {
+function scanGroups(text: string, start: number, { kind }: Meaning, link: Joint, report: Report): void {
   const letters = matchAt(APP_PASSWORD, text, start);
   if (letters && looksRandom(letters[0])) report(start, endOf(letters), kind);
   const words = kind !== PASSWORD.kind && !link.vague && matchAt(SEED_PHRASE, text, start);
@@ -108,7 +108,7 @@ const SLUG = /^-{0,2}[a-z]+\d{0,4}(?:[_.:/-](?:[a-z]+\d{0,4}|\d{1,4}[a-z]?)){1,2
 
 const CAMEL_CASE = /^[A-Za-z][a-z\d]*[A-Z](?:[A-Za-z]|\d(?!\d))+$/;
 
-function fits(value: Value, meaning: Meaning, link: Link): boolean {
+function fits(value: Value, meaning: Meaning, link: Joint): boolean {
   const linkBar = value.quoted ? link.quoted : link.bare;
   if (linkBar === undefined) return false;
   const isLiteral = value.quoted && !value.inBackticks;
