@@ -38,6 +38,40 @@ test('choosing what to import waits for the choice, and then starts', async ({ c
   ]);
 });
 
+test('an agent that was switched off on the first screen is not started from Settings', async ({
+  computer,
+  launch,
+}) => {
+  computer.withRecordings();
+  const { page } = await launch();
+  await page.getByRole('switch', { name: 'Import from Codex' }).press('Space');
+  await press(page, 'Choose what to import…');
+  await press(page, 'Start importing');
+  await expect
+    .poll(() => computer.call('agents.list'))
+    .toMatchObject([{ enabled: true }, { enabled: false }]);
+});
+
+test('counts stay current, and a check does not call a damaged history complete', async ({
+  computer,
+  launch,
+}) => {
+  const session = computer.claudeSession().turn('One', 'A');
+  await computer.importAll();
+  const { page } = await launch();
+  await openSettings(page, 'Agents');
+  const everything = page
+    .getByRole('region', { name: 'Claude Code' })
+    .getByRole('radio', { name: /Every saved/ });
+  await expect(everything).toHaveAccessibleDescription('1 saved session');
+  computer.claudeSession().turn('Two', 'B');
+  await expect(everything).toHaveAccessibleDescription('2 saved sessions');
+
+  fs.appendFileSync(session.file, '{"torn\n');
+  await press(page, 'Check all sessions again');
+  await expect(page.getByText('1 file could not be read in full')).toBeVisible();
+});
+
 test('windows are counted first, widening imports the rest and switching off deletes nothing', async ({
   computer,
   launch,

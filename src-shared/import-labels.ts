@@ -1,3 +1,5 @@
+import { count } from './text.ts';
+
 export const WINDOW_NAMES = {
   now: 'Only sessions from now on',
   '30d': 'The last 30 days and everything new',
@@ -15,3 +17,9 @@ export const SKIP_REASONS = {
   deleted: 'deleted by you',
 } as const;
 export type SkipReason = keyof typeof SKIP_REASONS;
+
+export function describeAdded({ folder, sessions }: { folder: string; sessions: number }): string {
+  return sessions > 0
+    ? `Reading ${folder}, which has ${count(sessions, 'session')}.`
+    : `Added ${folder}, but it has no sessions of this agent so far. Check that it is the agent's own folder.`;
+}

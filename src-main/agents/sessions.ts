@@ -56,6 +56,9 @@ export interface Portion {
   marks: UndoneMark[];
   /** The source has no other messages in this span, so any that were stored there have been undone. */
   covers?: Span;
+  /** The ids of what an earlier reader stored as messages, and this one knows to be none. */
+  withdrawn: string[];
+  sequels: Sequel[];
   /** The folders that its turns were made in. */
   visits: Visit[];
   inherits?: Inheritance;
@@ -88,6 +91,16 @@ export interface UndoneMark extends Span {
 
 export interface Visit extends Span {
   folder: string;
+}
+
+/**
+ * A message that goes with the message `of`, and stays out if that was deleted: a question with its answer, or the rest
+ * of a line of tool work. It is not needed if that one is stored with more than `steps`, as an earlier reader made it.
+ */
+export interface Sequel {
+  id: string;
+  of: string;
+  steps: number;
 }
 
 /** This chat holds what another held at some time, and its files do not repeat those messages. */

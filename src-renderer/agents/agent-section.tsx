@@ -2,7 +2,7 @@ import { Plus, X } from 'lucide-react';
 import { useState } from 'react';
 import type { AgentSettings, SessionCounts } from '#shared/api/import.ts';
 import type { Input } from '#shared/api/index.ts';
-import { IMPORT_WINDOWS, WINDOW_NAMES } from '#shared/import-labels.ts';
+import { describeAdded, IMPORT_WINDOWS, WINDOW_NAMES } from '#shared/import-labels.ts';
 import type { ImportWindow } from '#shared/import-labels.ts';
 import { AGENT_NAMES } from '#shared/model.ts';
 import type { AgentId } from '#shared/model.ts';
@@ -18,6 +18,8 @@ import { Row, Section } from '../ui/layout.tsx';
 import { Badge, SourceIcon } from '../ui/marks.tsx';
 import { openDialog } from '../ui/overlays.ts';
 import { Select } from '../ui/select.tsx';
+import { toast } from '../ui/toast.ts';
+import { useSessionCounts } from './session-counts.ts';
 import styles from './agents.module.css';
 
 interface AgentProps {
@@ -31,7 +33,7 @@ function configure({ id }: AgentSettings, change: Omit<Input<'agents.configure'>
 
 export function AgentSection({ agent, isDisabled }: AgentProps) {
   const name = AGENT_NAMES[agent.id];
-  const counts = useOperation('agents.count', { agent: agent.id }, { live: false });
+  const counts = useSessionCounts(agent.id);
   const rescuable = counts.data?.rescuable[agent.window];
   return (
     <Section title={name}>
@@ -164,7 +166,10 @@ function AddFolderDialog({
       label="Add"
       command="agents.addFolder"
       input={folder.trim() !== '' && { agent, folder: folder.trim() }}
-      onDone={onAdded}
+      onDone={(added) => {
+        toast(describeAdded(added));
+        onAdded();
+      }}
       onClose={onClose}
     >
       <p>

@@ -1,5 +1,5 @@
 import { MonitorSmartphone, RefreshCw } from 'lucide-react';
-import type { AgentSettings as Settings, ImportStatus } from '#shared/api/import.ts';
+import type { AgentSettings as Settings, ImportReport, ImportStatus } from '#shared/api/import.ts';
 import { AGENT_NAMES } from '#shared/model.ts';
 import { count } from '#shared/text.ts';
 import { isPhone } from '../client/client.ts';
@@ -10,6 +10,7 @@ import { Row, Section } from '../ui/layout.tsx';
 import { EmptyState, Loaded } from '../ui/states.tsx';
 import { toast } from '../ui/toast.ts';
 import { AgentSection } from './agent-section.tsx';
+import { useChosenAgents } from './chosen-agents.ts';
 import { ImportHealth } from './import-health.tsx';
 import { describeActivity, ImportProgress } from './import-progress.tsx';
 import styles from './agents.module.css';
@@ -62,16 +63,20 @@ function ComputerSettings() {
 
 function Start({ agents }: { agents: Settings[] }) {
   const enable = useCommand('agents.configure');
-  const present = agents.filter(({ found }) => found);
-  const ids = (present.length > 0 ? present : agents).map(({ id }) => id);
+  const ids = useChosenAgents(agents);
   const names = ids.map((id) => AGENT_NAMES[id]).join(' and ');
   return (
     <Row
       label="Import is off"
-      description={`Choose the sessions below, then start importing from ${names}. An agent's own switch starts only that agent.`}
+      description={
+        ids.length > 0
+          ? `Choose the sessions below, then start importing from ${names}. An agent's own switch starts only that agent.`
+          : 'Choose the sessions below, then start an agent with its own switch.'
+      }
     >
       <Button
         variant="primary"
+        isDisabled={ids.length === 0}
         isPending={enable.isPending}
         onPress={() => enable.mutate({ agents: ids, enabled: true })}
       >
@@ -81,18 +86,17 @@ function Start({ agents }: { agents: Settings[] }) {
   );
 }
 
+function describeCheck({ newMessages, problems }: ImportReport): string {
+  const found = newMessages > 0 && `Found ${count(newMessages, 'new message')}`;
+  const files = new Set(problems.map(({ path }) => path)).size;
+  if (files === 0) return found || 'Checked: nothing was missing';
+  return `${found || 'Nothing new was found'}, and ${count(files, 'file')} could not be read in full. See Import health.`;
+}
+
 function Activity({ status }: { status: ImportStatus }) {
   const recheck = useCommand('import.run');
   const checkAgain = () =>
-    recheck.mutate(
-      { recheck: true },
-      {
-        onSuccess: ({ newMessages }) =>
-          toast(
-            newMessages > 0 ? `Found ${count(newMessages, 'new message')}` : 'Checked: nothing was missing',
-          ),
-      },
-    );
+    recheck.mutate({ recheck: true }, { onSuccess: (report) => toast(describeCheck(report)) });
   return (
     <div className={styles.activity}>
       <Row label={<span role="status">{describeActivity(status) ?? 'No sessions are waiting'}</span>}>

@@ -24,12 +24,15 @@ export function ImportHealth() {
 }
 
 function Health({ health }: { health: AgentHealth }) {
-  const { id, found, imported, rescued, unknownRecords, problems, lastReadAt } = health;
+  const { id, enabled, found, imported, unreadable, waiting, rescued, unknownRecords, problems, lastReadAt } =
+    health;
   const skipped = Object.entries(health.skipped).filter(([, sessions]) => sessions > 0);
   const figures = {
-    Found: found,
+    ...(enabled && { Found: found }),
     Imported: imported,
-    Skipped: skipped.reduce((total, [, sessions]) => total + sessions, 0),
+    ...(enabled && { Skipped: skipped.reduce((total, [, sessions]) => total + sessions, 0) }),
+    ...(unreadable > 0 && { Unreadable: unreadable }),
+    ...(waiting > 0 && { Waiting: waiting }),
     ...(rescued > 0 && { Rescued: rescued }),
   };
   const reasons = skipped.map(

@@ -1,9 +1,7 @@
 import { EyeOff, KeyRound, Laptop } from 'lucide-react';
-import { useState } from 'react';
 import type { AgentSettings } from '#shared/api/import.ts';
 import { KEY_HOMES } from '#shared/key-homes.ts';
 import { AGENT_NAMES } from '#shared/model.ts';
-import type { AgentId } from '#shared/model.ts';
 import { count } from '#shared/text.ts';
 import { useCommand, useOperation } from '../client/operations.ts';
 import { openSettings } from '../frame/navigation.ts';
@@ -13,7 +11,9 @@ import { Switch } from '../ui/choices.tsx';
 import { Row } from '../ui/layout.tsx';
 import { SourceIcon } from '../ui/marks.tsx';
 import { Loaded } from '../ui/states.tsx';
+import { chooseAgent, useChosenAgents } from './chosen-agents.ts';
 import { describeActivity, ImportProgress } from './import-progress.tsx';
+import { useSessionCounts } from './session-counts.ts';
 import styles from './welcome.module.css';
 
 const PROMISES = [
@@ -78,8 +78,7 @@ export function Welcome() {
 
 function AgentChoice({ agents }: { agents: AgentSettings[] }) {
   const anyFound = agents.some(({ found }) => found);
-  const [changed, setChanged] = useState<Partial<Record<AgentId, boolean>>>({});
-  const chosen = agents.filter(({ id, found }) => changed[id] ?? (found || !anyFound)).map(({ id }) => id);
+  const chosen = useChosenAgents(agents);
   const enable = useCommand('agents.configure');
   return (
     <>
@@ -91,7 +90,7 @@ function AgentChoice({ agents }: { agents: AgentSettings[] }) {
               <Switch
                 aria-label={`Import from ${AGENT_NAMES[agent.id]}`}
                 isSelected={chosen.includes(agent.id)}
-                onChange={(isChosen) => setChanged({ ...changed, [agent.id]: isChosen })}
+                onChange={(isChosen) => chooseAgent(agent.id, isChosen)}
               />
             </Row>
           </div>
@@ -133,11 +132,7 @@ function Waiting({ agents }: { agents: AgentSettings[] }) {
 }
 
 function Findings({ agent }: { agent: AgentSettings }) {
-  const { data: counts } = useOperation(
-    'agents.count',
-    { agent: agent.id },
-    { live: false, enabled: agent.found },
-  );
+  const { data: counts } = useSessionCounts(agent.id, agent.found);
   if (!agent.found) return 'Not found on this computer';
   if (!counts) return 'Counting sessions…';
   // The count comes from a glance at each file, and import may still skip a few.

@@ -12,13 +12,20 @@ const STEPS = {
 };
 
 export function ToolLine({ message: { text, steps = [] }, isOpen, onToggle }: FoldableProps) {
+  // Such as a question that the agent asked in a dialog. It has nothing to unfold, so it is shown whole.
+  if (steps.length === 0)
+    return (
+      <p className={styles.aside} data-text>
+        {text}
+      </p>
+    );
   return (
     <>
-      <button className={styles.fold} aria-expanded={isOpen} disabled={steps.length === 0} onClick={onToggle}>
+      <button className={styles.fold} aria-expanded={isOpen} onClick={onToggle}>
         <ChevronRight className={styles.chevron} />
         <span className={isOpen ? undefined : 'truncate'}>{text}</span>
       </button>
-      {isOpen && steps.length > 0 && (
+      {isOpen && (
         <ol className={styles.steps} data-text>
           {steps.map(({ kind, detail }, index) => {
             const { Icon, verb } = STEPS[kind];

@@ -19,6 +19,12 @@ export interface AgentSettings {
   folders: { path: string; added: boolean; found: boolean }[];
 }
 
+/** The agent's folder that was meant, which may lie inside or above the one that was named. */
+export interface AddedFolder {
+  folder: string;
+  sessions: number;
+}
+
 export interface SessionCounts {
   /** How many saved sessions each window covers. */
   windows: Record<ImportWindow, number>;
@@ -47,9 +53,11 @@ export interface ImportProblem {
 export interface AgentHealth {
   id: AgentId;
   enabled: boolean;
-  /** Sessions on disk at the last look. */
+  /** Sessions on disk at the last look: the sum of those imported, skipped, unreadable and waiting. 0 while off. */
   found: number;
   imported: number;
+  unreadable: number;
+  waiting: number;
   rescued: number;
   skipped: Record<SkipReason, number>;
   /** Records of kinds that this version does not know, and passed over. */
@@ -97,6 +105,7 @@ export const importOperations = {
   'agents.addFolder': command({
     summary: 'Also import from another folder of an agent, such as a second profile.',
     input: AgentFolder,
+    output: returns<AddedFolder>(),
     callers: OWNER,
   }),
   'agents.removeFolder': command({

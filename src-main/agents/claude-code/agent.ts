@@ -8,7 +8,7 @@ import { layout, openStore } from './store.ts';
 
 export const claudeCode: Agent = {
   id: 'claude-code',
-  parserVersion: 1,
+  parserVersion: 2,
   defaultRoot: ({ env, home }) => path.resolve(env.CLAUDE_CONFIG_DIR || path.join(home, '.claude')),
   rootVariable: 'CLAUDE_CONFIG_DIR',
   sessionFolders: layout.folders,

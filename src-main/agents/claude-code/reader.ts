@@ -4,6 +4,7 @@ import type { SessionReader } from '../json-lines/format.ts';
 import { asObject, asString, asTime } from '../reading/json.ts';
 import type { Transcript } from '../reading/transcript.ts';
 import { Branches } from './branches.ts';
+import type { Role } from './branches.ts';
 import { Lineage } from './lineage.ts';
 import type { LineageState } from './lineage.ts';
 import { PromptQueue } from './prompt-queue.ts';
@@ -33,7 +34,9 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
   readonly #neighbours: () => string[];
   readonly #branches: Branches;
   readonly #lineage: Lineage;
-  readonly #queue = new PromptQueue();
+  readonly #queue: PromptQueue;
+  /** The last plan. It is shown once its call has been taken in full. */
+  #plan: { id: string; at: number | undefined; text: string; isShown: boolean } | undefined;
   #titleRank: number;
   mayHaveEnded = false;
 
@@ -41,6 +44,7 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
     this.#neighbours = neighbours;
     this.#lineage = new Lineage(id, transcript.facts, state?.lineage);
     this.#transcript = transcript;
+    this.#queue = new PromptQueue(transcript);
     this.#summaries = summaries;
     this.#branches = new Branches(state?.tip);
     this.#titleRank = state?.titleRank ?? TITLE_RANK.none;
@@ -51,6 +55,7 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
   }
 
   take(record: ClaudeRecord): void {
+    this.#showPlan();
     switch (record.kind) {
       case 'ignored':
         return;
@@ -67,36 +72,40 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
         this.#summaries.set(record.leaf, record.title);
         return;
       case 'queue':
-        return this.#queue.apply(record.operation, record.prompt, record.at);
+        if (record.operation === 'enqueue') return this.#queue.enqueue(record.content, record.at);
+        return this.#queue.apply(record.operation, record.isNamed);
       default:
         return this.#takeChained(record);
     }
   }
 
   settle(): void {
+    this.#showPlan();
     for (const mark of this.#branches.changes(this.#transcript.position)) this.#transcript.mark(mark);
   }
 
   state(): ClaudeState | undefined {
-    return this.#queue.isEmpty
-      ? { tip: this.#branches.tip, titleRank: this.#titleRank, lineage: this.#lineage.state }
-      : undefined;
+    const branches = this.#branches.state;
+    if (!branches || !this.#queue.isEmpty || this.#plan?.isShown === false) return undefined;
+    return { ...branches, titleRank: this.#titleRank, lineage: this.#lineage.state };
   }
 
   #takeChained(written: ChainRecord): void {
     const transcript = this.#transcript;
     if (this.#branches.repeats(written)) return;
-    this.#branches.add(written, written.kind === 'prompt', transcript.position + 1);
+    this.#branches.add(written, roleOf(written), transcript.position + 1);
     const record = this.#asStandIn(written) ?? written;
     transcript.moveTo(asString(record.fields?.cwd));
     this.#lineage.note(written);
     if (this.#summaries.size > 0) this.#title(this.#summaries.get(record.uuid), TITLE_RANK.summary);
 
-    if (record.kind === 'reply' || record.kind === 'turn-end') this.#takeAbsorbed(record.uuid);
+    if (record.kind === 'reply' || record.kind === 'turn-end') this.#queue.showBefore(record.uuid);
     if (record.kind === 'prompt') this.#takePrompt(record);
+    else if (record.kind === 'service') this.#takeService(record.text);
     else if (record.kind === 'reply') this.#takeReply(record);
     else if (record.kind === 'result') this.#takeResult(record);
     else if (record.kind === 'turn-end') transcript.finishTurn();
+    transcript.sawConversation ||= record.fields?.subtype === 'turn_duration';
   }
 
   /** For a record that Afterword copied from another chat. */
@@ -111,23 +120,36 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
   }
 
   #takePrompt({ uuid, at, prompt, midTurn, fields }: ChainRecord & { kind: 'prompt' }): void {
-    if (midTurn) this.#queue.forget(prompt);
+    const transcript = this.#transcript;
+    const text = prompt === 'mistaken' ? '' : prompt.text;
+    if (midTurn) this.#queue.attach(text);
     else {
-      this.#takeAbsorbed(uuid);
+      this.#queue.deliver(text, prompt !== 'mistaken');
+      this.#queue.showBefore(uuid);
       this.#queue.beginTurn();
     }
-    const { facts, prompted } = this.#transcript;
+    if (prompt === 'mistaken') {
+      transcript.needsNoPrompt = true;
+      return transcript.withdraw(uuid);
+    }
+    const { facts, prompted } = transcript;
     if (!prompted) facts.unattended = fields?.entrypoint === 'sdk-cli';
     facts.branch = asString(fields?.gitBranch) || facts.branch;
-    this.#transcript.prompt(uuid, at, prompt.text, prompt.images);
+    transcript.prompt(uuid, at, text, prompt.images);
     this.mayHaveEnded = false;
   }
 
-  /** Such a prompt has no id of its own, so it takes one from the record that follows it. */
-  #takeAbsorbed(nextId: string): void {
-    this.#queue.takeAbsorbed().forEach(({ prompt, at }, index) => {
-      if (prompt) this.#transcript.prompt(`${nextId}:queued-${index}`, at, prompt.text, prompt.images);
-    });
+  #takeService(text: string): void {
+    this.#queue.deliver(text, false);
+    // The agent answers a `!` line or a notice, but no built-in command.
+    this.#transcript.needsNoPrompt ||= /^<(?:bash-|task-)/.test(text);
+  }
+
+  #showPlan(): void {
+    const plan = this.#plan;
+    if (!plan || plan.isShown) return;
+    plan.isShown = true;
+    this.#transcript.aside(() => this.#transcript.remark(plan.id, plan.at, plan.text));
   }
 
   #takeReply({ uuid, at, blocks, model, ending }: ChainRecord & { kind: 'reply' }): void {
@@ -136,16 +158,27 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
       const id = index === 0 ? uuid : `${uuid}:${index}`;
       if ('text' in block) transcript.remark(id, at, block.text);
       else transcript.step(id, at, block.step, block.callId);
+      if ('plan' in block && block.plan)
+        this.#plan = { id: `${id}:plan`, at, text: block.plan, isShown: false };
     });
     transcript.facts.model = model ?? transcript.facts.model;
-    transcript.sawConversation = true;
     this.mayHaveEnded = ending === 'unknown';
     if (ending === 'yes') transcript.finishTurn();
   }
 
-  #takeResult({ uuid, at, failure, answers }: ChainRecord & { kind: 'result' }): void {
-    if (failure) this.#transcript.failStep(failure.callId, failure.refused);
-    answers.forEach((answer, index) => this.#transcript.prompt(`${uuid}:answer-${index}`, at, answer));
+  #takeResult({ uuid, at, failures, said, mistaken, plan }: ChainRecord & { kind: 'result' }): void {
+    const transcript = this.#transcript;
+    for (const { callId, refused } of failures) transcript.failStep(callId, refused);
+    for (const key of mistaken) transcript.withdraw(`${uuid}:${key}`);
+    if (plan && plan.trim() !== this.#plan?.text.trim()) {
+      this.#plan = { id: `${uuid}:plan`, at, text: plan, isShown: false };
+      this.#showPlan();
+    }
+    for (const { key, question, text, images, isAside } of said) {
+      const say = () => transcript.answer(`${uuid}:${key}`, at, question, text, images);
+      if (isAside) transcript.aside(say);
+      else say();
+    }
   }
 
   #title(title: string | undefined, rank: number): void {
@@ -156,4 +189,11 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
     const titleOrigin = rank === TITLE_RANK.chosen ? typedBy : 'agent';
     Object.assign(this.#transcript.facts, { agentTitle: title, titleOrigin });
   }
+}
+
+function roleOf(record: ChainRecord): Role {
+  if (record.kind === 'prompt')
+    return record.midTurn ? 'work' : record.prompt === 'mistaken' ? 'input' : 'prompt';
+  if (record.kind === 'service') return 'input';
+  return record.kind === 'reply' ? 'work' : record.kind === 'progress' ? 'progress' : 'other';
 }

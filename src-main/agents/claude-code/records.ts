@@ -2,25 +2,28 @@ import type { ToolStep } from '#shared/model.ts';
 import type { RecordFormat } from '../json-lines/format.ts';
 import { asList, asObject, asString, asTime } from '../reading/json.ts';
 import type { JsonObject } from '../reading/json.ts';
-import { contentOf, isInterruption, promptIn } from './prompts.ts';
+import { outcomeOf } from './dialogs.ts';
+import type { Outcome } from './dialogs.ts';
+import { contentOf, isAcceptedPlan, isInterruption, promptIn } from './prompts.ts';
 import type { Prompt } from './prompts.ts';
 import { BOOKKEEPING, isNarration, skim } from './skim.ts';
 
-/** A record's place in the tree. The parent is null for a root, and undefined when it is not known. */
+/** A record's place in the tree. The parent is null for a root, and undefined where the context starts afresh. */
 export interface Link {
   uuid: string;
   parent: string | null | undefined;
 }
 
-type Block = { text: string } | { step: ToolStep; callId: string | undefined };
+type Block = { text: string } | { step: ToolStep; callId: string | undefined; plan?: string };
 
 type Meaning =
-  | { kind: 'prompt'; prompt: Prompt; midTurn: boolean }
+  | { kind: 'prompt'; prompt: Prompt | 'mistaken'; midTurn: boolean }
+  /** A built-in command, a `!` line, their output or a notice. */
+  | { kind: 'service'; text: string }
   | { kind: 'reply'; blocks: Block[]; model: string | undefined; ending: 'yes' | 'no' | 'unknown' }
-  /** `answers` are what the person chose or typed in a dialog about the call. */
-  | { kind: 'result'; failure: { callId: string; refused: boolean } | undefined; answers: string[] }
+  | ({ kind: 'result' } & Outcome)
   | { kind: 'turn-end' }
-  | { kind: 'other' };
+  | { kind: 'other' | 'progress' };
 
 /** A record of the conversation's tree. `fields` is missing when the line was only skimmed. */
 export type ChainRecord = Meaning & Link & { at?: number; fields?: JsonObject };
@@ -29,7 +32,13 @@ export type ClaudeRecord =
   | ChainRecord
   | { kind: 'title'; title: string; byUser: boolean }
   | { kind: 'summary'; title: string; leaf: string }
-  | { kind: 'queue'; operation: string; prompt: Prompt | undefined; at: number | undefined }
+  | {
+      kind: 'queue';
+      operation: string;
+      content: ReturnType<typeof promptIn>;
+      isNamed: boolean;
+      at: number | undefined;
+    }
   | { kind: 'unknown'; looksLikeConversation: boolean; link: Link | undefined }
   | { kind: 'ignored' };
 
@@ -53,19 +62,15 @@ function classify(record: JsonObject): ClaudeRecord {
   const link = linkOf(record);
   const meaning = link && meaningOf(record);
   if (!link || !meaning) return classifyBookkeeping(record, link);
-  return { ...meaning, uuid: link.uuid, parent: link.parent, at: asTime(record.timestamp), fields: record };
+  const isPlan = meaning.kind === 'prompt' && meaning.prompt !== 'mistaken' && isAcceptedPlan(meaning.prompt);
+  const parent = isPlan && link.parent === null ? undefined : link.parent;
+  return { ...meaning, uuid: link.uuid, parent, at: asTime(record.timestamp), fields: record };
 }
 
-function linkOf({
-  uuid,
-  parentUuid,
-  logicalParentUuid,
-  subtype,
-  isCompactSummary,
-}: JsonObject): Link | undefined {
+function linkOf({ uuid, parentUuid, subtype, isCompactSummary }: JsonObject): Link | undefined {
   if (typeof uuid !== 'string') return undefined;
   const isRoot = parentUuid === null && subtype !== 'compact_boundary' && !isCompactSummary;
-  return { uuid, parent: asString(parentUuid ?? logicalParentUuid) ?? (isRoot ? null : undefined) };
+  return { uuid, parent: asString(parentUuid) ?? (isRoot ? null : undefined) };
 }
 
 function classifyBookkeeping(record: JsonObject, link: Link | undefined): ClaudeRecord {
@@ -84,9 +89,9 @@ function classifyBookkeeping(record: JsonObject, link: Link | undefined): Claude
     case 'queue-operation':
       return {
         kind: 'queue',
-        operation:
-          record.content !== undefined && record.operation === 'remove' ? 'drop' : String(record.operation),
-        prompt: promptIn({ message: record }),
+        operation: String(record.operation),
+        content: promptIn({ message: record }),
+        isNamed: record.content !== undefined,
         at: asTime(record.timestamp),
       };
     default:
@@ -103,6 +108,8 @@ function meaningOf(record: JsonObject): Meaning | undefined {
       return meaningOfUser(record);
     case 'attachment':
       return meaningOfAttachment(asObject(record.attachment));
+    case 'progress':
+      return { kind: 'progress' };
     case 'system':
       return record.subtype === 'turn_duration' ? { kind: 'turn-end' } : OTHER;
     default:
@@ -111,34 +118,23 @@ function meaningOf(record: JsonObject): Meaning | undefined {
 }
 
 function meaningOfUser(record: JsonObject): Meaning {
-  const result = asList(asObject(record.message).content)
-    .map(asObject)
-    .find(({ type }) => type === 'tool_result');
-  if (result) return meaningOfResult(result, record);
+  const { content } = asObject(record.message);
+  const blocks = asList(content).map(asObject);
+  if (blocks.some(({ type }) => type === 'tool_result'))
+    return { kind: 'result', ...outcomeOf(record, blocks) };
   const prompt = promptIn(record);
   if (prompt) return { kind: 'prompt', prompt, midTurn: false };
-  return isInterruption(record) ? { kind: 'turn-end' } : OTHER;
-}
-
-function meaningOfResult(
-  { tool_use_id: callId, is_error: failed }: JsonObject,
-  { toolUseResult, userFeedback, toolDenialBeforeRun }: JsonObject,
-): Meaning {
-  const { questions, answers } = asObject(toolUseResult);
-  // Any tool's output may have a field named `answers`.
-  const given = [...Object.values(asObject(questions && answers)), userFeedback];
-  const refused = Boolean(toolDenialBeforeRun || userFeedback);
-  return {
-    kind: 'result',
-    failure: failed && typeof callId === 'string' ? { callId, refused } : undefined,
-    answers: given.flatMap((answer) => asString(answer) ?? []),
-  };
+  if (isInterruption(record)) return { kind: 'turn-end' };
+  return record.isMeta || record.isCompactSummary
+    ? OTHER
+    : { kind: 'service', text: contentOf(content).text };
 }
 
 function meaningOfAttachment({ type, commandMode = 'prompt', origin, prompt, isMeta }: JsonObject): Meaning {
   const byHuman = !isMeta && (!origin || asObject(origin).kind === 'human');
   if (type !== 'queued_command' || commandMode !== 'prompt' || !byHuman) return OTHER;
-  return { kind: 'prompt', prompt: contentOf(prompt), midTurn: true };
+  const typed = promptIn({ message: { content: prompt }, origin }) ?? 'mistaken';
+  return { kind: 'prompt', prompt: typed, midTurn: true };
 }
 
 function replyIn({ content, model, stop_reason: stopReason }: JsonObject): Meaning {
@@ -155,13 +151,16 @@ function replyIn({ content, model, stop_reason: stopReason }: JsonObject): Meani
 
 function blockIn(block: JsonObject): Block[] {
   if (block.type === 'text') return [{ text: asString(block.text) ?? '' }];
-  if (block.type === 'tool_use' || block.type === 'server_tool_use')
-    return [
-      { step: stepOf(asString(block.name) ?? 'a tool', asObject(block.input)), callId: asString(block.id) },
-    ];
+  if (block.type === 'tool_use' || block.type === 'server_tool_use') {
+    const [name, input] = [asString(block.name) ?? 'a tool', asObject(block.input)];
+    const plan = PLAN_TOOLS.has(name) ? asString(input.plan) : undefined;
+    return [{ step: stepOf(name, input), callId: asString(block.id), plan }];
+  }
   const thought = block.type === 'thinking' ? asString(block.thinking) : undefined;
   return thought && isNarration(asString(block.signature) ?? '') ? [{ text: thought }] : [];
 }
+
+const PLAN_TOOLS = new Set(['ExitPlanMode', 'exit_plan_mode']);
 
 const STEP_KINDS = new Map<string, ToolStep['kind']>([
   ['Bash', 'command'],

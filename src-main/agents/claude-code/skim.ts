@@ -3,7 +3,8 @@ import type { Line } from '../json-lines/lines.ts';
 /** The kinds of record that say nothing about the conversation, as a pattern. */
 export const BOOKKEEPING =
   'api-request[a-z-]*|file-history-[a-z]+|last-prompt|call-started|declined-call|tools-used|cost-state|mode|' +
-  'permission-mode|agent-name|atis-latch';
+  'permission-mode|agent-(?:name|color|setting)|atis-latch|pr-link|tag|worktree-state|bridge-session|' +
+  'attribution-snapshot|content-replacement|task-summary|speculation-accept';
 
 /** Recent models return their remarks between tool calls as thinking, marked inside the signature. */
 export function isNarration(signature: string): boolean {
@@ -12,17 +13,17 @@ export function isNarration(signature: string): boolean {
 
 const NARRATION_MARK = Buffer.from('\x42\x09narration', 'latin1');
 
-type Skimmed = { kind: 'ignored' } | { kind: 'other'; uuid: string; parent: string | null };
+type Skimmed = { kind: 'ignored' } | { kind: 'other' | 'progress'; uuid: string; parent: string | null };
 const IGNORED: Skimmed = { kind: 'ignored' };
 
 // Quotes inside strings are escaped, so no content can imitate these.
 const HEAD = new RegExp(
-  `^\\{(?:"type":"(?:${BOOKKEEPING})"|"parentUuid":(?:null|"([^"]+)"),"isSidechain":(?:true|false,[^{]*\\{(?:` +
+  `^\\{(?:"type":"(?:${BOOKKEEPING})"|"parentUuid":(?:null|"([^"]+)"),"isSidechain":(?:true|false,[^{]*(?:"type":"(progress)"|\\{(?:` +
     '"role":"user","content":\\[\\{"(tool_use_id":|type":"tool_result")|' +
     '(?<="attachment":\\{)("type":"(?!queued_command"))|' +
-    '[^{]*"content":\\[\\{"type":"(thinking)")))',
+    '[^{]*"content":\\[\\{"type":"(thinking)"))))',
 );
-const HEAD_BYTES = 360;
+const HEAD_BYTES = 512;
 const BEFORE_UUID = {
   result: Buffer.from('}]},"uuid":"'),
   attachment: Buffer.from('},"type":"attachment","uuid":"'),
@@ -30,16 +31,21 @@ const BEFORE_UUID = {
 };
 const UUID_LENGTH = 36;
 const QUOTE = 0x22;
-const LONGEST_ERROR_BYTES = 16_000;
+const ANOTHER_BLOCK = Buffer.from('},{"type":"');
+const LAST_UUID = /"uuid":"([^"]+)"[^{}]*\}$/;
 
-/** Most of a file is tool output, injected context and reasoning. Of those, only the place in the tree is needed. */
+/** Most of a file is tool output, progress, injected context and reasoning. Of those, only the place in the tree is needed. */
 export function skim(line: Line): Skimmed | undefined {
   const head = HEAD.exec(line.peek(0, HEAD_BYTES));
   if (!head || endsLikeTitle(line)) return undefined;
-  const [, parent = null, result, attachment, thinking] = head;
+  const [, parent = null, progress, result, attachment, thinking] = head;
+  if (progress) {
+    const uuid = LAST_UUID.exec(line.peek(line.length - HEAD_BYTES, HEAD_BYTES))?.[1];
+    return uuid ? { kind: 'progress', uuid, parent } : line.overflowed ? IGNORED : undefined;
+  }
   if (!result && !attachment && !thinking) return IGNORED;
   // The result of a failed call or of a dialog puts its type first.
-  if (result?.startsWith('type') && line.length < LONGEST_ERROR_BYTES) return undefined;
+  if (result?.startsWith('type') && !line.overflowed) return undefined;
   const from = thinking ? endOfPlainThinking(line) : 0;
   if (from === -1) return undefined;
 
@@ -48,6 +54,8 @@ export function skim(line: Line): Skimmed | undefined {
   const start = found + before.length;
   if (found === -1 || line.byteAt(start + UUID_LENGTH) !== QUOTE)
     return line.overflowed ? IGNORED : undefined;
+  // A note typed on approving a call follows its result.
+  if (result && !line.overflowed && line.holds(ANOTHER_BLOCK, found)) return undefined;
   return { kind: 'other', uuid: line.peek(start, UUID_LENGTH), parent };
 }
 

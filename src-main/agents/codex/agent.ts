@@ -7,7 +7,7 @@ import { layout, openStore } from './store.ts';
 
 export const codex: Agent = {
   id: 'codex',
-  parserVersion: 1,
+  parserVersion: 2,
   defaultRoot: ({ env, home }) => path.resolve(env.CODEX_HOME || path.join(home, '.codex')),
   rootVariable: 'CODEX_HOME',
   sessionFolders: layout.folders,

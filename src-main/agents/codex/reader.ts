@@ -1,9 +1,12 @@
 import { chatIdOf, STAND_IN } from '../../text/messages/arrival.ts';
+import { typedIn } from '../claude-code/prompts.ts';
 import { readCopyMark } from '../copy-mark.ts';
 import { NeedsWholeSession } from '../json-lines/format.ts';
 import type { SessionReader } from '../json-lines/format.ts';
 import type { Transcript } from '../reading/transcript.ts';
 import type { Inheritance } from '../sessions.ts';
+import { answerTo } from './dialogs.ts';
+import type { Question } from './dialogs.ts';
 import type { CodexRecord, Header } from './records.ts';
 import { StandingTurns } from './standing-turns.ts';
 import { splitCopiedMessage, unwrapPrompt } from './wrappers.ts';
@@ -27,8 +30,6 @@ export interface CodexState {
 /** What can be known of a thread only from other files. */
 export interface ThreadContext {
   id: string;
-  /** Set when the thread begins in a rollout that is gone. */
-  baseIsMissing: boolean;
   /** The chat that `/import` copied into a thread. */
   findOriginal(threadId: string): string | undefined;
 }
@@ -43,6 +44,11 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
   readonly #state: CodexState;
   readonly #turns: StandingTurns;
   readonly #calls = new Set<string>();
+  readonly #questions = new Map<string, Question[]>();
+  /** The turn that Codex has begun and not ended. It outlasts `turn.running`, which a repeated header clears. */
+  #underWay: string | undefined;
+  /** Codex repeats a thread's header when its settings change, so only a file's first is a new beginning. */
+  #isAtFileStart = false;
   readonly #wasLegacy: boolean;
   #objective: string | undefined;
   #sawOwnHeader: boolean;
@@ -68,19 +74,24 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
   }
 
   get mayHaveEnded(): boolean {
-    return !this.#state.turn.running;
+    return this.#underWay === undefined;
   }
 
   opensTurn(record: CodexRecord): boolean {
     if (this.#isFragment(record)) return false;
     if (record.kind === 'turn-start')
       return this.#unlistedAt === undefined || !record.turnId.startsWith(COPIED_TURN);
-    return record.kind === 'header' || (record.kind === 'prompt' && !this.#state.turn.running);
+    if (record.kind === 'header') return this.#underWay === undefined || this.#isAtFileStart;
+    return record.kind === 'prompt' && this.#underWay === undefined;
   }
 
   state(): CodexState | undefined {
     const { turn } = this.#state;
-    return turn.running ? undefined : { ...this.#state, turn: { ...turn } };
+    return this.#underWay === undefined ? { ...this.#state, turn: { ...turn } } : undefined;
+  }
+
+  startNextFile(): void {
+    this.#isAtFileStart = true;
   }
 
   settle(): void {
@@ -97,6 +108,8 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
         return this.#startTurn(record);
       case 'turn-end':
         this.#state.turn.running = false;
+        this.#underWay = undefined;
+        transcript.sawConversation ||= record.hasAnswer || transcript.unknownRecords > 0;
         return this.#unlistedAt === undefined ? transcript.finishTurn() : undefined;
       case 'prompt':
         return this.#takePrompt(record);
@@ -104,6 +117,8 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
         return this.#takeRemark(record);
       case 'tools':
         return this.#takeTools(record);
+      case 'answers':
+        return this.#takeAnswers(record);
       case 'goal':
         return this.#takeGoal(record);
       case 'title':
@@ -112,6 +127,7 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
         return this.#turns.rollBack(record.turns);
       case 'review':
         this.#state.review = record.entered ? 0 : undefined;
+        transcript.needsNoPrompt = true;
         return;
       case 'context':
         transcript.moveTo(record.folder);
@@ -140,6 +156,10 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
     // A legacy fork repeats the headers of its ancestors, oldest last. A paginated one is read oldest first.
     if (transcript.position === 0 && header.id) state.origin = header.id;
     state.turn.running = false;
+    const isRepeat = isOwn && this.#sawOwnHeader && !this.#isAtFileStart;
+    this.#isAtFileStart = false;
+    if (isRepeat) return;
+    this.#underWay = undefined;
     if (isOwn && this.#sawOwnHeader) {
       // A later file of the same thread keeps the earlier ones only up to an ordinal.
       if (header.dialect === 'paginated') this.#turns.revertTo(header.base?.before ?? 0);
@@ -158,7 +178,6 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
     const forkedAt = isOwn && parentId ? at : undefined;
     Object.assign(transcript.facts, { folder, branch, unattended, parentId, forkedAt });
     transcript.moveTo(folder);
-    if (parentId && at && this.#thread.baseIsMissing) transcript.inherits = { chatId: parentId, until: at };
   }
 
   #startTurn({ turnId, startedAt, at, ordinal = 0 }: RecordOf<'turn-start'>): void {
@@ -177,8 +196,10 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
       running: true,
       copiedAt: isCopy ? (startedAt ?? at) : undefined,
     });
+    this.#underWay = turnId;
     this.#turns.begin(ordinal);
     this.#calls.clear();
+    this.#questions.clear();
 
     if (isCopy && !continued && this.#unlistedAt === undefined) this.#linkImport(at ?? 0);
     else this.#unlistedAt = isCopy && !continued ? at : undefined;
@@ -202,7 +223,7 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
     const state = this.#state;
     if (state.review !== undefined) return; // Codex wrote it.
     const { id, key, running, copiedAt } = state.turn;
-    if (!running) {
+    if (this.#underWay === undefined) {
       this.#turns.begin(ordinal);
       this.#calls.clear();
     }
@@ -212,12 +233,13 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
     }
     this.#turns.notePrompt();
     const messageId = `${state.turn.key}:u${state.turn.prompts++}`;
-    const typed = copiedAt
-      ? splitCopiedMessage(text)
-          .filter((part) => typeof part === 'string')
-          .join('\n')
-      : text;
-    this.#transcript.prompt(messageId, this.#timeOf(at), unwrapPrompt(typed), images);
+    const parts = copiedAt ? splitCopiedMessage(text) : [text];
+    const whole = unwrapPrompt(parts.filter((part) => typeof part === 'string').join('\n'));
+    // `/import` copies all that Claude Code filed under the user, whoever wrote it.
+    const typed = id.startsWith(COPIED_TURN) ? typedIn(whole) : whole;
+    if (!typed && whole.trim()) this.#transcript.withdraw(messageId);
+    else this.#transcript.prompt(messageId, this.#timeOf(at), typed, images);
+    this.#transcript.needsNoPrompt ||= typed !== whole;
   }
 
   #takeRemark({ text, at }: RecordOf<'remark'>): void {
@@ -229,15 +251,28 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
     }
   }
 
-  #takeTools({ form, steps, callId, turnId, at }: RecordOf<'tools'>): void {
-    const { turn, dialect } = this.#state;
+  #takeTools({ form, steps, callId, turnId, at, questions }: RecordOf<'tools'>): void {
+    const { dialect } = this.#state;
+    const underWay = this.#underWay;
+    if (callId && questions) this.#questions.set(callId, questions);
     if (form === 'script' && dialect === 'paginated') return;
     // The item of a command that outlived its turn. The call, if there was one, has been counted.
-    if (form === 'item' && (!turn.running || (turnId && turnId !== turn.id && !callId?.startsWith('exec-'))))
+    if (
+      form === 'item' &&
+      (underWay === undefined || (turnId && turnId !== underWay && !callId?.startsWith('exec-')))
+    )
       return;
     if (callId && this.#calls.has(callId)) return;
     if (callId) this.#calls.add(callId);
     for (const step of steps) this.#transcript.step(this.#toolRunId(), this.#timeOf(at), step);
+  }
+
+  #takeAnswers({ callId, answers, at }: RecordOf<'answers'>): void {
+    const transcript = this.#transcript;
+    for (const [index, question] of (this.#questions.get(callId) ?? []).entries()) {
+      const [id, text] = [`${this.#state.turn.key}:${callId}:${index}`, answerTo(question, answers)];
+      if (text.trim()) transcript.aside(() => transcript.answer(id, this.#timeOf(at), question.text, text));
+    }
   }
 
   #takeGoal({ objective, setAt, at }: RecordOf<'goal'>): void {

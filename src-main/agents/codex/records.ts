@@ -1,8 +1,10 @@
 import type { ToolStep } from '#shared/model.ts';
 import type { RecordFormat } from '../json-lines/format.ts';
 import type { Line } from '../json-lines/lines.ts';
-import { asList, asNumber, asObject, asString, asTime, parseObject } from '../reading/json.ts';
+import { asList, asNumber, asObject, asString, asTime, outputText, parseObject } from '../reading/json.ts';
 import type { JsonObject } from '../reading/json.ts';
+import { questionsOf } from './dialogs.ts';
+import type { Question } from './dialogs.ts';
 import { stepsOfCall, stepsOfItem, stepsOfScript } from './tools.ts';
 
 export interface Header {
@@ -20,12 +22,20 @@ export interface Header {
 type Meaning =
   | { kind: 'header'; header: Header }
   | { kind: 'turn-start'; turnId: string; startedAt: number | undefined }
-  | { kind: 'turn-end' }
+  | { kind: 'turn-end'; hasAnswer: boolean }
   | { kind: 'prompt'; text: string; images: number }
   | { kind: 'remark'; text: string }
   | { kind: 'goal'; objective: string; setAt: number }
   /** `call` is the model's request, `item` Codex's account of it, and `script` a program that makes calls. */
-  | { kind: 'tools'; form: 'call' | 'item' | 'script'; steps: ToolStep[]; callId?: string; turnId?: string }
+  | {
+      kind: 'tools';
+      form: 'call' | 'item' | 'script';
+      steps: ToolStep[];
+      callId?: string;
+      turnId?: string;
+      questions?: Question[];
+    }
+  | { kind: 'answers'; callId: string; answers: JsonObject }
   | { kind: 'title'; title: string; threadId: string | undefined }
   | { kind: 'review'; entered: boolean }
   | { kind: 'rollback'; turns: number }
@@ -67,11 +77,17 @@ function skim(line: Line): CodexRecord | undefined {
   const head = HEAD.exec(line.peek(0, HEAD_BYTES));
   if (!head) return undefined;
   const [, isReply, isCommand] = head;
-  if (!isCommand) return isReply ? MODEL_REPLY : IGNORED;
+  if (isReply) return MODEL_REPLY;
+  if (!isCommand)
+    return head[0].endsWith('function_call_output"') && mayHoldAnswers(line) ? undefined : IGNORED;
   // A command's output comes after all that is worth reading.
   const end = line.indexOf(AFTER_COMMAND);
   const record = end === -1 ? undefined : parseObject(`${line.text(end)}}}}`);
   return record && 'source' in asObject(asObject(record.payload).item) ? classify(record) : undefined;
+}
+
+function mayHoldAnswers(line: Line): boolean {
+  return line.peek(0, 2 * HEAD_BYTES).includes(String.raw`{\"answers\":`);
 }
 
 function classify(record: JsonObject): CodexRecord {
@@ -132,7 +148,7 @@ function meaningOfEvent(event: JsonObject): Meaning {
     case 'task_complete':
     case 'turn_complete':
     case 'turn_aborted':
-      return { kind: 'turn-end' };
+      return { kind: 'turn-end', hasAnswer: Boolean(event.last_agent_message) };
     case 'user_message': {
       // Some early versions marked injected context with a kind, and recorded it as an event too.
       if (event.kind === 'user_instructions' || event.kind === 'environment_context') return IGNORED;
@@ -183,9 +199,14 @@ function meaningOfItem(item: JsonObject, turnId?: string): Meaning {
 function meaningOfCall(call: JsonObject): Meaning {
   if (call.type === 'custom_tool_call' && call.name === 'exec')
     return { kind: 'tools', form: 'script', steps: stepsOfScript(asString(call.input) ?? '') };
+  if (call.type === 'function_call_output') {
+    const output = outputText(call.output);
+    const answers = /^\{\s*"answers"/.test(output) && asObject(parseObject(output)?.answers);
+    return answers ? { kind: 'answers', callId: asString(call.call_id) ?? '', answers } : IGNORED;
+  }
   const steps = stepsOfCall(call);
   if (!steps) return skippedOrUnknown(call.type, call);
-  return { kind: 'tools', form: 'call', steps, callId: asString(call.call_id) };
+  return { kind: 'tools', form: 'call', steps, callId: asString(call.call_id), questions: questionsOf(call) };
 }
 
 /** The oldest files have no envelope and no events, so their text comes from what the model saw. */

@@ -49,17 +49,17 @@ export async function headerOf(file: string): Promise<Header | undefined> {
 export async function basesOf(
   header: Header | undefined,
   findRollout: (id: string) => string | undefined,
-): Promise<{ parts: SessionPart<CodexRecord>[]; complete: boolean }> {
+): Promise<SessionPart<CodexRecord>[]> {
   const parts: SessionPart<CodexRecord>[] = [];
   const seen = new Set<string>();
   let limit = Infinity;
   for (let base = header?.base; base;) {
     const found = findRollout(base.rolloutId);
-    if (!found || seen.has(found)) return { parts, complete: false };
+    if (!found || seen.has(found)) break;
     const before = (limit = Math.min(limit, base.before));
     parts.unshift({ path: found, endsAt: ({ ordinal = -1 }) => ordinal >= before });
     seen.add(found);
     base = (await headerOf(found))?.base;
   }
-  return { parts, complete: true };
+  return parts;
 }

@@ -56,7 +56,6 @@ export function openStore(roots: string[]): SessionStore {
     const agentTitle = titleIn(currentIndexes(), id);
     const thread = {
       id,
-      baseIsMissing: !bases.complete,
       findOriginal: (copy: string) => originalOf(copy, roots),
     };
     return {
@@ -64,7 +63,7 @@ export function openStore(roots: string[]): SessionStore {
       facts: agentTitle ? { agentTitle } : {},
       format: codexFormat,
       traces: codexTraces,
-      parts: [...bases.parts, ...own.map((file) => ({ path: file }))],
+      parts: [...bases, ...own.map((file) => ({ path: file }))],
       createReader: (transcript, states) => new CodexReader(thread, transcript, states),
     };
   }

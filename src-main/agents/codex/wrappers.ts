@@ -12,8 +12,16 @@ export function unwrapPrompt(text: string): string {
     : [];
   if (answers.length > 0) return answers.join('\n');
 
-  const heading = /^\s*(?:# |<)/.test(text) ? Array.from(text.matchAll(REQUEST_HEADING)).at(-1) : undefined;
+  const heading = isWrapped(text) ? Array.from(text.matchAll(REQUEST_HEADING)).at(-1) : undefined;
   return heading ? text.slice(heading.index + heading[0].length).trim() : text;
+}
+
+/** A person may write a heading "My request" too, but not the one that names Codex. */
+function isWrapped(text: string): boolean {
+  return (
+    /^\s*(?:# |<|## Referenced )/.test(text) ||
+    (/^\s*#/.test(text) && text.includes('\n## My request for Codex:'))
+  );
 }
 
 // A block with no end runs to the end of the message, so that no tool output is ever kept.

@@ -54,6 +54,7 @@ export interface SessionReader<Item = Timed, State = unknown> {
   /** Whether this record finishes the turn before it. */
   opensTurn(record: Item): boolean;
   take(record: Item): void;
+  startNextFile?(): void;
   /** Called before messages are handed over, for what can be told only in hindsight. */
   settle?(): void;
   /** Small, plain and free of chat text. Undefined where reading could not be picked up again. */

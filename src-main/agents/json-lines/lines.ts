@@ -41,6 +41,10 @@ export class Line {
     return this.#bytes.toString('utf8', this.#start, this.#start + length);
   }
 
+  holds(needle: Buffer, before: number): boolean {
+    return this.#bytes.subarray(this.#start, this.#start + before).includes(needle);
+  }
+
   indexOf(needle: Buffer, from = 0): number {
     const start = this.#start;
     const found = this.#bytes.indexOf(needle, start + from);

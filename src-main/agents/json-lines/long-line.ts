@@ -1,6 +1,6 @@
 import { isAscii } from 'node:buffer';
 import { cutNote } from '../reading/cut-notes.ts';
-import { JSON_LIMITS } from '../reading/json.ts';
+import { asString, JSON_LIMITS, parseJson } from '../reading/json.ts';
 
 const MB = 1024 * 1024;
 
@@ -19,10 +19,13 @@ const TEXT_KEYS = new Set([
   'thinking',
   'objective',
   'input',
+  'plan',
   'arguments',
 ]);
 const LONGEST_KEY = 16;
 const KEPT_OF_TEXT = 4 * MB;
+/** A request comes after the editor's wrapper, however large that is. */
+const KEPT_OF_END = 1 * MB;
 const KEPT_OF_ALL_TEXTS = 16 * MB;
 const KEPT_OF_OTHERS = 8 * 1024;
 
@@ -48,6 +51,9 @@ export class LongLine {
   #stringLimit = 0;
   #omitted = 0;
   #values = 0;
+  /** The last of the bytes that were omitted of a text. */
+  #end: { bytes: Buffer; length: number; isWhole: boolean } | undefined;
+  #isText = false;
   #lastString = '';
   /** What is kept is only the line's beginning. */
   overflowed = false;
@@ -69,7 +75,7 @@ export class LongLine {
     }
     this.overflowed ||= this.#length > RECORD_LIMIT_MB * MB || this.#values > JSON_LIMITS.values;
     if (this.overflowed) return;
-    this.#reserve(this.#cutting ? more.length * 2 + 64 : more.length);
+    this.#reserve(this.#cutting ? more.length * 2 + 64 + (this.#end?.length ?? 0) : more.length);
     if (this.#cutting) this.#addCutting(more);
     else this.#length += more.copy(this.#bytes, this.#length);
   }
@@ -82,7 +88,7 @@ export class LongLine {
   }
 
   #addCutting(more: Buffer): void {
-    if (this.#omitted > 0 && this.#escape === 0 && this.#passOver(more)) return;
+    if (this.#omitted > 0 && !this.#isText && this.#escape === 0 && this.#passOver(more)) return;
     for (let index = 0; index < more.length; index++) {
       const byte = more[index] ?? 0;
       if (byte === 0) this.#addNul();
@@ -101,6 +107,7 @@ export class LongLine {
   #addNul(): void {
     this.#inString = this.#justClosed = false;
     this.#escape = this.#omitted = 0;
+    this.#end = undefined;
     if (this.#bytes[this.#length - 1] !== 0) this.#bytes[this.#length++] = 0;
   }
 
@@ -112,10 +119,10 @@ export class LongLine {
     this.#bytes[this.#length++] = byte;
     if (BEFORE_A_VALUE.has(byte)) this.#values++;
     if (byte !== QUOTE && !torn) return;
-    const isText = TEXT_KEYS.has(this.#lastString) && this.#length < KEPT_OF_ALL_TEXTS;
+    this.#isText = TEXT_KEYS.has(this.#lastString) && this.#length < KEPT_OF_ALL_TEXTS;
     this.#inString = true;
     this.#stringStart = this.#length;
-    this.#stringLimit = this.#length + (isText ? KEPT_OF_TEXT : KEPT_OF_OTHERS);
+    this.#stringLimit = this.#length + (this.#isText ? KEPT_OF_TEXT : KEPT_OF_OTHERS);
   }
 
   #addInString(byte: number): void {
@@ -127,12 +134,39 @@ export class LongLine {
     const beginsCharacter = !escaped && (byte & 0xc0) !== 0x80;
     if (beginsCharacter && this.#length >= this.#stringLimit) this.#omitted += byte >= 0xf0 ? 2 : 1;
     if (this.#omitted === 0) this.#bytes[this.#length++] = byte;
+    else if (this.#isText) this.#addToEnd(byte);
+  }
+
+  #addToEnd(byte: number): void {
+    const end = (this.#end ??= { bytes: Buffer.allocUnsafeSlow(2 * KEPT_OF_END), length: 0, isWhole: true });
+    if (end.length === end.bytes.length) {
+      end.bytes.copyWithin(0, KEPT_OF_END);
+      Object.assign(end, { length: KEPT_OF_END, isWhole: false });
+    }
+    end.bytes[end.length++] = byte;
+  }
+
+  /** From the start of a line, which is sure not to be inside an escape or a character. */
+  #takeEnd(): string {
+    const { bytes, length, isWhole } = this.#end ?? {};
+    this.#end = undefined;
+    const kept = bytes?.toString('utf8', 0, length) ?? '';
+    const start = isWhole ? 0 : kept.search(/(?<=[^\\])\\n/);
+    const text = start === -1 ? undefined : asString(parseJson(`"${kept.slice(start)}"`));
+    this.#omitted -= text?.length ?? 0;
+    return text ? kept.slice(start) : '';
   }
 
   #closeString(): void {
     const isShort = this.#length - this.#stringStart <= LONGEST_KEY;
     this.#lastString = isShort ? this.#bytes.toString('latin1', this.#stringStart, this.#length) : '';
-    if (this.#omitted > 0) this.#length += this.#bytes.write(cutNote(this.#omitted), this.#length);
+    if (this.#omitted > 0) {
+      const end = this.#takeEnd();
+      this.#length += this.#bytes.write(
+        (this.#omitted > 0 ? cutNote(this.#omitted) : '') + end,
+        this.#length,
+      );
+    }
     this.#bytes[this.#length++] = QUOTE;
     this.#inString = false;
     this.#justClosed = true;

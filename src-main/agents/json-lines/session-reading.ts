@@ -83,6 +83,7 @@ export class SessionReading {
       this.#splitter.finish();
       this.#splitter = this.#splitFrom(0);
       this.#lines = 0;
+      this.#reader.startNextFile?.();
       this.#partEnded = false;
     }
   }
@@ -151,7 +152,7 @@ export class SessionReading {
       const cause = `Skipped ${LOSS_WORDS[kind](lines)}, ${where}. The rest was read.`;
       return lines > 0 ? [{ path: this.#parts[part]?.path ?? this.file, kind, cause }] : [];
     });
-    if (this.transcript.sawConversation && !this.transcript.prompted) {
+    if (this.transcript.mayBeNewFormat) {
       const cause = 'It seems to hold a conversation, but no prompt was found. The format may be new.';
       problems.push({ path: this.file, kind: 'new-format', cause });
     }

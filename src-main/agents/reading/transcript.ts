@@ -1,7 +1,7 @@
 import type { ToolStep } from '#shared/model.ts';
 import { nextPosition, STAND_IN, timeOfPosition } from '../../text/messages/arrival.ts';
 import type { RawMessage } from '../../text/messages/arrival.ts';
-import type { Ending, Inheritance, Portion, SessionFacts, UndoneMark, Visit } from '../sessions.ts';
+import type { Ending, Inheritance, Portion, Sequel, SessionFacts, UndoneMark, Visit } from '../sessions.ts';
 import { withoutCutNotes } from './cut-notes.ts';
 import { ToolRun } from './tool-run.ts';
 
@@ -14,6 +14,11 @@ export interface TranscriptState {
   /** Where the session has moved to. */
   here?: string;
   forkedAt?: number;
+}
+
+interface ToolLine {
+  run: ToolRun;
+  message: RawMessage;
 }
 
 const AT_THE_START: TranscriptState = { position: 0, prompted: false, unknownRecords: 0 };
@@ -38,12 +43,15 @@ export class Transcript {
   unknownRecords: number;
   /** Whether any record looked like conversation, understood or not. */
   sawConversation = false;
+  /** Whether something that is known to be no prompt has set the agent to work. */
+  needsNoPrompt = false;
 
   #position: number;
   #prompted: boolean;
   #here: string | undefined;
   #activeAt = 0;
   #handedOver: number;
+  #hasHandedOver: boolean;
   #finished: RawMessage[] = [];
   #open: RawMessage[] = [];
   #characters = { finished: 0, open: 0 };
@@ -51,12 +59,16 @@ export class Transcript {
   #turn: { from: number; folders: Set<string> } | undefined;
   #marks: UndoneMark[] = [];
   #visits: Visit[] = [];
-  #tools: { run: ToolRun; message: RawMessage } | undefined;
+  #withdrawn: string[] = [];
+  #tools: ToolLine | undefined;
+  /** The lines so far of a run that asides have cut in parts. */
+  #cutRun: { first: Omit<Sequel, 'id'>; last: ToolLine; parts: number } | undefined;
+  #sequels: Sequel[] = [];
 
   constructor({ position, prompted, unknownRecords, folder, here, forkedAt } = AT_THE_START) {
     this.unknownRecords = unknownRecords;
     this.#position = this.#handedOver = position;
-    this.#prompted = prompted;
+    this.#prompted = this.#hasHandedOver = prompted;
     this.#here = here;
     Object.assign(this.facts, { folder, forkedAt });
   }
@@ -74,8 +86,13 @@ export class Transcript {
     return this.#turn !== undefined;
   }
 
+  /** Whether there seems to have been a conversation that makes no chat. */
+  get mayBeNewFormat(): boolean {
+    return this.sawConversation && !this.#prompted && !this.needsNoPrompt;
+  }
+
   get hasHandedOver(): boolean {
-    return this.#handedOver > 0;
+    return this.#hasHandedOver;
   }
 
   /** Whether it is time to ask for a portion. */
@@ -103,12 +120,21 @@ export class Transcript {
     this.#turn?.folders.add(folder);
   }
 
-  prompt(id: string, at: number | undefined, text: string, images = 0): void {
+  prompt(id: string, at: number | undefined, text: string, images = 0): RawMessage | undefined {
     const note = images > 0 ? `[${images} ${images === 1 ? 'image' : 'images'} attached]` : '';
     const words = text.trim() ? text : '';
-    if (!words && !note) return;
+    if (!words && !note) return undefined;
     this.#prompted = true;
-    this.#say('user', id, at, words && note ? `${words.trimEnd()}\n\n${note}` : words || note);
+    return this.#say('user', id, at, words && note ? `${words.trimEnd()}\n\n${note}` : words || note);
+  }
+
+  /** The person's words in a dialog. Its question gets a line of its own, being neither their words nor a reply. */
+  answer(id: string, at: number | undefined, question: string | undefined, text: string, images = 0): void {
+    if (question?.trim()) {
+      const asked = this.#say('tools', `${id}:question`, at, `Asked: ${question.trim()}`);
+      this.#sequels.push({ id: asked.id, of: id, steps: 0 });
+    }
+    this.prompt(id, at, text, images);
   }
 
   remark(id: string, at: number | undefined, text: string): void {
@@ -117,10 +143,8 @@ export class Transcript {
 
   /** The id and time count only for the step that begins a run. */
   step(id: string, at: number | undefined, step: ToolStep, callId?: string): void {
-    const isSequel = this.#tools?.run.isFull;
-    if (isSequel) this.#endToolRun();
-    const runId = isSequel ? `${id}:after-${this.#position}` : id;
-    this.#tools ??= { run: new ToolRun(), message: this.#add('tools', runId, at, '') };
+    if (this.#tools?.run.isFull) this.aside(() => this.#endToolRun());
+    this.#tools ??= { run: new ToolRun(), message: this.#add('tools', this.#sequelId() ?? id, at, '') };
     const isPath = step.kind === 'edit' || step.kind === 'read';
     const { text: detail } = withoutCutNotes(isPath ? this.#shortPath(step.detail) : step.detail);
     this.#tools.run.add({ ...step, detail }, callId);
@@ -129,6 +153,38 @@ export class Transcript {
 
   failStep(callId: string, refused: boolean): void {
     this.#tools?.run.fail(callId, refused);
+    // A dialog about one call can come before the result of another.
+    const earlier = this.#cutRun?.last;
+    earlier?.run.fail(callId, refused);
+    if (earlier) earlier.message.text = earlier.run.line;
+  }
+
+  /** For messages that an earlier reader passed over. Tool work around them was one line then, and may be stored so. */
+  aside(say: () => void): void {
+    const [tools, cut] = [this.#tools, this.#cutRun];
+    say();
+    if (this.#tools) return;
+    const first = cut?.first ?? (tools && { of: tools.message.id, steps: tools.run.steps.length });
+    const last = tools ?? cut?.last;
+    this.#cutRun = first && last && { first, last, parts: (cut?.parts ?? 0) + Number(Boolean(tools)) };
+  }
+
+  /** For what an earlier reader took for a message. Tool work is still cut here, so that its lines keep their ids. */
+  withdraw(id: string): void {
+    this.#endToolRun();
+    this.#withdrawn.push(id);
+    this.#finished = this.#finished.filter((message) => message.id !== id);
+    this.#open = this.#open.filter((message) => message.id !== id);
+  }
+
+  /** For a message whose proper id shows only later. */
+  rename(message: RawMessage, id: string): RawMessage {
+    const { id: former } = message;
+    const isHeld = this.#open.includes(message) || this.#finished.includes(message);
+    const renamed = Object.assign(isHeld ? message : { ...message }, { id });
+    if (!isHeld) this.#finished.unshift(renamed);
+    this.withdraw(former);
+    return renamed;
   }
 
   finishTurn(): void {
@@ -180,7 +236,12 @@ export class Transcript {
       this.#characters.open = 0;
     }
     const from = this.#handedOver + 1;
-    this.#handedOver = messages.at(-1)?.position ?? this.#handedOver;
+    this.#hasHandedOver ||= messages.length + this.#withdrawn.length > 0;
+    this.#handedOver = Math.max(this.#handedOver, messages.at(-1)?.position ?? 0);
+    const ids = new Set(this.#sequels.length > 0 ? messages.map(({ id }) => id) : []);
+    const sequels = this.#sequels.filter(({ id }) => ids.has(id));
+    const held = new Set(this.#open.map(({ id }) => id));
+    this.#sequels = this.#sequels.filter(({ id }) => held.has(id));
     this.#finished = [];
     this.#characters.finished = 0;
     const { inherits } = this;
@@ -190,6 +251,8 @@ export class Transcript {
       messages,
       marks: this.#marks.splice(0),
       covers: this.erasesUndone ? { from, to: this.#handedOver } : undefined,
+      withdrawn: this.#withdrawn.splice(0),
+      sequels,
       visits: this.#visits.splice(0),
       inherits,
       activeAt: this.#activeAt,
@@ -205,11 +268,20 @@ export class Transcript {
     for (const folder of folders) this.#visits.push({ folder, from, to: this.#position });
   }
 
-  #say(role: 'user' | 'assistant', id: string, at: number | undefined, said: string): void {
+  #sequelId(): string | undefined {
+    if (!this.#cutRun) return undefined;
+    const { first, parts } = this.#cutRun;
+    const id = `${first.of}+${parts}`;
+    this.#sequels.push({ id, ...first });
+    return id;
+  }
+
+  #say(role: RawMessage['role'], id: string, at: number | undefined, said: string): RawMessage {
     this.#endToolRun();
     const { text, omitted } = withoutCutNotes(said);
     const message = this.#add(role, id, at, text);
     if (omitted > 0) message.omitted = omitted;
+    return message;
   }
 
   #add(role: RawMessage['role'], id: string, time: number | undefined, text: string): RawMessage {
@@ -218,6 +290,7 @@ export class Transcript {
     const message = { id, position: this.#position, role, at, text, undone: false };
     if (this.#prompted || !this.#isTurnHuge) this.#open.push(message);
     this.#turn ??= { from: this.#position, folders: new Set(this.#here ? [this.#here] : []) };
+    this.sawConversation ||= role === 'assistant';
     this.#activeAt = Math.max(this.#activeAt, at);
     this.#characters.open += text.length + CHARACTERS_AROUND;
     return message;
@@ -232,7 +305,7 @@ export class Transcript {
 
   #endToolRun(): void {
     this.#foldToolRun();
-    this.#tools = undefined;
+    this.#tools = this.#cutRun = undefined;
   }
 
   #shortPath(file: string): string {

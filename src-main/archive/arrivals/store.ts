@@ -7,6 +7,7 @@ import type { Batch } from '../chats/batch.ts';
 import { createChat, updateFacts } from '../chats/facts.ts';
 import { addMessage, placeMessage, reviseMessage, storedMessage, storedMessages } from '../chats/messages.ts';
 import type { StoredMessage } from '../chats/messages.ts';
+import { withoutMisread } from '../chats/misread.ts';
 import { storedChat } from '../chats/rows.ts';
 import { noteChatSecrets, withoutSecretsAround, withoutSecretsOfChat } from '../chats/secrets.ts';
 import { dropStandIns } from '../chats/stand-ins.ts';
@@ -25,7 +26,7 @@ export function storeArrivals(db: WriteDb, arrivals: readonly Arrival[]): string
   const cleaner = currentCleaner(db);
   const owed = inBatch(db, (batch) =>
     arrivals.flatMap((arrival) => {
-      const admitted = admit(db, arrival);
+      const admitted = admit(db, { ...arrival, messages: withoutMisread(db, arrival.messages) });
       if (admitted) storeArrival(batch, cleaner, admitted);
       return admitted?.isOwedMore ? arrival.chat.id : [];
     }),

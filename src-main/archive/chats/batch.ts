@@ -1,6 +1,6 @@
-import { LIMITS } from '#shared/model.ts';
-import { clip, firstLine } from '#shared/text.ts';
-import type { WriteDb } from '../../platform/database/database.ts';
+import { DAY_MS } from '#shared/days.ts';
+import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
+import { TITLE_PROMPTS, titleFromPrompts } from '../../text/messages/prompt-title.ts';
 import { nextRevision, noteRemoval } from '../schema/revisions.ts';
 import { currentRevision } from '../schema/revisions.ts';
 import { messagesEverAdded } from './added.ts';
@@ -36,16 +36,14 @@ export function inBatch<Result>(db: WriteDb, work: (batch: Batch) => Result): Re
 /** Works out again all that a chat's row derives from its messages. */
 function refreshChat(db: WriteDb, key: number, revision: number, isRetracted: boolean): void {
   const held = 'FROM entries JOIN messages ON messages.key = message WHERE chat = :key';
-  const prompt = (undone: number) =>
-    db.value<string>(`SELECT text ${held} AND role = 'user' AND undone = :undone ORDER BY position LIMIT 1`, {
-      key,
-      undone,
-    });
+  // A clock that was wrong must not keep a chat the newest until the day that it showed.
+  const timeAt = (end: 'ASC' | 'DESC') =>
+    `(SELECT iif(at > :now + ${DAY_MS}, :now, at) ${held} ORDER BY position ${end} LIMIT 1)`;
   const messages = db.value<number>(
     `UPDATE chats SET
       prompt_title = :title,
-      started_at = coalesce((SELECT at ${held} ORDER BY position LIMIT 1), started_at),
-      updated_at = coalesce((SELECT at ${held} ORDER BY position DESC LIMIT 1), updated_at),
+      started_at = coalesce(${timeAt('ASC')}, started_at),
+      updated_at = coalesce(${timeAt('DESC')}, updated_at),
       message_count = (SELECT count(*) FROM entries WHERE chat = :key),
       retracted = max(retracted, :retracted),
       revision = :revision
@@ -54,11 +52,35 @@ function refreshChat(db: WriteDb, key: number, revision: number, isRetracted: bo
       key,
       revision,
       retracted: isRetracted ? revision : 0,
-      title: clip(firstLine(prompt(0) ?? prompt(1) ?? ''), LIMITS.titleCharacters) || null,
+      now: Date.now(),
+      title: titleFromPrompts(firstPrompts(db, key, 0)) ?? titleFromPrompts(firstPrompts(db, key, 1)),
     },
   );
   // An empty chat goes. It gets no tombstone: should its session go on, the new turns are welcome.
   if (messages !== 0) return;
   db.run('DELETE FROM chats WHERE key = ?', key);
   noteRemoval(db);
+}
+
+/** One at a time, as the first nearly always does for a title. */
+function* firstPrompts(db: ReadDb, chat: number, undone: 0 | 1): Generator<string> {
+  for (let passed = 0; passed < TITLE_PROMPTS; passed++) {
+    const text = db.value<string>(
+      `SELECT text FROM entries JOIN messages ON messages.key = message
+      WHERE chat = ? AND role = 'user' AND undone = ? ORDER BY position LIMIT 1 OFFSET ?`,
+      chat,
+      undone,
+      passed,
+    );
+    if (text === undefined) return;
+    yield text;
+  }
+}
+
+/** Those stored while this computer's clock was ahead. If most are in the future, it is behind now, and none count. */
+export function chatsFromTheFuture(db: ReadDb): number[] {
+  const ahead = db.column<number>('SELECT key FROM chats WHERE updated_at > ?', Date.now() + DAY_MS);
+  return ahead.length > 0 && 2 * ahead.length <= (db.value<number>('SELECT count(*) FROM chats') ?? 0)
+    ? ahead
+    : [];
 }

@@ -7,6 +7,7 @@ import type { Batch } from '../chats/batch.ts';
 import { admitNewChat } from '../chats/facts.ts';
 import { addMessage, placeMessage, reviseMessage, spotOf, storedMessage } from '../chats/messages.ts';
 import type { Content, Spot } from '../chats/messages.ts';
+import { withoutMisread } from '../chats/misread.ts';
 import { chatKey, storedChat } from '../chats/rows.ts';
 import type { StoredChat } from '../chats/rows.ts';
 import { dropStandIns, isOutgrown } from '../chats/stand-ins.ts';
@@ -37,7 +38,7 @@ export function mergeChat(batch: Batch, cleaners: Cleaners, record: ChatRecord):
   return kept.length < record.messages.length || hasOldLabels || outdated.length > 0 || wasCut;
 }
 
-/** The messages that are neither erased, nor stand-ins for what has since been found. */
+/** The messages that are neither erased or misread, nor stand-ins for what has since been found. */
 function admissible(
   { db }: Batch,
   { id, fields, messages }: ChatRecord,
@@ -46,7 +47,9 @@ function admissible(
   const erased = erasedAmong(db, { id, parentId: fields.parent_id ?? undefined }, messages);
   if (erased.size > 0) markThinned(db, id);
   const hasOriginals = (fields.prompts_only === 1 && known?.promptsOnly === 0) || isOutgrown(db, id);
-  return messages.filter(({ id }) => !erased.has(id) && !(hasOriginals && id.startsWith(STAND_IN)));
+  return withoutMisread(db, messages).filter(
+    ({ id }) => !erased.has(id) && !(hasOriginals && id.startsWith(STAND_IN)),
+  );
 }
 
 function mergeRow({ db }: Batch, cleaner: Cleaner, record: ChatRecord): boolean {

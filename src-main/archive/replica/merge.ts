@@ -1,5 +1,6 @@
 import type { WriteDb } from '../../platform/database/database.ts';
 import { inBatch } from '../chats/batch.ts';
+import { dropMisread } from '../chats/misread.ts';
 import { shedStandIns } from '../chats/stand-ins.ts';
 import { withCleanLabels } from '../erasure/clean-again.ts';
 import { applyChatDeletions, applyTombstones, recordSources } from '../erasure/erase.ts';
@@ -48,6 +49,10 @@ export function mergeRecords(db: WriteDb, records: readonly ReplicaRecord[]): Me
   );
   keepPrivacy(records);
   for (const { id } of ofType('outgrown_chats')) shedStandIns(db, id);
+  dropMisread(
+    db,
+    ofType('misread_messages').map(({ id }) => id),
+  );
 
   // An answer goes if it drew on something that was erased here.
   const answers = ofType('chat').flatMap(({ messages }) => messages.filter(({ sources }) => sources));

@@ -48,6 +48,7 @@ const Rule = z.object({
 /** Tables that need nothing but `id`, `stamps`, `revision` and these columns. An entry here makes one travel. */
 export const ROW_TABLES = {
   outgrown_chats: {},
+  misread_messages: {},
   projects: { name: Text, private: Flag, removed: Flag },
   recall_marks: { withheld: Flag },
   devices: {

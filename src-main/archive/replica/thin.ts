@@ -4,6 +4,7 @@ import type { Cleaner } from '../../text/cleaning/clean.ts';
 import { STAND_IN } from '../../text/messages/arrival.ts';
 import { isSameWording } from '../../text/messages/content.ts';
 import { storedMessage } from '../chats/messages.ts';
+import { withoutMisread } from '../chats/misread.ts';
 import { storedChat } from '../chats/rows.ts';
 import { isOutgrown } from '../chats/stand-ins.ts';
 import { hasErasedSource } from '../erasure/answer-sources.ts';
@@ -42,7 +43,7 @@ function thinChat(db: ReadDb, cleaner: Cleaner, record: ChatRecord): ChatRecord 
   const hasGivenWay =
     isOutgrown(db, id) || (record.fields.prompts_only === 1 && !storedChat(db, id)?.promptsOnly);
   const dropsStandIns = hasGivenWay && isThinned(db, id);
-  const messages = record.messages
+  const messages = withoutMisread(db, record.messages)
     .filter((message) => !(dropsStandIns && message.id.startsWith(STAND_IN)))
     .flatMap((message) => thinMessage(db, cleaner, message) ?? []);
   if (messages.length === 0) return undefined;

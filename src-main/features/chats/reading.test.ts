@@ -94,8 +94,9 @@ test('the figures count the same days as the calendar draws', () => {
   addMessages(db, 'wrong clock', saying(noon + 2 * DAY_MS));
 
   expect(firstDay.getDay()).toBe(1);
-  expect(yearTotals(db, {})).toEqual({ chats: 1, messages: 2 });
-  expect(activityByDay(db, {})).toEqual({ [dayOf(firstDay)]: 1, [dayOf(new Date(noon))]: 1 });
+  // The chat from a wrong clock is listed under the day that it arrived.
+  expect(yearTotals(db, {})).toEqual({ chats: 2, messages: 2 });
+  expect(activityByDay(db, {})).toEqual({ [dayOf(firstDay)]: 1, [dayOf(new Date(noon))]: 2 });
 });
 
 test('a message that two chats share is counted once', () => {

@@ -26,7 +26,8 @@ describe.each(AGENT_IDS)('the recordings of %s', (id) => {
       const scripted = expected.find(({ file }) => file.includes(sessionId));
       if (!scripted?.replies || scripted.noChat || scripted.pending || scripted.imported) continue;
       const said = (role) => parts.filter((part) => part.role === role).map(({ text }) => text);
-      expect(said('assistant')).toEqual(scripted.replies);
+      const isAside = (text) => scripted.plans?.includes(text.trim()) || text.startsWith('Asked: ');
+      expect(said('assistant').filter((text) => !isAside(text))).toEqual(scripted.replies);
       expect(said('user')).toHaveLength(scripted.prompts.length + (scripted.answers?.length ?? 0));
       compared++;
     }

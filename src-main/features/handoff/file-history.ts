@@ -25,6 +25,7 @@ export async function fileHistory(
     for (const mark of portion.marks)
       for (const message of messages.values())
         if (isWithin(mark, message.position)) message.undone = mark.undone;
+    for (const id of portion.withdrawn) messages.delete(id);
     const admitted = withoutVisitsTo(
       (folder, at) => folder !== portion.facts.folder && isExcluded(folder, at),
       portion,
@@ -39,7 +40,8 @@ export async function fileHistory(
   }
   // A summary may tell of them.
   if (leavesTurnsOut) traces.summaries.length = 0;
-  return { ...assemble([...messages.values()], traces), ids: new Set(messages.keys()) };
+  const inOrder = [...messages.values()].sort((a, b) => a.position - b.position);
+  return { ...assemble(inOrder, traces), ids: new Set(messages.keys()) };
 }
 
 function assemble(messages: RawMessage[], traces: Traces): History {

@@ -31,6 +31,8 @@ export interface Said {
 /** For a message of which only what the chat shows is known. */
 export function partsOf({ id, position, role, at, text, steps = [] }: Said): Part[] {
   if (role !== 'tools') return [{ id, position, role, at, text }];
+  // A line with no steps is a question, which the answer after it needs.
+  if (steps.length === 0) return [{ id, position, role: 'assistant', at, text }];
   return steps.map((step) => ({
     id,
     position,

@@ -2,6 +2,7 @@ import { agents } from '../../agents/registry.ts';
 import { withoutVisitsTo } from '../../agents/sessions.ts';
 import { storeArrivals } from '../../archive/arrivals/store.ts';
 import { markUndone } from '../../archive/chats/messages.ts';
+import { dropMisread } from '../../archive/chats/misread.ts';
 import { isExcluded, projectForFolder, rememberWorktree } from '../../archive/projects/placement.ts';
 import { readForgetRules } from '../../archive/tombstones/forget-rules.ts';
 import { isErased } from '../../archive/tombstones/tombstones.ts';
@@ -9,6 +10,7 @@ import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
 import { forgetter } from '../../text/cleaning/fingerprints.ts';
 import type { Arrival } from '../../text/messages/arrival.ts';
 import { inherit } from './inheritance.ts';
+import { worthAdding } from './mending.ts';
 import type { Piece } from './protocol.ts';
 import type { Scopes } from './settings.ts';
 import { exclusionsDigest, readAgainAfter, saveSource, sourceOf } from './sources.ts';
@@ -67,8 +69,9 @@ function takePiece(db: WriteDb, piece: Piece, { before, projectId, arrivals, sto
   };
   if (isOut(chat.folder, startedAt))
     return { ...afterReading(piece, 'excluded', before), exclusions: exclusionsDigest(db) };
-  const messages = withoutVisitsTo((folder, at) => folder !== chat.folder && isOut(folder, at), piece);
-  const isWhole = messages.length === piece.messages.length;
+  const found = { messages: worthAdding(db, piece, before), visits: piece.visits };
+  const messages = withoutVisitsTo((folder, at) => folder !== chat.folder && isOut(folder, at), found);
+  const isWhole = messages.length === found.messages.length;
 
   // These work on what is stored, so the pieces before this one must be.
   if (marks.length > 0 || covers || inherits) store();
@@ -90,6 +93,11 @@ function takePiece(db: WriteDb, piece: Piece, { before, projectId, arrivals, sto
     : { arrival: own, awaits: earlier?.awaits ?? null };
   if (covers) markUndone(db, chat.id, { ...covers, undone: true }, [...piece.messages, ...arrival.messages]);
   arrivals.push(arrival);
+  // Afterwards, so that a chat is never empty meanwhile, and so loses nothing that the user has set.
+  if (piece.withdrawn.length > 0) {
+    store();
+    dropMisread(db, piece.withdrawn);
+  }
   const exclusions = isWhole ? (earlier?.exclusions ?? null) : exclusionsDigest(db);
   return { ...afterReading(piece, outcomeOf(db, piece, arrival, before), before), awaits, exclusions };
 }

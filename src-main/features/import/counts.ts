@@ -6,27 +6,54 @@ import type { ReadDb } from '../../platform/database/database.ts';
 import { ParserHandle } from './parser-handle.ts';
 import { rescuable } from './rescue.ts';
 import { choicesFor, foldersOf, windowStarts } from './settings.ts';
+import { sourceStates } from './sources.ts';
 
-/** On a thread of its own, so that no live turn waits for it. */
-export async function countSessions(db: ReadDb, agent: AgentId): Promise<SessionCounts> {
-  const place = { agent, roots: foldersOf(db, agent) };
-  const starts = windowStarts(choicesFor(db, agent));
-  const byWindow = (times: (number | null)[]) =>
-    Object.fromEntries(
-      IMPORT_WINDOWS.map((window) => [
-        window,
-        times.filter((at) => at !== null && at >= starts[window]).length,
-      ]),
-    ) as Record<ImportWindow, number>;
-  const parser = new ParserHandle({ background: false });
-  try {
-    const { changed: sessions } = await parser.call('list', place);
-    const swept = rescuable(db, agent, await parser.call('swept', place));
-    return {
-      windows: byWindow(await parser.call('glance', { ...place, sessions })),
-      rescuable: byWindow(swept.map(({ activeAt }) => activeAt)),
-    };
-  } finally {
-    await parser.stop();
+/** When each session was last active, by id and version. Null for one that would not make a chat. */
+type Glances = Map<string, number | null>;
+
+/** Counts an agent's sessions as they are now. Screens ask often, so it looks only into those that have changed. */
+export function sessionCounter(db: ReadDb, agent: AgentId): () => Promise<SessionCounts> {
+  let glances: Glances = new Map();
+
+  async function lookAgain(parser: ParserHandle, roots: string[]): Promise<void> {
+    const { changed: listed } = await parser.call('list', { agent, roots });
+    const sources = sourceStates(db, agent);
+    const fresh: Glances = new Map();
+    const keyOf = ({ id, version }: { id: string; version: string }) => `${id} ${version}`;
+    const sessions = listed.filter((session) => {
+      const source = sources.get(session.id);
+      const isRead = source?.version === session.version && source.outcome === 'imported';
+      const known = isRead ? source.activeAt : glances.get(keyOf(session));
+      if (known !== undefined) fresh.set(keyOf(session), known);
+      return known === undefined;
+    });
+    const times = await parser.call('glance', { agent, roots, sessions });
+    sessions.forEach((session, index) => fresh.set(keyOf(session), times[index] ?? null));
+    glances = fresh;
   }
+
+  // On a thread of its own, so that no live turn waits for it.
+  return async () => {
+    const roots = foldersOf(db, agent);
+    const parser = new ParserHandle({ background: false });
+    try {
+      const swept = rescuable(db, agent, await parser.call('swept', { agent, roots }));
+      await lookAgain(parser, roots);
+      const starts = windowStarts(choicesFor(db, agent));
+      return {
+        windows: byWindow([...glances.values()], starts),
+        rescuable: byWindow(
+          swept.map(({ activeAt }) => activeAt),
+          starts,
+        ),
+      };
+    } finally {
+      await parser.stop();
+    }
+  };
+}
+
+function byWindow(times: (number | null)[], starts: Record<ImportWindow, number>) {
+  const from = (start: number) => times.filter((at) => at !== null && at >= start).length;
+  return Object.fromEntries(IMPORT_WINDOWS.map((window) => [window, from(starts[window])])) as typeof starts;
 }

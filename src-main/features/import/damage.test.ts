@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Bench, HOUR, recorded, recording } from './testing/bench.ts';
+import { ClaudeScript } from './testing/claude-script.ts';
 
 const MB = 1024 * 1024;
 
@@ -63,6 +64,21 @@ describe('damage', () => {
     });
   });
 
+  test('so is a finished turn whose prompt was not understood, but not one that a teammate began', async () => {
+    using bench = new Bench();
+    bench
+      .codexThread()
+      .event('task_started')
+      .event('agent_message', { message: 'Hello' })
+      .event('task_complete');
+    bench.codexThread().event('task_started').event('novel', { words: 'Hello' }).event('task_complete');
+    const session = bench.claudeSession();
+    new ClaudeScript(session).turn('<teammate-message teammate_id="lead">Test it', 'Tested');
+    await bench.import();
+    expect(bench.health('codex').problems).toMatchObject([{ kind: 'new-format' }, { kind: 'new-format' }]);
+    expect(bench.health('claude-code')).toMatchObject({ skipped: { empty: 1 }, problems: [] });
+  });
+
   test('a broken archive and a link loop stop nothing else, and the archive is not tried again at once', async () => {
     const compressed = recording('compressed');
     using bench = new Bench().add(compressed, () => 'not zstd').add(recording('steer'));
@@ -72,6 +88,8 @@ describe('damage', () => {
     expect(bench.health('codex')).toMatchObject({
       found: 2,
       imported: 1,
+      unreadable: 1,
+      waiting: 0,
       problems: [
         { cause: expect.stringContaining('link') },
         { kind: 'unreadable', path: expect.stringMatching(/zst$/) },

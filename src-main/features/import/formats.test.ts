@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { Bench } from './testing/bench.ts';
 
@@ -39,7 +40,9 @@ describe('Claude Code', () => {
     ).toEqual([
       'Go',
       'Used AskUserQuestion',
+      'Asked: Store',
       'SQLite',
+      'Asked: When',
       'Now',
       '1 call not carried out',
       'Keep it',
@@ -77,6 +80,81 @@ describe('Codex', () => {
     thread.event('entered_review_mode').turn('Generated', 'Looking').event('exited_review_mode');
     thread.event('agent_message', { message: 'Verdict' }).event('task_complete');
     expect((await bench.import()).texts('codex', thread.id)).toEqual(['One', 'Done', 'Verdict']);
+  });
+
+  test('an answer in a dialog follows its question, and a secret one is not kept', async () => {
+    using bench = new Bench();
+    const thread = bench.codexThread().event('task_started', { turn_id: randomUUID() });
+    const call = (id: string, name: string, input: object) =>
+      thread.append('response_item', {
+        type: 'function_call',
+        name,
+        arguments: JSON.stringify(input),
+        call_id: id,
+      });
+    const output = (id: string, answers: object) =>
+      thread.append('response_item', {
+        type: 'function_call_output',
+        call_id: id,
+        output: JSON.stringify({ answers }),
+      });
+    thread.event('user_message', { message: 'Plan it' });
+    const questions = [
+      { id: 'store', question: 'Where?' },
+      { id: 'pin', question: 'The PIN?', isSecret: true },
+    ];
+    call('a', 'request_user_input', { questions });
+    output('a', { pin: { answers: ['4921'] }, store: { answers: ['On disk', 'user_note: but packed'] } });
+    call('b', 'exec_command', { cmd: 'cat quiz.json' });
+    output('b', { store: { answers: ['Output'] } });
+    thread.event('agent_message', { message: 'Done' }).event('task_complete');
+    expect((await bench.import()).texts('codex', thread.id)).toEqual([
+      'Plan it',
+      'Used request_user_input',
+      'Asked: Where?',
+      'On disk\n\nbut packed',
+      'Asked: The PIN?',
+      '[secret removed]',
+      'Ran 1 command',
+      'Done',
+    ]);
+  });
+
+  test('a header that is repeated in the middle of a turn loses none of its edits', async () => {
+    using bench = new Bench();
+    const turn = { turn_id: randomUUID() };
+    const thread = bench.codexThread().event('task_started', turn).event('user_message', { message: 'Go' });
+    thread.append('session_meta', { id: thread.id, cwd: '/home/dev/work/demo' });
+    thread.event('patch_apply_end', { ...turn, changes: { 'a.ts': {} } }).event('task_complete');
+    expect((await bench.import()).texts('codex', thread.id)).toEqual(['Go', 'Edited a.ts']);
+  });
+
+  test("a copy of Claude Code's session shows only what the person typed there", async () => {
+    using bench = new Bench();
+    const thread = bench.codexThread();
+    const typed = '<command-message>triage</command-message>\n<command-name>/triage</command-name>';
+    [typed, '<command-name>/model</command-name>', '<bash-notification>\nOver'].forEach((prompt, index) =>
+      thread.turn(prompt, `Reply ${index}`, `external-import-turn-${index}`),
+    );
+    thread.turn('<bash-notification> is what it prints', 'I see');
+    expect((await bench.import()).texts('codex', thread.id)).toEqual([
+      '/triage',
+      'Reply 0',
+      'Reply 1',
+      'Reply 2',
+      '<bash-notification> is what it prints',
+      'I see',
+    ]);
+  });
+
+  test.each([
+    ['a few bytes', `# Context from my IDE setup:\n${'x'.repeat(4 * 1024 * 1024 - 40)}`],
+    ['megabytes', `# Context from my IDE setup:\n${'"é😀" \\n\n'.repeat(800_000)}`],
+    ['nothing', '## Referenced conversation:\nA preview'],
+  ])('a wrapper that is %s over the limit for a text keeps its request', async (_name, wrapper) => {
+    using bench = new Bench();
+    const thread = bench.codexThread().turn(`${wrapper}\n## My request for Codex:\nExplain "é"`, 'Done');
+    expect((await bench.import()).texts('codex', thread.id)).toEqual(['Explain "é"', 'Done']);
   });
 
   test('a name in the rollout titles its own thread only', async () => {

@@ -3,6 +3,7 @@ import { SKIP_REASONS } from '#shared/import-labels.ts';
 import type { SkipReason } from '#shared/import-labels.ts';
 import type { AgentId } from '#shared/model.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
+import { chatIdOf } from '../../text/messages/arrival.ts';
 import type { OnDisk } from './importer.ts';
 import { choicesFor } from './settings.ts';
 import { problemsIn } from './sources.ts';
@@ -11,6 +12,7 @@ import type { Outcome } from './sources.ts';
 interface Row {
   id: string;
   outcome: Outcome;
+  failures: number;
   readAt: number;
   unknownRecords: number;
   problems: string | null;
@@ -21,7 +23,7 @@ export function healthOf(db: ReadDb, agent: AgentId, onDisk: OnDisk | undefined)
   const { enabled, since } = choicesFor(db, agent);
   const { sessions, problems } = (enabled && onDisk) || { sessions: undefined, problems: [] };
   const rows = db.all<Row>(
-    `SELECT session_id AS id, outcome, read_at AS readAt, unknown_records AS unknownRecords, problems
+    `SELECT session_id AS id, outcome, failures, read_at AS readAt, unknown_records AS unknownRecords, problems
      FROM sources WHERE +agent = ?`,
     agent,
   );
@@ -30,17 +32,28 @@ export function healthOf(db: ReadDb, agent: AgentId, onDisk: OnDisk | undefined)
     SkipReason,
     number
   >;
-  for (const { outcome } of present) if (outcome !== 'imported' && outcome !== 'failed') skipped[outcome]++;
-  const read = new Set(present.map(({ id }) => id));
-  for (const session of sessions?.values() ?? [])
-    if (!read.has(session.id) && session.modifiedAt < since) skipped.window++;
+  const tally = { imported: 0, unreadable: 0, waiting: 0 };
+  const deleted = new Set(db.column<string>("SELECT id FROM tombstones WHERE kind = 'chat'"));
+  function fateOf({ id, outcome, failures, problems }: Row) {
+    if (deleted.size > 0 && deleted.has(chatIdOf(agent, id))) return 'deleted';
+    if (failures === 0 && outcome !== 'failed') return outcome;
+    return problems === null ? 'waiting' : 'unreadable';
+  }
+  const read = new Map(present.map((row) => [row.id, row]));
+  for (const { id, modifiedAt } of sessions?.values() ?? []) {
+    const row = read.get(id);
+    const fate = row ? fateOf(row) : modifiedAt < since ? 'window' : 'waiting';
+    if (fate === 'imported' || fate === 'unreadable' || fate === 'waiting') tally[fate]++;
+    else skipped[fate]++;
+  }
+  if (!sessions) tally.imported = rows.filter((row) => fateOf(row) === 'imported').length;
 
   const lastReadAt = rows.reduce((latest, { readAt }) => Math.max(latest, readAt), 0);
   return {
     id: agent,
     enabled,
     found: sessions?.size ?? 0,
-    imported: (sessions ? present : rows).filter(({ outcome }) => outcome === 'imported').length,
+    ...tally,
     rescued: db.value<number>('SELECT count(*) FROM chats WHERE prompts_only AND source = ?', agent) ?? 0,
     skipped,
     unknownRecords: present.reduce((sum, { unknownRecords }) => sum + unknownRecords, 0),

@@ -1,11 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { Computer } from '#testing/computer.ts';
 import { toLines } from '#testing/sessions.ts';
+import { queryDirectly } from '#testing/workspaces.ts';
 import { agents } from '../../agents/registry.ts';
 import { erase } from '../../archive/erasure/erase.ts';
 import { endSilence } from './sources.ts';
-import { Bench, HOUR, MINUTE, recorded, recording } from './testing/bench.ts';
+import { Bench, HOUR, MINUTE, recorded, recording, RECORDINGS } from './testing/bench.ts';
+import { ClaudeScript } from './testing/claude-script.ts';
 
 const ago = (ms: number) => new Date(Date.now() - ms);
 const silence = (file: string, ms: number) => fs.utimesSync(file, ago(ms), ago(ms));
@@ -170,6 +173,44 @@ describe('turns', () => {
   });
 });
 
+test('a message from a clock that was years ahead takes the time of its file', async () => {
+  using bench = new Bench();
+  const session = bench.claudeSession({ at: Date.now() + 20_000 * HOUR }).turn('One', 'A');
+  silence(session.file, 50 * HOUR);
+  const chat = (await bench.import()).chat('claude-code', session.id)!;
+  expect(chat.messages.map(({ text }) => text)).toEqual(['One', 'A']);
+  expect(Date.parse(chat.updatedAt)).toBeLessThan(Date.now() - 49 * HOUR);
+});
+
+test('a chat that was stored while the clock was ahead does not stay the newest', async () => {
+  await using computer = new Computer();
+  computer.claudeSession().turn('Ahead', 'A');
+  await computer.importAll();
+  const future = Date.now() + 20_000 * HOUR;
+  queryDirectly(computer, `UPDATE messages SET at = ${future}`);
+  queryDirectly(computer, `UPDATE chats SET updated_at = ${future}`);
+  computer.claudeSession().turn('Earlier', 'B');
+  await computer.run(['import']);
+  computer.claudeSession({ at: Date.now() }).turn('Later', 'C');
+  await computer.run(['import']);
+  expect(await computer.json(['list'])).toMatchObject([
+    { title: 'Later' },
+    { title: 'Ahead' },
+    { title: 'Earlier' },
+  ]);
+});
+
+test('a better reader brings back no chat whose messages were all deleted', async () => {
+  using bench = new Bench();
+  const session = bench.claudeSession();
+  new ClaudeScript(session).user('Plan').call('ExitPlanMode', { plan: '# Found later' }).reply('Done');
+  const { messages } = (await bench.import()).chat('claude-code', session.id)!;
+  bench.db.run("DELETE FROM messages WHERE id LIKE '%:plan'");
+  erase(bench.db, { messages: messages.flatMap(({ id }) => (id.endsWith(':plan') ? [] : id)) });
+  bench.db.run('UPDATE sources SET parser = 1');
+  expect((await bench.import()).chat('claude-code', session.id)).toBeUndefined();
+});
+
 test('a title tells whether the person typed it', async () => {
   using bench = new Bench();
   const session = bench.claudeSession().turn('One', 'A');
@@ -304,13 +345,20 @@ describe('copied history', () => {
     expect(bench.health('codex')).toMatchObject({ imported: 0, skipped: { copy: 1 } });
   });
 
-  test('a fork whose base file is gone inherits from the chat of its parent', async () => {
-    const [parent, fork] = [recording('revert'), recording('fork-of-reverted')];
-    using bench = await new Bench().add(parent).import();
-    fs.rmSync(bench.roots.codex, { recursive: true });
-    await bench.add(fork).import();
-    const prompts = bench.chat('codex', fork.sessionId)?.messages.filter(({ role }) => role === 'user');
-    expect(prompts?.map(({ text }) => text)).toEqual(fork.prompts);
+  test('a fork whose base file is gone keeps what it had, and gains no turns that it never had', async () => {
+    const fork = recording('fork-at-earlier-turn');
+    const bases = RECORDINGS.filter(({ sessionId }) => sessionId === fork.forkOf);
+    for (const wasHere of [true, false]) {
+      using bench = new Bench();
+      for (const sample of wasHere ? [...bases, fork] : bases) bench.add(sample);
+      await bench.import();
+      fs.rmSync(bench.roots.codex, { recursive: true });
+      const chat = (await bench.add(fork).import()).chat('codex', fork.sessionId);
+      expect(chat?.messages.flatMap(({ role, text }) => (role === 'user' ? text : []))).toEqual(
+        fork.prompts.slice(wasHere ? 0 : fork.inheritedPrompts),
+      );
+      expect(chat?.parentId).toBe(bench.chat('codex', fork.forkOf)?.id);
+    }
   });
 
   test('a fork made in the middle of a run of tools does not shorten the run', async () => {

@@ -3,6 +3,7 @@ import { AfterwordError } from '#shared/errors.ts';
 import type { AgentId } from '#shared/model.ts';
 import { addressIn } from '../../agents/reading/session-files.ts';
 import { agents } from '../../agents/registry.ts';
+import { chatsFromTheFuture, inBatch } from '../../archive/chats/batch.ts';
 import type { Writer } from '../contract/feature.ts';
 import { importNotes } from '../notes/import-notes.ts';
 import type { ListedSession } from './protocol.ts';
@@ -68,6 +69,8 @@ export class Importer {
     const requests = await this.scan(thoroughness);
     this.onScanned();
     await this.read(requests);
+    const ahead = this.#stopped ? [] : chatsFromTheFuture(this.#writer.db);
+    if (ahead.length > 0) this.#writer.write((db) => inBatch(db, ({ touch }) => touch(ahead)));
     for (const scope of this.#scopes) {
       if (scope.rescue && !this.#stopped) await rescueSwept(this.#writer, this.work.parser, scope);
       await this.#importNotes(scope);

@@ -92,6 +92,8 @@ export function emptyPiece(session: ListedSession, ending: Partial<Piece['ending
     chat: factsOf(session.agent, session.id),
     messages: [],
     marks: [],
+    withdrawn: [],
+    sequels: [],
     visits: [],
     activeAt,
     restarts: true,

@@ -42,7 +42,9 @@ describe('the recorded sessions', () => {
       const answers = want.answers ?? [];
       expect(said(chat, 'user').filter((text) => !answers.includes(text))).toEqual(prompts.map(plain));
       expect(said(chat, 'user')).toEqual(expect.arrayContaining(answers));
-      expect(said(chat, 'assistant')).toEqual(replies.map(plain));
+      const plans = want.plans ?? [];
+      expect(said(chat, 'assistant').filter((text) => !plans.includes(text))).toEqual(replies.map(plain));
+      expect(said(chat, 'assistant')).toEqual(expect.arrayContaining(plans));
       expect([...said(chat, 'user', true), ...said(chat, 'assistant', true)]).toEqual(
         want.abandoned ??
           (want.scenario === 'fork-of-reverted' ? [] : Object.values(want.rolledBack ?? {}).flat()),

@@ -74,6 +74,45 @@ describe('settings', () => {
     expect(await titlesAfter(computer)).toEqual(['moved', 'second']);
   });
 
+  test('turns made while an agent was off arrive when it is on again, also from now on', async () => {
+    await using computer = new Computer();
+    expect(await titlesAfter(computer, '--window', 'now')).toEqual([]);
+    await computer.run(['agents', 'disable', 'claude-code']);
+    computer.claudeSession({ at: Date.now() - 1000 }).turn('Meanwhile', 'A');
+    await computer.run(['agents', 'enable', 'claude-code']);
+    expect(await titlesAfter(computer)).toEqual(['Meanwhile']);
+  });
+
+  test('counts follow the sessions on disk', async () => {
+    await using computer = new Computer();
+    await computer.serve();
+    const all = async () => (await computer.call('agents.count', { agent: 'claude-code' })).windows.all;
+    const session = computer.claudeSession().append([{ type: 'last-prompt' }]);
+    expect(await all()).toBe(0);
+    session.turn('One', 'A');
+    expect(await all()).toBe(1);
+    fs.rmSync(session.file);
+    expect(await all()).toBe(0);
+  });
+
+  test("an added folder is corrected to the agent's own, or the user is told why it yields nothing", async () => {
+    await using computer = new Computer();
+    const session = new ClaudeSession(path.join(computer.home, 'second')).turn('Second', 'A');
+    computer.claudeSession().turn('Own', 'A');
+    new CodexThread(computer.home).turn('Other', 'A');
+    fs.mkdirSync(path.join(computer.home, 'empty'));
+    const add = (folder: string) => computer.attempt(['agents', 'add-folder', 'claude-code', folder]);
+    for (const folder of ['.claude/projects', path.dirname(session.file)])
+      expect((await add(folder)).stderr).toMatch(/\.claude, which has 1 session/);
+    expect(await add('.codex/sessions')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('of Codex'),
+    });
+    expect((await add('empty')).stderr).toContain('no sessions');
+    expect((await computer.json(['agents']))[0].folders).toHaveLength(3);
+    expect(await titlesAfter(computer, '--window', 'all')).toEqual(['Own', 'Second']);
+  });
+
   test('a linked folder decides the project, then the project for sessions, and only once', async () => {
     await using computer = new Computer();
     const linked = path.join(computer.home, 'linked');

@@ -65,10 +65,10 @@ export function currentScopes(db: ReadDb): Scopes {
   );
 }
 
-/** Where each window would begin if the user chose it now. */
-export function windowStarts({ enabled, window, since }: Choices): Record<ImportWindow, number> {
+/** Where each window would begin if the user chose it now. The chosen one stays put, also while it is off. */
+export function windowStarts({ window, since }: Choices): Record<ImportWindow, number> {
   const now = Date.now();
-  return { now, '30d': now - 30 * DAY_MS, all: 0, ...(enabled && { [window]: since }) };
+  return { now, '30d': now - 30 * DAY_MS, all: 0, [window]: since };
 }
 
 export function configure(db: WriteDb, change: Input<'agents.configure'>): void {
@@ -82,14 +82,9 @@ export function configure(db: WriteDb, change: Input<'agents.configure'>): void 
 }
 
 export function addFolder(db: WriteDb, agent: AgentId, folder: string): void {
-  if (!isFolder(folder)) throw new AfterwordError('not-found', `There is no folder ${folder}.`);
-  // Someone who adds a WSL home means the agent's folder in it.
-  const inside = agents[agent].defaultRoot({ ...thisMachine(), env: {}, home: folder });
   const choices = choicesFor(db, agent);
-  const addedFolders = [
-    ...new Set([...choices.addedFolders, isFolder(inside) ? inside : path.resolve(folder)]),
-  ];
-  stored(agent).write(db, { ...choices, addedFolders });
+  if (foldersOf(db, agent).includes(folder)) return;
+  stored(agent).write(db, { ...choices, addedFolders: [...choices.addedFolders, folder] });
 }
 
 export function removeFolder(db: WriteDb, agent: AgentId, folder: string): void {

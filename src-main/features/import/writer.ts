@@ -1,9 +1,9 @@
-import type { AgentHealth, importOperations, ImportReport, SessionCounts } from '#shared/api/import.ts';
+import type { AgentHealth, importOperations, ImportReport } from '#shared/api/import.ts';
 import { AGENT_IDS } from '#shared/model.ts';
-import type { AgentId } from '#shared/model.ts';
 import { countFromNow } from '../../archive/chats/added.ts';
 import type { Feature, Writer } from '../contract/feature.ts';
-import { countSessions } from './counts.ts';
+import { rootMeantBy } from './added-folders.ts';
+import { sessionCounter } from './counts.ts';
 import { healthOf } from './health.ts';
 import { Importer } from './importer.ts';
 import { LiveImport } from './live.ts';
@@ -11,32 +11,23 @@ import type { SessionKey } from './protocol.ts';
 import { addFolder, configure, enabledAgents, removeFolder } from './settings.ts';
 import { problemsIn } from './sources.ts';
 
-// Screens ask again after every change, and both answers take a look at every session.
-const COUNTS_STAY_FRESH_MS = 30_000;
+// Screens ask again after every change, and the answer takes a look at every session.
 const BUSY_HEALTH_STAYS_FRESH_MS = 2_000;
 
 export function importWriter(writer: Writer): Feature<typeof importOperations, 'writer'> {
   const { db, write } = writer;
   const importer = new Importer(writer);
-  const counts = new Map<AgentId, { answer: Promise<SessionCounts>; at: number }>();
+  const counters = new Map(AGENT_IDS.map((agent) => [agent, sessionCounter(db, agent)]));
   let lastHealth: { answer: AgentHealth[]; at: number } | undefined;
   let live: LiveImport | undefined;
 
   async function changeSettings(change: () => void): Promise<void> {
     write(change);
-    counts.clear();
     lastHealth = undefined;
     if (!live) return;
     const stopping = [live.stop(), importer.abandon()];
     live = new LiveImport(db, importer, Promise.all(stopping));
     await Promise.all(stopping);
-  }
-
-  function count(agent: AgentId): Promise<SessionCounts> {
-    let known = counts.get(agent);
-    if (!known || known.at < Date.now() - COUNTS_STAY_FRESH_MS)
-      counts.set(agent, (known = { answer: countSessions(db, agent), at: Date.now() }));
-    return known.answer;
   }
 
   async function health(): Promise<AgentHealth[]> {
@@ -56,7 +47,7 @@ export function importWriter(writer: Writer): Feature<typeof importOperations, '
     const sessions = dryRun
       ? (await importer.scan(thoroughness)).map(({ session }) => session)
       : await importer.pass(thoroughness);
-    counts.clear();
+    lastHealth = undefined;
     const added = countAdded();
     const troubled = db.all<SessionKey & { problems: string }>(
       'SELECT agent, session_id AS id, problems FROM sources WHERE problems NOT NULL AND read_at >= ?',
@@ -78,9 +69,13 @@ export function importWriter(writer: Writer): Feature<typeof importOperations, '
   return {
     handlers: {
       'agents.configure': (change) => changeSettings(() => configure(db, change)),
-      'agents.addFolder': ({ agent, folder }) => changeSettings(() => addFolder(db, agent, folder)),
+      async 'agents.addFolder'({ agent, folder }) {
+        const root = rootMeantBy(agent, folder);
+        await changeSettings(() => addFolder(db, agent, root.folder));
+        return root;
+      },
       'agents.removeFolder': ({ agent, folder }) => changeSettings(() => removeFolder(db, agent, folder)),
-      'agents.count': ({ agent }) => count(agent),
+      'agents.count': ({ agent }) => (counters.get(agent) ?? sessionCounter(db, agent))(),
       'import.run': run,
       'import.session': ({ agent, sessionId, file }) => importer.readNow(agent, sessionId, file),
       'import.status': () => importer.status,

@@ -89,6 +89,7 @@ async function checkAgents(): Promise<Check[]> {
 
 function checkAgent(health: AgentHealth, missing: string[]): Check {
   const { id, enabled, found, imported, rescued, skipped, unknownRecords, problems, lastReadAt } = health;
+  const { unreadable, waiting } = health;
   const name = AGENT_NAMES[id];
   if (!enabled) return { name, status: 'ok', lines: ['Import is off.'] };
   const reasons = (Object.keys(skipped) as SkipReason[]).filter((reason) => skipped[reason] > 0);
@@ -99,6 +100,8 @@ function checkAgent(health: AgentHealth, missing: string[]): Check {
       ...missing,
       `${count(found, 'session')} found, ${imported} imported.`,
       ...reasons.map((reason) => `${skipped[reason]} skipped: ${SKIP_REASONS[reason]}.`),
+      ...(unreadable > 0 ? [`${unreadable} could not be read.`] : []),
+      ...(waiting > 0 ? [`${waiting} not read yet.`] : []),
       ...(rescued > 0 ? [`${rescued} rescued from the prompt log.`] : []),
       ...(unknownRecords > 0 ? [`${count(unknownRecords, 'record')} of an unknown kind skipped.`] : []),
       lastReadAt ? `Last read on ${localTime(lastReadAt)}.` : 'Nothing has been read yet.',

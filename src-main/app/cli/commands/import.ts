@@ -3,7 +3,7 @@ import path from 'node:path';
 import { Argument, Option } from 'commander';
 import type { Command } from 'commander';
 import type { AgentSettings, ImportReport, SessionCounts } from '#shared/api/import.ts';
-import { IMPORT_WINDOWS, WINDOW_NAMES } from '#shared/import-labels.ts';
+import { describeAdded, IMPORT_WINDOWS, WINDOW_NAMES } from '#shared/import-labels.ts';
 import type { ImportWindow } from '#shared/import-labels.ts';
 import { AGENT_IDS, AGENT_NAMES } from '#shared/model.ts';
 import type { AgentId } from '#shared/model.ts';
@@ -76,8 +76,8 @@ function agentCommands(group: Command): void {
     .description("also import from another of the agent's folders, such as a second profile")
     .addArgument(agent('<agent>'))
     .argument('<folder>')
-    .action((id: AgentId, folder: string) =>
-      call('agents.addFolder', { agent: id, folder: path.resolve(folder) }),
+    .action(async (id: AgentId, folder: string) =>
+      tell(describeAdded(await call('agents.addFolder', { agent: id, folder: path.resolve(folder) }))),
     );
 
   group

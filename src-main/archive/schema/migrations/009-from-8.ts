@@ -1,6 +1,7 @@
 import Sqlite from 'better-sqlite3';
 import type { Connection } from '../../../platform/database/database.ts';
 import { chatIdOf } from '../../../text/messages/arrival.ts';
+import { TITLE_PROMPTS, titleFromPrompts } from '../../../text/messages/prompt-title.ts';
 import { SCHEMA } from './009-schema.ts';
 
 // Format 8 is read through views that give it the shape of format 9. The upgrade copies them into a new file, and
@@ -27,6 +28,13 @@ const RESHAPINGS: Record<string, Reshaping> = {
     from: `(SELECT * FROM main.settings UNION SELECT 'privacy-owed', 'true' FROM main.projects WHERE private)`,
     where: "name != 'search-terms-version'",
     columns: { value: `iif(name = 'revision', CAST(${REVISION} + 1 AS TEXT), value)` },
+  },
+  chats: {
+    columns: {
+      prompt_title: `coalesce(title_from((SELECT json_group_array(text) FROM (
+        SELECT text FROM main.entries JOIN main.messages ON messages.key = message
+        WHERE chat = old.key AND role = 'user' AND NOT undone ORDER BY position LIMIT ${TITLE_PROMPTS}))), prompt_title)`,
+    },
   },
   messages: {
     columns: { version: 'coalesce((SELECT version FROM main.message_versions WHERE message = old.key), 0)' },
@@ -92,6 +100,7 @@ export function viewAsFormat9(connection: Connection): Table[] {
   connection.function('claude_chat', { deterministic: true }, (session) =>
     chatIdOf('claude-code', String(session)),
   );
+  connection.function('title_from', (prompts) => titleFromPrompts(JSON.parse(String(prompts)) as string[]));
   const model = new Sqlite(':memory:').exec(SCHEMA);
   const names = model
     .prepare("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'")

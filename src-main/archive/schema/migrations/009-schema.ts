@@ -182,6 +182,13 @@ CREATE TABLE outgrown_chats (
   revision INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 
+-- What an earlier release took for messages. They stay out, though nobody deleted them.
+CREATE TABLE misread_messages (
+  id TEXT PRIMARY KEY,
+  stamps TEXT NOT NULL DEFAULT '{}',
+  revision INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
 -- Arrivals that met a deletion which may yet be undone. Their sources will not offer them again.
 CREATE TABLE held_back (sequence INTEGER PRIMARY KEY, arrival TEXT NOT NULL) STRICT;
 `;

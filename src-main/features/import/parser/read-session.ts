@@ -1,5 +1,6 @@
+import { DAY_MS } from '#shared/days.ts';
 import { unreadable } from '../../../agents/reading/session-files.ts';
-import type { SessionStore } from '../../../agents/sessions.ts';
+import type { Portion, Session, SessionStore } from '../../../agents/sessions.ts';
 import { isGone } from '../../../platform/files/errors.ts';
 import type { RawMessage } from '../../../text/messages/arrival.ts';
 import { emptyPiece, factsOf } from '../protocol.ts';
@@ -19,7 +20,7 @@ export async function* readSession(job: Job, store: SessionStore): AsyncGenerato
     for await (const { sessionId, facts, ...portion } of store.read(session, { cursor, quietSince })) {
       if (portion.ending?.isSubagent) return yield emptyPiece(session, { skipped: 'subagent' });
       yield {
-        ...portion,
+        ...withinLifetime(portion, session),
         session,
         restarts,
         chat: { ...factsOf(session.agent, sessionId ?? session.id), ...facts },
@@ -31,6 +32,19 @@ export async function* readSession(job: Job, store: SessionStore): AsyncGenerato
     const problems = isGone(error) ? [] : [unreadable(session.paths.at(-1) ?? '', error)];
     yield emptyPiece(session, { failed: true, problems });
   }
+}
+
+/** A message from a wrong clock would be the newest for ever. It takes its file's time, and keeps its place. */
+function withinLifetime<Read extends Pick<Portion, 'messages' | 'activeAt'>>(
+  portion: Read,
+  { modifiedAt }: Session,
+): Read {
+  const latest = Math.max(modifiedAt, Date.now()) + DAY_MS;
+  if (portion.activeAt <= latest) return portion;
+  const messages = portion.messages.map((message) =>
+    message.at > latest ? { ...message, at: modifiedAt } : message,
+  );
+  return { ...portion, messages, activeAt: modifiedAt };
 }
 
 /** A file's time also moves when a session is only opened, or copied. Its messages tell the truth. */
