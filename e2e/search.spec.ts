@@ -172,3 +172,18 @@ test('results follow new turns and deletions, and load more on scrolling', async
   await computer.run(['delete', '--chat', chatId, '--yes']);
   await expect(page.getByText('Nothing matches')).toBeVisible();
 });
+
+test('a hit in a long answer opens on its passage, and not on the first stray word', async ({
+  computer,
+  launch,
+}) => {
+  const filler = Array.from({ length: 150 }, (_, index) => `Paragraph ${index} says little.`).join('\n\n');
+  const answer = `A deployment, in passing.\n\n${filler}\n\n1. The **heron** deployment failed.\n\n${filler}`;
+  computer.claudeSession().turn('Write up the outage', answer);
+  await computer.importAll();
+  const { page } = await launch();
+  const { field, rows } = await openSearch(page);
+  await field.fill('deployment heron');
+  await rows.first().click();
+  await expect(page.locator('#transcript').getByText('heron', { exact: true })).toBeInViewport();
+});

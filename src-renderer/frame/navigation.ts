@@ -30,6 +30,8 @@ export interface Reading {
   message?: string;
   /** Words to mark, such as those that a search matched. */
   highlight?: string[];
+  /** The part of the message to show, as a search's snippet has it. */
+  passage?: string;
 }
 
 export interface Place {

@@ -40,7 +40,9 @@ export function ChatView({ chat, parent, children, layout, messageKey, reading }
   const [followed, setFollowed] = useState<Reading>();
   if (reading && reading !== followed) {
     setFollowed(reading);
-    if (messageKey !== null) setTarget({ key: messageKey, occurrence: 0, reveals: true, isLinked: true });
+    const { passage } = reading;
+    if (messageKey !== null)
+      setTarget({ key: messageKey, occurrence: 0, passage, reveals: true, isLinked: true });
   }
   // The rows change, so the turn being read has to be found again.
   const [wasBrief, setWasBrief] = useState(brief);

@@ -13,11 +13,11 @@ export function useMarks(
 ): void {
   useLayoutEffect(() => {
     const root = container.current;
-    if (!root || texts.length === 0 || !('highlights' in CSS)) return;
+    if (!root || (texts.length === 0 && !target?.passage) || !('highlights' in CSS)) return;
     const paint = () => {
       const all = new Highlight();
       for (const text of root.querySelectorAll('[data-text]'))
-        rangesIn(text, texts).forEach((range) => all.add(range));
+        marksIn(text, texts).forEach((range) => all.add(range));
       const current = target && markAt(root, texts, target);
       CSS.highlights.set('found', all).set('current', current ? new Highlight(current) : new Highlight());
     };
@@ -31,16 +31,32 @@ export function useMarks(
   }, [container, texts, target]);
 }
 
-export function markAt(root: Element, texts: string[], { key, occurrence }: Target): Range | undefined {
+export function markAt(
+  root: Element,
+  texts: string[],
+  { key, occurrence, passage }: Target,
+): Range | undefined {
   const text = root.querySelector(`[data-key="${key}"] [data-text]`);
-  if (!text || occurrence === undefined || texts.length === 0) return undefined;
-  const ranges = rangesIn(text, texts);
+  if (!text || occurrence === undefined) return undefined;
+  const ranges = marksIn(text, texts);
+  const [stretch] = passage ? rangesIn(text, wordingOf(passage)) : [];
+  if (stretch)
+    return ranges.find((mark) => stretch.isPointInRange(mark.endContainer, mark.endOffset)) ?? stretch;
   // The last one stands in for those past the limit.
   return ranges[occurrence] ?? ranges.at(-1);
 }
 
+/** Its letters alone, as a snippet and the page differ in their spaces, signs and the numbers of lists. */
+function wordingOf(snippet: string): RegExp {
+  return new RegExp(snippet.match(/\p{L}+/gu)?.join(String.raw`\P{L}{0,200}`) ?? '(?!)', 'gu');
+}
+
+function marksIn(element: Element, texts: string[]): Range[] {
+  return texts.length > 0 ? rangesIn(element, occurrencesOf(texts)) : [];
+}
+
 /** A match may run across elements, as in highlighted code. */
-function rangesIn(element: Element, texts: string[]): Range[] {
+function rangesIn(element: Element, pattern: RegExp): Range[] {
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
   let nodeStart = 0;
   let nodeEnd = 0;
@@ -51,7 +67,7 @@ function rangesIn(element: Element, texts: string[]): Range[] {
     }
     return [walker.currentNode, offset - nodeStart];
   }
-  const matches = [...element.textContent.matchAll(occurrencesOf(texts))].slice(0, MOST_MARKS_IN_A_MESSAGE);
+  const matches = [...element.textContent.matchAll(pattern)].slice(0, MOST_MARKS_IN_A_MESSAGE);
   return matches.map(({ 0: match, index }) => {
     const range = new Range();
     range.setStart(...locate(index, false));

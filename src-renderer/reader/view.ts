@@ -27,6 +27,8 @@ export interface Target {
   key: number;
   /** Which of the marks in it, from 0. */
   occurrence?: number;
+  /** A snippet of it, which says where to go better than the first mark does. */
+  passage?: string | undefined;
   /** Shows the message even where it would be folded or left out. */
   reveals?: boolean;
   /** The user came here from elsewhere, so the message is pointed out. */

@@ -7,7 +7,7 @@ import { SourceIcon } from '../ui/marks.tsx';
 export function openHit({ chatId }: Hit, passage: Passage, { replace = false } = {}): void {
   if (passage.role === 'note') return navigate({ name: 'memory', note: chatId });
   const highlight = [...new Set(passage.highlights.map((range) => passage.snippet.slice(...range)))];
-  openChat({ chat: chatId, message: passage.messageId, highlight }, { replace });
+  openChat({ chat: chatId, message: passage.messageId, highlight, passage: passage.snippet }, { replace });
 }
 
 export function HitIcon({ hit }: { hit: Hit }) {

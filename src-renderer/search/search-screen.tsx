@@ -74,11 +74,12 @@ interface SummaryProps {
 }
 
 function Summary({ query, found, onChange }: SummaryProps) {
-  const { total = 0, respelled = [] } = found ?? {};
+  const { total = 0, respelled = [], falseDates: [falseDate] = [] } = found ?? {};
   const editors = total > 0 && editorsQuery(query);
   return (
     <div className={styles.summary}>
       <span role="status" className="truncate">
+        {falseDate && `“${falseDate}” names no date, so it is searched as text. `}
         {total > 0 && count(total, 'result')}
         {total > 0 && respelled.length > 0 && `, with near spellings of “${respelled.join('” and “')}”`}
       </span>

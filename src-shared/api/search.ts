@@ -40,6 +40,8 @@ export interface SearchResults {
   total: number;
   /** Typed words that occur nowhere, for which near spellings were searched. */
   respelled: string[];
+  /** Filters such as `on:2026-02-31`, which name no date and so were searched as text. */
+  falseDates: string[];
   /** Those that were given or typed. */
   filters: SearchFilters;
 }

@@ -57,6 +57,24 @@ test('only remember is not marked read-only, and no tool lets the model say who 
   expect(JSON.stringify(tools)).not.toContain('asker');
 });
 
+test('search gives the earlier answer of a chat, and not the question that is being answered', async () => {
+  await using computer = new Computer();
+  const cwd = repository(computer, 'halyard');
+  const aWhileAgo = new Date(Date.now() - 15 * 60_000);
+  const session = computer
+    .claudeSession({ cwd, at: aWhileAgo.getTime() })
+    .turn('Look into it.', 'The retry ceiling is now seven, as agreed.');
+  session.append([
+    session.record({ type: 'user', message: { role: 'user', content: 'Which retry ceiling?' } }),
+  ]);
+  fs.utimesSync(session.file, aWhileAgo, aWhileAgo);
+  await using mcp = await openClient(computer, cwd);
+  expect(await computer.json(['search', 'which retry ceiling'])).toMatchObject([{ role: 'user' }]);
+  const answer = await mcp.use('search', { query: 'which retry ceiling' });
+  expect(answer).toContain('is now seven');
+  expect(answer).not.toContain('Which retry');
+});
+
 test('results come in pages, and a message is read with its neighbours', async () => {
   await using computer = new Computer();
   const cwd = repository(computer, 'halyard');

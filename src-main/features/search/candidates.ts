@@ -54,7 +54,10 @@ export function findCandidates(db: SearchableDb, typed: Query, { scope, order, n
   }
   const onlyNarrows = !hasWords && steps.length === 0 && isFiltered;
   const passes = requirements(db, field, query, lookup, [...words, ...steps]);
-  const matching = (onlyNarrows ? everyDocument(field) : scores.candidates(periods)).filter(passes);
+  const anyKeys = (document: Document) => anyPassageKeys(db, field, document, filters.from);
+  const matching = (onlyNarrows ? everyDocument(field) : scores.candidates(periods))
+    .filter(passes)
+    .filter(({ document, slots }) => slots.length > 0 || anyKeys(document).length > 0);
   const distinct = withoutSharedMessages(matching, field, scores);
   const ordered = hasWords ? inOrder(distinct, order) : distinct.sort(newestFirst);
 
@@ -62,9 +65,7 @@ export function findCandidates(db: SearchableDb, typed: Query, { scope, order, n
     document,
     score,
     bestKeys: () =>
-      slots.length > 0
-        ? bestSlots(slots, scores).map((slot) => layout.keyAt(slot))
-        : anyPassageKeys(db, field, document, filters.from),
+      slots.length > 0 ? bestSlots(slots, scores).map((slot) => layout.keyAt(slot)) : anyKeys(document),
   }));
   return { ranked, steps, clauses: [...lookup.clauses, ...steps], respelled: lookup.respelled };
 }
@@ -153,7 +154,8 @@ function anyPassageKeys(
     const slot = firstSlot + (mayShare ? length - 1 - step : step);
     const key = field.layout.keyAt(slot);
     if (field.hides(slot, document)) continue;
-    if (!from || db.value('SELECT role FROM messages WHERE key = ?', key) === from) return [key];
+    if (!from || from === 'note' || db.value('SELECT role FROM messages WHERE key = ?', key) === from)
+      return [key];
   }
   return [];
 }

@@ -1,6 +1,6 @@
 import { stemmer } from 'stemmer';
 import { partsOf, UNSPACED } from '../../text/words/terms.ts';
-import { FILLER, IRREGULAR_FORMS, VAGUE } from './english.ts';
+import { FILLER, IRREGULAR_FORMS } from './english.ts';
 import type { Pattern } from './matcher.ts';
 import { anyOf, quote } from './postings.ts';
 import type { Postings } from './postings.ts';
@@ -15,6 +15,8 @@ export interface Clause extends Pattern {
   weight: number;
   /** A chat without it is no match. */
   required?: boolean;
+  /** It asks for some or all of the query's words close together, which says as much in a long message as in a short one. */
+  joins?: 'some' | 'all';
 }
 
 export interface FoundClause extends Clause {
@@ -25,7 +27,9 @@ export interface FoundClause extends Clause {
   isPartial?: boolean;
 }
 
-const WEIGHTS = { vagueWord: 0.3, pair: 0.3, wholeQuery: 0.5 };
+const WEIGHTS = { pair: 0.3, wholeQuery: 0.5, together: 1 };
+/** About the rest of a sentence. */
+const MOST_WORDS_BETWEEN = 10;
 const MOST_WORDS = 64;
 const LONGEST_UNSPACED_WORD = 4;
 
@@ -47,18 +51,22 @@ export function wordClauses(pieces: readonly Phrase[]): Clause[] {
   const distinct = new Map((telling.length > 0 ? telling : all).map((piece) => [stemsOf(piece), piece]));
   const kept = [...distinct.values()];
   kept.splice(MOST_WORDS / 2, Math.max(0, kept.length - MOST_WORDS));
-  return kept.map((piece) =>
-    clauseOf(spellingsOf(piece), 'word', VAGUE.has(piece.join(' ').toLowerCase()) ? WEIGHTS.vagueWord : 1),
-  );
+  return kept.map((piece) => clauseOf(spellingsOf(piece)));
 }
 
 export function pairClause(first: Clause, second: Clause): Clause {
   const expression = `NEAR(${quote(typedPhrase(first))} ${quote(typedPhrase(second))}, 0)`;
-  return { phrases: [], expression, role: 'bonus', weight: WEIGHTS.pair };
+  return { phrases: [], expression, role: 'bonus', weight: WEIGHTS.pair, joins: 'some' };
+}
+
+export function togetherClause(words: readonly Clause[]): Clause {
+  const phrases = words.map(typedPhrase);
+  const expression = `NEAR(${phrases.map(quote).join(' ')}, ${phrases.flat().length + MOST_WORDS_BETWEEN})`;
+  return { phrases: [], expression, role: 'bonus', weight: WEIGHTS.together, joins: 'all' };
 }
 
 export function wholeQueryClause(pieces: readonly Phrase[]): Clause {
-  return clauseOf([pieces.flat()], 'bonus', WEIGHTS.wholeQuery);
+  return { ...clauseOf([pieces.flat()], 'bonus', WEIGHTS.wholeQuery), joins: 'some' };
 }
 
 export function typedPhrase({ phrases }: Clause): Phrase {

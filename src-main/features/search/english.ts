@@ -8,12 +8,6 @@ export const FILLER = new Set(
   will with would wouldn you your yours`.split(/\s+/),
 );
 
-/** Words that questions use far more than their answers do. */
-export const VAGUE = new Set(
-  `according describe else kind kinds lately likely mention mentioned often recently said say something sort thing
-  things`.split(/\s+/),
-);
-
 /** Forms that no stemmer joins. */
 export const IRREGULAR_FORMS =
   `analysis analyses,become became,begin began begun,break broke broken,bring brought,build built,

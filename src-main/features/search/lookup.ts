@@ -1,4 +1,11 @@
-import { isFiller, pairClause, typedPhrase, wholeQueryClause, wordClauses } from './clauses.ts';
+import {
+  isFiller,
+  pairClause,
+  togetherClause,
+  typedPhrase,
+  wholeQueryClause,
+  wordClauses,
+} from './clauses.ts';
 import type { FoundClause } from './clauses.ts';
 import { byFamily, byLooseParts, byNearParts, byPrefix, byRespelling } from './loose-matches.ts';
 import { intersect } from './postings.ts';
@@ -86,7 +93,12 @@ function nearness(index: IndexReader, { pieces }: Query, words: readonly FoundCl
   const isShortPhrase = Math.max(pieces.length, words.length) > 1 && pieces.length <= FEW_PIECES + 2;
   const mayOccurWhole =
     isShortPhrase && telling.every((word) => intersect(word.postings, telling[0]?.postings ?? []));
-  return [...pairs, ...(mayOccurWhole ? [wholeQueryClause(pieces)] : [])].map((clause) => index.read(clause));
+  const mayOccurTogether = mayOccurWhole && words.length > 1 && telling.length === words.length;
+  return [
+    ...pairs,
+    ...(mayOccurWhole ? [wholeQueryClause(pieces)] : []),
+    ...(mayOccurTogether ? [togetherClause(words)] : []),
+  ].map((clause) => index.read(clause));
 }
 
 /** Pairs with a path, or of two very common words, cost more to find than they tell. */

@@ -2,12 +2,12 @@ import { DAY_MS } from '#shared/days.ts';
 import type { Document } from '../../archive/words/layout.ts';
 import { charactersOf, kindOf } from '../../archive/words/row-id.ts';
 import type { FoundClause } from './clauses.ts';
-import type { Period } from './dates.ts';
+import type { Period } from './periods.ts';
 import { rarity } from './reading.ts';
 import type { Field } from './scope.ts';
 
 /** BM25 at three scales: how soon repeats stop counting, how much length dilutes, and the share of the score. */
-const MESSAGE = { saturation: 1.2, dilution: 0.4, share: 1, runnerUpShare: 0.3 };
+const MESSAGE = { saturation: 1.2, dilution: 0.4, share: 1 };
 const WINDOW = { saturation: 1.2, share: 1 };
 const CHAT = { saturation: 1.2, dilution: 0.75, share: 1.5 };
 const USUAL_CHARACTERS = 250;
@@ -29,6 +29,8 @@ interface Tally extends Candidate {
   /** A chat outside the field is counted all the same, so that a word is as rare in any scope. */
   isInField: boolean;
   isMatch: boolean;
+  /** One of its messages has all the words close together. */
+  hasAllTogether: boolean;
   /** Those with the clause that is being added. */
   messages: number;
 }
@@ -55,7 +57,7 @@ export class Scores {
     this.#inWindow = space.subarray(2 * slots, 3 * slots);
   }
 
-  add({ postings, importance, weight, isPartial }: FoundClause): void {
+  add({ postings, importance, weight, isPartial, joins }: FoundClause): void {
     const { layout } = this.#field;
     const [message, window, inWindow] = [this.#message, this.#window, this.#inWindow];
     const windows: number[] = [];
@@ -71,6 +73,7 @@ export class Scores {
       const counted = layout.isUndone(slot) ? frequency * UNDONE_WEIGHT : frequency;
       if (!message[slot]) tally.slots.push(slot);
       tally.isMatch = true;
+      tally.hasAllTogether ||= joins === 'all';
       addTo(message, slot, importance * saturated(counted, MESSAGE.saturation));
       for (let middle = slot - 1; middle <= slot + 1; middle++) {
         if (!inWindow[middle]) windows.push(middle);
@@ -79,7 +82,7 @@ export class Scores {
     };
     for (const rowId of postings) {
       frequency = kindOf(rowId) === 'tools' ? TOOLS_WEIGHT : 1;
-      frequency /= diluted(charactersOf(rowId) / USUAL_CHARACTERS, MESSAGE.dilution);
+      if (!joins) frequency /= diluted(charactersOf(rowId) / USUAL_CHARACTERS, MESSAGE.dilution);
       layout.eachSlot(rowId, visit);
     }
 
@@ -109,31 +112,50 @@ export class Scores {
 
   candidates(periods: readonly Period[]): Candidate[] {
     const matches = [...this.#tallies.values()].filter(({ isMatch }) => isMatch);
-    return matches.map(({ document, slots, score }) => {
-      const nearDate = Math.max(0, ...periods.map((period) => closeness(document, period)));
-      return { document, slots, score: (score + this.#ofBestPassages(slots)) * (1 + DATE.boost * nearDate) };
+    const scored = matches.map((tally) => {
+      const nearDate = Math.max(0, ...periods.map((period) => closeness(tally.document, period)));
+      return {
+        ...tally,
+        score: (tally.score + this.#ofBestPassages(tally.slots)) * (1 + DATE.boost * nearDate),
+      };
     });
+    // No amount of one word outweighs all of them side by side.
+    const bestOfRest = scored.reduce(
+      (best, each) => (each.hasAllTogether ? best : Math.max(best, each.score)),
+      0,
+    );
+    return scored.map(({ document, slots, score, hasAllTogether }) => ({
+      document,
+      slots,
+      score: hasAllTogether ? score + bestOfRest : score,
+    }));
   }
 
   #ofBestPassages(slots: readonly number[]): number {
     const { layout } = this.#field;
-    let [best, runnerUp, window] = [0, 0, 0];
+    let [best, window] = [0, 0];
     for (const slot of slots) {
-      const score = this.#message[slot] ?? 0;
-      runnerUp = Math.max(runnerUp, Math.min(best, score));
-      best = Math.max(best, score);
+      best = Math.max(best, this.#message[slot] ?? 0);
       for (let middle = slot - 1; middle <= slot + 1; middle++) {
         if (layout.documentAt(middle)) window = Math.max(window, this.#window[middle] ?? 0);
       }
     }
-    return MESSAGE.share * best + MESSAGE.runnerUpShare * runnerUp + WINDOW.share * window;
+    return MESSAGE.share * best + WINDOW.share * window;
   }
 
   #tallyOf(document: Document): Tally {
     let tally = this.#tallies.get(document);
     if (!tally) {
       const isInField = this.#field.hasDocument(document);
-      tally = { document, score: 0, slots: [], isInField, isMatch: false, messages: 0 };
+      tally = {
+        document,
+        score: 0,
+        slots: [],
+        isInField,
+        isMatch: false,
+        hasAllTogether: false,
+        messages: 0,
+      };
       this.#tallies.set(document, tally);
     }
     return tally;

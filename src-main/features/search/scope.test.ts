@@ -1,5 +1,6 @@
 import { afterAll, expect, test } from 'vitest';
 import { addNote, testDatabase } from '#testing/database.ts';
+import { search } from './search.ts';
 import { addMessages, addToolRun, found, marked, sessionsFor } from './testing/finding.ts';
 
 const db = testDatabase();
@@ -64,6 +65,16 @@ test.for([
   ['readme ran:npm', ''],
 ])('%s finds: %s', ([query, expected]) => {
   expect(sessionsFor(db, query, { now }).sort().join(' ')).toBe(expected);
+});
+
+test('a date alone counts only the chats that have a message then', () => {
+  const totalOf = (query) => search(db, { query, limit: 1, now }).total;
+  expect(['on:2026-05-15', 'on:2026-05-01', 'on:2026-05-01 from:agent'].map(totalOf)).toEqual([0, 1, 0]);
+});
+
+test('a day that the calendar lacks is no filter, and is reported', () => {
+  const results = search(db, { query: 'on:2026-02-29', limit: 5, now });
+  expect(results).toMatchObject({ found: [], filters: {}, falseDates: ['on:2026-02-29'] });
 });
 
 test('a chip filters as the typed term does, and the step that matched is shown', () => {

@@ -152,6 +152,16 @@ describe('what is typed finds what was written', () => {
     expect(sessionsFor(db, '"connection pooling"')).toEqual(['titled']);
   });
 
+  test('quotes are exact however many newer messages have other forms', () => {
+    using db = withChats({ other: 'connected pools', exact: 'Connection-pool' });
+    addMessages(
+      db,
+      'newer',
+      Array.from({ length: 5_100 }, () => ({ text: 'connecting pools' })),
+    );
+    expect(sessionsFor(db, '"connection pool"')).toEqual(['exact']);
+  });
+
   test('signs alone are found in commands and notes too, within the filters', () => {
     using db = withChats({ said: 'a || b', other: 'a | b' });
     addToolRun(db, 'ran', [{ kind: 'command', detail: 'make || true' }]);
@@ -210,6 +220,18 @@ describe('ranking', () => {
     });
     expect(sessionsFor(db, 'pool timeout')).toEqual(['together', 'apart', 'neighbours', 'long', 'one']);
   });
+
+  test.for([
+    ['heron deployment', 'The heron deployment failed.', 'deploy it'],
+    ['QueuePool limit', 'QueuePool limit of size 5 reached', 'Rate limit'],
+  ])(
+    'all the words side by side, deep in a long answer, beat any amount of one: %s',
+    ([query, said, title]) => {
+      using db = withChats({ long: ['Write it up', `${'A paragraph of little note. '.repeat(900)}${said}`] });
+      for (const session of ['a', 'b']) addChat(db, session, Array(6).fill(title), { agentTitle: title });
+      expect(sessionsFor(db, query)[0]).toBe('long');
+    },
+  );
 
   test('the word as typed beats a longer one', () => {
     using db = withChats({ exact: 'a cat', longer: 'a category' });

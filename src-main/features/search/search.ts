@@ -6,6 +6,7 @@ import { selectNotes } from '../../archive/notes/rows.ts';
 import type { SearchableDb } from '../../archive/words/word-index.ts';
 import { findCandidates } from './candidates.ts';
 import type { Order } from './candidates.ts';
+import { falseDatesIn } from './dates.ts';
 import { passageMaker } from './passages.ts';
 import type { FoundPassage } from './passages.ts';
 import { parseQuery, plainQuery } from './query.ts';
@@ -77,5 +78,11 @@ export function search(db: SearchableDb, request: SearchRequest): Findings {
     const titleHighlights = maker.highlightsIn(chat.title);
     return [{ chat, score, matches: keys.length, titleHighlights, passages: [best, ...others] }];
   });
-  return { found, total: ranked.length, respelled, filters: query.filters };
+  return {
+    found,
+    total: ranked.length,
+    respelled,
+    falseDates: falseDatesIn(query.prose),
+    filters: query.filters,
+  };
 }

@@ -2,6 +2,7 @@ import { storedMessages } from '../../archive/chats/messages.ts';
 import { rowIdOf } from '../../archive/words/row-id.ts';
 import type { Kind } from '../../archive/words/row-id.ts';
 import { keyOf, kindOf } from '../../archive/words/row-id.ts';
+import { AMONG } from '../../platform/database/database.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { IN_WORD } from '../../text/words/terms.ts';
 import { termsOf } from '../../text/words/terms.ts';
@@ -14,22 +15,34 @@ import type { IndexReader } from './reading.ts';
 
 // The index holds stems and no punctuation, so what is wanted as written is looked for in the text itself.
 
-const MOST_PHRASES_CHECKED = 5_000;
+const MESSAGES_PER_READ = 500;
 const MOST_WITH_SIGNS = 5_000;
 
 /** The very words, in any case and with any accents. */
 export function byExactPhrase(index: IndexReader, phrase: Phrase): FoundClause {
   const clause = { ...clauseOf([phrase]), required: true, isExact: true };
-  const inAnyForm = readPostings(index.db, clause.expression);
-  const newest = inAnyForm.splice(-MOST_PHRASES_CHECKED);
-  return index.found(clause, [...inAnyForm, ...withVeryWords(index.db, [phrase], newest)]);
+  return index.found(clause, withVeryWords(index.db, [phrase], readPostings(index.db, clause.expression)));
 }
 
 /** Those of the postings whose text has one of the phrases, and not only its stems. */
 export function withVeryWords(db: ReadDb, phrases: readonly Phrase[], postings: Postings): Postings {
   const anyPhrase = phrases.map((phrase) => phrase.join(`[^${IN_WORD}]+`)).join('|');
   const words = new RegExp(`(?<![${IN_WORD}])(?:${anyPhrase})(?![${IN_WORD}])`, 'i');
-  return postings.filter((rowId) => storedTerms(db, rowId).some((terms) => words.test(terms)));
+  const plainlyHolding = new Set<number>();
+  // Most messages have the words just as they were typed, and then need no folding.
+  for (let start = 0; start < postings.length; start += MESSAGES_PER_READ) {
+    const keys = JSON.stringify(postings.slice(start, start + MESSAGES_PER_READ).map(keyOf));
+    const rows = db.all<{ key: number; text: string }>(
+      `SELECT key, text FROM messages WHERE key ${AMONG}`,
+      keys,
+    );
+    for (const { key, text } of rows) if (words.test(text)) plainlyHolding.add(key);
+  }
+  return postings.filter(
+    (rowId) =>
+      (kindOf(rowId) !== 'note' && plainlyHolding.has(keyOf(rowId))) ||
+      storedTerms(db, rowId).some((terms) => words.test(terms)),
+  );
 }
 
 /** What a row of the index was made from, if that is still there. */

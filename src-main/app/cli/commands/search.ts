@@ -38,11 +38,12 @@ export function searchCommands(program: Command): void {
 }
 
 async function answer(query: string, { limit, recent, json }: Options): Promise<void> {
-  const { hits, respelled } = await call('search.find', {
+  const { hits, respelled, falseDates } = await call('search.find', {
     query,
     limit,
     order: recent ? 'recency' : 'relevance',
   });
+  for (const term of falseDates) tell(`"${term}" names no date, so it was searched as text.`);
   if (json) return printJson(hits);
   if (hits.length === 0) return tell((await call('chats.totals')).chats > 0 ? 'Nothing matches.' : NO_CHATS);
   if (respelled.length > 0) tell(`Nothing has "${respelled.join('" or "')}". These have near spellings.`);

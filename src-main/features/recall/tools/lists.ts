@@ -9,6 +9,7 @@ import { search } from '../../search/search.ts';
 import type { Found, SearchRequest } from '../../search/search.ts';
 import { noteLine, notesHere } from '../note-index.ts';
 import type { Vantage } from '../vantage.ts';
+import { beingAnswered } from './being-answered.ts';
 
 const HITS_PER_PAGE = 8;
 const LINES_PER_PAGE = 20;
@@ -40,9 +41,10 @@ export function listNotes(vantage: Vantage, { page }: { page: number }): string 
 }
 
 function hits(vantage: Vantage, request: Pick<SearchRequest, 'query' | 'filters'>, page: number): string {
+  const scope = vantage.searchScope;
   const { found } = search(vantage.db, {
     ...request,
-    scope: vantage.searchScope,
+    scope: { ...scope, withoutMessages: [...(scope.withoutMessages ?? []), ...beingAnswered(vantage)] },
     limit: page * HITS_PER_PAGE + 1,
     snippetLength: EXCERPT_CHARACTERS,
   });
