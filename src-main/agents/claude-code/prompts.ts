@@ -106,6 +106,12 @@ function asTyped(text: string): string {
   return withoutPasteWrappers(text.startsWith('<command-message>') ? customCommand(text) : text);
 }
 
+/** A built-in command as it was typed, if words follow its name. */
+export function commandWithWords(text: string): string | undefined {
+  const typed = text.startsWith('<command-name>') ? customCommand(text).trim() : text;
+  return typed !== text && typed.includes(' ') ? typed : undefined;
+}
+
 function customCommand(text: string): string {
   const name = /<command-name>([^<]*)<\/command-name>/.exec(text)?.[1];
   const parameters = /<command-args>([^]*)<\/command-args>/.exec(text)?.[1];

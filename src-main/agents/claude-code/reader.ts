@@ -8,6 +8,7 @@ import type { Role } from './branches.ts';
 import { Lineage } from './lineage.ts';
 import type { LineageState } from './lineage.ts';
 import { PromptQueue } from './prompt-queue.ts';
+import { commandWithWords } from './prompts.ts';
 import type { ChainRecord, ClaudeRecord } from './records.ts';
 
 const TITLE_RANK = { none: 0, summary: 1, generated: 2, chosen: 3 };
@@ -37,6 +38,8 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
   readonly #queue: PromptQueue;
   /** The last plan. It is shown once its call has been taken in full. */
   #plan: { id: string; at: number | undefined; text: string; isShown: boolean } | undefined;
+  /** A built-in command with words, such as `/plan a queue`. It was a prompt if the agent goes on to answer it. */
+  #command: { id: string; at: number | undefined; text: string } | undefined;
   #titleRank: number;
   mayHaveEnded = false;
 
@@ -86,7 +89,7 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
 
   state(): ClaudeState | undefined {
     const branches = this.#branches.state;
-    if (!branches || !this.#queue.isEmpty || this.#plan?.isShown === false) return undefined;
+    if (!branches || !this.#queue.isEmpty || this.#plan?.isShown === false || this.#command) return undefined;
     return { ...branches, titleRank: this.#titleRank, lineage: this.#lineage.state };
   }
 
@@ -99,9 +102,14 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
     this.#lineage.note(written);
     if (this.#summaries.size > 0) this.#title(this.#summaries.get(record.uuid), TITLE_RANK.summary);
 
+    const command = this.#command;
+    if (command && record.kind === 'reply')
+      transcript.aside(() => transcript.prompt(command.id, command.at, command.text));
+    if (record.kind === 'reply' || record.kind === 'prompt' || record.kind === 'turn-end')
+      this.#command = undefined;
     if (record.kind === 'reply' || record.kind === 'turn-end') this.#queue.showBefore(record.uuid);
     if (record.kind === 'prompt') this.#takePrompt(record);
-    else if (record.kind === 'service') this.#takeService(record.text);
+    else if (record.kind === 'service') this.#takeService(record);
     else if (record.kind === 'reply') this.#takeReply(record);
     else if (record.kind === 'result') this.#takeResult(record);
     else if (record.kind === 'turn-end') transcript.finishTurn();
@@ -139,7 +147,10 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
     this.mayHaveEnded = false;
   }
 
-  #takeService(text: string): void {
+  #takeService({ uuid, at, text }: ChainRecord & { kind: 'service' }): void {
+    const typed = commandWithWords(text);
+    if (typed) this.#command = { id: uuid, at, text: typed };
+    else if (!text.startsWith('<local-command-')) this.#command = undefined;
     this.#queue.deliver(text, false);
     // The agent answers a `!` line or a notice, but no built-in command.
     this.#transcript.needsNoPrompt ||= /^<(?:bash-|task-)/.test(text);

@@ -79,6 +79,19 @@ describe('dialogs', () => {
   });
 });
 
+test('a built-in command is a prompt only when the agent answers the words after it', async () => {
+  const texts = await textsOf((script) => {
+    const type = (name: string, words: string) =>
+      script
+        .user(`<command-name>${name}</command-name>\n<command-args>${words}</command-args>`)
+        .user('<local-command-stdout>Done</local-command-stdout>');
+    type('/plan', 'a queue').reply('Planned');
+    type('/model', 'opus').turn('Go', 'Gone');
+    type('/compact', 'briefly').turn('<task-notification>Over', 'Noted');
+  });
+  expect(texts).toEqual(['/plan a queue', 'Planned', 'Go', 'Gone', 'Noted']);
+});
+
 describe('a prompt typed during work', () => {
   test('stands where the model got it, though rows about tasks wait ahead of it', async () => {
     const texts = await textsOf((script) => {
