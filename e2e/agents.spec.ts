@@ -4,6 +4,8 @@ import { DAY_MS } from '../src-shared/days.ts';
 import { expect, seriousAxeFindings, test } from './support/app.ts';
 import { openSettings, press } from './support/window.ts';
 
+const switchedOn = async (computer) => (await computer.call('agents.list')).filter(({ enabled }) => enabled);
+
 test('the first launch names the agents found, and one click brings their chats', async ({
   computer,
   launch,
@@ -28,14 +30,11 @@ test('choosing what to import waits for the choice, and then starts', async ({ c
     .getByRole('radio', { name: /last 30 days/ });
   await month.press('Space');
   await expect(month).toBeChecked();
-  expect(await computer.call('agents.list')).toMatchObject([{ enabled: false }, { enabled: false }]);
+  expect(await switchedOn(computer)).toEqual([]);
 
   await press(page, 'Start importing');
   await expect.poll(() => computer.call('chats.list')).toHaveLength(1);
-  expect(await computer.call('agents.list')).toMatchObject([
-    { enabled: true, window: '30d' },
-    { enabled: false },
-  ]);
+  expect(await switchedOn(computer)).toMatchObject([{ id: 'claude-code', window: '30d' }]);
 });
 
 test('an agent that was switched off on the first screen is not started from Settings', async ({
@@ -47,9 +46,7 @@ test('an agent that was switched off on the first screen is not started from Set
   await page.getByRole('switch', { name: 'Import from Codex' }).press('Space');
   await press(page, 'Choose what to import…');
   await press(page, 'Start importing');
-  await expect
-    .poll(() => computer.call('agents.list'))
-    .toMatchObject([{ enabled: true }, { enabled: false }]);
+  await expect.poll(() => switchedOn(computer)).toMatchObject([{ id: 'claude-code' }]);
 });
 
 test('counts stay current, and a check does not call a damaged history complete', async ({

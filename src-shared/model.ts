@@ -1,6 +1,13 @@
-export const AGENT_NAMES = { 'claude-code': 'Claude Code', codex: 'Codex' } as const;
+export const AGENT_NAMES = {
+  'claude-code': 'Claude Code',
+  codex: 'Codex',
+  'gemini-cli': 'Gemini CLI',
+  pi: 'pi',
+} as const;
 export type AgentId = keyof typeof AGENT_NAMES;
 export const AGENT_IDS = Object.keys(AGENT_NAMES) as [AgentId, ...AgentId[]];
+/** These are always offered. The rest come forward when they are in use. */
+export const MAIN_AGENTS: readonly AgentId[] = ['claude-code', 'codex'];
 
 export const SOURCE_NAMES = { ...AGENT_NAMES, assistant: 'Assistant' } as const;
 /** An open string: a newer version on another computer may read agents that this one does not know. */

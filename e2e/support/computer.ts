@@ -4,6 +4,9 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { rpcClient, typed } from '#shared/api/rpc.ts';
+import { MAIN_AGENTS } from '#shared/model.ts';
+import type { AgentId } from '#shared/model.ts';
+import { agents } from '../../src-main/agents/registry.ts';
 import { post } from '../../src-main/platform/host/socket-client.ts';
 import { workspacePaths } from '../../src-main/platform/workspace/paths.ts';
 import { outcomeOf, Processes } from './processes.ts';
@@ -11,6 +14,11 @@ import { projectRoot, scratchFolder } from './scratch.ts';
 import { ClaudeSession } from './sessions.ts';
 
 export const recordings = path.join(projectRoot, 'e2e/fixtures/recordings');
+
+/** Where an agent keeps its files in a home folder. */
+export function rootIn(home: string, agent: AgentId) {
+  return agents[agent].defaultRoot({ platform: process.platform, env: {}, home });
+}
 
 /** A home folder and a workspace of their own, driven through the built command. Use it with `await using`. */
 export class Computer {
@@ -39,10 +47,9 @@ export class Computer {
     return workspacePaths({ platform: process.platform, env: this.env, home: this.home });
   }
 
-  /** Puts the recorded sessions of both agents in this home. */
-  withRecordings() {
-    fs.cpSync(path.join(recordings, 'claude-code'), path.join(this.home, '.claude'), { recursive: true });
-    fs.cpSync(path.join(recordings, 'codex'), path.join(this.home, '.codex'), { recursive: true });
+  /** Puts the recorded sessions of some agents in this home. */
+  withRecordings(ids = MAIN_AGENTS) {
+    for (const id of ids) fs.cpSync(path.join(recordings, id), rootIn(this.home, id), { recursive: true });
     // Quiet for long enough to close a turn in the formats that have no end marker.
     const aMinuteAgo = new Date(Date.now() - 60_000);
     for (const name of fs.readdirSync(this.home, { recursive: true, encoding: 'utf8' })) {
@@ -75,9 +82,9 @@ export class Computer {
     return JSON.parse(await this.run([...args, '--json'], options));
   }
 
-  /** Switches both agents on and imports what they have. */
-  async importAll() {
-    await this.run(['agents', 'enable', 'claude-code', 'codex', '--window', 'all']);
+  /** Switches some agents on and imports what they have. */
+  async importAll(ids = MAIN_AGENTS) {
+    await this.run(['agents', 'enable', ...ids, '--window', 'all']);
     await this.run(['import']);
   }
 

@@ -8,7 +8,7 @@ export interface Continuing {
   resumeArguments(sessionId: string): string[];
   /** For an agent that would not open the session at every address as it is. */
   canResume?(address: string): boolean;
-  /** Lays out a session for this root, and writes nothing. Without it, only the agent's own chats go on in it. */
+  /** Lays out a session for this root, and writes nothing. Without it, other chats are offered as a first prompt. */
   compose?(session: NewSession, root: string): Promise<SessionFiles>;
   /** For files that `compose` lays out: the mark on a record of ours, or whether it shows the user at work. */
   authorOf?(record: JsonObject): Inheritance | 'user' | undefined;

@@ -41,7 +41,7 @@ export function AgentSection({ agent, isDisabled }: AgentProps) {
         label={
           <>
             <SourceIcon source={agent.id} />
-            Import sessions and memory
+            {agent.hasMemory ? 'Import sessions and memory' : 'Import sessions'}
           </>
         }
         description={
@@ -84,7 +84,7 @@ export function AgentSection({ agent, isDisabled }: AgentProps) {
           />
         </Row>
       )}
-      <SharedMemoryRow agent={agent.id} />
+      {agent.connectable && <SharedMemoryRow agent={agent.id} />}
       <AgentFolders agent={agent} isDisabled={isDisabled} onChange={() => void counts.refetch()} />
     </Section>
   );
@@ -162,7 +162,7 @@ function AddFolderDialog({
   const [folder, setFolder] = useState('');
   return (
     <CommandDialog
-      title={`Add a ${AGENT_NAMES[agent]} folder`}
+      title={`Add a folder of ${AGENT_NAMES[agent]}`}
       label="Add"
       command="agents.addFolder"
       input={folder.trim() !== '' && { agent, folder: folder.trim() }}

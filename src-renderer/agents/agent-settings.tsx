@@ -9,6 +9,7 @@ import { Button } from '../ui/button.tsx';
 import { Row, Section } from '../ui/layout.tsx';
 import { EmptyState, Loaded } from '../ui/states.tsx';
 import { toast } from '../ui/toast.ts';
+import { AgentList } from './agent-list.tsx';
 import { AgentSection } from './agent-section.tsx';
 import { useChosenAgents } from './chosen-agents.ts';
 import { ImportHealth } from './import-health.tsx';
@@ -51,9 +52,9 @@ function ComputerSettings() {
                 <Start agents={agents} />
               ))}
           </Section>
-          {agents.map((agent) => (
-            <AgentSection key={agent.id} agent={agent} isDisabled={isReadOnly} />
-          ))}
+          <AgentList agents={agents}>
+            {(agent) => <AgentSection key={agent.id} agent={agent} isDisabled={isReadOnly} />}
+          </AgentList>
           <ImportHealth />
         </>
       )}
@@ -64,7 +65,7 @@ function ComputerSettings() {
 function Start({ agents }: { agents: Settings[] }) {
   const enable = useCommand('agents.configure');
   const ids = useChosenAgents(agents);
-  const names = ids.map((id) => AGENT_NAMES[id]).join(' and ');
+  const names = new Intl.ListFormat('en-GB').format(ids.map((id) => AGENT_NAMES[id]));
   return (
     <Row
       label="Import is off"

@@ -11,6 +11,7 @@ import { Switch } from '../ui/choices.tsx';
 import { Row } from '../ui/layout.tsx';
 import { SourceIcon } from '../ui/marks.tsx';
 import { Loaded } from '../ui/states.tsx';
+import { AgentList } from './agent-list.tsx';
 import { chooseAgent, useChosenAgents } from './chosen-agents.ts';
 import { describeActivity, ImportProgress } from './import-progress.tsx';
 import { useSessionCounts } from './session-counts.ts';
@@ -83,18 +84,20 @@ function AgentChoice({ agents }: { agents: AgentSettings[] }) {
   return (
     <>
       <div className={styles.agents}>
-        {agents.map((agent) => (
-          <div key={agent.id} className={styles.agent}>
-            <SourceIcon source={agent.id} />
-            <Row label={AGENT_NAMES[agent.id]} description={<Findings agent={agent} />}>
-              <Switch
-                aria-label={`Import from ${AGENT_NAMES[agent.id]}`}
-                isSelected={chosen.includes(agent.id)}
-                onChange={(isChosen) => chooseAgent(agent.id, isChosen)}
-              />
-            </Row>
-          </div>
-        ))}
+        <AgentList agents={agents}>
+          {(agent) => (
+            <div key={agent.id} className={styles.agent}>
+              <SourceIcon source={agent.id} />
+              <Row label={AGENT_NAMES[agent.id]} description={<Findings agent={agent} />}>
+                <Switch
+                  aria-label={`Import from ${AGENT_NAMES[agent.id]}`}
+                  isSelected={chosen.includes(agent.id)}
+                  onChange={(isChosen) => chooseAgent(agent.id, isChosen)}
+                />
+              </Row>
+            </div>
+          )}
+        </AgentList>
       </div>
       <div className={styles.buttons}>
         <Button
@@ -120,7 +123,7 @@ function Waiting({ agents }: { agents: AgentSettings[] }) {
     <div className={styles.waiting}>
       <Row
         label={<span role="status">{(status && describeActivity(status)) ?? 'No chats yet'}</span>}
-        description={`A chat appears as soon as ${names.join(' or ')} finishes a turn.`}
+        description={`A chat appears as soon as ${new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(names)} finishes a turn.`}
       >
         <Button size="small" onPress={() => openSettings('agents')}>
           Agent settings

@@ -34,6 +34,7 @@ export function ContinueDialog({ chat, agent, onClose }: ContinueDialogProps) {
     { ...request, movedRoot: presence.data?.movedRoot },
     onClose,
   );
+  const isPasted = preview.data?.isPasted === true;
   const isReady = preview.data?.folderExists === true && !presence.isPending && !proceed.isPending;
 
   return (
@@ -44,12 +45,19 @@ export function ContinueDialog({ chat, agent, onClose }: ContinueDialogProps) {
       onClose={onClose}
       closeLabel={continuation ? 'Close' : 'Cancel'}
       aside={
-        <Button icon={Copy} isDisabled={!isReady} onPress={() => proceed.mutate('copy')}>
-          Copy command
-        </Button>
+        <>
+          {isPasted && (
+            <Button icon={Copy} isDisabled={!isReady} onPress={() => proceed.mutate('prompt')}>
+              Copy prompt
+            </Button>
+          )}
+          <Button icon={Copy} isDisabled={!isReady} onPress={() => proceed.mutate('copy')}>
+            Copy command
+          </Button>
+        </>
       }
       action={{
-        label: 'Open in terminal',
+        label: isPasted ? 'Copy prompt and open' : 'Open in terminal',
         run: () => proceed.mutate('terminal'),
         isPending: proceed.isPending && proceed.variables === 'terminal',
         isDisabled: !isReady || presence.data?.installed === false,
@@ -65,7 +73,7 @@ export function ContinueDialog({ chat, agent, onClose }: ContinueDialogProps) {
       )}
       {continuation ? (
         <>
-          <p>Run this in a terminal to go on with the chat.</p>
+          <p>Run this in a terminal{isPasted ? ', then paste the prompt' : ' to go on with the chat'}.</p>
           <code className={styles.line}>{continuation.command}</code>
         </>
       ) : (
@@ -96,9 +104,11 @@ function useCaughtUp(chat: string): boolean {
 function useContinuation(request: Input<'handoff.continue'>, onOpened: () => void) {
   const write = useCommand('handoff.continue', { showsError: true });
   const proceed = useMutation({
-    async mutationFn(way: 'terminal' | 'copy') {
-      const { sessionId, command } = write.data ?? (await write.mutateAsync(request));
+    async mutationFn(way: 'terminal' | 'copy' | 'prompt') {
+      const { sessionId, command, firstPrompt } = write.data ?? (await write.mutateAsync(request));
       if (way === 'copy') return copyText(command, 'Command copied');
+      if (firstPrompt) copyText(firstPrompt, 'Prompt copied');
+      if (way === 'prompt') return;
       await call('handoff.openTerminal', { sessionId });
       onOpened();
     },
@@ -113,6 +123,12 @@ function Introduction({ agent, preview }: { agent: AgentId; preview: HandoffPrev
       <code className={styles.folder}>{preview.folder}</code>
     </>
   );
+  if (preview.isPasted)
+    return (
+      <p>
+        {AGENT_NAMES[agent]} starts afresh{place}. Paste these messages as its first prompt, secrets removed.
+      </p>
+    );
   return preview.contents ? (
     <p>
       {AGENT_NAMES[agent]} gets a new session{place} with these messages, secrets removed. The original is

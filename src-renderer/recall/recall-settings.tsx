@@ -1,4 +1,4 @@
-import { AGENT_IDS, AGENT_NAMES } from '#shared/model.ts';
+import { AGENT_NAMES } from '#shared/model.ts';
 import { useOperation } from '../client/operations.ts';
 import { Section } from '../ui/layout.tsx';
 import { SourceIcon } from '../ui/marks.tsx';
@@ -8,13 +8,15 @@ import { SharedMemoryRow } from './shared-memory-row.tsx';
 
 /** Settings → Shared memory. */
 export function RecallSettings() {
+  const { data: agents = [] } = useOperation('agents.list');
+  const connectable = agents.filter((agent) => agent.connectable);
   return (
     <>
       <Section
         title="Connected agents"
-        description="A decision made with one agent is known to the other. Recall runs on this computer and calls no model."
+        description="A decision made with one agent is known to the others. Recall runs on this computer and calls no model."
       >
-        {AGENT_IDS.map((agent) => (
+        {connectable.map(({ id: agent }) => (
           <SharedMemoryRow
             key={agent}
             agent={agent}

@@ -67,7 +67,7 @@ function Connection({ connection, label, refresh }: ConnectionProps) {
     return (
       <Row
         label={title}
-        description={step ?? `Let ${AGENT_NAMES[agent]} recall earlier chats and notes from both agents.`}
+        description={step ?? `Let ${AGENT_NAMES[agent]} recall earlier chats and notes from all your agents.`}
       >
         {step && (
           <Button size="small" onPress={change('disconnect')}>

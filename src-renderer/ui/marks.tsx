@@ -1,4 +1,4 @@
-import { Asterisk, Bot, Sparkles, SquareChevronRight } from 'lucide-react';
+import { Asterisk, Bot, Braces, Diamond, Glasses, Pi, Sparkles, SquareChevronRight } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Source } from '#shared/model.ts';
@@ -25,6 +25,10 @@ export function Badge({ tone = 'neutral', icon: Icon, title, children }: BadgePr
 const SOURCE_ICONS: Partial<Record<Source, LucideIcon>> = {
   'claude-code': Asterisk,
   codex: SquareChevronRight,
+  'gemini-cli': Diamond,
+  opencode: Braces,
+  pi: Pi,
+  'copilot-cli': Glasses,
   assistant: Sparkles,
 };
 

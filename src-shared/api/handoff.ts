@@ -55,11 +55,16 @@ export interface HandoffPreview {
   folderExists: boolean;
   /** Null for a plain resume. */
   contents: Contents | null;
+  /** Afterword writes no sessions for this agent, so the contents become a first prompt. */
+  isPasted: boolean;
 }
 
 export interface Continuation {
+  /** For a first prompt, it only names the launch. */
   sessionId: string;
-  file: string;
+  file: string | null;
+  /** The chat, to paste into the agent once it has started. */
+  firstPrompt?: string;
   /** For the user's shell. */
   command: string;
   launch: Launch;

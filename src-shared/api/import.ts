@@ -13,6 +13,10 @@ export interface AgentSettings {
   project: { id: string; name: string } | null;
   /** Null for an agent that keeps no prompt log. */
   rescue: boolean | null;
+  /** Whether it keeps memory files, which become notes. */
+  hasMemory: boolean;
+  /** Whether it can use the shared memory. */
+  connectable: boolean;
   /** Whether any of its folders exists. */
   found: boolean;
   /** The agent's own folder first, then those that the user added. */

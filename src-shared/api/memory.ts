@@ -23,7 +23,7 @@ function tool<Shape extends z.ZodRawShape>(summary: string, shape: Shape) {
 export const memoryOperations = {
   'memory.search': query(
     tool(
-      "Search the user's earlier Claude Code and Codex chats and notes. Gives excerpts, with ids for `read`.",
+      "Search the user's earlier chats with coding agents, and their notes. Gives excerpts, with ids for `read`.",
       {
         query: z
           .string()
@@ -45,7 +45,7 @@ export const memoryOperations = {
     }),
   ),
   'memory.recent_chats': query(
-    tool('List the latest chats of both agents.', {
+    tool('List the latest chats of all agents.', {
       everywhere: z.boolean().default(false).describe('Include other projects, as far as the user allows.'),
       page,
     }),
@@ -56,9 +56,9 @@ export const memoryOperations = {
       page,
     }),
   ),
-  'memory.notes': query(tool("List both agents' notes about this project. Open one with `read`.", { page })),
+  'memory.notes': query(tool("List all agents' notes about this project. Open one with `read`.", { page })),
   'memory.remember': command(
-    tool('Save a decision or fact as a note for later sessions of both agents. Credentials are removed.', {
+    tool('Save a decision or fact as a note for later sessions of all agents. Credentials are removed.', {
       text: z.string().trim().min(1).max(10_000).describe('The fact, worded so that it stands alone.'),
       title: z.string().trim().min(1).max(200).optional(),
     }),

@@ -41,7 +41,7 @@ const COMMANDS = [
 
 export function createProgram(): Command {
   const program = new Command('afterword')
-    .description('A private, searchable memory of your Claude Code and Codex sessions.')
+    .description('A private, searchable memory of your sessions with coding agents.')
     .version(version)
     .showHelpAfterError('Add --help to see the usage.')
     .exitOverride();

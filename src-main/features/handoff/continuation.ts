@@ -12,16 +12,18 @@ import type { ReadDb } from '../../platform/database/database.ts';
 import { isFolder, realFolder } from '../../platform/files/checkouts.ts';
 import { thisMachine } from '../../platform/workspace/paths.ts';
 import { commandLine, shellOf } from './command-line.ts';
-import { previewContents, writeSession } from './convert.ts';
+import { handOver, previewContents } from './convert.ts';
 import { originalOf } from './source.ts';
 
 export async function preview(db: ReadDb, request: HandoffRequest): Promise<HandoffPreview> {
   const chat = chatSummary(db, findChat(db, request.chat).key);
   const folder = folderOf(db, chat, request);
+  const contents = resumable(db, chat, request) ? null : await previewContents(db, request);
   return {
     folder,
     folderExists: folder !== null && isFolder(folder),
-    contents: resumable(db, chat, request) ? null : await previewContents(db, request),
+    contents,
+    isPasted: contents !== null && !agents[request.agent].continuing.compose,
   };
 }
 
@@ -33,13 +35,13 @@ export async function carryOn(db: ReadDb, request: HandoffRequest): Promise<Cont
   const usualRoot = agent.defaultRoot({ ...thisMachine(), env: {} });
   const target = movedRoot ?? usualRoot;
   const { root, ...session } = resumable(db, chat, request) ?? {
-    ...(await writeSession(db, request, folder, target)),
+    ...(await handOver(db, request, folder, target)),
     root: target,
   };
   const launch = {
     folder,
     program: agent.continuing.program,
-    args: agent.continuing.resumeArguments(session.sessionId),
+    args: session.file === null ? [] : agent.continuing.resumeArguments(session.sessionId),
     // Naming the usual folder is not the same as naming none: an agent may then look for its sign-in elsewhere.
     root: {
       variable: agent.rootVariable,

@@ -13,6 +13,7 @@ import type { ReadDb } from '../../platform/database/database.ts';
 import { STAND_IN, timeOfPosition } from '../../text/messages/arrival.ts';
 import { fileHistory } from './file-history.ts';
 import type { FileHistory } from './file-history.ts';
+import { firstPrompt } from './first-prompt.ts';
 import type { History } from './history.ts';
 import { select, SUMMARY } from './selection.ts';
 import type { Selection } from './selection.ts';
@@ -27,14 +28,8 @@ export async function previewContents(db: ReadDb, request: HandoffRequest): Prom
   return { storedOnly, tokens, leftOut, rows };
 }
 
-/** Adds one session to an agent's root. */
-export async function writeSession(db: ReadDb, request: HandoffRequest, folder: string, root: string) {
-  const { compose } = agents[request.agent].continuing;
-  if (!compose)
-    throw new AfterwordError(
-      'invalid-input',
-      `${sourceName(request.agent)} can go on only with its own sessions.`,
-    );
+/** Adds one session to an agent's root or, where none can be written, gives a first prompt. */
+export async function handOver(db: ReadDb, request: HandoffRequest, folder: string, root: string) {
   const { chat, storedOnly, selection, mark, cleaner } = await prepare(db, request);
   const { summary, parts, tokens, leftOut } = selection;
   // Otherwise a mistyped id would hand on the very message that was meant to stay behind.
@@ -54,8 +49,11 @@ export async function writeSession(db: ReadDb, request: HandoffRequest, folder: 
   const id = randomUUID();
   const note = noteFor(chat, selection);
   const session = { id, folder, title, now: new Date(), mark, summary, note, history: parts };
+  const contents = { storedOnly, tokens, leftOut };
+  const { compose } = agents[request.agent].continuing;
+  if (!compose) return { sessionId: id, file: null, firstPrompt: firstPrompt(session), contents };
   const file = await saveSession(root, await compose(session, root));
-  return { sessionId: id, file, contents: { storedOnly, tokens, leftOut } };
+  return { sessionId: id, file, contents };
 }
 
 async function prepare(db: ReadDb, request: HandoffRequest) {

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { AGENT_IDS } from '#shared/model.ts';
+import { AGENT_IDS, MAIN_AGENTS } from '#shared/model.ts';
 import { recordings } from '#testing/computer.ts';
 import { agents } from '../../agents/registry.ts';
 import { fileHistory } from './file-history.ts';
@@ -23,7 +23,9 @@ describe.each(AGENT_IDS)('the recordings of %s', (id) => {
   test('give their replies, and nothing that was undone', async () => {
     let compared = 0;
     for (const { id: sessionId, parts } of await histories()) {
-      const scripted = expected.find(({ file }) => file.includes(sessionId));
+      const scripted = expected.find((each) =>
+        MAIN_AGENTS.includes(id) ? each.file.includes(sessionId) : each.sessionId === sessionId,
+      );
       if (!scripted?.replies || scripted.noChat || scripted.pending || scripted.imported) continue;
       const said = (role) => parts.filter((part) => part.role === role).map(({ text }) => text);
       const isAside = (text) => scripted.plans?.includes(text.trim()) || text.startsWith('Asked: ');
@@ -31,10 +33,10 @@ describe.each(AGENT_IDS)('the recordings of %s', (id) => {
       expect(said('user')).toHaveLength(scripted.prompts.length + (scripted.answers?.length ?? 0));
       compared++;
     }
-    expect(compared).toBeGreaterThan(20);
+    expect(compared).toBeGreaterThan(expected.length / 2);
   });
 
-  test('give real calls with their results, and summaries', async () => {
+  test.runIf(MAIN_AGENTS.includes(id))('give real calls with their results, and summaries', async () => {
     const all = await histories();
     const calls = all.flatMap(({ parts }) => parts.flatMap(({ call }) => call ?? []));
     const unanswered = calls.filter(

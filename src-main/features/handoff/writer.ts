@@ -48,7 +48,8 @@ export function handoffWriter(writer: Writer): Feature<typeof handoffOperations,
       async 'handoff.continue'(request) {
         const continuation = await convert((call) => call('carryOn', request));
         launches.set(continuation.sessionId, continuation.launch);
-        if (request.movedRoot && continuation.contents) noteRoot(request.agent, request.movedRoot);
+        if (request.movedRoot && continuation.contents && continuation.file)
+          noteRoot(request.agent, request.movedRoot);
         return continuation;
       },
       'handoff.writtenFiles': (query) => convert((call) => call('writtenFiles', query)),

@@ -6,7 +6,9 @@ import { describe, expect, test } from 'vitest';
 import { Bench, HOUR, MINUTE, recorded, recording, RECORDINGS } from './testing/bench.ts';
 import type { Recording } from './testing/bench.ts';
 
-const PLAIN = RECORDINGS.filter(({ files, noChat }) => !noChat && !files[0]!.endsWith('.zst'));
+const PLAIN = RECORDINGS.filter(
+  ({ files, noChat }) => !noChat && files.every((file) => file.endsWith('.jsonl')),
+);
 const CODEX = PLAIN.filter(({ agent }) => agent === 'codex');
 
 async function importedWhole(sample: Recording) {
@@ -25,7 +27,7 @@ const cut = fc.record({
 
 describe('however a file arrives, the chat is the same', () => {
   test.each(PLAIN)(
-    '$scenario, cut at any byte, with silences, rewrites and restarts between',
+    '$agent $scenario, cut at any byte, with silences, rewrites and restarts between',
     async (sample) => {
       const whole = await importedWhole(sample);
       const cutUp = fc.asyncProperty(fc.array(cut, { minLength: 3, maxLength: 12 }), async (cuts) => {

@@ -1,12 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import type { Chat } from '#shared/model.ts';
+import { AGENT_IDS } from '#shared/model.ts';
+import type { AgentId, Chat } from '#shared/model.ts';
 import { Computer } from '#testing/computer.ts';
 import { chatIdOf } from '../../text/messages/arrival.ts';
 import { recording, RECORDINGS } from './testing/bench.ts';
 
-const computer = new Computer().withRecordings();
+const computer = new Computer().withRecordings(AGENT_IDS);
 let chats: Chat[];
 
 function stateOfHome() {
@@ -16,12 +17,13 @@ function stateOfHome() {
 const homeBefore = stateOfHome();
 
 beforeAll(async () => {
-  await computer.importAll();
+  await computer.importAll(AGENT_IDS);
   chats = await computer.chats();
 });
 afterAll(() => computer[Symbol.asyncDispose]());
 
-const chatOf = (scenario: string) => chats.find((chat) => chat.sessionId === recording(scenario).sessionId)!;
+const chatOf = (scenario: string, agent?: AgentId) =>
+  chats.find((chat) => chat.sessionId === recording(scenario, agent).sessionId)!;
 const plain = (text: string) =>
   text
     .replace(/\[\d+ images? attached\]$/, '')
@@ -34,9 +36,9 @@ const said = (chat: Chat, role: string, undone?: true) =>
 
 describe('the recorded sessions', () => {
   test.each(RECORDINGS.filter(({ noChat, imported }) => !noChat || imported))(
-    '$scenario reads as it was typed',
+    '$agent $scenario reads as it was typed',
     (want) => {
-      const chat = chatOf(want.scenario);
+      const chat = chatOf(want.scenario, want.agent);
       const prompts = [...(want.imported?.prompts ?? []), ...want.prompts.slice(0, want.finishedPrompts)];
       const replies = [...(want.imported?.replies ?? []), ...want.replies.slice(0, want.finishedReplies)];
       const answers = want.answers ?? [];
@@ -58,13 +60,13 @@ describe('the recorded sessions', () => {
   test('subagents, and sessions with no prompt, are not chats', () => {
     const wanted = RECORDINGS.filter(({ noChat, imported }) => !noChat || imported);
     expect(chats).toHaveLength(wanted.length);
-    expect(wanted.filter(({ scenario }) => !chatOf(scenario))).toEqual([]);
+    expect(wanted.filter(({ scenario, agent }) => !chatOf(scenario, agent))).toEqual([]);
   });
 
   test.each(RECORDINGS.filter(({ forkOf }) => forkOf))(
-    '$scenario shares its history with its parent',
+    '$agent $scenario shares its history with its parent',
     (want) => {
-      const fork = chatOf(want.scenario);
+      const fork = chatOf(want.scenario, want.agent);
       const parent = chats.find(({ id }) => id === chatIdOf(want.agent, want.forkOf))!;
       const inParent = new Set(parent.messages.map(({ id }) => id));
       const shared = fork.messages.filter(
@@ -76,9 +78,9 @@ describe('the recorded sessions', () => {
   );
 
   test.each(RECORDINGS.filter(({ tools }) => tools?.commands !== undefined))(
-    '$scenario counts each call once',
+    '$agent $scenario counts each call once',
     (want) => {
-      const steps = chatOf(want.scenario).messages.flatMap((message) => message.steps ?? []);
+      const steps = chatOf(want.scenario, want.agent).messages.flatMap((message) => message.steps ?? []);
       const details = (kind: string) =>
         steps.filter((step) => step.kind === kind).map(({ detail }) => detail);
       expect(details('command')).toHaveLength(want.tools.commands);

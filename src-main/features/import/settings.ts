@@ -108,6 +108,8 @@ export function describeSettings(db: ReadDb, id: AgentId): AgentSettings {
     window,
     project: db.get('SELECT id, name FROM projects WHERE id = ? AND NOT removed', projectId) ?? null,
     rescue: agents[id].loggedPrompts ? rescue : null,
+    hasMemory: agents[id].memory !== undefined,
+    connectable: agents[id].sharing !== undefined,
     found: folders.some(({ found }) => found),
     folders,
   };

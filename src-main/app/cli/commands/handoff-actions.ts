@@ -59,7 +59,10 @@ export async function continueChat(reference: string | undefined, options: Conti
     if (continuation.contents) tell(describeHistory(continuation.contents));
   }
   const command = commandLine(launch, shellOf(thisMachine()));
-  if (!launches) return report(options, { ...continuation, folder: launch.folder, command }, () => command);
+  const { firstPrompt } = continuation;
+  if (firstPrompt && !options.json) tell(`Paste what follows as the first prompt, after running: ${command}`);
+  if (!launches || firstPrompt)
+    return report(options, { ...continuation, folder: launch.folder, command }, () => firstPrompt ?? command);
   // A host of our own would otherwise hold the workspace for as long as the agent runs.
   await core.close();
   process.exitCode = await runAgent(launch);

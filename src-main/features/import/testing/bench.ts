@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { AGENT_IDS } from '#shared/model.ts';
 import type { AgentId } from '#shared/model.ts';
-import { recordings } from '#testing/computer.ts';
+import { recordings, rootIn } from '#testing/computer.ts';
 import { testDatabase } from '#testing/database.ts';
 import { scratchFolder } from '#testing/scratch.ts';
 import { ClaudeSession, toLines } from '#testing/sessions.ts';
@@ -28,7 +28,10 @@ export class Bench {
   readonly db = testDatabase();
   readonly #scratch = scratchFolder();
   readonly home = this.#scratch.path;
-  readonly roots = { 'claude-code': path.join(this.home, '.claude'), codex: path.join(this.home, '.codex') };
+  readonly roots = Object.fromEntries(AGENT_IDS.map((id) => [id, rootIn(this.home, id)])) as Record<
+    AgentId,
+    string
+  >;
   /** What the readers last said of each session. */
   readonly facts = new Map<string, ChatFacts>();
   readonly #agents: typeof agents;
@@ -171,6 +174,6 @@ export const RECORDINGS: Recording[] = AGENT_IDS.flatMap((agent) =>
   ),
 );
 
-export function recording(scenario: string) {
-  return RECORDINGS.find((each) => each.scenario === scenario)!;
+export function recording(scenario: string, agent?: AgentId) {
+  return RECORDINGS.find((each) => each.scenario === scenario && each.agent === (agent ?? each.agent))!;
 }

@@ -1,0 +1,177 @@
+import { chatIdOf, timeOfPosition } from '../../text/messages/arrival.ts';
+import { NeedsWholeSession } from '../json-lines/format.ts';
+import type { SessionReader } from '../json-lines/format.ts';
+import type { JsonObject } from '../reading/json.ts';
+import type { Transcript } from '../reading/transcript.ts';
+import type { GeminiRecord, Message } from './records.ts';
+import { Rewinds } from './rewinds.ts';
+import { answersIn, callOf, isOver } from './tools.ts';
+
+/** The transcript's own state is all that it takes to read on. */
+export type GeminiState = 'between-turns';
+
+/** What can be known of a session only from other files. */
+interface SessionContext {
+  folder: string | undefined;
+  idOfParent(fileName: string): string | undefined;
+}
+
+/** Reads one session of Gemini CLI: what was said, where Gemini's own replay gives what the model still sees. */
+export class GeminiReader implements SessionReader<GeminiRecord, GeminiState> {
+  readonly #transcript: Transcript;
+  readonly #context: SessionContext;
+  readonly #rewinds: Rewinds;
+  /** A message that is no later than this may have been read before. */
+  readonly #readUpTo: number;
+  /** The ids of the remarks and calls that are in the transcript. */
+  readonly #shown = new Set<string>();
+  /** The unbroken run of messages that the next record may show to be copies. */
+  #run: Message[] = [];
+  #startedAt: number | undefined;
+  #endsInReply = false;
+  mayHaveEnded = false;
+
+  constructor(transcript: Transcript, context: SessionContext, state?: GeminiState) {
+    this.#transcript = transcript;
+    this.#context = context;
+    this.#rewinds = new Rewinds(state !== undefined);
+    this.#readUpTo = state ? timeOfPosition(transcript.position) : -1;
+    transcript.moveTo(context.folder);
+  }
+
+  opensTurn(record: GeminiRecord): boolean {
+    const isInDoubt = this.#run.some(({ kind }) => kind === 'prompt');
+    return record.kind === 'prompt' && !isInDoubt && !this.#rewinds.has(record.id);
+  }
+
+  take(record: GeminiRecord): void {
+    const transcript = this.#transcript;
+    if (record.kind === 'touch') return;
+    if (record.kind === 'prompt' || record.kind === 'context') return this.#takeInput(record);
+    this.#endRun(record);
+    switch (record.kind) {
+      case 'header':
+        transcript.isSubagent = record.isSubagent;
+        this.#startedAt = record.at;
+        return;
+      case 'setting':
+        if (record.title) Object.assign(transcript.facts, { agentTitle: record.title, titleOrigin: 'agent' });
+        return;
+      case 'reply':
+        return this.#takeReply(record);
+      case 'notice':
+        return this.#takeNotice(record);
+      case 'rewind':
+        return this.#rewindTo(record.to);
+      case 'snapshot':
+        return this.#rewinds.pair(record.messages.filter(isPrompt));
+      case 'unknown':
+        transcript.unknownRecords++;
+        transcript.sawConversation ||= record.looksLikeConversation;
+    }
+  }
+
+  /** No record ends a turn. A reply with nothing after it is published at once, and the turn grows if calls follow. */
+  settle(): void {
+    if (this.#endsInReply) this.#transcript.finishTurn();
+  }
+
+  state(): GeminiState | undefined {
+    return this.#run.some(({ kind }) => kind === 'prompt') ? undefined : 'between-turns';
+  }
+
+  #note(message: Message): void {
+    const isSaid = message.kind === 'prompt' || message.kind === 'reply';
+    if (isSaid && !this.#rewinds.has(message.id) && (message.at ?? Infinity) <= this.#readUpTo)
+      throw new NeedsWholeSession();
+    this.#rewinds.note(message, this.#transcript.position + 1);
+  }
+
+  #takeInput(message: Message): void {
+    if (this.#rewinds.has(message.id)) return;
+    this.#note(message);
+    this.#run.push(message);
+    if (message.kind !== 'prompt') return;
+    this.#transcript.prompt(message.id, message.at, message.text, message.images);
+    this.#endsInReply = this.mayHaveEnded = false;
+  }
+
+  #endRun(next: GeminiRecord): void {
+    const copies = this.#copiesBefore(next).filter(isPrompt);
+    this.#run = [];
+    if (copies.length === 0) return;
+    const ids = new Set(copies.map(({ id }) => id));
+    for (const id of ids) this.#transcript.withdraw(id);
+    this.#rewinds.discard(ids);
+    this.#rewinds.pair(copies);
+    this.#transcript.needsNoPrompt = true;
+    if (next.kind === 'patch' || next.kind === 'snapshot') this.#transcript.finishTurn();
+  }
+
+  /** Compressing, or resuming a saved chat, appends the history again under new ids and times. */
+  #copiesBefore(next: GeminiRecord): Message[] {
+    const run = this.#run;
+    const last = run.findLastIndex((message) => message.kind === 'context' && message.is === 'copied-reply');
+    // A history has replies. Without one, these are prompts that got no answer.
+    if (last === -1) return [];
+    if (next.kind === 'patch') return run.filter(({ id }) => !next.removed.includes(id));
+    if (next.kind === 'snapshot')
+      return run.filter(({ id }) => next.messages.some((listed) => 'id' in listed && listed.id === id));
+    // A fork inherits its parent's copies without the record that marks them.
+    const summary = run.findIndex((message) => message.kind === 'context' && message.is === 'summary');
+    return summary === -1 ? [] : run.slice(summary, last + 1);
+  }
+
+  /** A reply comes again whenever its calls make progress. */
+  #takeReply(reply: Message & { kind: 'reply' }): void {
+    const transcript = this.#transcript;
+    const { id, at, text, calls, model } = reply;
+    this.#note(reply);
+    const hasText = text.trim() !== '';
+    if (hasText && this.#isNew(id)) transcript.remark(id, at, text);
+    calls.forEach((call, index) => {
+      const callId = `${id}:${index + 1}`;
+      if (isOver(call) && this.#isNew(callId)) this.#takeCall(callId, at, call);
+    });
+    transcript.facts.model = model ?? transcript.facts.model;
+    this.mayHaveEnded = calls.length === 0;
+    this.#endsInReply = hasText && calls.length === 0;
+  }
+
+  #takeCall(id: string, at: number | undefined, call: JsonObject): void {
+    const transcript = this.#transcript;
+    const answers = answersIn(call);
+    answers.forEach(({ question, answer }, index) =>
+      transcript.answer(`${id}:${index}`, at, question, answer),
+    );
+    if (answers.length > 0) return;
+    const step = callOf(call);
+    const wasMade = call.status === 'success';
+    if (wasMade || step.kind === 'command' || step.kind === 'edit') transcript.step(id, at, step, id);
+    if (!wasMade) transcript.failStep(id, true);
+  }
+
+  #takeNotice(notice: Message & { kind: 'notice' }): void {
+    const transcript = this.#transcript;
+    this.#note(notice);
+    if (notice.endsTurn) transcript.finishTurn();
+    if (!notice.importedFrom || transcript.prompted) return;
+    const parent = this.#context.idOfParent(notice.importedFrom);
+    transcript.facts.parentId = parent && chatIdOf('gemini-cli', parent);
+    transcript.facts.forkedAt = this.#startedAt;
+  }
+
+  #rewindTo(id: string): void {
+    const from = this.#rewinds.rewindTo(id);
+    this.#transcript.finishTurn();
+    if (from !== undefined) this.#transcript.mark({ from, to: this.#transcript.position, undone: true });
+  }
+
+  #isNew(id: string): boolean {
+    return !this.#shown.has(id) && Boolean(this.#shown.add(id));
+  }
+}
+
+function isPrompt(record: GeminiRecord): record is Message & { kind: 'prompt' } {
+  return record.kind === 'prompt';
+}

@@ -1,0 +1,69 @@
+import path from 'node:path';
+import { readingJsonLines } from '../json-lines/store.ts';
+import { headOf, idsInHeads } from '../reading/headed-files.ts';
+import { SessionFiles, sizeOf } from '../reading/session-files.ts';
+import type { Session, SessionStore } from '../sessions.ts';
+import { glanceAtDocument, readDocument } from './document.ts';
+import type { GeminiPlan } from './document.ts';
+import { ProjectFolders } from './project-folders.ts';
+import { GeminiReader } from './reader.ts';
+import { geminiFormat } from './records.ts';
+import { geminiTraces } from './traces.ts';
+
+/** Subagents have folders of their own inside `chats`, which are never opened. */
+export const SESSION_FOLDERS = /^tmp(?:\/[^/]+(?:\/chats)?)?$/;
+const SESSION_FILE = /^tmp\/[^/]+\/chats\/session-[^/]+\.jsonl?$/i;
+const SESSION_ID = /"sessionId":\s*"([\w-]+)"/;
+const PROJECT_HASH = /"projectHash":\s*"(\w+)"/;
+
+export function openStore(roots: string[]): SessionStore {
+  const idInHeader = idsInHeads(SESSION_ID);
+  // A name has only the start of the id, and stands for it where the header is lost.
+  const idOf = (file: string) => idInHeader(file) ?? path.parse(file).name;
+  const folders = new ProjectFolders();
+  const files = new SessionFiles(
+    {
+      folders: SESSION_FOLDERS,
+      sessionIdOf: (address, file) => (SESSION_FILE.test(address) ? idOf(file) : undefined),
+    },
+    roots,
+  );
+
+  function planFor(session: Session): GeminiPlan {
+    const file = currentFile(session);
+    const folder = folders.of(file, PROJECT_HASH.exec(headOf(file))?.[1]);
+    const idOfParent = (name: string) => idInHeader(path.join(path.dirname(file), name));
+    return {
+      sessionId: idOf(file),
+      format: geminiFormat,
+      traces: geminiTraces,
+      parts: [{ path: file }],
+      createReader: (transcript, { resumed }) =>
+        new GeminiReader(transcript, { folder, idOfParent }, resumed),
+    };
+  }
+
+  const lines = readingJsonLines(planFor);
+  return {
+    list: (changed) => files.list(changed),
+    read: (session, options) =>
+      isDocument(currentFile(session))
+        ? readDocument(planFor(session), options)
+        : lines.read(session, options),
+    glance: (session) =>
+      isDocument(currentFile(session)) ? glanceAtDocument(planFor(session)) : lines.glance(session),
+    rest: () => folders.forget(),
+  };
+}
+
+function isDocument(file: string): boolean {
+  return /\.json$/i.test(file);
+}
+
+/** An upgrade copies a document, and resuming it starts a file of lines with all that it held. */
+function currentFile({ paths }: Session): string {
+  const [best = ''] = paths.toSorted(
+    (a, b) => Number(isDocument(a)) - Number(isDocument(b)) || sizeOf(b) - sizeOf(a),
+  );
+  return best;
+}

@@ -1,0 +1,38 @@
+import type { ToolStep } from '#shared/model.ts';
+import { asList, asObject, asString, parseObject } from '../reading/json.ts';
+import type { JsonObject } from '../reading/json.ts';
+
+/** A call is written again at each change of its status. */
+export function isOver({ status }: JsonObject): boolean {
+  return status === 'success' || status === 'error' || status === 'cancelled';
+}
+
+export function callOf(call: JsonObject): ToolStep {
+  const name = asString(call.name) ?? 'a tool';
+  const input = asObject(call.args);
+  const [command, file] = [asString(input.command), asString(input.file_path ?? input.absolute_path)];
+  if (command && name === 'run_shell_command') return { kind: 'command', detail: command };
+  if (file && (name === 'replace' || name === 'write_file')) return { kind: 'edit', detail: file };
+  if (file && name === 'read_file') return { kind: 'read', detail: file };
+  // Only the name that is shown tells where a server's name with an underscore ends.
+  const [, tool, server] = /^(\S+) \((.+) MCP Server\)$/.exec(asString(call.displayName) ?? '') ?? [];
+  return { kind: 'other', detail: server ? `${server}.${tool}` : name.replace(/^mcp_(.+?)_/, '$1.') };
+}
+
+export function outputOf({ result }: JsonObject): string {
+  return asList(result)
+    .map((part) => asObject(asObject(asObject(part).functionResponse).response))
+    .flatMap(({ output, error }) => asString(output ?? error) ?? [])
+    .join('\n')
+    .replace(/^<untrusted_context>\n|\n<\/untrusted_context>$/g, '');
+}
+
+/** What the person answered in a dialog. */
+export function answersIn(call: JsonObject): { question: string | undefined; answer: string }[] {
+  if (call.name !== 'ask_user') return [];
+  const questions = asList(asObject(call.args).questions).map(asObject);
+  return Object.entries(asObject(parseObject(outputOf(call))?.answers)).map(([index, answer]) => ({
+    question: asString(questions[Number(index)]?.question),
+    answer: asString(answer) ?? '',
+  }));
+}

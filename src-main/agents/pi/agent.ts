@@ -1,0 +1,21 @@
+import path from 'node:path';
+import type { Agent } from '../agent.ts';
+import { openStore, SESSION_FOLDERS } from './store.ts';
+
+export const pi: Agent = {
+  id: 'pi',
+  parserVersion: 1,
+  defaultRoot: ({ env, home }) =>
+    path.resolve(
+      env.PI_CODING_AGENT_DIR?.replace(/^~(?=$|[\\/])/, () => home) || path.join(home, '.pi', 'agent'),
+    ),
+  rootVariable: 'PI_CODING_AGENT_DIR',
+  sessionFolders: SESSION_FOLDERS,
+  open: openStore,
+  continuing: {
+    program: 'pi',
+    installCommand: 'npm install -g @earendil-works/pi-coding-agent',
+    resumeArguments: (sessionId) => ['--session', sessionId],
+    canResume: (address) => /^sessions\/[^/]+\//.test(address),
+  },
+};

@@ -1,0 +1,53 @@
+import path from 'node:path';
+import type { SessionPlan } from '../json-lines/format.ts';
+import { readingJsonLines } from '../json-lines/store.ts';
+import { idsInHeads } from '../reading/headed-files.ts';
+import { SessionFiles, sizeOf } from '../reading/session-files.ts';
+import type { Session, SessionStore } from '../sessions.ts';
+import { piFormat } from './entries.ts';
+import type { Entry } from './entries.ts';
+import { PiReader } from './reader.ts';
+import type { PiState } from './reader.ts';
+import { piTraces } from './traces.ts';
+
+/** A root is pi's own folder, or one that `--session-dir` names. */
+export const SESSION_FOLDERS = /^(?:sessions(?:\/[^/]+)?|--[^/]*--)$/;
+const SESSION_FILE = /^(?:sessions\/(?:[^/]+\/)?[^/.]|(?:--[^/]*--\/)?\d{4}-[\d-]+T[\d-]+Z_)[^/]*\.jsonl$/i;
+const ID_IN_HEADER = /^\s*\{\s*"type":\s*"session",[^\n}]*?"id":\s*"([\w.-]+)"/;
+
+export function openStore(roots: string[]): SessionStore {
+  const idInHeader = idsInHeads(ID_IN_HEADER);
+  // Old releases put another id in the name, so that counts only where the header is lost.
+  const idOf = (file: string) => idInHeader(file) ?? idInName(file);
+  const files = new SessionFiles(
+    {
+      folders: SESSION_FOLDERS,
+      sessionIdOf: (address, file) => (SESSION_FILE.test(address) ? idOf(file) : undefined),
+    },
+    roots,
+  );
+
+  function planFor({ paths }: Session): SessionPlan<Entry, PiState> {
+    // Of several copies, the longest is the one that went on.
+    const file = paths.toSorted((a, b) => sizeOf(a) - sizeOf(b)).at(-1) ?? '';
+    /** The root may have moved since the parent's path was written. */
+    function idOfParent(written: string): string {
+      const [name = '', project = ''] = written.split(/[\\/]/).reverse();
+      const beside = (...parts: string[]) => idInHeader(path.join(path.dirname(file), ...parts));
+      return beside(name) ?? beside('..', project, name) ?? idInName(name);
+    }
+    return {
+      sessionId: idOf(file),
+      format: piFormat,
+      traces: piTraces,
+      parts: [{ path: file }],
+      createReader: (transcript, { resumed }) => new PiReader(transcript, idOfParent, resumed),
+    };
+  }
+
+  return { list: (changed) => files.list(changed), ...readingJsonLines(planFor) };
+}
+
+function idInName(file: string): string {
+  return path.parse(file).name.replace(/^[\d-]+T[\d-]+Z_/, '');
+}
