@@ -42,7 +42,7 @@ describe('settings', () => {
     new CodexThread(computer.home).event('task_started').event('task_complete');
     new CodexThread(computer.home).turn('Own', 'A');
     new CodexThread(computer.home, { source: { subagent: 'review' } }).turn('Helper', 'A');
-    expect(await computer.json(['agents'])).toMatchObject([
+    expect((await computer.json(['agents'])).filter(({ found }) => found)).toMatchObject([
       { id: 'claude-code', enabled: false, window: 'all', counts: { windows: { now: 0, '30d': 1, all: 4 } } },
       { id: 'codex', counts: { windows: { all: 1 } } },
     ]);

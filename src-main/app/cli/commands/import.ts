@@ -5,7 +5,7 @@ import type { Command } from 'commander';
 import type { AgentSettings, ImportReport, SessionCounts } from '#shared/api/import.ts';
 import { describeAdded, IMPORT_WINDOWS, WINDOW_NAMES } from '#shared/import-labels.ts';
 import type { ImportWindow } from '#shared/import-labels.ts';
-import { AGENT_IDS, AGENT_NAMES } from '#shared/model.ts';
+import { AGENT_IDS, AGENT_NAMES, MAIN_AGENTS } from '#shared/model.ts';
 import type { AgentId } from '#shared/model.ts';
 import { count } from '#shared/text.ts';
 import { thisMachine } from '../../../platform/workspace/paths.ts';
@@ -115,6 +115,8 @@ async function listAgents(options: { json?: boolean }): Promise<void> {
 
 function describeAgent(agent: AgentSettings & { counts: SessionCounts }): string {
   const { id, enabled, folders, window, project, rescue, counts } = agent;
+  if (!enabled && !agent.found && !MAIN_AGENTS.includes(id))
+    return `${AGENT_NAMES[id]} (${id}): off, and not found on this computer`;
   const rescuable = count(counts.rescuable[window], 'swept session');
   return [
     `${AGENT_NAMES[id]} (${id}): ${enabled ? 'on' : 'off'}`,
@@ -147,7 +149,9 @@ async function describeProgress(): Promise<string> {
 async function explainNothingRead(): Promise<void> {
   const enabled = (await call('agents.list')).filter((agent) => agent.enabled);
   if (enabled.length === 0)
-    tell(`No agent is switched on. Run \`afterword agents enable ${AGENT_IDS.join(' ')}\`.`);
+    tell(
+      `No agent is switched on. Run \`afterword agents enable ${MAIN_AGENTS.join(' ')}\`, or see \`afterword agents\` for others.`,
+    );
   for (const sentence of enabled.flatMap(missingFolders)) tell(sentence);
 }
 
