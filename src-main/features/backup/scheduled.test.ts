@@ -140,6 +140,28 @@ test('backups on an unplugged drive are reported, and replaced once it is back, 
   });
 });
 
+test('backups on a drive that is away are never said to be clean, nor forgotten with a change of folder', async () => {
+  await using computer = new Computer();
+  const [drive, next] = [fileIn(computer, 'drive'), fileIn(computer, 'next')];
+  for (const folder of [drive, next]) fs.mkdirSync(folder);
+  await addChats(computer, archivedChat('a', ['kept', 'regretted']));
+  await computer.serve();
+  await computer.call('backup.configure', { folder: drive });
+  const [{ file }] = (await computer.call('backup.status')).backups;
+  const find = () => computer.call('backup.find', { text: 'regretted' });
+
+  fs.renameSync(drive, `${drive}.away`);
+  await computer.call('erasure.erase', { messages: ['a/1'] });
+  expect(await find()).toMatchObject({ unreadable: [drive] });
+  await computer.call('backup.configure', { folder: next });
+  fs.renameSync(`${drive}.away`, drive);
+  expect(await find()).toMatchObject({ found: [file] });
+
+  await computer.call('backup.configure', { folder: drive });
+  expect(await find()).toMatchObject({ found: [] });
+  expect((await computer.call('backup.status')).leftovers).toEqual([]);
+});
+
 test('a scheduled backup opens here with nothing, and elsewhere with a recovery key made after it', async () => {
   await using old = new Computer();
   await using fresh = new Computer();

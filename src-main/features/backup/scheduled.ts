@@ -12,6 +12,7 @@ import { explained } from '../../platform/workspace/storage-faults.ts';
 import type { Writer } from '../contract/feature.ts';
 import { backupName, backupsIn, defaultBackupFolder, removeUnfinished } from './backup-folder.ts';
 import type { ScheduledBackup } from './backup-folder.ts';
+import { noteChangeOfFolder } from './set-aside.ts';
 import { isFromBeforeClearing, isUpToDate, noteUpToDate, validFrom } from './validity.ts';
 import { settledRecords } from './whole-workspace.ts';
 
@@ -46,6 +47,11 @@ export class ScheduledBackups {
   list(): ScheduledBackup[] {
     const device = deviceId.read(this.#writer.db);
     return backupsIn(this.#folder).filter((backup) => backup.deviceId === device);
+  }
+
+  /** The chosen folder, while its drive is away. */
+  get missingFolders(): string[] {
+    return this.#unreachable() ? [this.#folder] : [];
   }
 
   outdated(): ScheduledBackup[] {
@@ -88,7 +94,10 @@ export class ScheduledBackups {
     const moves = realFolder(this.#locate(next.folder)) !== realFolder(this.#folder);
     const left = moves ? this.list() : [];
     const made = moves ? await this.#writeNew(next.folder) : undefined;
-    write(() => schedule.write(db, next));
+    write(() => {
+      if (moves) noteChangeOfFolder(db, schedule.read(db).folder, next.folder);
+      schedule.write(db, next);
+    });
     for (const { file } of left) fs.rmSync(file, { force: true });
     this.#prune(made);
   }

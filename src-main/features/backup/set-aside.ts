@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { ledgerBeside } from '../../archive/scrub/ledger.ts';
-import type { ReadDb } from '../../platform/database/database.ts';
+import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
 import { filesOfDatabase } from '../../platform/database/drafts.ts';
 import { deviceId, setting } from '../../platform/database/settings.ts';
+import { realFolder } from '../../platform/files/checkouts.ts';
 import type { WorkspacePaths } from '../../platform/workspace/paths.ts';
 import { backupsIn, defaultBackupFolder, namesIn } from './backup-folder.ts';
 
@@ -41,6 +42,15 @@ export function awaitingSalvage(paths: WorkspacePaths): { database: string; done
 
 /** Where earlier databases kept their backups. A chosen folder may also hold those of other computers. */
 export const formerBackups = setting<{ folder: string; device: string }[]>('former-backups', []);
+
+/** Backups stay behind in a folder that is given up while its drive is away, until it is chosen again. */
+export function noteChangeOfFolder(db: WriteDb, from: string | null, to: string | null): void {
+  const device = deviceId.read(db);
+  const others = formerBackups
+    .read(db)
+    .filter((each) => each.device !== device || to === null || realFolder(each.folder) !== realFolder(to));
+  formerBackups.write(db, from === null ? others : [...others, { folder: from, device }]);
+}
 
 /** What earlier databases left behind. Only the user removes it. */
 export function leftovers(paths: WorkspacePaths, db: ReadDb): { folders: string[]; backups: string[] } {

@@ -86,7 +86,8 @@ export function backupWriter(writer: Writer): Feature<typeof backupOperations, '
   async function find(text: string): Promise<Output<'backup.find'>> {
     const { backupHolds } = await import('./backup-file.ts');
     const { folders, backups } = left();
-    const result: Output<'backup.find'> = { searched: [], found: [], unreadable: folders };
+    const unreadable = [...folders, ...scheduled.missingFolders];
+    const result: Output<'backup.find'> = { searched: [], found: [], unreadable };
     for (const file of [...scheduled.list().map((backup) => backup.file), ...backups]) {
       const holds = await backupHolds(file, text, key, signal).catch(() => undefined);
       result[holds === undefined ? 'unreadable' : 'searched'].push(file);
