@@ -139,3 +139,12 @@ test("a text leaves a project's name, and neither sync nor typing brings it back
   ensureProject(db, `For ${WORDS}`);
   expect(listProjects(db)).toMatchObject([{ name: `For ${SECRET_MARK}` }]);
 });
+
+test('an accent may be part of its letter or follow it', () => {
+  using db = testDatabase();
+  const [joined, apart] = ['Caf\u00e9-noir', 'Cafe\u0301-noir'];
+  const stored = addChat(db, 'stored', [apart]);
+  expect(forget(db, joined)).toBe(1);
+  const later = addChat(db, 'later', [joined, apart]);
+  expect([stored, later].flatMap((chat) => textsOf(db, chat))).toEqual(Array(3).fill(SECRET_MARK));
+});

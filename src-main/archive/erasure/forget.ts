@@ -1,9 +1,11 @@
 import { randomBytes } from 'node:crypto';
+import { SHORTEST_FORGOTTEN } from '#shared/erasure.ts';
 import type { WriteDb } from '../../platform/database/database.ts';
 import { cleanerWith } from '../../text/cleaning/clean.ts';
 import { withoutCutRemains } from '../../text/cleaning/cut-remains.ts';
 import { anyCaseRuleFor, forgetter, ruleFor } from '../../text/cleaning/fingerprints.ts';
 import type { ForgetRules } from '../../text/cleaning/fingerprints.ts';
+import { accentForms } from '../../text/cleaning/spellings.ts';
 import { textsOf } from '../../text/messages/content.ts';
 import { redactKnownShapes } from '../../text/redaction/redact.ts';
 import { everyMessage } from '../chats/messages.ts';
@@ -18,7 +20,8 @@ export function forget(db: WriteDb, text: string): number {
   const { total, spellings, messages } = findOccurrences(db, text);
   // Each key costs a pass over all arriving text, so devices settle on the lowest that they know.
   const key = db.value<string | null>('SELECT min(key) FROM forget_rules') ?? randomBytes(32).toString('hex');
-  const forms = [...new Set([text, text.replaceAll('\n', '\r\n'), ...spellings])];
+  const typed = accentForms(text).filter(({ length }) => length >= SHORTEST_FORGOTTEN);
+  const forms = [...new Set([...typed, text.replaceAll('\n', '\r\n'), ...spellings])];
   // Exact rules are the only kind that every version applies.
   saveForgetRules(
     db,

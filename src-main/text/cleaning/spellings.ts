@@ -11,8 +11,18 @@ const MAY_BEGIN_MARK = '*_~`\\[]';
 const LINE_MARK = /[\s>#|]|[-+] |\d{1,3}[.)] /y;
 const MOST_MARKS_IN_A_ROW = 40;
 
+/** An accent may be part of its letter or follow it, as in the names of files on macOS. */
+export function accentForms(text: string): string[] {
+  return [...new Set([text, text.normalize('NFC'), text.normalize('NFD')])];
+}
+
 /** Gives a function that finds a text in any letter case, with any line endings, and across Markdown. */
 export function finderOf(text: string): (content: string) => Span[] {
+  const finders = accentForms(text).map(finderOfForm);
+  return (content) => finders.flatMap((find) => find(content));
+}
+
+function finderOfForm(text: string): (content: string) => Span[] {
   const wanted = foldCase(text).replace(/\s+/g, ' ');
   return (content) => {
     const folded = foldCase(content);
