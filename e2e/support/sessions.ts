@@ -7,7 +7,7 @@ export const toLines = (records: object[]) => records.map((record) => `${JSON.st
 /** A Claude Code session on disk that a test can go on writing, a finished turn at a time. */
 export class ClaudeSession {
   readonly id: string;
-  readonly cwd: string;
+  cwd: string;
   readonly file: string;
   #last: string | null = null;
   #clock: number;
@@ -37,6 +37,22 @@ export class ClaudeSession {
         type: 'assistant',
       }),
     ]);
+  }
+
+  /** Goes on at another time, or in another folder. */
+  resume({ at = Date.now(), cwd = this.cwd } = {}) {
+    this.#clock = at;
+    this.cwd = cwd;
+    return this;
+  }
+
+  /** As `/branch` makes it. Its copied records name `cwd`. */
+  fork(home: string, { at = Date.now(), cwd = this.cwd } = {}) {
+    const fork = new ClaudeSession(home, { at, cwd });
+    fork.#last = this.#last;
+    const lines = fs.readFileSync(this.file, 'utf8').trim().split('\n');
+    const marks = { cwd, sessionId: fork.id, forkedFrom: { sessionId: this.id } };
+    return fork.append(lines.map((line) => ({ ...(JSON.parse(line) as object), ...marks })));
   }
 
   /** The next record of the chain. */

@@ -130,8 +130,6 @@ export function withoutVisitsTo<Message extends { position: number }>(
   isOut: (folder: string, at: number) => boolean,
   { messages, visits }: { messages: Message[]; visits: Visit[] },
 ): Message[] {
-  const out = [...Map.groupBy(visits, ({ folder }) => folder)].flatMap(([folder, all]) =>
-    isOut(folder, timeOfPosition(all[0]?.from ?? 0)) ? all : [],
-  );
+  const out = visits.filter(({ folder, from }) => isOut(folder, timeOfPosition(from)));
   return messages.filter(({ position }) => !out.some((visit) => isWithin(visit, position)));
 }

@@ -70,9 +70,14 @@ function noteLoss(db: WriteDb, { chat, messages }: Arrival, erased: Set<string>)
     addTombstones(db, [{ kind: 'title', id: chat.id }]);
 }
 
-/** The agent still knows what was erased, so the titles that it makes up afterwards are refused unseen. */
+/**
+ * The agent still knows what was erased, so the titles that it makes up afterwards are refused unseen. It names a
+ * fork after its parent or its first prompt, and records that as if the person had typed it.
+ */
 function acceptsTitle(db: ReadDb, { id, titleOrigin }: ChatFacts): boolean {
-  return !isErased(db, 'title', id) && (titleOrigin === 'user' || !isThinned(db, id) || !hasChat(db, id));
+  if (isErased(db, 'title', id)) return false;
+  if (!isThinned(db, id) || !hasChat(db, id)) return true;
+  return titleOrigin === 'user' && !db.value('SELECT parent_id FROM chats WHERE id = ?', id);
 }
 
 /** Whether the agent's own file may hold text that the user has erased from this chat, or removed everywhere. */

@@ -51,6 +51,10 @@ export function judgeInheritance(db: WriteDb, { chat, messages }: Arrival) {
     db,
     messages.map(({ id }) => id),
   );
+  // A deleted chat's list lacks what its session held and was never read here, such as its later turns.
+  if (chat.parentId && chat.forkedAt !== undefined && chatDeletion(db, chat.parentId))
+    for (const { id, at } of messages)
+      if (at < chat.forkedAt && !deletions.has(id)) deletions.set(id, chat.parentId);
   const awaited = db.column<string>('SELECT chat FROM possible_heirs WHERE id = ?', chat.id);
   if (deletions.size + awaited.length === 0) return { refused, isOwedMore: false };
 

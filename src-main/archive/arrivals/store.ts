@@ -12,7 +12,7 @@ import { storedChat } from '../chats/rows.ts';
 import { noteChatSecrets, withoutSecretsAround, withoutSecretsOfChat } from '../chats/secrets.ts';
 import { dropStandIns } from '../chats/stand-ins.ts';
 import { fullyCleaned, noteSuspects } from '../chats/suspects.ts';
-import { keepPrivate } from '../projects/keeping.ts';
+import { keepFor, keepPrivate } from '../projects/keeping.ts';
 import { editField } from '../schema/stamped.ts';
 import { currentCleaner } from '../tombstones/forget-rules.ts';
 import { recordErasure } from '../tombstones/last-erasure.ts';
@@ -31,6 +31,7 @@ export function storeArrivals(db: WriteDb, arrivals: readonly Arrival[]): string
       return admitted?.isOwedMore ? arrival.chat.id : [];
     }),
   );
+  for (const { chat } of arrivals) keepFor(db, 'chats', chat.id, chat.keptFor ?? []);
   keepPrivate(
     db,
     'chats',

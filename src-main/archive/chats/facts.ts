@@ -33,6 +33,7 @@ export function createChat(batch: Batch, chat: ChatFacts): number {
     project_id: chat.projectId ?? null,
     prompts_only: flag(chat.promptsOnly) ?? 0,
     title_origin: (chat.agentTitle && chat.titleOrigin) || null,
+    in_folder_since: chat.inFolderSince ?? null,
     ...columnsOf(chat),
     revision,
   });
@@ -51,6 +52,8 @@ export function updateFacts({ db }: Batch, chat: ChatFacts): void {
     if (stored[field] !== value) learnField(db, 'chats', chat.id, field, value);
   if (chat.agentTitle && stored.title_origin !== (chat.titleOrigin ?? null))
     db.run('UPDATE chats SET title_origin = ? WHERE id = ?', chat.titleOrigin ?? null, chat.id);
+  if (chat.inFolderSince !== undefined && stored.in_folder_since !== chat.inFolderSince)
+    db.run('UPDATE chats SET in_folder_since = ? WHERE id = ?', chat.inFolderSince, chat.id);
   // It needs no stamp, as the lower value wins and it only ever falls.
   if (stored.prompts_only === 1 && chat.promptsOnly === false)
     db.run('UPDATE chats SET prompts_only = 0, revision = ? WHERE id = ?', nextRevision(db), chat.id);

@@ -4,6 +4,7 @@ import { setting } from '../../platform/database/settings.ts';
 import { cutLateInheritance } from '../arrivals/heirs.ts';
 import { inBatch } from '../chats/batch.ts';
 import { keysOf } from '../chats/messages.ts';
+import { projectsOfChat } from '../projects/keeping.ts';
 import { noteRemoval } from '../schema/revisions.ts';
 import { editField } from '../schema/stamped.ts';
 import { noteChatDeletion } from '../tombstones/chat-deletions.ts';
@@ -49,7 +50,9 @@ function listMessagesOf(db: WriteDb, { key, id, parentId }: Plan['chats'][number
     WHERE own.chat = :key AND other.chat != :key AND :isHere`,
     { key, isHere: Number(decided === 'here') },
   );
-  if (noteChatDeletion(db, { id, at: Date.now(), parentId, spared, messages })) reopenDeletion(db, id);
+  const projects = projectsOfChat(db, id);
+  if (noteChatDeletion(db, { id, at: Date.now(), parentId, spared, projects, messages }))
+    reopenDeletion(db, id);
 }
 
 /** It travels again once it is final. */

@@ -5,9 +5,10 @@ import { setting } from '../../platform/database/settings.ts';
 import { editField } from '../schema/stamped.ts';
 import type { Stamp } from '../schema/stamped.ts';
 import { mergeStamped } from '../schema/stamped.ts';
+import { chatDeletion } from '../tombstones/chat-deletions.ts';
 import { eraOf, TIME_IN_FOLDER } from './moves.ts';
 import { linksByWhereabouts } from './placement.ts';
-import { entriesOf, keptProjects, LIFTED, PRIVACY_COLUMNS, privacyIn } from './privacy.ts';
+import { entriesOf, keptProjects, LIFTED, LOST_PROJECT, PRIVACY_COLUMNS, privacyIn } from './privacy.ts';
 import type { PrivacyColumns } from './privacy.ts';
 
 type Table = 'chats' | 'notes';
@@ -81,7 +82,7 @@ export function keepingAfterMerge(db: WriteDb): (records: readonly { type: strin
   return (records) => {
     if (marks() !== before) return keepAllPrivate(db);
     const ids = (wanted: string) => records.filter(({ type }) => type === wanted).map(({ id }) => id);
-    keepPrivate(db, 'chats', ids('chat'));
+    keepPrivate(db, 'chats', [...ids('chat'), ...ids('deletion')]);
     keepPrivate(db, 'notes', ids('note'));
   };
 }
@@ -98,6 +99,14 @@ export function keepAllPrivate(db: WriteDb): void {
   if (isOwed.read(db)) isOwed.write(db, false);
 }
 
+/** The private projects that these folders are linked to, each as it was at its time. */
+export function privateLinks(db: ReadDb, places: readonly { folder: string; at: number }[]): string[] {
+  const marked = db.column<string>('SELECT id FROM projects WHERE private');
+  if (marked.length === 0) return [];
+  const linked = new Set(places.flatMap(({ folder, at }) => linksByWhereabouts(db, folder, at).flat()));
+  return marked.filter((id) => linked.has(id));
+}
+
 /** Records what links and parents make private. Call it for each chat or note that arrives or changes its place. */
 export function keepPrivate(db: WriteDb, table: Table, ids?: readonly string[]): void {
   const marked = new Set(db.column<string>('SELECT id FROM projects WHERE private'));
@@ -111,9 +120,7 @@ export function keepPrivate(db: WriteDb, table: Table, ids?: readonly string[]):
   );
   for (const alike of Map.groupBy(items, ({ folder, at }) => `${at} ${folder}`).values()) {
     const [{ folder, at }] = alike as [(typeof alike)[number]];
-    const linked = linksByWhereabouts(db, folder, at).flatMap((links) =>
-      links.filter((id) => marked.has(id)),
-    );
+    const linked = privateLinks(db, [{ folder, at }]);
     for (const { id } of alike) keepFor(db, table, id, linked);
   }
   if (table === 'notes') return;
@@ -128,16 +135,25 @@ const noteFolders = (db: ReadDb) => `
   SELECT notes.id, coalesce(folder, guess.value) AS folder, ${eraOf(db, TIME_IN_FOLDER.notes)} AS at
   FROM notes LEFT JOIN note_files ON note_id = notes.id LEFT JOIN json_each(guesses) AS guess`;
 
-/** A fork or a continuation holds its parent's messages, wherever it runs. */
+/** A fork or a continuation holds its parent's messages, wherever it runs, and also once that has been deleted. */
 function handDown(db: WriteDb, heirs: string[], marked: ReadonlySet<string>): void {
   for (const heir of heirs) {
-    const parent = db.get<PrivacyColumns>(
-      `SELECT ${PRIVACY_COLUMNS} FROM chats WHERE id = (SELECT parent_id FROM chats WHERE id = ?)`,
-      heir,
-    );
-    if (!parent) continue;
-    const own = parent.ownProject && marked.has(parent.ownProject) ? [parent.ownProject] : [];
-    if (keepFor(db, 'chats', heir, [...own, ...keptProjects(parent.keptFor)]))
+    const parent = db.value<string>('SELECT parent_id FROM chats WHERE id = ?', heir) as string;
+    if (keepFor(db, 'chats', heir, bequestOf(db, parent, marked)))
       heirs.push(...db.column<string>('SELECT id FROM chats WHERE parent_id = ?', heir));
   }
+}
+
+function bequestOf(db: ReadDb, id: string, marked: ReadonlySet<string>): string[] {
+  const fields = fieldsOf(db, 'chats', id);
+  const isPrivate = (project: string) => marked.has(project) || project === LOST_PROJECT;
+  if (!fields) return chatDeletion(db, id)?.projects.filter(isPrivate) ?? [];
+  const own = fields.ownProject && marked.has(fields.ownProject) ? [fields.ownProject] : [];
+  return [...own, ...keptProjects(fields.keptFor)];
+}
+
+/** The projects that a chat is in or kept for, private or not. */
+export function projectsOfChat(db: ReadDb, id: string): string[] {
+  const { ownProject = null, keptFor = null } = fieldsOf(db, 'chats', id) ?? {};
+  return [...(ownProject ? [ownProject] : []), ...keptProjects(keptFor)];
 }

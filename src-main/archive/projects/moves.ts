@@ -70,7 +70,7 @@ function bornAt(folder: string): number {
 
 /** SQL for when a chat or note was in its folder. A note's folder is kept up to date, so the last edit of that counts. */
 export const TIME_IN_FOLDER = {
-  chats: 'started_at',
+  chats: 'coalesce(in_folder_since, started_at)',
   notes: "max(updated_at, coalesce(notes.stamps ->> '$.folder[0]', 0))",
 };
 

@@ -1,3 +1,5 @@
+import type { Note } from '#shared/api/notes.ts';
+import type { ChatSummary } from '#shared/model.ts';
 import type { Condition } from '../../platform/database/conditions.ts';
 import { AMONG } from '../../platform/database/database.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
@@ -14,8 +16,9 @@ export interface Place {
 }
 
 /** When a chat or note, as the screens get it, was in its folder. */
-export function timeInFolder(item: { startedAt: string } | { updatedAt: string }): number {
-  return Date.parse('startedAt' in item ? item.startedAt : item.updatedAt);
+export function timeInFolder(db: ReadDb, item: ChatSummary | Note): number {
+  const table = 'startedAt' in item ? 'chats' : 'notes';
+  return db.value<number>(`SELECT ${TIME_IN_FOLDER[table]} FROM ${table} WHERE id = ?`, item.id) ?? 0;
 }
 
 type Row = [

@@ -27,6 +27,7 @@ const ChatDeletion = z.object({
   at: Time,
   parentId: Text.nullable(),
   spared: z.array(Text),
+  projects: z.array(Text),
   messages: z.array(Text),
   /** Some of its messages had been erased before. */
   thinned: z.boolean(),

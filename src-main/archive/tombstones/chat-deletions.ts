@@ -11,6 +11,8 @@ export interface ChatDeletion {
   parentId: string | null;
   /** The other chats that were known to hold its messages. */
   spared: string[];
+  /** Those that it was in or kept for. A fork that turns up later is as private as they are. */
+  projects: string[];
 }
 
 export interface WholeChatDeletion extends ChatDeletion {
@@ -18,11 +20,12 @@ export interface WholeChatDeletion extends ChatDeletion {
 }
 
 export function chatDeletion(db: ReadDb, id: string): ChatDeletion | undefined {
-  const row = db.get<Omit<ChatDeletion, 'spared'> & { spared: string }>(
-    'SELECT id, at, parent_id AS parentId, spared FROM chat_deletions WHERE id = ?',
+  const row = db.get<Omit<ChatDeletion, 'spared' | 'projects'> & Record<'spared' | 'projects', string>>(
+    'SELECT id, at, parent_id AS parentId, spared, projects FROM chat_deletions WHERE id = ?',
     id,
   );
-  return row && { ...row, spared: JSON.parse(row.spared) as string[] };
+  const list = (json: string) => JSON.parse(json) as string[];
+  return row && { ...row, spared: list(row.spared), projects: list(row.projects) };
 }
 
 export function messagesDeletedWith(db: ReadDb, chatId: string): string[] {
@@ -42,16 +45,19 @@ export function wentWithItsChat(db: ReadDb, id: string): boolean {
 /** Adds to what is known of a deletion, and says whether that was news. It is pending until it has a revision. */
 export function noteChatDeletion(db: WriteDb, { messages, ...told }: WholeChatDeletion): boolean {
   const known = chatDeletion(db, told.id);
+  const both = (list: 'spared' | 'projects') =>
+    [...new Set([...told[list], ...(known?.[list] ?? [])])].sort();
   const merged: ChatDeletion = {
     id: told.id,
     at: Math.min(told.at, known?.at ?? Infinity),
     parentId: known?.parentId ?? told.parentId,
-    spared: [...new Set([...told.spared, ...(known?.spared ?? [])])].sort(),
+    spared: both('spared'),
+    projects: both('projects'),
   };
   db.run(
-    `INSERT INTO chat_deletions VALUES (:id, :at, :parentId, :spared, NULL)
-    ON CONFLICT DO UPDATE SET at = :at, parent_id = :parentId, spared = :spared`,
-    { ...merged, spared: JSON.stringify(merged.spared) },
+    `INSERT INTO chat_deletions VALUES (:id, :at, :parentId, :spared, :projects, NULL)
+    ON CONFLICT DO UPDATE SET at = :at, parent_id = :parentId, spared = :spared, projects = :projects`,
+    { ...merged, spared: JSON.stringify(merged.spared), projects: JSON.stringify(merged.projects) },
   );
   const listing = 'INSERT OR IGNORE INTO deleted_with SELECT value, ? FROM json_each(?)';
   const { changes } = db.run(listing, told.id, JSON.stringify(messages));

@@ -54,7 +54,7 @@ export async function carryOn(db: ReadDb, request: HandoffRequest): Promise<Cont
 
 function folderOf(db: ReadDb, chat: ChatSummary, request: HandoffRequest): string | null {
   const folder =
-    request.folder ?? (chat.folder && revealed(db, currentFolder(db, chat.folder, timeInFolder(chat))));
+    request.folder ?? (chat.folder && revealed(db, currentFolder(db, chat.folder, timeInFolder(db, chat))));
   return folder ? realFolder(folder) : null;
 }
 

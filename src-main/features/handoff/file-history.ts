@@ -26,10 +26,7 @@ export async function fileHistory(
       for (const message of messages.values())
         if (isWithin(mark, message.position)) message.undone = mark.undone;
     for (const id of portion.withdrawn) messages.delete(id);
-    const admitted = withoutVisitsTo(
-      (folder, at) => folder !== portion.facts.folder && isExcluded(folder, at),
-      portion,
-    );
+    const admitted = withoutVisitsTo(isExcluded, portion);
     leavesTurnsOut ||= admitted.length < portion.messages.length;
     for (const message of admitted) {
       const isOpening = messages.size === 0;

@@ -15,6 +15,7 @@ import type { Piece } from './protocol.ts';
 import type { Scopes } from './settings.ts';
 import { exclusionsDigest, readAgainAfter, saveSource, sourceOf } from './sources.ts';
 import type { Outcome, Source } from './sources.ts';
+import { privateVisits, sinceWhenInFolder } from './whereabouts.ts';
 
 const FIRST_RETRY_MS = 2_000;
 const LONGEST_RETRY_MS = 30 * 60_000;
@@ -59,18 +60,13 @@ function takePiece(db: WriteDb, piece: Piece, { before, projectId, arrivals, sto
   const { chat, marks, covers, inherits } = piece;
   if (piece.ending?.failed) return afterFailure(piece, before);
   const earlier = piece.restarts ? undefined : before;
-  const startedAt =
-    db.value<number>('SELECT started_at FROM chats WHERE id = ?', chat.id) ??
-    piece.messages[0]?.at ??
-    Date.now();
-  const isOut = (folder: string | undefined, at: number) => {
+  const since = sinceWhenInFolder(db, piece);
+  for (const folder of new Set([chat.folder, ...piece.visits.map((visit) => visit.folder)]))
     rememberWorktree(db, folder);
-    return isExcluded(db, folder, at);
-  };
-  if (isOut(chat.folder, startedAt))
+  if (isExcluded(db, chat.folder, since.likely))
     return { ...afterReading(piece, 'excluded', before), exclusions: exclusionsDigest(db) };
   const found = { messages: worthAdding(db, piece, before), visits: piece.visits };
-  const messages = withoutVisitsTo((folder, at) => folder !== chat.folder && isOut(folder, at), found);
+  const messages = withoutVisitsTo((folder, at) => isExcluded(db, folder, at), found);
   const isWhole = messages.length === found.messages.length;
 
   // These work on what is stored, so the pieces before this one must be.
@@ -84,7 +80,9 @@ function takePiece(db: WriteDb, piece: Piece, { before, projectId, arrivals, sto
       ...chat,
       branch,
       promptsOnly,
-      projectId: projectForFolder(db, chat.folder, projectId, startedAt),
+      projectId: projectForFolder(db, chat.folder, projectId, since.likely),
+      inFolderSince: since.known,
+      keptFor: privateVisits(db, piece.visits),
     },
     messages,
   };

@@ -9,5 +9,5 @@ import { pathRules } from '../../platform/files/folder-paths.ts';
 export function projectName(db: ReadDb, item: ChatSummary | Note): string {
   const { folder, project } = item;
   if (project !== null) return project;
-  return folder ? pathRules(folder).basename(repositoryOf(db, folder, timeInFolder(item))) : 'no project';
+  return folder ? pathRules(folder).basename(repositoryOf(db, folder, timeInFolder(db, item))) : 'no project';
 }

@@ -40,6 +40,10 @@ export interface ChatFacts {
   parentId?: string;
   /** When a fork or a copy began as a session of its own, where the format tells. Unix milliseconds. */
   forkedAt?: number;
+  /** When it began to work in `folder`, which tells whether a move of that folder came later. */
+  inFolderSince?: number;
+  /** The private projects whose folders its turns were made in. They add to those that are stored. */
+  keptFor?: string[];
   unattended?: boolean;
   promptsOnly?: boolean;
   /** This computer, unless given. Set once. */

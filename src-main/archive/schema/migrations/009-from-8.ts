@@ -31,6 +31,7 @@ const RESHAPINGS: Record<string, Reshaping> = {
   },
   chats: {
     columns: {
+      in_folder_since: 'started_at',
       prompt_title: `coalesce(title_from((SELECT json_group_array(text) FROM (
         SELECT text FROM main.entries JOIN main.messages ON messages.key = message
         WHERE chat = old.key AND role = 'user' AND NOT undone ORDER BY position LIMIT ${TITLE_PROMPTS}))), prompt_title)`,

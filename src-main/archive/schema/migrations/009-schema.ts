@@ -29,6 +29,7 @@ CREATE TABLE chats (
   prompts_only INTEGER NOT NULL DEFAULT 0,
   agent_title TEXT,
   title_origin TEXT, -- Who wrote that, 'agent' or 'user', if this computer knows
+  in_folder_since INTEGER, -- If this computer has read its session. A fork's messages begin earlier
 
   -- Edited by the user.
   chosen_title TEXT,
@@ -145,6 +146,7 @@ CREATE TABLE chat_deletions (
   at INTEGER NOT NULL,
   parent_id TEXT,
   spared TEXT NOT NULL, -- JSON: the other chats that were known to hold its messages
+  projects TEXT NOT NULL, -- JSON: those that it was in or kept for, whose privacy its forks inherit
   revision INTEGER
 ) STRICT, WITHOUT ROWID;
 

@@ -106,7 +106,7 @@ function candidatesIn(
 /** Undefined for what this session is not to be given. */
 function homeOf(document: Document, vantage: Vantage): Home | undefined {
   const holder = holderOf(document, vantage);
-  const standing = holder && vantage.standingOf({ ...holder, at: timeInFolder(holder) });
+  const standing = holder && vantage.standingOf({ ...holder, at: timeInFolder(vantage.db, holder) });
   const isHere = standing === 'here';
   return !holder || standing === 'hidden' || (!isHere && document.kind === 'note')
     ? undefined
