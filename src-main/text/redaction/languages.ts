@@ -1,7 +1,7 @@
 /** "Password" in other languages, as patterns apart by white space. Each begins with two or three plain letters. */
 export const FOREIGN_PASSWORDS = `
   passwort kennwort contrase(?:[nñ]|ny)a contrasinal senha mot.?de.?passe mdp\\b wachtwoord has[lł]o lösenord losenord
-  salasana parola parool adgangskode passord lozinka jelsz[oó] şifre sifre heslo парол(?:[ьяюи]|[её]м) 密码(?!学) 密碼 口令
+  salasana parola parool adgangskode passord lozinka jelsz[oó] şifre sifre heslo парол(?:[ьяюи]|[её]м) 密码(?:短语|(?!学)) 密碼 口令
   パスワード パスフレーズ 合言葉 暗証番号 비밀번호 비번 패스워드 암호(?!화) mật.khẩu kata.sandi κωδικός סיסמה पासवर्ड รหัสผ่าน
   كلمة.(?:المرور|السر)
 `;

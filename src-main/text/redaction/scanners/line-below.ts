@@ -8,7 +8,7 @@ import type { Report } from './scanner.ts';
 import { hasIdPrefix } from './unknown-tokens.ts';
 
 const REST_OF_SENTENCE = String.raw`[A-Za-z ,'()\u00c0-\uffff]{0,48}[.:!*\`]{0,3} ?\r?\n`;
-const FENCE = String.raw`\`{3}\w{0,12}\r?\n`;
+const FENCE = String.raw`[\`~]{3}\w{0,12}\r?\n`;
 const ALONE_ON_ITS_LINE = String.raw`(?=\S{7,4096} {0,9}(?![^\r\n"]))`;
 const BELOW = new RegExp(
   String.raw`(?=(${REST_OF_SENTENCE}))\1(?=(${MARGIN}(?:${FENCE}${MARGIN})?))\2${ALONE_ON_ITS_LINE}`,
@@ -34,7 +34,7 @@ export function scanLineBelow(
   const value = readValue(text, endOf(below));
   if (!/\d|[a-z][A-Z].*[a-z][A-Z]/.test(value.text) || !isSecret(value, Bar.password)) return nameEnd;
   const meaning = !changesSubject(rest) && !matchAt(IN_A_LIST, text, nameEnd) && meaningOfName();
-  if (!meaning || !fits(value, meaning, ANNOUNCES.test(rest) || gap.includes('`'))) return nameEnd;
+  if (!meaning || !fits(value, meaning, ANNOUNCES.test(rest) || /[`~]/.test(gap))) return nameEnd;
   report(value.start, value.end, meaning.kind);
   return value.end;
 }

@@ -1,4 +1,4 @@
-import { FOR, IS } from '../languages.ts';
+import { FOR, IS, PARTICLE } from '../languages.ts';
 import {
   AUTHORIZATION,
   COOKIE,
@@ -19,6 +19,7 @@ import { scanLineBelow } from './line-below.ts';
 import { linkAt, type Joint } from './links.ts';
 import { scanMention } from './mentions.ts';
 import { scanParameters } from './parameters.ts';
+import { passphraseAt } from './passphrases.ts';
 import type { Report } from './scanner.ts';
 
 const NAME_SO_FAR = /(?<=([\w.-]{0,64}))/y;
@@ -93,10 +94,15 @@ function scanAfterName(text: string, cueStart: number, nameEnd: number, report: 
 }
 
 const APP_PASSWORD = /(?:[a-z]{4}[ -]){3}[a-z]{4}(?! ?\w)/y;
+const STATES = new RegExp(String.raw`(?: ${anyOf(IS)}|${PARTICLE}|[:：=])[* ]*$`);
 const SEED_PHRASE = /(?:[a-z]{3,8} ){11,23}[a-z]{3,8}(?![^\r\n"'`])/y;
 
-/** Secrets that hold spaces, and are pasted without quotes all the same. */
-function scanGroups(text: string, start: number, { kind }: Meaning, link: Joint, report: Report): void {
+/** Secrets of several words or groups of letters, which are pasted without quotes all the same. */
+function scanGroups(text: string, start: number, meaning: Meaning, link: Joint, report: Report): void {
+  const { kind } = meaning;
+  const isStated = meaning === PASSWORD && STATES.test(text.slice(Math.max(0, start - LEAD_LENGTH), start));
+  const phrase = isStated && passphraseAt(text, start);
+  if (phrase) report(phrase.start, phrase.end, kind);
   const letters = matchAt(APP_PASSWORD, text, start);
   if (letters && looksRandom(letters[0])) report(start, endOf(letters), kind);
   const words = kind !== PASSWORD.kind && !link.vague && matchAt(SEED_PHRASE, text, start);
