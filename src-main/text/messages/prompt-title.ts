@@ -12,12 +12,17 @@ const GREETINGS = [
 ].join('|');
 /** Perhaps to someone by name. */
 const GREETING = new RegExp(`^(?:${GREETINGS})(?:[\\s,，、]+[a-z]{2,10})?[\\s\\p{P}\\p{S}]*$`, 'iu');
+/** What Claude Code and Codex put before a plan that was accepted. */
+const PLAN_OPENING =
+  /^(?:Implement the following plan:|PLEASE IMPLEMENT THIS PLAN:|A previous agent produced the plan below .*)/;
+const FRONT_MATTER = /^---\r?\n[\w-]+:[^]*?\n---(?!\S)/;
 const BARE_COMMAND = /^[/$][\w:-]+$/;
 const IMAGE_NOTES = /\[(?:\d+ images? attached|Image #?\d+)\]/g;
 const ONLY_TAGS = /^(?:<[^<>]*>\s*)+$/;
 const IN_TAGS = /^<([\w-]+)[^<>]*>(.*)<\/\1>$/;
 const JSON_LINE = /^(?:[[{\s]*)"[^"]*"\s*:/;
 const HEADING = /^(#{1,6})\s+(.*)/;
+const BOLD_LINE = /^\*\*([^*]+)\*\*:?$/;
 const FENCE = /^(?:```|~~~)\s*(\w*)/;
 /** Headings that name a part of any text, and not its subject. */
 const LABEL =
@@ -40,7 +45,8 @@ export function titleFromPrompts(prompts: Iterable<string>): string | null {
 }
 
 function* tellingLines(prompt: string): Generator<string> {
-  const lines = prompt.match(/\S[^\r\n]*/g) ?? [];
+  const body = prompt.replace(PLAN_OPENING, '').trimStart().replace(FRONT_MATTER, '');
+  const lines = body.match(/\S[^\r\n]*/g) ?? [];
   let fence: 'code' | 'text' | undefined;
   for (const [index, written] of lines.entries()) {
     const language = FENCE.exec(written)?.[1];
@@ -56,6 +62,8 @@ function withoutMarkup(line: string): string {
   const [, marks, heading = ''] = HEADING.exec(line) ?? [];
   if (marks)
     return LABEL.test(heading) || (marks !== '#' && Buffer.byteLength(heading) <= FEW_BYTES) ? '' : heading;
+  const bold = BOLD_LINE.exec(line)?.[1];
+  if (bold) return LABEL.test(bold) ? '' : bold;
   if (ONLY_TAGS.test(line) || JSON_LINE.test(line) || !line.replace(IMAGE_NOTES, '').trim()) return '';
   return IN_TAGS.exec(line)?.[2]?.trim() ?? line;
 }
