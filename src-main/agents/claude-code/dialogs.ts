@@ -25,7 +25,7 @@ const REFUSAL =
   /^(?:The user doesn't want to (?:proceed|take)|Permission for this (?:tool use|action) .{0,10}denied)/;
 // The terminal's wording, and that of the editor extensions.
 const REASON =
-  /(?:the user said:\n|reason for the rejection:)\s*([^]*?)(?:\n+Note: The user's next message[^]*)?$/;
+  /(?:the user said:|reason for the rejection:)\s*([^]*?)(?:\n+Note: The user's next message[^]*)?$/;
 /** Choosing to talk a question over refuses it, with a reason that the agent writes. */
 const TALK_IT_OVER = /^The user (?:wants to clarify|has indicated they have provided enough)/;
 const ANSWER_SO_FAR = /^- "(.*)"\n +Answer: (.*)/gm;

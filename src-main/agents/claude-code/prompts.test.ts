@@ -35,6 +35,8 @@ test.each([
   'Operation stopped by hook: frozen',
   'Stop hook feedback:\n- [lint]: failed',
   'Unknown skill: tidy',
+  '/compact keep the plan',
+  '<channel source="alerts">Disk is full</channel>',
   '<system-reminder>\nPlan mode is on.\n</system-reminder>',
 ])("%j is not the person's words", (content) => {
   expect(promptIn({ message: { content } })).toBe('mistaken');
@@ -47,6 +49,17 @@ test.each([
   ['<user-memory-input>Use tabs</user-memory-input>', '# Use tabs'],
 ])('%j was typed as %j', (content, text) => {
   expect(typed(content)).toBe(text);
+});
+
+test.each([
+  '<error-message>No such file</error-message>',
+  '<commit-message>Fix it</commit-message>\nWord this better',
+  '<toast-notification title="Saved"> never shows',
+  '<git-hook>pre-push</git-hook> is slow',
+  '<channel> is missing from the feed',
+  '/compact-logs now',
+])('%j only looks like a notice', (content) => {
+  expect(typed(content)).toBe(content);
 });
 
 test('an accepted plan keeps the plan and the feedback, and loses the advice for the model', () => {

@@ -13,8 +13,12 @@ const SERVICE_TEXT =
 
 /** More that only the agent writes. The first release took these for prompts, so they have to be withdrawn. */
 const NOTICES = [
-  /<[a-z-]+-(?:notification|message|hook)[\s>]/,
-  /<(?:channel|tick|fork-boilerplate|bash-exit-code)[\s>]/,
+  /<(?:(?:task|agent|bash)-notification|(?:teammate|agent|cross-session|command)-message)[\s>]/,
+  /<(?:channel source=|tick>|fork-boilerplate>|bash-exit-code>)/,
+  // People begin with tags of such names too, but go on after them.
+  /<(?<tag>[a-z-]+-(?:notification|hook))[\s>][^]*<\/\k<tag>>\s*$/,
+  // The one built-in command that is also recorded as it was typed.
+  /\/compact(?:\s|$)/,
   /\{"task_id":"/,
   /Operation stopped by hook/,
   /[A-Z]\w+(?::\w+)? (?:hook|operation) (?:feedback|blocking error|blocked by hook):/,

@@ -9,7 +9,7 @@ import { answerTo } from './dialogs.ts';
 import type { Question } from './dialogs.ts';
 import type { CodexRecord, Header } from './records.ts';
 import { StandingTurns } from './standing-turns.ts';
-import { splitCopiedMessage, unwrapPrompt } from './wrappers.ts';
+import { questionsAnsweredBy, splitCopiedMessage, unwrapPrompt } from './wrappers.ts';
 
 type RecordOf<Kind> = CodexRecord & { kind: Kind };
 
@@ -238,7 +238,7 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
     // `/import` copies all that Claude Code filed under the user, whoever wrote it.
     const typed = id.startsWith(COPIED_TURN) ? typedIn(whole) : whole;
     if (!typed && whole.trim()) this.#transcript.withdraw(messageId);
-    else this.#transcript.prompt(messageId, this.#timeOf(at), typed, images);
+    else this.#transcript.answer(messageId, this.#timeOf(at), questionsAnsweredBy(text), typed, images);
     this.#transcript.needsNoPrompt ||= typed !== whole;
   }
 

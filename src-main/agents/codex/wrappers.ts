@@ -6,14 +6,24 @@ const QUESTION_REPLY = /^\s*<send_user_message_question_reply>([^]*)<\/send_user
 
 /** What the person wrote, without what an editor or the desktop app put around it. */
 export function unwrapPrompt(text: string): string {
-  const replies = QUESTION_REPLY.exec(text)?.[1];
-  const answers = replies
-    ? asList(parseJson(replies)).flatMap((each) => asString(asObject(each).answer) ?? [])
-    : [];
-  if (answers.length > 0) return answers.join('\n');
+  const answers = inReplies(text, 'answer');
+  if (answers) return answers;
 
   const heading = isWrapped(text) ? Array.from(text.matchAll(REQUEST_HEADING)).at(-1) : undefined;
   return heading ? text.slice(heading.index + heading[0].length).trim() : text;
+}
+
+/** What the agent had asked without waiting, if this prompt answers that. */
+export function questionsAnsweredBy(text: string): string | undefined {
+  return inReplies(text, 'question');
+}
+
+function inReplies(text: string, field: 'question' | 'answer'): string | undefined {
+  const replies = QUESTION_REPLY.exec(text)?.[1];
+  const texts = asList(replies && parseJson(replies)).flatMap(
+    (each) => asString(asObject(each)[field]) ?? [],
+  );
+  return texts.length > 0 ? texts.join('\n') : undefined;
 }
 
 /** A person may write a heading "My request" too, but not the one that names Codex. */

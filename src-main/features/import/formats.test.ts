@@ -120,6 +120,15 @@ describe('Codex', () => {
     ]);
   });
 
+  test('an answer that was sent as a prompt shows its question too', async () => {
+    using bench = new Bench();
+    const replies = JSON.stringify([{ question: 'Keep the column?', answer: 'Drop it' }]);
+    const message = `<send_user_message_question_reply>\n${replies}\n</send_user_message_question_reply>`;
+    const thread = bench.codexThread().event('task_started').event('user_message', { message });
+    thread.event('task_complete');
+    expect((await bench.import()).texts('codex', thread.id)).toEqual(['Asked: Keep the column?', 'Drop it']);
+  });
+
   test('a header that is repeated in the middle of a turn loses none of its edits', async () => {
     using bench = new Bench();
     const turn = { turn_id: randomUUID() };
