@@ -59,7 +59,8 @@ describe('damage', () => {
     bench.add(recording('named-but-empty')).add(recording('shell-command-only'));
     await bench.import();
     expect(bench.health('codex')).toMatchObject({
-      skipped: { empty: 3 },
+      unreadable: 1,
+      skipped: { empty: 2 },
       problems: [{ kind: 'new-format' }],
     });
   });

@@ -36,6 +36,7 @@ export function healthOf(db: ReadDb, agent: AgentId, onDisk: OnDisk | undefined)
   const deleted = new Set(db.column<string>("SELECT id FROM tombstones WHERE kind = 'chat'"));
   function fateOf({ id, outcome, failures, problems }: Row) {
     if (deleted.size > 0 && deleted.has(chatIdOf(agent, id))) return 'deleted';
+    if (outcome === 'empty' && problems !== null) return 'unreadable';
     if (failures === 0 && outcome !== 'failed') return outcome;
     return problems === null ? 'waiting' : 'unreadable';
   }
