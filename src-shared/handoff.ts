@@ -8,9 +8,9 @@ export type StoredOnly = 'erased' | 'no-file';
 
 export const STORED_ONLY: Record<StoredOnly, string> = {
   erased:
-    'Something was erased from this chat, so tool results and summaries stay behind: they may repeat it.',
+    "Something was erased from this chat, so it goes by the saved chat: the agent's own tool results and summaries may repeat it.",
   'no-file':
-    'The original session is not on this computer, so this goes by the saved chat, without tool results.',
+    'The original session is not on this computer, so this goes by the saved chat. Of tool results, that has only the commits, errors and diffs that were kept.',
 };
 
 export interface LeftOut {

@@ -23,3 +23,7 @@ export function describeAdded({ folder, sessions }: { folder: string; sessions: 
     ? `Reading ${folder}, which has ${count(sessions, 'session')}.`
     : `Added ${folder}, but it has no sessions of this agent so far. Check that it is the agent's own folder.`;
 }
+
+/** What is kept of an agent's sessions. `work` adds the diffs of edits and the errors of failed commands. */
+export const KEEPS = ['conversation', 'work'] as const;
+export type Keep = (typeof KEEPS)[number];

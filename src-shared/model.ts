@@ -30,14 +30,44 @@ export const LIMITS = {
   titleCharacters: 200,
   projectCharacters: 100,
   stepCharacters: 2_000,
+  errorCharacters: 4_000,
+  diffCharacters: 20_000,
 } as const;
 
 export type Role = 'user' | 'assistant' | 'tools';
 
-/** One call in a folded run of tool work: the command line, the path, or else the tool's name. */
+export const STEP_KINDS = ['command', 'edit', 'read', 'other'] as const;
+/** A call that was `refused` was never carried out. */
+export const OUTCOMES = ['ok', 'failed', 'refused'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+export interface Commit {
+  /** As git printed it, which is mostly short. */
+  hash: string;
+  subject: string;
+  branch?: string;
+}
+
+export interface PullRequest {
+  number: number;
+  url: string;
+}
+
+/** One call in a folded run of tool work. */
 export interface ToolStep {
-  kind: 'command' | 'edit' | 'read' | 'other';
+  kind: (typeof STEP_KINDS)[number];
+  /** The command line, the path, or else the tool's name. */
   detail: string;
+  /** Left out where the session does not tell. */
+  outcome?: Outcome;
+  commits?: Commit[];
+  pullRequests?: PullRequest[];
+  /** The lines of a failed command that say what went wrong. */
+  error?: string;
+  /** An edit's lines, each after a `+`, a `-` or a space. A line of `@@` stands for a gap. */
+  diff?: string;
+  /** Whose "Keep edits and errors" has `error` or `diff` stored, and from when, in Unix milliseconds. */
+  kept?: { agent: Source; at: number };
 }
 
 export interface Message {

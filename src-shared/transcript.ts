@@ -2,6 +2,7 @@ import { utcDay } from './days.ts';
 import { inertMarkdown } from './inert-markdown.ts';
 import { sourceName } from './model.ts';
 import type { Chat, Message, Source, ToolStep } from './model.ts';
+import { madeLines } from './steps.ts';
 
 /** `verbatim` is for a terminal, where no tag can take effect and escapes would be in the way. */
 export function chatAsMarkdown(chat: Chat, { verbatim = false } = {}): string {
@@ -23,8 +24,12 @@ export function messageAsMarkdown(
   return details.length > 0 ? [summary, '', ...details].join('\n') : summary;
 }
 
-export function stepLine({ kind, detail }: ToolStep): string {
-  return `${kind === 'command' ? '$' : kind} ${detail}`;
+/** A step as text, with what came of it on further lines. */
+export function stepLine(step: ToolStep): string {
+  const { kind, detail, outcome, error, diff } = step;
+  const results = [...madeLines(step), ...((error ?? diff)?.split('\n') ?? [])];
+  const call = `${kind === 'command' ? '$' : kind} ${detail}${outcome === 'failed' ? '  (failed)' : ''}`;
+  return [call, ...results.map((line) => `  ${line}`)].join('\n');
 }
 
 function plain(text: string): string {

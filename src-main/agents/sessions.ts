@@ -37,6 +37,10 @@ export interface ReadOptions {
   cursor?: unknown;
   /** How long the session has been as it is, which tells whether an open turn is over. Unix milliseconds. */
   quietSince: number;
+  /** Whether steps get their errors and diffs. */
+  keepsWork?: boolean;
+  /** Hears all that tools gave back, with the message and the number of the step. */
+  onOutput?(output: string, place: { id: string; step: number }): void;
   /** Hears of each trace, with the position of the message before it. Import asks for none. */
   onTrace?(trace: Trace, position: number): void;
 }

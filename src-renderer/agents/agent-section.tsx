@@ -19,6 +19,7 @@ import { Badge, SourceIcon } from '../ui/marks.tsx';
 import { openDialog } from '../ui/overlays.ts';
 import { Select } from '../ui/select.tsx';
 import { toast } from '../ui/toast.ts';
+import { KeepWorkRows } from './keep-work.tsx';
 import { useSessionCounts } from './session-counts.ts';
 import styles from './agents.module.css';
 
@@ -65,6 +66,7 @@ export function AgentSection({ agent, isDisabled }: AgentProps) {
           onChange={(window) => configure(agent, { window })}
         />
       </div>
+      <KeepWorkRows agent={agent} isDisabled={isDisabled} />
       <DefaultProject agent={agent} isDisabled={isDisabled} />
       {agent.rescue !== null && (
         <Row

@@ -1,4 +1,4 @@
-import { EyeOff, KeyRound, Laptop } from 'lucide-react';
+import { EyeOff, FileDiff, KeyRound, Laptop } from 'lucide-react';
 import type { AgentSettings } from '#shared/api/import.ts';
 import { KEY_HOMES } from '#shared/key-homes.ts';
 import { AGENT_NAMES } from '#shared/model.ts';
@@ -14,6 +14,7 @@ import { Loaded } from '../ui/states.tsx';
 import { AgentList } from './agent-list.tsx';
 import { chooseAgent, useChosenAgents } from './chosen-agents.ts';
 import { describeActivity, ImportProgress } from './import-progress.tsx';
+import { KeepWorkSwitch } from './keep-work.tsx';
 import { useSessionCounts } from './session-counts.ts';
 import styles from './welcome.module.css';
 
@@ -98,6 +99,10 @@ function AgentChoice({ agents }: { agents: AgentSettings[] }) {
             </div>
           )}
         </AgentList>
+        <div className={styles.agent}>
+          <FileDiff className="muted" strokeWidth={1.5} />
+          <KeepWorkSwitch agents={agents} />
+        </div>
       </div>
       <div className={styles.buttons}>
         <Button

@@ -27,6 +27,7 @@ import { RadioGroup } from '../ui/choices.tsx';
 import { Badge, SourceIcon } from '../ui/marks.tsx';
 import { MenuButton } from '../ui/menu-button.tsx';
 import { formatPeriod } from '../ui/time.tsx';
+import { MadeFacts } from './made.tsx';
 import { toggleBrief, toggleOutline, toggleSource, useView } from './view.ts';
 import styles from './header.module.css';
 
@@ -98,6 +99,7 @@ function Facts({ chat, parent, forks }: Pick<HeaderProps, 'chat' | 'parent' | 'f
       <Fact icon={<GitBranch />} name="Branch" value={chat.branch} />
       <Fact icon={<Cpu />} name="Model" value={chat.model} />
       <ChatOrigin chat={chat} />
+      <MadeFacts chat={chat.id} />
       {parent && <Relative relation={chat.source === 'assistant' ? 'About' : 'Continues'} {...parent} />}
       {forks.slice(-3).map((fork) => (
         <Relative key={fork.id} relation="Continued in" {...fork} />

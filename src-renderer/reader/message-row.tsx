@@ -3,6 +3,7 @@ import { memo } from 'react';
 import { linkTo } from '#shared/links.ts';
 import { sourceName } from '#shared/model.ts';
 import type { ChatSummary, Message } from '#shared/model.ts';
+import { shownOfStep } from '#shared/steps.ts';
 import { count } from '#shared/text.ts';
 import { isPhone } from '../client/client.ts';
 import { askToDelete } from '../erasure/ask.tsx';
@@ -92,7 +93,7 @@ function messageMenu(chat: ChatSummary, { id, text, steps }: Message, select: ()
   const copy = {
     label: 'Copy',
     icon: Copy,
-    run: () => copyText(steps?.map(({ detail }) => detail).join('\n') ?? text),
+    run: () => copyText(steps?.map(shownOfStep).join('\n') ?? text),
   };
   const remove = { label: 'Delete…', icon: Trash2, danger: true, run: () => askToDelete({ messages: [id] }) };
   if (isPhone) return [[copy], [remove]];

@@ -32,6 +32,11 @@ const SPEAKERS = {
   note: { label: 'Notes', term: 'from:notes' },
 };
 
+const WORK = {
+  errors: { label: 'In errors', term: 'in:errors' },
+  edits: { label: 'In edits', term: 'in:edits' },
+};
+
 const PERIODS = [
   { label: 'Today', term: 'on:today' },
   { label: 'Yesterday', term: 'on:yesterday' },
@@ -75,7 +80,7 @@ export function FilterChips({ query, filters, onChange }: FilterChipsProps) {
 
 function useChips(query: string, filters: SearchFilters): Chip[] {
   const { sources = [], projects = [] } = useOperation('chats.facets').data ?? {};
-  const { agent, project, from, edited, file, ran } = filters;
+  const { agent, project, from, edited, file, ran, branch, commit, pullRequest } = filters;
   const agents = sources.map(({ source }) => ({ label: sourceName(source), term: `agent:${source}` }));
   const named = projects.map(({ name }) => ({ label: name, term: filterTerm('project', name) }));
   const chips: Chip[] = [
@@ -111,6 +116,20 @@ function useChips(query: string, filters: SearchFilters): Chip[] {
       applied: ran && `Ran ${ran}`,
       isDirect: true,
       choices: (apply) => [asking('Ran a command…', apply, (props) => <StepDialog name="ran" {...props} />)],
+    },
+    {
+      label: 'Work',
+      names: ['in'],
+      applied: filters.in && WORK[filters.in].label,
+      choices: among(Object.values(WORK)),
+    },
+    { label: 'Branch', names: ['branch'], applied: branch && `Branch ${branch}`, choices: among([]) },
+    { label: 'Commit', names: ['commit'], applied: commit && `Commit ${commit}`, choices: among([]) },
+    {
+      label: 'Pull request',
+      names: ['pr'],
+      applied: pullRequest ? `Pull request #${pullRequest}` : undefined,
+      choices: among([]),
     },
   ];
   return chips.filter(({ applied, choices }) => applied || choices(() => {}).length > 0);

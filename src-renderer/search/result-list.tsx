@@ -125,11 +125,18 @@ function OtherPassage({ hit, passage }: { hit: Hit; passage: Passage }) {
   );
 }
 
-function PassageText({ passage: { snippet, highlights, role } }: { passage: Passage }) {
+function PassageText({ passage: { snippet, highlights, role, workedNext } }: { passage: Passage }) {
   return (
-    <p className={styles.passage} data-role={role} dir="auto">
-      <Highlighted snippet={snippet} highlights={highlights} />
-    </p>
+    <>
+      <p className={styles.passage} data-role={role} dir="auto">
+        <Highlighted snippet={snippet} highlights={highlights} />
+      </p>
+      {workedNext && (
+        <p className={styles.next}>
+          <strong>Worked next</strong> <code>{workedNext.join(' · ')}</code>
+        </p>
+      )}
+    </>
   );
 }
 

@@ -6,6 +6,8 @@ const TIPS = [
   ['timeout -redis', 'Without chats that say this'],
   ['edited:src/app.ts', 'Chats that edited a file'],
   ['ran:"git rebase"', 'Chats that ran a command'],
+  ['1a2b3c4  pull/482', 'The chat that made a commit or a pull request'],
+  ['in:errors ENOENT', 'Errors, if you keep them, and what worked next'],
   ['from:me after:7d', 'Your prompts of the past week'],
 ];
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LIMITS, SOURCES } from '../model.ts';
-import type { Chat, ChatSummary, Message, Source } from '../model.ts';
+import type { Chat, ChatSummary, Commit, Message, PullRequest, Source } from '../model.ts';
 import { ChatReference, ProjectName } from './fields.ts';
 import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
 
@@ -47,6 +47,13 @@ export interface RecentWork {
 export interface ChatLink {
   id: string;
   title: string;
+}
+
+/** What a chat made, each with the run of tools that did so last. */
+export interface Made {
+  commits: (Commit & { messageId: string })[];
+  pullRequests: (PullRequest & { messageId: string })[];
+  files: { path: string; messageId: string }[];
 }
 
 /** Every message's place in a chat, without its text. Keys name messages on this computer only. */
@@ -108,6 +115,12 @@ export const chatOperations = {
       layout: ChatLayout;
       messageKey: number | null;
     }>(),
+    callers: OWNER_ANYWHERE,
+  }),
+  'chats.made': query({
+    summary: 'List the commits and pull requests that a chat made, and the files that it changed.',
+    input: z.object({ chat: ChatReference }),
+    output: returns<Made>(),
     callers: OWNER_ANYWHERE,
   }),
   'chats.messages': query({

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { SHORTEST_FORGOTTEN } from '../erasure.ts';
 import { LIMITS, SECRET_MARK } from '../model.ts';
 import type { Source } from '../model.ts';
+import { Agent } from './fields.ts';
 import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
 
 const Ids = z.array(z.string().trim().min(1).max(500)).max(100_000).default([]);
@@ -120,6 +121,12 @@ export const erasureOperations = {
     summary: 'Remove a text from every chat, title and note, now and in all that arrives later.',
     input: z.object({ text: ForgottenText }),
     output: returns<{ occurrences: number }>(),
+    callers: OWNER,
+  }),
+  'erasure.keptWork': command({
+    summary: 'Erase the errors and diffs that have been kept of these agents so far, on every computer.',
+    input: z.object({ agents: z.array(Agent).min(1) }),
+    output: returns<{ steps: number }>(),
     callers: OWNER,
   }),
   'erasure.status': query({

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { IMPORT_WINDOWS } from '../import-labels.ts';
-import type { ImportWindow, SkipReason } from '../import-labels.ts';
+import { IMPORT_WINDOWS, KEEPS } from '../import-labels.ts';
+import type { ImportWindow, Keep, SkipReason } from '../import-labels.ts';
 import type { AgentId } from '../model.ts';
 import { Agent, ChatReference, ProjectName } from './fields.ts';
 import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
@@ -9,6 +9,9 @@ export interface AgentSettings {
   id: AgentId;
   enabled: boolean;
   window: ImportWindow;
+  keep: Keep;
+  /** The errors and diffs that are stored, which switching `keep` back does not erase. */
+  kept: { steps: number; characters: number };
   /** "Project for sessions": where a chat goes when no folder link decides. */
   project: { id: string; name: string } | null;
   /** Null for an agent that keeps no prompt log. */
@@ -103,6 +106,7 @@ export const importOperations = {
       window: z.enum(IMPORT_WINDOWS).optional(),
       project: ProjectName.nullable().optional(),
       rescue: z.boolean().optional(),
+      keep: z.enum(KEEPS).optional(),
     }),
     callers: OWNER,
   }),

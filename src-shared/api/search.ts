@@ -19,6 +19,8 @@ export interface Passage extends Snippet {
   /** ISO 8601. */
   at: string;
   undone?: true;
+  /** For a match in an error: what was done next and worked, a line for each step. */
+  workedNext?: string[];
 }
 
 /** A chat and its best passage. For a note, `chatId` and `messageId` both hold the note's id. */
@@ -61,6 +63,13 @@ export const SearchFilters = z.object({
   file: Value.optional(),
   edited: Value.optional(),
   ran: Value.optional(),
+  /** The hash of a commit that the chat made, short or full. */
+  commit: Value.optional(),
+  pullRequest: z.int().optional(),
+  /** The one that the chat worked on, or made a commit on. */
+  branch: Value.optional(),
+  /** Looks only in what "Keep edits and errors" has kept. */
+  in: z.enum(['errors', 'edits']).optional(),
 });
 export type SearchFilters = z.output<typeof SearchFilters>;
 

@@ -13,7 +13,8 @@ export interface Said extends Prompt {
 }
 
 export interface Outcome {
-  failures: { callId: string; refused: boolean }[];
+  /** The calls that were turned down. */
+  refused: string[];
   said: Said[];
   /** The keys under which the first release stored the agent's own wording. */
   mistaken: string[];
@@ -52,10 +53,9 @@ export function outcomeOf(record: JsonObject, blocks: JsonObject[]): Outcome {
 
   const { plan, isAgent } = asObject(toolUseResult);
   return {
-    failures: failed.map(({ callId, text }) => ({
-      callId,
-      refused: Boolean(toolDenialBeforeRun || userFeedback) || REFUSAL.test(text),
-    })),
+    refused: failed
+      .filter(({ text }) => toolDenialBeforeRun || userFeedback || REFUSAL.test(text))
+      .map(({ callId }) => callId),
     said: said.filter(({ text, images }) => text.trim() || images > 0),
     mistaken: feedback && !isTyped ? [key] : [],
     plan: isAgent === false ? asString(plan) : undefined,

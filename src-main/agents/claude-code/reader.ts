@@ -177,9 +177,9 @@ export class ClaudeReader implements SessionReader<ClaudeRecord, ClaudeState> {
     if (ending === 'yes') transcript.finishTurn();
   }
 
-  #takeResult({ uuid, at, failures, said, mistaken, plan }: ChainRecord & { kind: 'result' }): void {
+  #takeResult({ uuid, at, results, said = [], mistaken = [], plan }: ChainRecord & { kind: 'result' }): void {
     const transcript = this.#transcript;
-    for (const { callId, refused } of failures) transcript.failStep(callId, refused);
+    for (const result of results) transcript.result(result.callId, result);
     for (const key of mistaken) transcript.withdraw(`${uuid}:${key}`);
     if (plan && plan.trim() !== this.#plan?.text.trim()) {
       this.#plan = { id: `${uuid}:plan`, at, text: plan, isShown: false };

@@ -1,7 +1,9 @@
-import type { ToolStep } from '#shared/model.ts';
 import type { RecordFormat } from '../json-lines/format.ts';
+import type { Call } from '../reading/calls.ts';
 import { asList, asObject, asString, asTime } from '../reading/json.ts';
 import type { JsonObject } from '../reading/json.ts';
+import { callOf, resultsIn } from './calls.ts';
+import type { Answered } from './calls.ts';
 import { outcomeOf } from './dialogs.ts';
 import type { Outcome } from './dialogs.ts';
 import { contentOf, isAcceptedPlan, isInterruption, promptIn } from './prompts.ts';
@@ -14,14 +16,14 @@ export interface Link {
   parent: string | null | undefined;
 }
 
-type Block = { text: string } | { step: ToolStep; callId: string | undefined; plan?: string };
+type Block = { text: string } | { step: Call; callId: string | undefined; plan?: string };
 
 type Meaning =
   | { kind: 'prompt'; prompt: Prompt | 'mistaken'; midTurn: boolean }
   /** A built-in command, a `!` line, their output or a notice. */
   | { kind: 'service'; text: string }
   | { kind: 'reply'; blocks: Block[]; model: string | undefined; ending: 'yes' | 'no' | 'unknown' }
-  | ({ kind: 'result' } & Outcome)
+  | ({ kind: 'result'; results: Answered[] } & Partial<Outcome>)
   | { kind: 'turn-end' }
   | { kind: 'other' | 'progress' };
 
@@ -120,8 +122,10 @@ function meaningOf(record: JsonObject): Meaning | undefined {
 function meaningOfUser(record: JsonObject): Meaning {
   const { content } = asObject(record.message);
   const blocks = asList(content).map(asObject);
-  if (blocks.some(({ type }) => type === 'tool_result'))
-    return { kind: 'result', ...outcomeOf(record, blocks) };
+  if (blocks.some(({ type }) => type === 'tool_result')) {
+    const outcome = outcomeOf(record, blocks);
+    return { kind: 'result', ...outcome, results: resultsIn(record, outcome.refused) };
+  }
   const prompt = promptIn(record);
   if (prompt) return { kind: 'prompt', prompt, midTurn: false };
   if (isInterruption(record)) return { kind: 'turn-end' };
@@ -154,27 +158,10 @@ function blockIn(block: JsonObject): Block[] {
   if (block.type === 'tool_use' || block.type === 'server_tool_use') {
     const [name, input] = [asString(block.name) ?? 'a tool', asObject(block.input)];
     const plan = PLAN_TOOLS.has(name) ? asString(input.plan) : undefined;
-    return [{ step: stepOf(name, input), callId: asString(block.id), plan }];
+    return [{ step: callOf(name, input), callId: asString(block.id), plan }];
   }
   const thought = block.type === 'thinking' ? asString(block.thinking) : undefined;
   return thought && isNarration(asString(block.signature) ?? '') ? [{ text: thought }] : [];
 }
 
 const PLAN_TOOLS = new Set(['ExitPlanMode', 'exit_plan_mode']);
-
-const STEP_KINDS = new Map<string, ToolStep['kind']>([
-  ['Bash', 'command'],
-  ['PowerShell', 'command'],
-  ['Edit', 'edit'],
-  ['MultiEdit', 'edit'],
-  ['NotebookEdit', 'edit'],
-  ['Write', 'edit'],
-  ['Read', 'read'],
-]);
-
-function stepOf(name: string, input: JsonObject): ToolStep {
-  const kind = STEP_KINDS.get(name);
-  const detail = asString(kind === 'command' ? input.command : (input.file_path ?? input.notebook_path));
-  if (kind && detail) return { kind, detail };
-  return { kind: 'other', detail: name.replace(/^mcp__(.+?)__/, '$1.') };
-}

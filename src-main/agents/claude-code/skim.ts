@@ -1,4 +1,7 @@
 import type { Line } from '../json-lines/lines.ts';
+import { parseObject } from '../reading/json.ts';
+import { resultsIn, UNDECIDED } from './calls.ts';
+import type { Answered } from './calls.ts';
 
 /** The kinds of record that say nothing about the conversation, as a pattern. */
 export const BOOKKEEPING =
@@ -13,7 +16,8 @@ export function isNarration(signature: string): boolean {
 
 const NARRATION_MARK = Buffer.from('\x42\x09narration', 'latin1');
 
-type Skimmed = { kind: 'ignored' } | { kind: 'other' | 'progress'; uuid: string; parent: string | null };
+type Meaning = { kind: 'other' | 'progress' } | { kind: 'result'; results: Answered[] };
+type Skimmed = { kind: 'ignored' } | (Meaning & { uuid: string; parent: string | null });
 const IGNORED: Skimmed = { kind: 'ignored' };
 
 // Quotes inside strings are escaped, so no content can imitate these.
@@ -31,7 +35,11 @@ const BEFORE_UUID = {
 };
 const UUID_LENGTH = 36;
 const QUOTE = 0x22;
-const ANOTHER_BLOCK = Buffer.from('},{"type":"');
+const ANOTHER_BLOCK = Buffer.from('},{"t');
+const PLAIN_RESULT = new RegExp(
+  `"tool_use_id":"([^"]+)","type":"tool_result","content":("(?:${UNDECIDED}))?`,
+);
+const IS_ERROR = '"is_error":true';
 const LAST_UUID = /"uuid":"([^"]+)"[^{}]*\}$/;
 
 /** Most of a file is tool output, progress, injected context and reasoning. Of those, only the place in the tree is needed. */
@@ -54,9 +62,24 @@ export function skim(line: Line): Skimmed | undefined {
   const start = found + before.length;
   if (found === -1 || line.byteAt(start + UUID_LENGTH) !== QUOTE)
     return line.overflowed ? IGNORED : undefined;
+  const uuid = line.peek(start, UUID_LENGTH);
+  if (!result || line.overflowed) return { kind: 'other', uuid, parent };
+  const [, callId, isUndecided] = PLAIN_RESULT.exec(head.input) ?? [];
   // A note typed on approving a call follows its result.
-  if (result && !line.overflowed && line.holds(ANOTHER_BLOCK, found)) return undefined;
-  return { kind: 'other', uuid: line.peek(start, UUID_LENGTH), parent };
+  if (!callId || isUndecided || line.holds(ANOTHER_BLOCK, found)) return undefined;
+  if (line.peek(found - IS_ERROR.length, IS_ERROR.length) === IS_ERROR) return undefined;
+  return { kind: 'result', results: [successIn(line, callId)], uuid, parent };
+}
+
+/** The line is parsed only if its output is asked for. */
+function successIn(line: Line, callId: string): Answered {
+  const parsed = () => resultsIn(parseObject(line.text()) ?? {})[0];
+  return {
+    callId,
+    outcome: 'ok',
+    output: () => parsed()?.output?.() ?? '',
+    change: () => parsed()?.change?.(),
+  };
 }
 
 const SIGNATURE = Buffer.from('","signature":"');

@@ -8,6 +8,7 @@ import type { Inheritance } from '../sessions.ts';
 import { answerTo } from './dialogs.ts';
 import type { Question } from './dialogs.ts';
 import type { CodexRecord, Header } from './records.ts';
+import { Processes } from './results.ts';
 import { StandingTurns } from './standing-turns.ts';
 import { questionsAnsweredBy, splitCopiedMessage, unwrapPrompt } from './wrappers.ts';
 
@@ -44,6 +45,7 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
   readonly #state: CodexState;
   readonly #turns: StandingTurns;
   readonly #calls = new Set<string>();
+  readonly #processes = new Processes();
   readonly #questions = new Map<string, Question[]>();
   /** The turn that Codex has begun and not ended. It outlasts `turn.running`, which a repeated header clears. */
   #underWay: string | undefined;
@@ -117,6 +119,10 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
         return this.#takeRemark(record);
       case 'tools':
         return this.#takeTools(record);
+      case 'result':
+        if (this.#calls.has(record.callId))
+          transcript.result(...this.#processes.resolve(record.callId, record.read()));
+        return;
       case 'answers':
         return this.#takeAnswers(record);
       case 'goal':
@@ -199,6 +205,7 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
     this.#underWay = turnId;
     this.#turns.begin(ordinal);
     this.#calls.clear();
+    this.#processes.clear();
     this.#questions.clear();
 
     if (isCopy && !continued && this.#unlistedAt === undefined) this.#linkImport(at ?? 0);
@@ -226,6 +233,7 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
     if (this.#underWay === undefined) {
       this.#turns.begin(ordinal);
       this.#calls.clear();
+      this.#processes.clear();
     }
     if (!running || (id !== key && !copiedAt)) {
       const unnamed = `${state.origin}:${++state.unnamedTurns}`;
@@ -251,10 +259,11 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
     }
   }
 
-  #takeTools({ form, steps, callId, turnId, at, questions }: RecordOf<'tools'>): void {
+  #takeTools({ form, steps, callId, turnId, at, questions, awaits, result }: RecordOf<'tools'>): void {
     const { dialect } = this.#state;
     const underWay = this.#underWay;
     if (callId && questions) this.#questions.set(callId, questions);
+    if (callId && awaits) this.#processes.waitFor(callId, awaits);
     if (form === 'script' && dialect === 'paginated') return;
     // The item of a command that outlived its turn. The call, if there was one, has been counted.
     if (
@@ -262,9 +271,11 @@ export class CodexReader implements SessionReader<CodexRecord, CodexState> {
       (underWay === undefined || (turnId && turnId !== underWay && !callId?.startsWith('exec-')))
     )
       return;
-    if (callId && this.#calls.has(callId)) return;
+    const isCounted = callId && this.#calls.has(callId);
     if (callId) this.#calls.add(callId);
-    for (const step of steps) this.#transcript.step(this.#toolRunId(), this.#timeOf(at), step);
+    for (const step of isCounted ? [] : steps)
+      this.#transcript.step(this.#toolRunId(), this.#timeOf(at), step, callId);
+    if (callId && result) this.#transcript.result(callId, result);
   }
 
   #takeAnswers({ callId, answers, at }: RecordOf<'answers'>): void {

@@ -1,11 +1,13 @@
-import type { ToolStep } from '#shared/model.ts';
 import type { RecordFormat } from '../json-lines/format.ts';
 import type { Line } from '../json-lines/lines.ts';
+import type { Call, Result } from '../reading/calls.ts';
 import { asList, asNumber, asObject, asString, asTime, outputText, parseObject } from '../reading/json.ts';
 import type { JsonObject } from '../reading/json.ts';
 import { questionsOf } from './dialogs.ts';
 import type { Question } from './dialogs.ts';
-import { stepsOfCall, stepsOfItem, stepsOfScript } from './tools.ts';
+import { resultOfItem, resultOfOutput, TELLS_OUTCOME } from './results.ts';
+import type { CodexResult } from './results.ts';
+import { processAwaitedBy, stepsOfCall, stepsOfItem, stepsOfScript } from './tools.ts';
 
 export interface Header {
   id: string | undefined;
@@ -30,11 +32,14 @@ type Meaning =
   | {
       kind: 'tools';
       form: 'call' | 'item' | 'script';
-      steps: ToolStep[];
+      steps: Call[];
+      result?: Result;
+      awaits?: string;
       callId?: string;
       turnId?: string;
       questions?: Question[];
     }
+  | { kind: 'result'; callId: string; read(): CodexResult }
   | { kind: 'answers'; callId: string; answers: JsonObject }
   | { kind: 'title'; title: string; threadId: string | undefined }
   | { kind: 'review'; entered: boolean }
@@ -59,7 +64,8 @@ const IS_SKIPPED = new RegExp(`^(?:${SKIPPED_TYPES}|${SKIPPED_PAYLOADS}|${SKIPPE
 
 export const codexFormat: RecordFormat<CodexRecord> = {
   opening: Buffer.from('{"timestamp":"'),
-  openings: /\{"timestamp":"|\{"record_type":|\{"type":"(?:message|function_call)","id":/g,
+  openings:
+    /\{"timestamp":"|\{"record_type":|\{"type":"(?:message|function_call)","id":|\{"type":"function_call_output"/g,
   skim,
   classify,
 };
@@ -72,18 +78,46 @@ const HEAD = new RegExp(
 );
 const HEAD_BYTES = 256;
 const AFTER_COMMAND = Buffer.from(',"status":"');
+const EXIT_CODE = Buffer.from('"exit_code":');
 
 function skim(line: Line): CodexRecord | undefined {
   const head = HEAD.exec(line.peek(0, HEAD_BYTES));
   if (!head) return undefined;
   const [, isReply, isCommand] = head;
   if (isReply) return MODEL_REPLY;
-  if (!isCommand)
-    return head[0].endsWith('function_call_output"') && mayHoldAnswers(line) ? undefined : IGNORED;
-  // A command's output comes after all that is worth reading.
+  if (isCommand) return skimCommand(line);
+  return head[0].endsWith('_call_output"') ? skimOutput(line) : IGNORED;
+}
+
+/** A command's output comes after what is always worth reading, and is parsed only if it is asked for. */
+function skimCommand(line: Line): CodexRecord | undefined {
   const end = line.indexOf(AFTER_COMMAND);
-  const record = end === -1 ? undefined : parseObject(`${line.text(end)}}}}`);
-  return record && 'source' in asObject(asObject(record.payload).item) ? classify(record) : undefined;
+  const code = end === -1 ? -1 : line.indexOf(EXIT_CODE, end);
+  if (code === -1 || (line.peek(code + EXIT_CODE.length, 1) !== '0' && !line.overflowed)) return undefined;
+  const start = parseObject(`${line.text(end)}}}}`);
+  const record = start && 'source' in asObject(asObject(start.payload).item) ? classify(start) : undefined;
+  const output = () => resultOfItem(asObject(payloadOf(line).item)).output?.() ?? '';
+  return record?.kind === 'tools' ? { ...record, result: { outcome: 'ok', output } } : record;
+}
+
+const OUTPUT = new RegExp(
+  String.raw`"call_id":"([^"]+)","output":(?:("(?:Chunk ID: \w+\\nWall time: [^\\]+\\nProcess exited with code|Exit code:) 0\\n)|((?:"|\[[^}]{0,40}"text":")(?:${TELLS_OUTCOME})))?`,
+);
+
+function skimOutput(line: Line): CodexRecord | undefined {
+  if (line.overflowed) return IGNORED;
+  const [, callId, hasWorked, tellsMore] = OUTPUT.exec(line.peek(0, 2 * HEAD_BYTES)) ?? [];
+  if (!callId || mayHoldAnswers(line)) return undefined;
+  const parsed = () => resultOfOutput(payloadOf(line));
+  const atAGlance: Result = {
+    outcome: hasWorked ? 'ok' : undefined,
+    output: () => parsed().output?.() ?? '',
+  };
+  return { kind: 'result', callId, read: tellsMore ? parsed : () => atAGlance };
+}
+
+function payloadOf(line: Line): JsonObject {
+  return asObject(parseObject(line.text())?.payload);
 }
 
 function mayHoldAnswers(line: Line): boolean {
@@ -164,7 +198,12 @@ function meaningOfEvent(event: JsonObject): Meaning {
     case 'patch_apply_end':
       return meaningOfItem({ ...event, type: 'FileChange', id: event.call_id }, asString(event.turn_id));
     case 'mcp_tool_call_end':
-      return meaningOfItem({ ...asObject(event.invocation), type: 'McpToolCall', id: event.call_id });
+      return meaningOfItem({
+        ...asObject(event.invocation),
+        result: event.result,
+        type: 'McpToolCall',
+        id: event.call_id,
+      });
     case 'entered_review_mode':
     case 'exited_review_mode':
       return { kind: 'review', entered: event.type === 'entered_review_mode' };
@@ -191,22 +230,39 @@ function meaningOfItem(item: JsonObject, turnId?: string): Meaning {
     default: {
       const steps = stepsOfItem(item);
       if (!steps) return skippedOrUnknown(item.type, item);
-      return { kind: 'tools', form: 'item', steps, callId: asString(item.id), turnId };
+      return {
+        kind: 'tools',
+        form: 'item',
+        steps,
+        callId: asString(item.id),
+        turnId,
+        result: resultOfItem(item),
+      };
     }
   }
 }
 
 function meaningOfCall(call: JsonObject): Meaning {
+  const callId = asString(call.call_id);
   if (call.type === 'custom_tool_call' && call.name === 'exec')
-    return { kind: 'tools', form: 'script', steps: stepsOfScript(asString(call.input) ?? '') };
-  if (call.type === 'function_call_output') {
+    return { kind: 'tools', form: 'script', steps: stepsOfScript(asString(call.input) ?? ''), callId };
+  if (callId && asString(call.type)?.endsWith('_call_output')) {
     const output = outputText(call.output);
     const answers = /^\{\s*"answers"/.test(output) && asObject(parseObject(output)?.answers);
-    return answers ? { kind: 'answers', callId: asString(call.call_id) ?? '', answers } : IGNORED;
+    return answers
+      ? { kind: 'answers', callId, answers }
+      : { kind: 'result', callId, read: () => resultOfOutput(call) };
   }
   const steps = stepsOfCall(call);
   if (!steps) return skippedOrUnknown(call.type, call);
-  return { kind: 'tools', form: 'call', steps, callId: asString(call.call_id), questions: questionsOf(call) };
+  return {
+    kind: 'tools',
+    form: 'call',
+    steps,
+    callId,
+    questions: questionsOf(call),
+    awaits: processAwaitedBy(call),
+  };
 }
 
 /** The oldest files have no envelope and no events, so their text comes from what the model saw. */

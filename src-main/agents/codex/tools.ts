@@ -1,4 +1,5 @@
-import type { ToolStep } from '#shared/model.ts';
+import type { Call } from '../reading/calls.ts';
+import type { Change } from '../reading/diffs.ts';
 import { asList, asObject, asString, parseJson, parseObject } from '../reading/json.ts';
 import type { JsonObject } from '../reading/json.ts';
 
@@ -7,7 +8,7 @@ const SHELL_TOOLS = new Set(['exec_command', 'shell_command', 'shell', 'containe
 const SPEECH_TOOLS = new Set(['send_message_to_user_async', 'request_user_input_async']);
 
 /** For a response item. Undefined when it is not a call. */
-export function stepsOfCall(call: JsonObject): ToolStep[] | undefined {
+export function stepsOfCall(call: JsonObject): Call[] | undefined {
   if (call.type === 'local_shell_call') return stepsOfCommand(asObject(call.action).command);
   if (call.type === 'web_search_call') return [{ kind: 'other', detail: 'web search' }];
   if (call.type !== 'function_call' && call.type !== 'custom_tool_call') return undefined;
@@ -25,13 +26,17 @@ export function stepsOfCall(call: JsonObject): ToolStep[] | undefined {
 }
 
 /** For a completed item. Undefined when it is not tool work. */
-export function stepsOfItem(item: JsonObject): ToolStep[] | undefined {
+export function stepsOfItem(item: JsonObject): Call[] | undefined {
   switch (item.type) {
     case 'CommandExecution':
       return item.source === 'user_shell' ? [] : stepsOfCommand(item.command);
     case 'FileChange':
-      if (item.status === 'failed' || item.status === 'declined') return [];
-      return Object.keys(asObject(item.changes)).map((detail) => ({ kind: 'edit', detail }));
+      return Object.entries(asObject(item.changes)).map(([detail, change]) => ({
+        kind: 'edit',
+        detail,
+        change: changeOf(asObject(change)),
+        movedTo: asString(asObject(change).move_path),
+      }));
     case 'McpToolCall':
       return [
         { kind: 'other', detail: [item.server, item.tool].flatMap((part) => asString(part) ?? []).join('.') },
@@ -41,17 +46,29 @@ export function stepsOfItem(item: JsonObject): ToolStep[] | undefined {
   }
 }
 
+/** What a deleted file held is no edit of the agent's. */
+function changeOf({ type, content, unified_diff: patch }: JsonObject): Change {
+  if (type === 'add') return { replacements: [{ before: '', after: asString(content) ?? '' }] };
+  return { patch: asString(patch) ?? '' };
+}
+
+/** For a call that only waits on a command, or types into it. */
+export function processAwaitedBy({ name, arguments: json }: JsonObject): string | undefined {
+  const process = name === 'write_stdin' && parseObject(asString(json) ?? '')?.session_id;
+  return typeof process === 'number' ? String(process) : undefined;
+}
+
 const SCRIPTED_COMMAND = /\btools\.exec_command\((?:\s*\{\s*"?cmd"?\s*:\s*("(?:[^"\\\n]|\\.){0,20000}"))?/g;
 
 /** In a legacy file, the script is the only trace of the commands that it ran. */
-export function stepsOfScript(script: string): ToolStep[] {
+export function stepsOfScript(script: string): Call[] {
   return Array.from(script.matchAll(SCRIPTED_COMMAND), ([, literal = '']) => ({
     kind: 'command',
     detail: asString(parseJson(literal)) ?? 'A command in a script',
   }));
 }
 
-function stepsOfCommand(command: unknown): ToolStep[] {
+function stepsOfCommand(command: unknown): Call[] {
   const words = asList(command).flatMap((word) => asString(word) ?? []);
   const isWrapped = words.length === 3 && /^-(?:l?c|Command)$/.test(words[1] ?? '');
   const line = asString(command) ?? (isWrapped ? words[2] : undefined) ?? words.join(' ');
@@ -61,6 +78,12 @@ function stepsOfCommand(command: unknown): ToolStep[] {
 
 const PATCHED_FILE = /^\*\*\* (?:Add|Update|Delete) File: (.+)/gm;
 
-function stepsOfPatch(patch: string): ToolStep[] {
-  return Array.from(patch.matchAll(PATCHED_FILE), ([, file = '']) => ({ kind: 'edit', detail: file.trim() }));
+function stepsOfPatch(patch: string): Call[] {
+  const files = Array.from(patch.matchAll(PATCHED_FILE));
+  return files.map(({ 0: heading, 1: file = '', index }, place) => {
+    const hunks = patch.slice(index + heading.length, files[place + 1]?.index).replace(/^\r?\n/, '');
+    const [own = ''] = hunks.split('\n*** End Patch', 1);
+    const movedTo = /^\*\*\* Move to: (.+)/.exec(own)?.[1];
+    return { kind: 'edit', detail: file.trim(), change: { patch: own }, movedTo };
+  });
 }

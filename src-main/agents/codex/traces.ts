@@ -2,6 +2,7 @@ import type { TraceFormat } from '../json-lines/format.ts';
 import { asObject, asString, outputText, parseObject } from '../reading/json.ts';
 import type { JsonObject } from '../reading/json.ts';
 import type { Trace } from '../sessions.ts';
+import { resultOfOutput } from './results.ts';
 import { stepsOfCall } from './tools.ts';
 
 const OUR_TOOLS = 'mcp__afterword__';
@@ -36,8 +37,11 @@ function inputOf({ arguments: json, input, action }: JsonObject): JsonObject {
   return (json === text && parseObject(text)) || { input: text };
 }
 
-function resultOf({ output }: JsonObject): { text: string; failed: boolean } {
-  const text = outputText(output);
-  const wrapped = text.startsWith('{"output":') ? parseObject(text) : undefined;
-  return { text: asString(wrapped?.output) ?? text, failed: Boolean(asObject(wrapped?.metadata).exit_code) };
+function resultOf(item: JsonObject): { text: string; failed: boolean } {
+  const { outcome, output } = resultOfOutput(item);
+  const text = outputText(item.output);
+  return {
+    text: text.startsWith('{"output":') ? (output?.() ?? text) : text,
+    failed: (outcome ?? 'ok') !== 'ok',
+  };
 }

@@ -23,6 +23,7 @@ export async function* readDocument(plan: GeminiPlan, options: ReadOptions): Asy
   const transcript = new Transcript();
   const reader = plan.createReader(transcript, {});
   transcript.erasesUndone = true;
+  transcript.wishes = options;
   for (const json of records) {
     const record = plan.format.classify(json);
     if (reader.opensTurn(record)) transcript.finishTurn();

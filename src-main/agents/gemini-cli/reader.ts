@@ -5,7 +5,7 @@ import type { JsonObject } from '../reading/json.ts';
 import type { Transcript } from '../reading/transcript.ts';
 import type { GeminiRecord, Message } from './records.ts';
 import { Rewinds } from './rewinds.ts';
-import { answersIn, callOf, isOver } from './tools.ts';
+import { answersIn, callOf, isOver, resultOf } from './tools.ts';
 
 /** The transcript's own state is all that it takes to read on. */
 export type GeminiState = 'between-turns';
@@ -148,7 +148,7 @@ export class GeminiReader implements SessionReader<GeminiRecord, GeminiState> {
     const step = callOf(call);
     const wasMade = call.status === 'success';
     if (wasMade || step.kind === 'command' || step.kind === 'edit') transcript.step(id, at, step, id);
-    if (!wasMade) transcript.failStep(id, true);
+    transcript.result(id, resultOf(call));
   }
 
   #takeNotice(notice: Message & { kind: 'notice' }): void {

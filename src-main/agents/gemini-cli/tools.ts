@@ -1,4 +1,5 @@
-import type { ToolStep } from '#shared/model.ts';
+import type { Call, Result } from '../reading/calls.ts';
+import { changeIn } from '../reading/diffs.ts';
 import { asList, asObject, asString, parseObject } from '../reading/json.ts';
 import type { JsonObject } from '../reading/json.ts';
 
@@ -7,12 +8,13 @@ export function isOver({ status }: JsonObject): boolean {
   return status === 'success' || status === 'error' || status === 'cancelled';
 }
 
-export function callOf(call: JsonObject): ToolStep {
+export function callOf(call: JsonObject): Call {
   const name = asString(call.name) ?? 'a tool';
   const input = asObject(call.args);
   const [command, file] = [asString(input.command), asString(input.file_path ?? input.absolute_path)];
   if (command && name === 'run_shell_command') return { kind: 'command', detail: command };
-  if (file && (name === 'replace' || name === 'write_file')) return { kind: 'edit', detail: file };
+  if (file && (name === 'replace' || name === 'write_file'))
+    return { kind: 'edit', detail: file, change: changeIn(input) };
   if (file && name === 'read_file') return { kind: 'read', detail: file };
   // Only the name that is shown tells where a server's name with an underscore ends.
   const [, tool, server] = /^(\S+) \((.+) MCP Server\)$/.exec(asString(call.displayName) ?? '') ?? [];
@@ -25,6 +27,24 @@ export function outputOf({ result }: JsonObject): string {
     .flatMap(({ output, error }) => asString(output ?? error) ?? [])
     .join('\n')
     .replace(/^<untrusted_context>\n|\n<\/untrusted_context>$/g, '');
+}
+
+/** A command that ran is a success to Gemini, however it ended. Its exit code follows its output. */
+export function resultOf(call: JsonObject): Result {
+  if (call.status !== 'success') return { outcome: 'refused' };
+  const text = outputOf(call);
+  if (call.name !== 'run_shell_command') return { outcome: 'ok', output: () => text };
+  const code = /^Exit Code: (-?\d+)(?:\n(?:Signal|Background PIDs|Process Group PGID): .*)*\s*$(?![^])/m.exec(
+    text.slice(-500),
+  )?.[1];
+  const output = () =>
+    text
+      .replace(/^Output: /m, '')
+      .replace(
+        /^(?:Command|Directory|Exit Code|Signal|Background PIDs|Process Group PGID): .*\n?|^Error: \(none\)\n/gm,
+        '',
+      );
+  return { outcome: Number(code ?? 0) === 0 ? 'ok' : 'failed', output };
 }
 
 /** What the person answered in a dialog. */

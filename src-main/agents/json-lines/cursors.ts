@@ -45,7 +45,12 @@ export class Resumer {
   }
 
   /** Undefined unless the session has only been appended to since it was last read. */
-  resume(plan: SessionPlan, files: FileStamp[], cursor: Cursor | undefined): SessionReading | undefined {
+  resume(
+    plan: SessionPlan,
+    files: FileStamp[],
+    cursor: Cursor | undefined,
+    keepsWork?: boolean,
+  ): SessionReading | undefined {
     const last = plan.parts.at(-1)?.path ?? '';
     const kept = this.#kept.get(last);
     this.#kept.delete(last);
@@ -53,7 +58,8 @@ export class Resumer {
 
     // Equal files in the cursor show that what the kept reading handed over has been stored.
     const isStored = JSON.stringify(kept?.files) === JSON.stringify(cursor?.files);
-    if (kept && (isStored || !kept.reading.transcript.hasHandedOver)) {
+    const isAlike = kept?.reading.transcript.wishes.keepsWork === keepsWork;
+    if (kept && isAlike && (isStored || !kept.reading.transcript.hasHandedOver)) {
       const fits = onlyGrew(kept.files, files) && kept.checksum === checksumBefore(last, kept.reading.offset);
       return fits ? kept.reading : undefined;
     }

@@ -1,5 +1,6 @@
 import { bytesAt, isCompressed } from '../reading/chunks.ts';
 import { parseObject } from '../reading/json.ts';
+import type { Wishes } from '../reading/open-calls.ts';
 import { sizeOf } from '../reading/session-files.ts';
 import { SILENCE_MS } from '../reading/transcript.ts';
 import type { Portion, ReadOptions, Session, SessionStore } from '../sessions.ts';
@@ -15,13 +16,17 @@ export function readingJsonLines(
 ): Required<Pick<SessionStore, 'read' | 'glance'>> {
   const resumer = new Resumer();
 
-  async function* read(session: Session, { onTrace, ...options }: ReadOptions): AsyncGenerator<Portion> {
+  async function* read(
+    session: Session,
+    { onTrace, keepsWork, onOutput, ...options }: ReadOptions,
+  ): AsyncGenerator<Portion> {
     const plan = await planFor(session);
     const files = stampsOf(plan);
     const cursor = options.cursor as Cursor | undefined;
     const hasChangedAgain = files.some(({ modifiedAt }) => modifiedAt > session.modifiedAt);
-    const task = { plan, files, resumer, quietSince: hasChangedAgain ? Date.now() : options.quietSince };
-    const resumed = onTrace ? undefined : resumer.resume(plan, files, cursor);
+    const quietSince = hasChangedAgain ? Date.now() : options.quietSince;
+    const task = { plan, files, resumer, quietSince, wishes: { keepsWork, onOutput } };
+    const resumed = onTrace || onOutput ? undefined : resumer.resume(plan, files, cursor, keepsWork);
     try {
       if (resumed) return yield* portionsOf(resumed, task);
     } catch (error) {
@@ -38,9 +43,11 @@ interface Task {
   files: FileStamp[];
   resumer: Resumer;
   quietSince: number;
+  wishes: Wishes;
 }
 
-async function* portionsOf(reading: SessionReading, { plan, files, resumer, quietSince }: Task) {
+async function* portionsOf(reading: SessionReading, { plan, files, resumer, quietSince, wishes }: Task) {
+  reading.transcript.wishes = wishes;
   let lookingAhead: Promise<number | undefined> | undefined;
   async function completed(portion: Portion): Promise<Portion> {
     const facts = { ...portion.facts, ...plan.facts };

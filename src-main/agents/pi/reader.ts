@@ -1,6 +1,6 @@
 import { chatIdOf } from '../../text/messages/arrival.ts';
 import type { SessionReader } from '../json-lines/format.ts';
-import { asList, asObject, asString, asTime } from '../reading/json.ts';
+import { asList, asObject, asString, asTime, outputText } from '../reading/json.ts';
 import type { Transcript } from '../reading/transcript.ts';
 import { blocksOf } from './entries.ts';
 import type { Entry } from './entries.ts';
@@ -86,15 +86,20 @@ export class PiReader implements SessionReader<Entry, PiState> {
 
   #takeResult(entry: Entry): void {
     const transcript = this.#transcript;
-    const { toolCallId, toolName, isError, nestedCalls } = entry.fields;
+    const { toolCallId, toolName, isError, nestedCalls, content, details } = entry.fields;
     const nested = asList(asObject(nestedCalls).calls).map(asObject);
     if (toolName === SCRIPT_TOOL && nested.length === 0)
       transcript.step(idOf(entry), entry.at, { kind: 'other', detail: SCRIPT_TOOL });
-    if (isError === true) transcript.failStep(String(toolCallId), false);
+    const patch = asString(asObject(details).patch);
+    transcript.result(String(toolCallId), {
+      outcome: isError === true ? 'failed' : 'ok',
+      output: () => outputText(content),
+      change: () => (patch ? { patch } : undefined),
+    });
     nested.forEach((call, index) => {
       const id = idOf(entry, index);
       transcript.step(id, entry.at, callOf(call), id);
-      if (call.status !== 'ok') transcript.failStep(id, false);
+      transcript.result(id, { outcome: call.status === 'ok' ? 'ok' : 'failed' });
     });
   }
 }

@@ -7,46 +7,65 @@ const MOST_NAMES = 3;
 const LONGEST_DETAIL = 10 * LIMITS.stepCharacters;
 /** A longer run goes on in another line, which bounds the memory and loses no step. */
 const MOST = { steps: 10_000, characters: 8_000_000 };
+/** Past this, its steps get no more errors and diffs. A line must not be cut elsewhere for their sake. */
+const MOST_WORK_CHARACTERS = 4_000_000;
 
 /** Tool calls with nothing said between them, which fold into one line. */
 export class ToolRun {
   readonly steps: ToolStep[] = [];
-  readonly #calls: (string | undefined)[] = [];
   #characters = 0;
+  #workCharacters = 0;
 
   get isFull(): boolean {
     return this.steps.length >= MOST.steps || this.#characters >= MOST.characters;
   }
 
-  add(step: ToolStep, callId?: string): void {
-    const detail = step.detail.slice(0, LONGEST_DETAIL);
-    this.steps.push({ ...step, detail });
-    this.#calls.push(callId);
+  get hasRoomForWork(): boolean {
+    return this.#workCharacters < MOST_WORK_CHARACTERS;
+  }
+
+  /** Gives the step's number. */
+  add({ kind, detail: whole }: ToolStep): number {
+    const detail = whole.slice(0, LONGEST_DETAIL);
     this.#characters += detail.length;
+    return this.steps.push({ kind, detail }) - 1;
   }
 
-  /** A failed edit changed nothing. A failed command still ran, unless it was refused. */
-  fail(callId: string, refused: boolean): void {
-    const step = this.steps[this.#calls.lastIndexOf(callId)];
-    if (step?.kind === 'edit')
-      Object.assign(step, { kind: 'other', detail: `Edit not made: ${step.detail}` });
-    else if (step?.kind === 'command' && refused)
-      Object.assign(step, { kind: 'other', detail: `Command refused: ${step.detail}` });
+  /** Adds what came of a step, and says how many characters of work that is. */
+  complete(number: number, facts: Partial<ToolStep>): number {
+    const step = Object.assign(this.steps[number] as ToolStep, facts);
+    const { kind, detail, outcome = 'ok', error, diff } = step;
+    const { length } = error ?? diff ?? '';
+    this.#workCharacters += length;
+    // A failed edit changed nothing. A failed command still ran, unless it was refused.
+    if (kind === 'edit' && outcome !== 'ok')
+      Object.assign(step, { kind: 'other', detail: `Edit not made: ${detail}` });
+    else if (kind === 'command' && outcome === 'refused')
+      Object.assign(step, { kind: 'other', detail: `Command refused: ${detail}` });
+    return length;
   }
 
-  /** "Ran 3 commands · edited src/main.rs". */
   get line(): string {
-    const details: Record<ToolStep['kind'], string[]> = { command: [], edit: [], read: [], other: [] };
-    for (const { kind, detail } of this.steps) details[kind].push(detail);
-    const commands = details.command.length;
-    const parts = [];
-    if (commands > 0) parts.push(`ran ${count(commands, 'command').replaceAll(',', '')}`);
-    if (details.edit.length > 0) parts.push(`edited ${someOf(details.edit)}`);
-    if (details.read.length > 0) parts.push(`read ${count(new Set(details.read).size, 'file')}`);
-    if (details.other.length > 0) parts.push(...describeOthers(details.other));
-    const line = parts.join(' · ');
-    return line.charAt(0).toUpperCase() + line.slice(1);
+    return lineOf(this.steps);
   }
+}
+
+/** "Ran 3 commands, 1 failed · edited src/main.rs". */
+export function lineOf(steps: readonly ToolStep[]): string {
+  const details: Record<ToolStep['kind'], string[]> = { command: [], edit: [], read: [], other: [] };
+  for (const { kind, detail } of steps) details[kind].push(detail);
+  const commands = details.command.length;
+  const failed = steps.filter(({ kind, outcome }) => kind === 'command' && outcome === 'failed').length;
+  const parts = [];
+  if (commands > 0)
+    parts.push(
+      `ran ${count(commands, 'command').replaceAll(',', '')}${failed > 0 ? `, ${failed} failed` : ''}`,
+    );
+  if (details.edit.length > 0) parts.push(`edited ${someOf(details.edit)}`);
+  if (details.read.length > 0) parts.push(`read ${count(new Set(details.read).size, 'file')}`);
+  if (details.other.length > 0) parts.push(...describeOthers(details.other));
+  const line = parts.join(' · ');
+  return line.charAt(0).toUpperCase() + line.slice(1);
 }
 
 function describeOthers(details: string[]): string[] {

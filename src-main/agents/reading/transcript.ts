@@ -1,8 +1,10 @@
-import type { ToolStep } from '#shared/model.ts';
 import { nextPosition, STAND_IN, timeOfPosition } from '../../text/messages/arrival.ts';
 import type { RawMessage } from '../../text/messages/arrival.ts';
 import type { Ending, Inheritance, Portion, Sequel, SessionFacts, UndoneMark, Visit } from '../sessions.ts';
+import type { Call, Result } from './calls.ts';
 import { withoutCutNotes } from './cut-notes.ts';
+import { OpenCalls } from './open-calls.ts';
+import type { ToolLine, Wishes } from './open-calls.ts';
 import { ToolRun } from './tool-run.ts';
 
 /** Enough to go on from between two turns. */
@@ -14,11 +16,6 @@ export interface TranscriptState {
   /** Where the session has moved to. */
   here?: string;
   forkedAt?: number;
-}
-
-interface ToolLine {
-  run: ToolRun;
-  message: RawMessage;
 }
 
 const AT_THE_START: TranscriptState = { position: 0, prompted: false, unknownRecords: 0 };
@@ -45,6 +42,8 @@ export class Transcript {
   sawConversation = false;
   /** Whether something that is known to be no prompt has set the agent to work. */
   needsNoPrompt = false;
+  /** A store passes them on from its `ReadOptions`. */
+  wishes: Wishes = {};
 
   #position: number;
   #prompted: boolean;
@@ -61,8 +60,9 @@ export class Transcript {
   #visits: Visit[] = [];
   #withdrawn: string[] = [];
   #tools: ToolLine | undefined;
+  readonly #calls = new OpenCalls();
   /** The lines so far of a run that asides have cut in parts. */
-  #cutRun: { first: Omit<Sequel, 'id'>; last: ToolLine; parts: number } | undefined;
+  #cutRun: { first: Omit<Sequel, 'id'>; parts: number } | undefined;
   #sequels: Sequel[] = [];
 
   constructor({ position, prompted, unknownRecords, folder, here, forkedAt } = AT_THE_START) {
@@ -141,22 +141,26 @@ export class Transcript {
     if (text.trim()) this.#say('assistant', id, at, text);
   }
 
-  /** The id and time count only for the step that begins a run. */
-  step(id: string, at: number | undefined, step: ToolStep, callId?: string): void {
+  /** The id and time count only for the step that begins a run. With a `callId`, it can be given a `result`. */
+  step(id: string, at: number | undefined, call: Call, callId?: string): void {
     if (this.#tools?.run.isFull) this.aside(() => this.#endToolRun());
     this.#tools ??= { run: new ToolRun(), message: this.#add('tools', this.#sequelId() ?? id, at, '') };
-    const isPath = step.kind === 'edit' || step.kind === 'read';
-    const { text: detail } = withoutCutNotes(isPath ? this.#shortPath(step.detail) : step.detail);
-    this.#tools.run.add({ ...step, detail }, callId);
+    const isPath = call.kind === 'edit' || call.kind === 'read';
+    const { text: detail } = withoutCutNotes(isPath ? this.#shortPath(call.detail) : call.detail);
+    const number = this.#tools.run.add({ kind: call.kind, detail });
+    if (callId !== undefined) this.#calls.add(callId, { call, line: this.#tools, number });
     this.#characters.open += detail.length + CHARACTERS_AROUND;
   }
 
-  failStep(callId: string, refused: boolean): void {
-    this.#tools?.run.fail(callId, refused);
-    // A dialog about one call can come before the result of another.
-    const earlier = this.#cutRun?.last;
-    earlier?.run.fail(callId, refused);
-    if (earlier) earlier.message.text = earlier.run.line;
+  /** For a call of the open turn. Any other is passed over. */
+  result(callId: string, result: Result): void {
+    const { lines, characters } = this.#calls.answer(callId, result, this.wishes);
+    this.#characters.open += characters;
+    // Something has been said since these, and they may have been handed over.
+    for (const { run, message } of lines.filter((line) => line !== this.#tools)) {
+      message.text = run.line;
+      if (this.#prompted && !this.#open.includes(message)) this.#open.unshift(message);
+    }
   }
 
   /** For messages that an earlier reader passed over. Tool work around them was one line then, and may be stored so. */
@@ -165,8 +169,7 @@ export class Transcript {
     say();
     if (this.#tools) return;
     const first = cut?.first ?? (tools && { of: tools.message.id, steps: tools.run.steps.length });
-    const last = tools ?? cut?.last;
-    this.#cutRun = first && last && { first, last, parts: (cut?.parts ?? 0) + Number(Boolean(tools)) };
+    this.#cutRun = first && { first, parts: (cut?.parts ?? 0) + Number(Boolean(tools)) };
   }
 
   /** For what an earlier reader took for a message. Tool work is still cut here, so that its lines keep their ids. */
@@ -189,6 +192,7 @@ export class Transcript {
 
   finishTurn(): void {
     this.#endToolRun();
+    this.#calls.clear();
     this.#noteVisits();
     // What has no prompt is not a chat, so it waits for one.
     if (!this.#prompted) return;

@@ -3,6 +3,7 @@ import { FORGOTTEN } from '../../text/cleaning/fingerprints.ts';
 import type { Arrival, ChatFacts, RawMessage } from '../../text/messages/arrival.ts';
 import { goesWith } from '../../text/messages/titles.ts';
 import { hasChat } from '../chats/rows.ts';
+import { withoutErasedWork } from '../tombstones/erased-work.ts';
 import { twinsAmong } from '../tombstones/prompt-twins.ts';
 import {
   addTombstones,
@@ -32,7 +33,9 @@ export function admit(db: WriteDb, arrival: Arrival): Admitted | undefined {
   if (erased.size > 0) noteLoss(db, arrival, erased);
   return {
     chat: chat.agentTitle === undefined || acceptsTitle(db, chat) ? chat : { ...chat, agentTitle: undefined },
-    messages: arrival.messages.filter(({ id }) => !erased.has(id) && !refused.has(id)),
+    messages: arrival.messages
+      .filter(({ id }) => !erased.has(id) && !refused.has(id))
+      .map(withoutErasedWork(db)),
     isOwedMore,
   };
 }

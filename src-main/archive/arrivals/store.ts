@@ -1,7 +1,8 @@
 import type { WriteDb } from '../../platform/database/database.ts';
 import type { Cleaner } from '../../text/cleaning/clean.ts';
 import type { Arrival, CleanMessage } from '../../text/messages/arrival.ts';
-import { isSameWording, mapTexts, stepCount } from '../../text/messages/content.ts';
+import { hasOnlyGrown, isSameWording, mapTexts, stepCount } from '../../text/messages/content.ts';
+import { withWorkOf } from '../../text/messages/kept-work.ts';
 import { inBatch } from '../chats/batch.ts';
 import type { Batch } from '../chats/batch.ts';
 import { createChat, updateFacts } from '../chats/facts.ts';
@@ -67,12 +68,14 @@ function storeArrival(batch: Batch, cleaner: Cleaner, { chat: given, messages }:
 }
 
 /** A run of tool work grows while its turn is open, and a better reader words a message anew. Gives its key. */
-function updateMessage(batch: Batch, cleaner: Cleaner, arrived: CleanMessage): number {
+function updateMessage(batch: Batch, cleaner: Cleaner, read: CleanMessage): number {
   const { db } = batch;
-  const stored = storedMessage(db, arrived.id) as StoredMessage;
+  const stored = storedMessage(db, read.id) as StoredMessage;
+  const arrived = withWorkOf(stored, read);
   const isKnown = (message: CleanMessage) => message.role === stored.role && isSameWording(message, stored);
   // A fork, or an older copy of a file, can end in the middle of a run that is here in full.
-  if (isKnown(arrived) || stepCount(arrived) < stepCount(stored)) return stored.key;
+  if (isKnown(arrived) || stepCount(arrived) < stepCount(stored) || hasOnlyGrown(arrived, stored))
+    return stored.key;
   const message = { ...arrived, ...mapTexts(arrived, withoutSecretsAround(db, stored.key) ?? String) };
   // Where it differs only by newer rules of redaction, the user is asked.
   const isNews = message.role !== stored.role || !isSameWording(message, fullyCleaned(db, cleaner, stored));

@@ -6,7 +6,7 @@ import type { Wording } from '../../text/messages/content.ts';
 import { renewKey } from '../schema/revisions.ts';
 import type { Batch } from './batch.ts';
 import { inBatch } from './batch.ts';
-import { parseSteps, STEPS } from './rows.ts';
+import { addSteps, parseSteps, removeSteps, STEPS } from './steps.ts';
 
 /** A message apart from its place in any chat. */
 export interface Content extends Wording {
@@ -88,13 +88,8 @@ export function addMessage(batch: Batch, content: Content): number | undefined {
   );
   if (changes === 0) return undefined;
   batch.newMessages++;
-  addSteps(db, Number(lastInsertRowid), content);
+  addSteps(db, Number(lastInsertRowid), content.steps);
   return Number(lastInsertRowid);
-}
-
-function addSteps(db: WriteDb, message: number, { steps = [] }: Wording): void {
-  for (const [number, { kind, detail }] of steps.entries())
-    db.run('INSERT INTO steps VALUES (?, ?, ?, ?)', message, number, kind, detail);
 }
 
 /** The one way to change a message: in every chat that holds it, and for the index. Gives its key, which may be new. */
@@ -116,8 +111,8 @@ export function reviseMessage(
     text,
     key,
   );
-  db.run('DELETE FROM steps WHERE message = ?', key);
-  addSteps(db, key, content);
+  removeSteps(db, key);
+  addSteps(db, key, content.steps);
   const chats = db.column<number>(
     'UPDATE entries SET revision = ? WHERE message = ? RETURNING chat',
     revision,

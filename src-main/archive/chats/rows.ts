@@ -1,8 +1,9 @@
 import { AfterwordError } from '#shared/errors.ts';
-import type { Chat, ChatSummary, Message, Role, ToolStep } from '#shared/model.ts';
+import type { Chat, ChatSummary, Message, Role } from '#shared/model.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { PRIVACY_COLUMNS, withPrivacy } from '../projects/privacy.ts';
 import type { PrivacyColumns } from '../projects/privacy.ts';
+import { parseSteps, STEPS } from './steps.ts';
 
 /** Two messages share a position where one session went on differently on two computers. */
 export const READING_ORDER = 'position, at, messages.id';
@@ -34,14 +35,6 @@ export function selectChats(db: ReadDb, clauses: string, ...values: unknown[]): 
     unattended: row.unattended === 1,
     promptsOnly: row.promptsOnly === 1,
   }));
-}
-
-/** Selects the steps of the message in the row at hand, for `parseSteps`. */
-export const STEPS = `(SELECT nullif(json_group_array(json_object('kind', kind, 'detail', detail)), '[]')
-  FROM (SELECT * FROM steps WHERE steps.message = messages.key ORDER BY number)) AS steps`;
-
-export function parseSteps(column: string | null): ToolStep[] | undefined {
-  return column === null ? undefined : (JSON.parse(column) as ToolStep[]);
 }
 
 interface MessageRow {

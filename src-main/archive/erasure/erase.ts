@@ -14,6 +14,7 @@ import { hasTombstone, makeFinal, markThinned, writeTombstones } from '../tombst
 import type { Tombstone, TombstoneKind } from '../tombstones/tombstones.ts';
 import { hasErasedSource } from './answer-sources.ts';
 import { thinKeptRecords } from './kept-records.ts';
+import { removeErasedWork } from './kept-work.ts';
 import { planErasure } from './plan.ts';
 import type { Plan, Targets } from './plan.ts';
 import { keepSecretsListed } from './secrets-to-rotate.ts';
@@ -91,6 +92,7 @@ export function applyTombstones(db: WriteDb, tombstones: readonly Tombstone[]): 
   };
   carryOut(db, planErasure(db, targets), 'elsewhere');
   writeTombstones(db, fresh);
+  if (ids('work').length > 0) removeErasedWork(db);
   const titled = `SELECT id FROM chats WHERE agent_title NOT NULL AND id ${AMONG}`;
   for (const id of db.column<string>(titled, JSON.stringify(ids('title'))))
     editField(db, 'chats', id, 'agent_title', null);

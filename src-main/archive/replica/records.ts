@@ -4,6 +4,7 @@ import { AfterwordError } from '#shared/errors.ts';
 import { SOURCE_ID } from '#shared/model.ts';
 import { digestOfLine } from '../erasure/kept-records.ts';
 import { TOMBSTONE_KINDS } from '../tombstones/tombstones.ts';
+import { Step } from './step.ts';
 
 const Text = z.string();
 const Flag = z.literal([0, 1]);
@@ -86,7 +87,7 @@ const Message = z.object({
   role: z.enum(['user', 'assistant', 'tools']),
   at: Time,
   text: Text,
-  steps: z.array(z.object({ kind: z.enum(['command', 'edit', 'read', 'other']), detail: Text })).optional(),
+  steps: z.array(Step).optional(),
   secrets: z.array(Text).optional(),
   /** Of the fields above, which are the same in every chat that holds the message. */
   version: Version,

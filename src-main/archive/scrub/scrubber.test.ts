@@ -184,7 +184,7 @@ test('pages that cannot be opened are never taken for clean', async () => {
 test('erasing a chat leaves no row that refers to it or its messages', () => {
   using db = testDatabase();
   const chat = addChat(db, 'session', ['DB_PASSWORD=lantern482913', 'Noted']);
-  db.run("INSERT INTO steps VALUES (2, 0, 'command', 'make')");
+  db.run("INSERT INTO steps (message, number, kind, detail) VALUES (2, 0, 'command', 'make')");
   db.run('INSERT INTO rotated_secrets SELECT messages.id, value FROM messages, json_each(secrets)');
   db.run("INSERT INTO recalls VALUES ('another', 1, 0, 0, 'session/1', NULL, 0, 5)");
   addNote(db, 'note', 'Tabs');

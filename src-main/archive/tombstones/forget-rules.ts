@@ -3,6 +3,7 @@ import { createCleaner } from '../../text/cleaning/clean.ts';
 import type { Cleaner } from '../../text/cleaning/clean.ts';
 import type { ForgetRule, ForgetRules } from '../../text/cleaning/fingerprints.ts';
 import { redactKnownShapes } from '../../text/redaction/redact.ts';
+import { withoutErasedWork } from './erased-work.ts';
 import { recordErasure } from './last-erasure.ts';
 
 export function readForgetRules(db: ReadDb, clauses = 'ORDER BY digest', ...values: unknown[]): ForgetRules {
@@ -26,10 +27,16 @@ export function saveForgetRules(db: WriteDb, rules: ForgetRules): void {
 
 /** For text that is new to the user's workspaces. */
 export function currentCleaner(db: ReadDb): Cleaner {
-  return createCleaner(readForgetRules(db));
+  return minding(db, createCleaner(readForgetRules(db)));
 }
 
 /** For text that has passed an earlier version's rules and may be the only copy. It removes nothing on a guess. */
 export function cautiousCleaner(db: ReadDb): Cleaner {
-  return createCleaner(readForgetRules(db), redactKnownShapes);
+  return minding(db, createCleaner(readForgetRules(db), redactKnownShapes));
+}
+
+/** Both also take out the kept work that has been erased. */
+function minding(db: ReadDb, cleaner: Cleaner): Cleaner {
+  const withoutErased = withoutErasedWork(db);
+  return { ...cleaner, message: (message) => cleaner.message(withoutErased(message)) };
 }

@@ -2,19 +2,20 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
 import { deviceId } from '../../platform/database/settings.ts';
-import { termsOf, TERMS_VERSION } from '../../text/words/terms.ts';
+import { hasWork } from '../../text/messages/kept-work.ts';
+import { termsOf, termsOfWork, TERMS_VERSION } from '../../text/words/terms.ts';
 import { contentOf, CONTENT } from '../chats/messages.ts';
-import type { ContentRow } from '../chats/messages.ts';
+import type { ContentRow, StoredMessage } from '../chats/messages.ts';
 import { lastErasureRevision } from '../tombstones/last-erasure.ts';
 import { rowIdOf } from './row-id.ts';
-import type { Kind } from './row-id.ts';
+import type { Kind, Work } from './row-id.ts';
 
 // The word index is derived from the archive, and only ever added to: a key stands for one wording, so the row of a
 // message that has changed or gone just stops counting. Such rows leave when the index is built anew.
 
 const SCHEMA = `
 CREATE VIRTUAL TABLE search_index USING fts5 (
-  said, command, edit, read,
+  said, command, edit, read, made, kept,
   content = '', columnsize = 0, tokenize = 'porter ascii'
 );
 INSERT INTO search_index (search_index, rank) VALUES ('automerge', 8), ('hashsize', 16000000);
@@ -76,11 +77,16 @@ export function extendIndex(index: WriteDb, archive: ReadDb, forMs = Infinity): 
   const add = (key: number, kind: Kind, columns: string[]) => {
     const characters = columns.reduce((sum, column) => sum + column.length, 0);
     index.run(
-      'INSERT INTO search_index (rowid, said, command, edit, read) VALUES (?, ?, ?, ?, ?)',
+      'INSERT INTO search_index (rowid, said, command, edit, read, made) VALUES (?, ?, ?, ?, ?, ?)',
       BigInt(rowIdOf(key, kind, characters)),
       ...columns,
     );
     state.rows++;
+  };
+  const addWork = (message: StoredMessage, work: Work) => {
+    const terms = termsOfWork(message, work);
+    const rowId = BigInt(rowIdOf(message.key, message.role, terms.length, work));
+    if (terms) index.run('INSERT INTO search_index (rowid, kept) VALUES (?, ?)', rowId, terms);
   };
   return archive.transaction(() =>
     index.transaction(() => {
@@ -93,7 +99,11 @@ export function extendIndex(index: WriteDb, archive: ReadDb, forMs = Infinity): 
       while (state.messages < last.messages && performance.now() < deadline) {
         const sql = `SELECT ${CONTENT} FROM messages WHERE key > ? ORDER BY key LIMIT ${ROWS_PER_READ}`;
         const rows = archive.all<ContentRow>(sql, state.messages);
-        for (const row of rows) add(row.key, row.role, termsOf(contentOf(row)));
+        for (const message of rows.map(contentOf)) {
+          add(message.key, message.role, termsOf(message));
+          if (message.steps?.some(hasWork))
+            for (const work of ['error', 'diff'] as const) addWork(message, work);
+        }
         state.messages = rows.at(-1)?.key ?? last.messages;
       }
       index.run('UPDATE state SET messages = ?, notes = ?, rows = ?', state.messages, last.notes, state.rows);

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { AfterwordError, codeOf } from '#shared/errors.ts';
 import { SOURCE_ID } from '#shared/model.ts';
 import { count } from '#shared/text.ts';
+import { Step } from '../../archive/replica/step.ts';
 import { fileError } from '../../platform/files/errors.ts';
 import { LineTooLong, linesOf, LONGEST_LINE_MB } from '../../platform/files/lines.ts';
 import { limitPassed } from '../../text/json-limits.ts';
@@ -58,10 +59,7 @@ const ArchivedMessage = z.object({
   at: Time,
   undone: z.boolean().optional(),
   sources: listOf(Id, MOST.sources).optional(),
-  steps: listOf(
-    z.object({ kind: z.enum(['command', 'edit', 'read', 'other']), detail: Text }),
-    MOST.steps,
-  ).optional(),
+  steps: listOf(Step.extend({ detail: Text }), MOST.steps).optional(),
 });
 
 /** Fields that a later version adds are passed over. */

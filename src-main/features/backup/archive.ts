@@ -14,6 +14,7 @@ import type { WriteDb } from '../../platform/database/database.ts';
 import type { Cleaner } from '../../text/cleaning/clean.ts';
 import { nextPosition } from '../../text/messages/arrival.ts';
 import type { ChatFacts, RawMessage } from '../../text/messages/arrival.ts';
+import { asKept } from '../../text/messages/kept-work.ts';
 import { goesWith } from '../../text/messages/titles.ts';
 import type { ArchivedChat } from './archive-file.ts';
 
@@ -32,7 +33,9 @@ export function mergeArchive(db: WriteDb, chats: readonly ArchivedChat[]): void 
 
 function addMessages(db: WriteDb, cleaner: Cleaner, chat: ArchivedChat): void {
   const key = chatKey(db, chat.id);
-  const messages = missingMessages(db, key, chat).map((message) => cleaner.message(message));
+  const messages = missingMessages(db, key, chat).map((message) =>
+    cleaner.message(asKept(message, chat.source)),
+  );
   if (messages.every(({ id }) => isErased(db, 'message', id))) return;
   const identity = { id: chat.id, source: chat.source, sessionId: chat.sessionId ?? null };
   const facts = key === undefined ? { ...identity, ...factsOf(db, cleaner, chat) } : identity;

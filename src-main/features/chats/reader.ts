@@ -1,4 +1,5 @@
 import type { chatOperations } from '#shared/api/chats.ts';
+import { madeIn } from '../../archive/chats/made.ts';
 import { chatSummary, findChat, selectChats, wholeChat } from '../../archive/chats/rows.ts';
 import type { Feature, Reader } from '../contract/feature.ts';
 import { countChats, facets, listIds, listKeys } from './lists.ts';
@@ -25,6 +26,7 @@ export function chatReader({ db }: Reader): Feature<typeof chatOperations, 'read
         recent: recentWork(db, filter),
       }),
       'chats.open': ({ chat, message }) => openChat(db, findChat(db, chat).key, message),
+      'chats.made': ({ chat }) => madeIn(db, findChat(db, chat).key),
       'chats.messages': ({ chat, keys }) => messagesByKey(db, findChat(db, chat).key, keys),
       'chats.find': ({ chat, text, inSource }) => findInChat(db, findChat(db, chat).key, text, inSource),
       'chats.view': () => readerView.read(db),

@@ -2,7 +2,9 @@ import type { ChatLayout, ChatLink, ReaderView } from '#shared/api/chats.ts';
 import { formOf, shownText } from '#shared/markdown/shown.ts';
 import type { Message, Role } from '#shared/model.ts';
 import { occurrencesOf } from '#shared/occurrences.ts';
-import { chatSummary, parseSteps, READING_ORDER, selectMessages, STEPS } from '../../archive/chats/rows.ts';
+import { shownOfStep } from '#shared/steps.ts';
+import { chatSummary, READING_ORDER, selectMessages } from '../../archive/chats/rows.ts';
+import { parseSteps, STEPS } from '../../archive/chats/steps.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { setting } from '../../platform/database/settings.ts';
 
@@ -70,10 +72,7 @@ export function findInChat(db: ReadDb, chat: number, wanted: string, inSource = 
     )
     .map(({ key, role, text, steps }) => {
       // A tool line repeats the paths of its steps, which would count twice.
-      const source =
-        parseSteps(steps)
-          ?.map(({ detail }) => detail)
-          .join('\n') ?? text;
+      const source = parseSteps(steps)?.map(shownOfStep).join('\n') ?? text;
       const shown = mayMatch(source) ? shownText(source, formOf(role, inSource)) : '';
       return { key, count: shown.match(pattern)?.length ?? 0 };
     })

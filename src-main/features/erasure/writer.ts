@@ -2,6 +2,7 @@ import type { erasureOperations } from '#shared/api/erasure.ts';
 import { AfterwordError, messageOf } from '#shared/errors.ts';
 import { erase } from '../../archive/erasure/erase.ts';
 import { forget } from '../../archive/erasure/forget.ts';
+import { eraseKeptWork } from '../../archive/erasure/kept-work.ts';
 import { tally } from '../../archive/erasure/plan.ts';
 import { logFailure } from '../../platform/workspace/log.ts';
 import type { Feature, Writer } from '../contract/feature.ts';
@@ -62,6 +63,8 @@ export function erasureWriter(writer: Writer): Feature<typeof erasureOperations,
       }),
       'erasure.undo': ({ deletion }) => undoPeriod.undo(deletion),
       'erasure.forget': ({ text }) => forGood(() => ({ occurrences: forget(db, text) })),
+      'erasure.keptWork': ({ agents }) =>
+        forGood(() => ({ steps: agents.reduce((sum, agent) => sum + eraseKeptWork(db, agent), 0) })),
       'erasure.status': () => (scrubber.isOwed ? { fraction: scrubber.progress, problem } : null),
       'erasure.find': ({ text }) => scrubQuietly().then(() => prove({ file: db.file, key: db.key, text })),
     },

@@ -1,4 +1,5 @@
 import type { Role, ToolStep } from '#shared/model.ts';
+import { madeLines } from '#shared/steps.ts';
 import type { ToolCall, Utterance } from '../../agents/continuing.ts';
 
 /** A prompt, a reply or one tool call. The calls of a folded line share its id. */
@@ -18,6 +19,7 @@ export interface History {
 export const HELD_CHARACTERS = 8_000_000;
 
 export const NO_OUTPUT = '[The output was not kept]';
+const REST_OF_OUTPUT = '[Any other output was not kept]';
 
 export interface Said {
   id: string;
@@ -38,14 +40,21 @@ export function partsOf({ id, position, role, at, text, steps = [] }: Said): Par
     position,
     role,
     at,
-    call: { ...callOf(step), result: NO_OUTPUT, failed: false },
+    call: { ...callOf(step), ...resultOf(step) },
   }));
 }
 
-function callOf({ kind, detail }: ToolStep): Pick<ToolCall, 'name' | 'input'> {
+function resultOf(step: ToolStep): Pick<ToolCall, 'result' | 'failed'> {
+  const { outcome = 'ok', error } = step;
+  const known = [...madeLines(step), ...(error ? [error] : [])];
+  const result = known.length > 0 ? [...known, REST_OF_OUTPUT].join('\n') : NO_OUTPUT;
+  return { result, failed: outcome !== 'ok' };
+}
+
+function callOf({ kind, detail, diff }: ToolStep): Pick<ToolCall, 'name' | 'input'> {
   if (kind === 'command') return { name: 'Bash', input: { command: detail } };
   if (kind === 'other') return { name: 'Tool', input: { description: detail } };
-  return { name: kind === 'edit' ? 'Edit' : 'Read', input: { file_path: detail } };
+  return { name: kind === 'edit' ? 'Edit' : 'Read', input: { file_path: detail, ...(diff && { diff }) } };
 }
 
 export function countMessages(parts: readonly Pick<Part, 'id'>[]): number {

@@ -30,6 +30,8 @@ export function commitPieces(db: WriteDb, pieces: Piece[], scopes: Scopes): void
   for (const piece of pieces) {
     const scope = scopes[piece.session.agent];
     if (!scope) continue; // Switched off meanwhile.
+    // Read under another choice. Its session stays as it was, and so is read again.
+    if (![undefined, scope.keepsWorkSince ?? null].includes(piece.keepsWorkSince)) continue;
     const { session, ending } = piece;
     const before = sourceOf(db, session);
     saveSource(

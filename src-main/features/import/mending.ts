@@ -1,3 +1,4 @@
+import { lineOf } from '../../agents/reading/tool-run.ts';
 import { agents } from '../../agents/registry.ts';
 import { storedMessage } from '../../archive/chats/messages.ts';
 import { hasChat } from '../../archive/chats/rows.ts';
@@ -19,5 +20,29 @@ export function worthAdding(db: ReadDb, piece: Piece, before: Source | undefined
     return stored ? stepCount(stored) > steps : isErased(db, 'message', of);
   });
   const ids = new Set(needless.map(({ id }) => id));
-  return ids.size > 0 ? messages.filter(({ id }) => !ids.has(id)) : messages;
+  if (ids.size === 0) return messages;
+  const restOf = Map.groupBy(needless, ({ of }) => of);
+  const byId = new Map(messages.map((message) => [message.id, message]));
+  return messages
+    .filter(({ id }) => !ids.has(id))
+    .map((message) =>
+      joined(
+        message,
+        (restOf.get(message.id) ?? []).flatMap(({ id }) => byId.get(id) ?? []),
+      ),
+    );
+}
+
+/** A line of tool work that is stored in one piece stays so, and gains what has been learnt of all its steps. */
+function joined(first: CleanMessage, rest: CleanMessage[]): CleanMessage {
+  if (!first.steps || rest.length === 0) return first;
+  const parts = [first, ...rest];
+  const steps = parts.flatMap((part) => part.steps ?? []);
+  return {
+    ...first,
+    steps,
+    text: lineOf(steps),
+    secrets: parts.flatMap(({ secrets }) => secrets),
+    removedValues: parts.flatMap(({ removedValues = [] }) => removedValues),
+  };
 }

@@ -35,6 +35,7 @@ export interface Job {
   since: number;
   cursor?: unknown;
   quietSince: number;
+  keepsWorkSince?: number;
 }
 
 /** A portion once it is clean. Its cursor is saved in the same transaction as its messages. */
@@ -42,6 +43,8 @@ export interface Piece extends Arrival, Omit<Portion, 'sessionId' | 'facts' | 'm
   session: ListedSession;
   /** The first piece of a reading with no cursor, which outdates what earlier readings found. */
   restarts?: boolean;
+  /** That of its job, or null for none. Left out of a piece that nothing was read for. */
+  keepsWorkSince?: number | null;
   ending?: Ending & { skipped?: 'window' | 'subagent'; failed?: boolean };
 }
 

@@ -7,11 +7,14 @@ import type { ImportWindow } from '#shared/import-labels.ts';
 import { AGENT_IDS } from '#shared/model.ts';
 import type { AgentId } from '#shared/model.ts';
 import { agents } from '../../agents/registry.ts';
+import { tallyKeptWork } from '../../archive/erasure/kept-work.ts';
 import { ensureProject } from '../../archive/projects/projects.ts';
+import { workErasedUntil } from '../../archive/tombstones/erased-work.ts';
 import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
 import { setting } from '../../platform/database/settings.ts';
 import { isFolder } from '../../platform/files/checkouts.ts';
 import { thisMachine } from '../../platform/workspace/paths.ts';
+import { readAllAgain } from './sources.ts';
 
 interface Choices {
   enabled: boolean;
@@ -21,6 +24,8 @@ interface Choices {
   projectId: string | null;
   rescue: boolean;
   addedFolders: string[];
+  /** When "Keep edits and errors" was switched on, if it is. */
+  keepsWorkSince?: number;
 }
 
 const AT_FIRST: Choices = {
@@ -77,8 +82,20 @@ export function configure(db: WriteDb, change: Input<'agents.configure'>): void 
     const { enabled = before.enabled, window = before.window, rescue = before.rescue, project } = change;
     const projectId = project === undefined ? before.projectId : project && ensureProject(db, project);
     const since = windowStarts(before)[window];
-    stored(agent).write(db, { ...before, enabled, window, since, projectId, rescue });
+    const keepsWorkSince =
+      change.keep === 'work'
+        ? (before.keepsWorkSince ?? beginKeepingWork(db, agent))
+        : change.keep
+          ? undefined
+          : before.keepsWorkSince;
+    stored(agent).write(db, { ...before, enabled, window, since, projectId, rescue, keepsWorkSince });
   }
+}
+
+/** Gives a time later than any erasure of kept work, so that the sessions yield theirs again. */
+function beginKeepingWork(db: WriteDb, agent: AgentId): number {
+  readAllAgain(db, agent);
+  return Math.max(Date.now(), (workErasedUntil(db).get(agent) ?? 0) + 1);
 }
 
 export function addFolder(db: WriteDb, agent: AgentId, folder: string): void {
@@ -96,7 +113,7 @@ export function removeFolder(db: WriteDb, agent: AgentId, folder: string): void 
 }
 
 export function describeSettings(db: ReadDb, id: AgentId): AgentSettings {
-  const { enabled, window, projectId, rescue } = choicesFor(db, id);
+  const { enabled, window, projectId, rescue, keepsWorkSince } = choicesFor(db, id);
   const folders = foldersOf(db, id).map((folder, index) => ({
     path: folder,
     added: index > 0,
@@ -106,6 +123,8 @@ export function describeSettings(db: ReadDb, id: AgentId): AgentSettings {
     id,
     enabled,
     window,
+    keep: keepsWorkSince === undefined ? 'conversation' : 'work',
+    kept: tallyKeptWork(db, id),
     project: db.get('SELECT id, name FROM projects WHERE id = ? AND NOT removed', projectId) ?? null,
     rescue: agents[id].loggedPrompts ? rescue : null,
     hasMemory: agents[id].memory !== undefined,

@@ -128,6 +128,11 @@ export function readAgainAfter(db: WriteDb, { agent, listedAt }: ListedSession, 
   );
 }
 
+/** Has all of an agent's chats read again from the start. */
+export function readAllAgain(db: WriteDb, agent: AgentId): void {
+  db.run("UPDATE sources SET due_at = 1, cursor = NULL WHERE agent = ? AND outcome = 'imported'", agent);
+}
+
 /** Differs once a folder may no longer count as excluded. */
 export function exclusionsDigest(db: ReadDb): string {
   const lists = ['excluded_folders', 'moved_folders'].map((table) => db.all(`SELECT * FROM ${table}`));
@@ -183,14 +188,14 @@ function mustStartOver(
 export function jobFor(
   db: ReadDb,
   session: ListedSession,
-  terms: Terms & { roots: string[] },
+  terms: Terms & Pick<Job, 'roots' | 'keepsWorkSince'>,
 ): Job | undefined {
-  const { roots, since } = terms;
+  const { roots, since, keepsWorkSince } = terms;
   const source = sourceOf(db, session);
   if (!needsReading(db, session, source, terms)) return undefined;
   // A file's own time can lie in the future.
   const seenAt = source?.version === session.version ? source.seenAt : session.listedAt;
-  const job = { session, roots, since, quietSince: Math.min(seenAt, session.modifiedAt) };
+  const job = { session, roots, since, keepsWorkSince, quietSince: Math.min(seenAt, session.modifiedAt) };
   // An empty one may be in the middle of its first turn.
   const isUnderWay =
     source?.outcome === 'imported' || (source?.outcome === 'empty' && source.activeAt >= since);

@@ -7,6 +7,7 @@ import { namedDate } from './dates.ts';
 import { lookUp } from './lookup.ts';
 import type { Lookup } from './lookup.ts';
 import { anyOf, readPostings } from './postings.ts';
+import type { Postings } from './postings.ts';
 import { hasText, plainQuery } from './query.ts';
 import type { Query } from './query.ts';
 import { Scores } from './ranking.ts';
@@ -15,6 +16,7 @@ import { IndexReader } from './reading.ts';
 import { Field, spokenBy } from './scope.ts';
 import type { Scope } from './scope.ts';
 import { stepClauses } from './steps.ts';
+import { asDecisive, inWork, namedWork } from './work.ts';
 
 export type Order = 'relevance' | 'recency';
 
@@ -33,22 +35,25 @@ const ANY_ACTIVITY = /\b(?:work(?:ed|ing)?|happened)\b/gi;
 
 /** Every chat and note that answers a query, in order. Nothing here reads their text. */
 export function findCandidates(db: SearchableDb, typed: Query, { scope, order, now }: Options) {
-  const { query, periods } = withDate(typed, now);
+  const { query: meant, named } = namedWork(db, typed);
+  const { query, periods } = withDate(meant, now);
   const { filters } = query;
   const layout = db.layout;
   const field = new Field(db, layout, scope, filters);
   const isFiltered = Object.keys(filters).length > 0;
   const lookup = lookUp(new IndexReader(db, layout, isFiltered), query);
+  const within = (postings: Postings) => inWork(spokenBy(postings, filters.from), filters.in);
   const words = lookup.clauses.map((clause) => ({
     ...clause,
-    postings: spokenBy(clause.postings, filters.from),
+    postings: within(clause.postings),
   }));
+  const decisive = named.map((clause) => asDecisive({ ...clause, postings: within(clause.postings) }, words));
   const steps = stepClauses(db, filters);
   const hasWords = hasText(query);
 
   const scores = new Scores(field);
-  for (const clause of hasWords ? words : steps) scores.add(clause);
-  for (const [key, clauses] of filters.from ? [] : lookup.titles) {
+  for (const clause of hasWords ? [...words, ...decisive] : steps) scores.add(clause);
+  for (const [key, clauses] of filters.from || filters.in ? [] : lookup.titles) {
     const document = layout.documents.chat.get(key);
     if (document) scores.addTitle(document, clauses);
   }
@@ -67,7 +72,8 @@ export function findCandidates(db: SearchableDb, typed: Query, { scope, order, n
     bestKeys: () =>
       slots.length > 0 ? bestSlots(slots, scores).map((slot) => layout.keyAt(slot)) : anyKeys(document),
   }));
-  return { ranked, steps, clauses: [...lookup.clauses, ...steps], respelled: lookup.respelled };
+  const respelled = named.length > 0 ? [] : lookup.respelled;
+  return { ranked, steps, clauses: [...lookup.clauses, ...decisive, ...steps], respelled };
 }
 
 /** A date in a question favours the chats of that date. "What did I do yesterday?" asks for nothing else. */

@@ -1,12 +1,14 @@
 import type { Note } from '#shared/api/notes.ts';
 import type { Passage } from '#shared/api/search.ts';
 import { shownLine } from '#shared/markdown/shown.ts';
-import type { Message, ToolStep } from '#shared/model.ts';
+import type { Message } from '#shared/model.ts';
 import { readableNote } from '#shared/note-text.ts';
 import { asOneLine } from '../../text/quoting/lines.ts';
 import type { FoundClause } from './clauses.ts';
 import { createMatcher } from './matcher.ts';
 import { merged, snippetOf } from './snippets.ts';
+import { likelyLines, linesOfCall, linesOfWork } from './step-lines.ts';
+import type { StepLine } from './step-lines.ts';
 import type { StepClause } from './steps.ts';
 
 export interface FoundPassage extends Passage {
@@ -15,13 +17,6 @@ export interface FoundPassage extends Passage {
   /** The summed rarities of the query's words that it has. */
   strength: number;
 }
-
-const STEP_LEADS: Record<ToolStep['kind'], string> = {
-  command: '$ ',
-  edit: 'edited ',
-  read: 'read ',
-  other: '',
-};
 
 /** Turns messages and notes into the passages that one query found in them. */
 export function passageMaker(clauses: readonly FoundClause[], steps: readonly StepClause[], length: number) {
@@ -45,23 +40,40 @@ export function passageMaker(clauses: readonly FoundClause[], steps: readonly St
     return { ...snippetOf(line, occurrences, length), text, strength };
   }
 
-  /** Of a run of tools, only the steps that match are worth showing. */
-  function shownOf({ text, steps: all = [] }: Message): string {
-    const accepted = all.filter((step) => steps.length === 0 || steps.some((clause) => clause.accepts(step)));
-    const lines = new Set(accepted.map(({ kind, detail }) => STEP_LEADS[kind] + detail));
-    return [...lines].filter((line) => find(line).length > 0).join(' · ') || text;
+  const likely = likelyLines(clauses.flatMap(({ phrases }) => phrases));
+  const onlyWork = steps.find(({ work }) => work)?.work;
+  const worthOf = ({ text }: StepLine) =>
+    [...new Set(find(text).map(({ of }) => of))].reduce((sum, { importance }) => sum + importance, 0);
+
+  /** Of a run of tools, only the steps that match are worth showing, or else the best line of an error or a diff. */
+  function linesToShow({ steps: all = [] }: Message): StepLine[] {
+    const linesOf = (lines: typeof linesOfCall) =>
+      all.flatMap((step, number) =>
+        steps.length === 0 || steps.some((clause) => clause.accepts(step)) ? lines(step, number) : [],
+      );
+    const weighed = (lines: StepLine[]) =>
+      lines.map((line) => ({ line, worth: worthOf(line) })).filter(({ worth }) => worth > 0);
+    const calls = onlyWork ? [] : weighed(linesOf(linesOfCall));
+    const work = linesOf(linesOfWork).filter((line) => !onlyWork || line.work === onlyWork);
+    const [best] = weighed(likely(work)).sort((a, b) => b.worth - a.worth);
+    if (best && calls.every(({ worth }) => worth < best.worth)) return [best.line];
+    return onlyWork ? work.slice(0, 1) : calls.map(({ line }) => line);
   }
 
   return {
     highlightsIn: (title: string) => merged(find(title).map(({ start, end }) => [start, end])),
-    ofMessage(message: Message): FoundPassage {
+    ofMessage(message: Message, workedAfter: (step: number) => string[]): FoundPassage {
       const { id, role, at, undone, text } = message;
+      const lines = linesToShow(message);
+      const shown = [...new Set(lines.map((line) => line.text))].join(' · ') || text;
+      const workedNext = lines[0]?.work === 'error' ? workedAfter(lines[0].step) : [];
       return {
         messageId: id,
         role,
         at,
         ...(undone && { undone }),
-        ...passage(text, shownOf(message), role),
+        ...(workedNext.length > 0 && { workedNext }),
+        ...passage(text, shown, role),
       };
     },
     ofNote({ id, updatedAt, text }: Note): FoundPassage {

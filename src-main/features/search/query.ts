@@ -19,6 +19,10 @@ export interface Query {
   unfinished: boolean;
   /** The pieces as they were typed. */
   prose: string;
+  /** All that was typed. */
+  text: string;
+  /** The filters that did not come from the text. */
+  givenFilters: SearchFilters;
 }
 
 /** Of a longer text, its start and its end say what is wanted. What lies between is usually pasted. */
@@ -35,8 +39,8 @@ const SIGNS = /^(?:[^\p{C}]{2,}|[^\p{C}\p{ASCII}“”„])$/u;
 
 /** Reads quotes, exclusions and filters. Whatever is not clearly one of those is text to find. */
 export function parseQuery(typed: string, now: Date): Query {
-  const query: Query = { ...plainQuery(''), isTyped: true };
   const text = shortened(typed);
+  const query: Query = { ...plainQuery(''), isTyped: true, text };
   for (const { 0: token, index, groups: { minus, name, inQuotes } = {} } of text.matchAll(TOKEN)) {
     const filter = typedFilter(name ? `${minus}${name}:${inQuotes}` : token, now);
     if (filter) Object.assign(query.filters, filter);
@@ -65,6 +69,8 @@ export function plainQuery(text: string): Query {
     isTyped: false,
     unfinished: false,
     prose,
+    text: prose,
+    givenFilters: {},
   };
 }
 

@@ -1,6 +1,6 @@
 import { DAY_MS } from '#shared/days.ts';
 import type { Document } from '../../archive/words/layout.ts';
-import { charactersOf, kindOf } from '../../archive/words/row-id.ts';
+import { charactersOf, kindOf, workOf } from '../../archive/words/row-id.ts';
 import type { FoundClause } from './clauses.ts';
 import type { Period } from './periods.ts';
 import { rarity } from './reading.ts';
@@ -14,6 +14,8 @@ const USUAL_CHARACTERS = 250;
 const TITLE_SHARE = 1.5;
 /** What was said ranks above what was run, and what stands above what was undone. */
 const TOOLS_WEIGHT = 0.7;
+/** Kept errors and diffs have every word of the code, so they count for little until a query names them outright. */
+const WORK_WEIGHT = 0.1;
 const UNDONE_WEIGHT = 0.6;
 /** A chat of the date that the question names, and, fading, of the days after it, when people tell of it. */
 const DATE = { boost: 1, fadesInDays: 7 };
@@ -64,16 +66,18 @@ export class Scores {
     const chats: Tally[] = [];
     let tally: Tally | undefined;
     let frequency = 0;
+    let share = 1;
 
     const visit = (slot: number, document: Document) => {
       // Postings come chat by chat, for the most part.
       if (tally?.document !== document) tally = this.#tallyOf(document);
-      if (tally.messages++ === 0) chats.push(tally);
+      if (tally.messages === 0) chats.push(tally);
+      tally.messages += share;
       if (!tally.isInField || this.#field.hides(slot, document)) return;
       const counted = layout.isUndone(slot) ? frequency * UNDONE_WEIGHT : frequency;
       if (!message[slot]) tally.slots.push(slot);
       tally.isMatch = true;
-      tally.hasAllTogether ||= joins === 'all';
+      tally.hasAllTogether ||= joins === 'all' && share === 1;
       addTo(message, slot, importance * saturated(counted, MESSAGE.saturation));
       for (let middle = slot - 1; middle <= slot + 1; middle++) {
         if (!inWindow[middle]) windows.push(middle);
@@ -81,7 +85,8 @@ export class Scores {
       }
     };
     for (const rowId of postings) {
-      frequency = kindOf(rowId) === 'tools' ? TOOLS_WEIGHT : 1;
+      share = workOf(rowId) ? WORK_WEIGHT : 1;
+      frequency = share * (kindOf(rowId) === 'tools' ? TOOLS_WEIGHT : 1);
       if (!joins) frequency /= diluted(charactersOf(rowId) / USUAL_CHARACTERS, MESSAGE.dilution);
       layout.eachSlot(rowId, visit);
     }

@@ -41,6 +41,6 @@ export function hitOf({ chat, note, matches, titleHighlights, passages }: Found,
   };
 }
 
-function passageOf({ messageId, snippet, highlights, role, at, undone }: FoundPassage): Passage {
-  return { messageId, snippet, highlights, role, at, undone };
+function passageOf({ messageId, snippet, highlights, role, at, undone, workedNext }: FoundPassage): Passage {
+  return { messageId, snippet, highlights, role, at, undone, workedNext };
 }

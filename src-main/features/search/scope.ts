@@ -27,7 +27,7 @@ export class Field {
 
   constructor(db: ReadDb, layout: Layout, scope: Scope, filters: SearchFilters) {
     const chats = filters.from === 'note' ? false : (scope.chats ?? []);
-    const notes = (filters.from ?? 'note') === 'note' && (scope.notes ?? []);
+    const notes = (filters.from ?? 'note') === 'note' && filters.branch === undefined && (scope.notes ?? []);
     this.layout = layout;
     this.#documents = {
       chat: keysWhere(db, 'chats', chats && [...chats, ...conditionsOf(filters, 'started_at')]),
@@ -68,10 +68,17 @@ const IN_PROJECT = String.raw`coalesce(
   substr(replace(folder, '\', '/'), -1 - length(?)) = '/' || ? COLLATE NOCASE
 )`;
 
-function conditionsOf({ agent, project, after, before }: SearchFilters, start: string): Condition[] {
+/** A chat remembers only the last branch that it was on. Its commits tell of others. */
+const ON_BRANCH = `(branch = ? COLLATE NOCASE OR chats.key IN (
+  SELECT chat FROM steps INDEXED BY steps_that_made CROSS JOIN json_each(commits) AS made CROSS JOIN entries USING (message)
+  WHERE commits NOT NULL AND made.value ->> 'branch' = ? COLLATE NOCASE
+))`;
+
+function conditionsOf({ agent, project, branch, after, before }: SearchFilters, start: string): Condition[] {
   const conditions: Condition[] = [
     ['source = ?', agent],
     [IN_PROJECT, project, project, project],
+    [ON_BRANCH, branch, branch],
     ['updated_at >= ?', after],
     [`${start} < ?`, before],
   ];

@@ -11,6 +11,7 @@ import { passageMaker } from './passages.ts';
 import type { FoundPassage } from './passages.ts';
 import { parseQuery, plainQuery } from './query.ts';
 import type { Scope } from './scope.ts';
+import { whatWorkedAfter } from './what-worked.ts';
 
 export interface SearchRequest {
   query: string;
@@ -49,6 +50,7 @@ export function search(db: SearchableDb, request: SearchRequest): Findings {
   const { plain = false, scope = {}, order = 'relevance', now = new Date() } = request;
   const { limit, passages = 1, snippetLength = 200 } = request;
   const query = plain ? plainQuery(request.query) : parseQuery(request.query, now);
+  query.givenFilters = request.filters ?? {};
   query.filters = { ...request.filters, ...query.filters };
 
   const { ranked, clauses, steps, respelled } = findCandidates(db, query, {
@@ -72,7 +74,9 @@ export function search(db: SearchableDb, request: SearchRequest): Findings {
     const [best, ...others] = keys
       .slice(0, passages)
       .flatMap((key) => selectMessages(db, ONE_ENTRY, key, document.key))
-      .map(maker.ofMessage);
+      .map((message) =>
+        maker.ofMessage(message, (step) => whatWorkedAfter(db, { chat: document.key, id: message.id, step })),
+      );
     if (!best) return [];
     const chat = chatSummary(db, document.key);
     const titleHighlights = maker.highlightsIn(chat.title);

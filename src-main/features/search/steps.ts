@@ -1,24 +1,74 @@
 import type { SearchFilters } from '#shared/api/search.ts';
 import type { ToolStep } from '#shared/model.ts';
-import { parseSteps, STEPS } from '../../archive/chats/rows.ts';
-import { keyOf } from '../../archive/words/row-id.ts';
+import { parseSteps, STEPS } from '../../archive/chats/steps.ts';
+import { keyOf, kindOf, rowIdOf } from '../../archive/words/row-id.ts';
+import type { Work } from '../../archive/words/row-id.ts';
 import type { SearchableDb } from '../../archive/words/word-index.ts';
+import { numbers } from '../../platform/database/database.ts';
+import { SHORT_HASH } from '../../text/words/terms.ts';
 import { clauseOf } from './clauses.ts';
 import type { FoundClause } from './clauses.ts';
-import { quote, readPostings } from './postings.ts';
+import { quote, readPostings, readPrefixPostings } from './postings.ts';
+import type { Postings } from './postings.ts';
 import { phraseOf } from './query.ts';
 
 /** A filter on tool work: the runs of tools that pass it, and which of their steps do. */
 export interface StepClause extends FoundClause {
   accepts(step: ToolStep): boolean;
+  /** Only this part of those steps counts. */
+  work?: Work;
 }
 
-export function stepClauses(db: SearchableDb, { file, edited, ran }: SearchFilters): StepClause[] {
+export const WORK_IN = { errors: 'error', edits: 'diff' } as const;
+
+export function stepClauses(db: SearchableDb, filters: SearchFilters): StepClause[] {
+  const { file, edited, ran, commit, pullRequest } = filters;
   return [
     ...(edited ? [fileClause(db, edited, ['edit'])] : []),
     ...(file ? [fileClause(db, file, ['edit', 'read'])] : []),
     ...(ran ? [commandClause(db, ran)] : []),
+    ...(commit ? [commitClause(db, commit)] : []),
+    ...(pullRequest ? [pullRequestClause(db, pullRequest)] : []),
+    ...(filters.in ? [workClause(db, WORK_IN[filters.in])] : []),
   ];
+}
+
+/** Git printed some of the hash, and the user may have more or less of it. */
+export function commitClause(db: SearchableDb, typed: string): StepClause {
+  const wanted = typed.toLowerCase();
+  const start = wanted.slice(0, SHORT_HASH);
+  const accepts = ({ commits = [] }: ToolStep) =>
+    commits.some(({ hash }) => hash.startsWith(wanted) || wanted.startsWith(hash));
+  const postings =
+    start.length < SHORT_HASH ? readPrefixPostings(db, start) : inColumns(db, start, ['made']).postings;
+  const clause = { ...clauseOf([[start]]), prefix: [start], required: true, importance: 1, accepts };
+  return { ...clause, postings: withAcceptedSteps(db, postings, accepts) };
+}
+
+export function pullRequestClause(db: SearchableDb, wanted: number): StepClause {
+  const accepts = ({ pullRequests = [] }: ToolStep) => pullRequests.some(({ number }) => number === wanted);
+  const clause = inColumns(db, `PR ${wanted}`, ['made']);
+  return {
+    ...clause,
+    phrases: [[String(wanted)]],
+    accepts,
+    postings: withAcceptedSteps(db, clause.postings, accepts),
+  };
+}
+
+function withAcceptedSteps(db: SearchableDb, postings: Postings, accepts: StepClause['accepts']): Postings {
+  return postings.filter(
+    (rowId) => kindOf(rowId) === 'tools' && runsOf(db, keyOf(rowId))[0]?.steps.some(accepts),
+  );
+}
+
+function workClause(db: SearchableDb, work: Work): StepClause {
+  const keys = numbers(
+    db,
+    `SELECT DISTINCT message AS n FROM kept_work WHERE ${work} NOT NULL ORDER BY message`,
+  );
+  const postings = keys.map((key) => rowIdOf(key, 'tools', 0));
+  return { ...clauseOf([]), required: true, importance: 1, postings, work, accepts: (step) => work in step };
 }
 
 function commandClause(db: SearchableDb, command: string): StepClause {

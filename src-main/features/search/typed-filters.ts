@@ -21,6 +21,12 @@ const SPEAKERS = new Map<string, SearchFilters['from']>([
   ['notes', 'note'],
 ]);
 
+const PLACES = new Map<string, SearchFilters['in']>([
+  ['error', 'errors'],
+  ['edit', 'edits'],
+  ['diff', 'edits'],
+]);
+
 /** The filter that `name:value` stands for. `TODO:fix`, `agent:007` and `file://x` stand for none. */
 export function typedFilter(token: string, now: Date): SearchFilters | undefined {
   const [, name, value] = /^([a-z]+):(?!\/\/|:)(.+)$/is.exec(token) ?? [];
@@ -40,9 +46,16 @@ function filtersFor(name: string, value: string, now: Date): SearchFilters | und
     case 'file':
     case 'edited':
     case 'ran':
+    case 'branch':
       return { [name]: value };
     case 'command':
       return { ran: value };
+    case 'commit':
+      return { commit: /^[\da-f]{4,64}$/i.exec(value)?.[0] };
+    case 'pr':
+      return { pullRequest: Number(/^#?(\d{1,9})$/.exec(value)?.[1]) || undefined };
+    case 'in':
+      return { in: PLACES.get(value.toLowerCase().replace(/s$/, '')) };
     case 'after':
     case 'since':
       return { after: periodOf(value, now)?.start };

@@ -1,11 +1,11 @@
 import { storedMessages } from '../../archive/chats/messages.ts';
 import { rowIdOf } from '../../archive/words/row-id.ts';
 import type { Kind } from '../../archive/words/row-id.ts';
-import { keyOf, kindOf } from '../../archive/words/row-id.ts';
+import { keyOf, kindOf, workOf } from '../../archive/words/row-id.ts';
 import { AMONG } from '../../platform/database/database.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { IN_WORD } from '../../text/words/terms.ts';
-import { termsOf } from '../../text/words/terms.ts';
+import { termsOf, termsOfWork } from '../../text/words/terms.ts';
 import { clauseOf } from './clauses.ts';
 import type { FoundClause } from './clauses.ts';
 import { readPostings, union } from './postings.ts';
@@ -51,7 +51,8 @@ function storedTerms(db: ReadDb, rowId: number): string[] {
     kindOf(rowId) === 'note'
       ? db.all<{ text: string }>("SELECT name || ' ' || text AS text FROM notes WHERE key = ?", keyOf(rowId))
       : storedMessages(db, 'WHERE key = ?', keyOf(rowId));
-  return stored.flatMap(termsOf);
+  const work = workOf(rowId);
+  return stored.flatMap((wording) => (work ? termsOfWork(wording, work) : termsOf(wording)));
 }
 
 /** Text without any word, such as `=>`. */

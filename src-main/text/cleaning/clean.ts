@@ -1,4 +1,5 @@
 import { LIMITS } from '#shared/model.ts';
+import type { ToolStep } from '#shared/model.ts';
 import { beginning, clip, count, firstLine } from '#shared/text.ts';
 import type { CleanMessage, RawMessage } from '../messages/arrival.ts';
 import { mapTexts } from '../messages/content.ts';
@@ -50,14 +51,23 @@ export function cleanerWith(forget: (text: string) => string, redaction: Redacti
         text: '',
         secrets: [...(raw.secrets ?? [])],
       };
-      const wording = mapTexts(raw, (text, place) =>
-        place === 'step'
-          ? clip(remove(text, clean), LIMITS.stepCharacters)
-          : shorten(remove(text, clean), omitted),
-      );
-      return Object.assign(clean, wording);
+      const { text, steps } = mapTexts(raw, (each) => remove(each, clean));
+      return Object.assign(clean, { text: shorten(text, omitted), steps: steps?.map(shortenStep) });
     },
   };
+}
+
+function shortenStep(step: ToolStep): ToolStep {
+  const { detail, commits, error, diff } = step;
+  const short = { ...step, detail: clip(detail, LIMITS.stepCharacters) };
+  if (commits)
+    short.commits = commits.map((commit) => ({
+      ...commit,
+      subject: clip(commit.subject, LIMITS.titleCharacters),
+    }));
+  if (error) short.error = clip(error, LIMITS.errorCharacters);
+  if (diff) short.diff = clip(diff, LIMITS.diffCharacters);
+  return short;
 }
 
 const IMAGE_NOTE = /\s\[\d+ images? attached\]$/;

@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { ToolStep } from '#shared/model.ts';
+import { mapCode } from './diff-text.ts';
 
 /** What a message says, whichever chat it is in. */
 export interface Wording {
@@ -7,14 +9,25 @@ export interface Wording {
 }
 
 /** Changes every text that a message holds. All that removes text goes through here, so that none is overlooked. */
-export function mapTexts(
-  { text, steps }: Wording,
-  change: (text: string, place: 'message' | 'step') => string,
-): Wording {
-  return {
-    text: change(text, 'message'),
-    steps: steps?.map((step) => ({ ...step, detail: change(step.detail, 'step') })),
-  };
+export function mapTexts({ text, steps }: Wording, change: (text: string) => string): Wording {
+  return { text: change(text), steps: steps?.map((step) => mapStep(step, change)) };
+}
+
+function mapStep(step: ToolStep, change: (text: string) => string): ToolStep {
+  const { detail, commits, pullRequests, error, diff } = step;
+  const changed = { ...step, detail: change(detail) };
+  if (commits) {
+    changed.commits = commits.map(({ hash, subject, branch }) => ({
+      hash: change(hash),
+      subject: change(subject),
+      ...(branch && { branch: change(branch) }),
+    }));
+  }
+  if (pullRequests)
+    changed.pullRequests = pullRequests.map(({ number, url }) => ({ number, url: change(url) }));
+  if (error) changed.error = change(error);
+  if (diff) changed.diff = mapCode(diff, change);
+  return changed;
 }
 
 /** Every text that a message holds, its own first. */
@@ -43,6 +56,9 @@ export function hasOnlyGrown(before: Wording, after: Wording): boolean {
 
 function hasStepsOf({ steps = [] }: Wording, other: Wording): boolean {
   return (other.steps ?? []).every((step, index) =>
-    Object.entries(step).every(([fact, value]) => steps[index]?.[fact as keyof ToolStep] === value),
+    Object.entries(step).every(
+      ([fact, value]) =>
+        value === undefined || isDeepStrictEqual(steps[index]?.[fact as keyof ToolStep], value),
+    ),
   );
 }

@@ -1,7 +1,7 @@
 import type { Wording } from '../messages/content.ts';
 
 /** Raise it with any change to what this file returns, and every workspace rebuilds its index. */
-export const TERMS_VERSION = 2;
+export const TERMS_VERSION = 3;
 
 /** Scripts that put no spaces between words, or join particles to them. Each character is a term. */
 export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
@@ -100,9 +100,22 @@ function isInWord(code: number): boolean {
   );
 }
 
-/** What the index holds for a message, as its four columns: what was said, run, edited and read. */
+/** Git prints no fewer digits, so any longer form of a hash begins with these. */
+export const SHORT_HASH = 7;
+
+/** What the index holds for a message, as its columns: what was said, run, edited, read and made. */
 export function termsOf({ text, steps = [] }: Wording): string[] {
-  const columns = { other: text, command: '', edit: '', read: '' };
-  for (const { kind, detail } of steps) columns[kind] += ` ${detail}`;
+  const columns = { other: text, command: '', edit: '', read: '', made: '' };
+  for (const { kind, detail, commits = [], pullRequests = [] } of steps) {
+    columns[kind] += ` ${detail}`;
+    for (const { hash, subject } of commits) columns.made += ` ${hash.slice(0, SHORT_HASH)} ${subject}`;
+    for (const { number, url } of pullRequests) columns.made += ` ${url} PR ${number}`;
+  }
   return Object.values(columns).map((column) => column && prepare(column));
+}
+
+/** What it holds for the errors or the diffs that were kept of a run of tools. */
+export function termsOfWork({ steps = [] }: Wording, work: 'error' | 'diff'): string {
+  const text = steps.flatMap((step) => step[work] ?? []).join('\n');
+  return text && prepare(text);
 }

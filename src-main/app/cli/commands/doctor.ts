@@ -9,7 +9,7 @@ import { count } from '#shared/text.ts';
 import { workspacePaths } from '../../../platform/workspace/paths.ts';
 import { call } from '../core.ts';
 import { readSecret, report } from '../terminal.ts';
-import { missingFolders } from './import.ts';
+import { missingFolders } from './missing-folders.ts';
 
 interface Check {
   name: string;

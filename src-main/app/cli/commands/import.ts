@@ -3,19 +3,24 @@ import path from 'node:path';
 import { Argument, Option } from 'commander';
 import type { Command } from 'commander';
 import type { AgentSettings, ImportReport, SessionCounts } from '#shared/api/import.ts';
-import { describeAdded, IMPORT_WINDOWS, WINDOW_NAMES } from '#shared/import-labels.ts';
-import type { ImportWindow } from '#shared/import-labels.ts';
+import { AfterwordError } from '#shared/errors.ts';
+import { describeAdded, IMPORT_WINDOWS, KEEPS, WINDOW_NAMES } from '#shared/import-labels.ts';
+import type { ImportWindow, Keep } from '#shared/import-labels.ts';
 import { AGENT_IDS, AGENT_NAMES, MAIN_AGENTS } from '#shared/model.ts';
 import type { AgentId } from '#shared/model.ts';
 import { count } from '#shared/text.ts';
 import { thisMachine } from '../../../platform/workspace/paths.ts';
 import { call, core } from '../core.ts';
-import { report, tell, withProgress } from '../terminal.ts';
+import { askYesOrNo, report, tell, withProgress } from '../terminal.ts';
+import { replaceBackups, whileScrubbing } from './erasure.ts';
+import { missingFolders } from './missing-folders.ts';
 
 interface EnableOptions {
   window?: ImportWindow;
   project?: string | false;
   rescue?: boolean;
+  keep?: Keep;
+  erase?: boolean;
 }
 
 export function importCommands(program: Command): void {
@@ -48,19 +53,30 @@ function agentCommands(group: Command): void {
     .option('--no-project', 'put those sessions in no project')
     .option('--rescue', 'recover swept sessions from the prompt log, as prompts only')
     .option('--no-rescue', 'stop recovering them')
-    .action(async (agents: AgentId[], { window, project, rescue }: EnableOptions) => {
+    .addOption(
+      new Option(
+        '--keep <what>',
+        'work: also keep the diffs of edits and the errors of failed commands',
+      ).choices(KEEPS),
+    )
+    .option('--erase', 'with --keep conversation: erase the diffs and errors that were kept, without asking')
+    .action(async (agents: AgentId[], { window, project, rescue, keep, erase }: EnableOptions) => {
+      if (erase && keep !== 'conversation')
+        throw new AfterwordError('invalid-input', '--erase goes with --keep conversation.');
       await call('agents.configure', {
         agents,
         enabled: true,
         window,
         project: project === false ? null : project,
         rescue,
+        keep,
       });
+      if (keep === 'conversation') await offerToEraseWork(agents, erase);
       await addOwnFolders();
-      for (const { id, enabled, window, rescue } of await call('agents.list'))
+      for (const { id, enabled, window, rescue, keep } of await call('agents.list'))
         if (enabled)
           tell(
-            `${AGENT_NAMES[id]} is on: ${WINDOW_NAMES[window].toLowerCase()}${rescue ? ', with rescue' : ''}.`,
+            `${AGENT_NAMES[id]} is on: ${WINDOW_NAMES[window].toLowerCase()}${rescue ? ', with rescue' : ''}${keep === 'work' ? ', keeping edits and errors' : ''}.`,
           );
       tell('Run `afterword import` to import now. The app and `afterword serve` do so by themselves.');
     });
@@ -90,6 +106,20 @@ function agentCommands(group: Command): void {
     );
 }
 
+async function offerToEraseWork(agents: AgentId[], isDecided = false): Promise<void> {
+  const settings = (await call('agents.list')).filter(({ id }) => agents.includes(id));
+  const steps = settings.reduce((sum, { kept }) => sum + kept.steps, 0);
+  if (!isDecided) {
+    if (steps === 0) return;
+    const stored = `The diffs and errors of ${count(steps, 'step')} are still stored.`;
+    if (!process.stdin.isTTY) return tell(`${stored} Add --erase to erase them.`);
+    if (!(await askYesOrNo(`${stored} Erase them for good, here and on your other computers?`))) return;
+  }
+  const erased = await whileScrubbing(call('erasure.keptWork', { agents }));
+  await replaceBackups();
+  tell(`Erased the diffs and errors of ${count(erased.steps, 'step')}.`);
+}
+
 /** The app or `serve` may have started without this shell's `CLAUDE_CONFIG_DIR` or the like. */
 async function addOwnFolders(): Promise<void> {
   await call('host.state');
@@ -114,7 +144,7 @@ async function listAgents(options: { json?: boolean }): Promise<void> {
 }
 
 function describeAgent(agent: AgentSettings & { counts: SessionCounts }): string {
-  const { id, enabled, folders, window, project, rescue, counts } = agent;
+  const { id, enabled, folders, window, project, rescue, keep, counts } = agent;
   if (!enabled && !agent.found && !MAIN_AGENTS.includes(id))
     return `${AGENT_NAMES[id]} (${id}): off, and not found on this computer`;
   const rescuable = count(counts.rescuable[window], 'swept session');
@@ -127,6 +157,7 @@ function describeAgent(agent: AgentSettings & { counts: SessionCounts }): string
       (each) =>
         `  ${each === window ? '* ' : '  '}${each.padEnd(7)}${WINDOW_NAMES[each]}: ${count(counts.windows[each], 'session')}`,
     ),
+    `  Keep     ${keep === 'work' ? 'conversation, edits and errors' : 'conversation'}`,
     `  Project  ${project?.name ?? 'No project'}`,
     ...(rescue === null ? [] : [`  Rescue   ${rescue ? 'on' : 'off'} (${rescuable} in the prompt log)`]),
   ].join('\n');
@@ -153,12 +184,6 @@ async function explainNothingRead(): Promise<void> {
       `No agent is switched on. Run \`afterword agents enable ${MAIN_AGENTS.join(' ')}\`, or see \`afterword agents\` for others.`,
     );
   for (const sentence of enabled.flatMap(missingFolders)) tell(sentence);
-}
-
-export function missingFolders({ id, folders }: AgentSettings): string[] {
-  return folders
-    .filter(({ found }) => !found)
-    .map((folder) => `${AGENT_NAMES[id]}'s folder ${folder.path} is not on this computer.`);
 }
 
 function describeDryRun({ sessions }: ImportReport): string {

@@ -17,7 +17,8 @@ interface Options {
 const SYNTAX = `
 A query can be a few words or a whole question, with any of:
   "a phrase"  -excluded  agent:codex  project:NAME  from:me|agent|tools|notes
-  after:2026-03  before:7d  on:yesterday  file:PATH  edited:PATH  ran:"npm test"`;
+  after:2026-03  before:7d  on:yesterday  file:PATH  edited:PATH  ran:"npm test"
+  commit:HASH  pr:482  branch:NAME  in:errors  in:edits`;
 
 export function searchCommands(program: Command): void {
   program
@@ -60,7 +61,8 @@ function describe(hit: Hit): string {
     project && `[${project}]`,
     clip(title, 80),
   );
-  return `${printable(facts)}\n  ${highlighted(hit)}\n`;
+  const next = hit.workedNext ? `  Worked next: ${printable(hit.workedNext.join(' · '))}\n` : '';
+  return `${printable(facts)}\n  ${highlighted(hit)}\n${next}`;
 }
 
 function highlighted({ snippet, highlights }: Hit): string {

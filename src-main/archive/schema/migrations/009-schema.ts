@@ -76,8 +76,27 @@ CREATE TABLE steps (
   number INTEGER NOT NULL,
   kind TEXT NOT NULL,
   detail TEXT NOT NULL,
+  outcome TEXT,
+  commits TEXT, -- JSON: Commit[]
+  pull_requests TEXT, -- JSON: PullRequest[]
   PRIMARY KEY (message, number)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX steps_that_made ON steps (message) WHERE commits NOT NULL OR pull_requests NOT NULL;
+
+-- What "Keep edits and errors" adds to a step. It is large, and would slow every look at the steps.
+CREATE TABLE kept_work (
+  message INTEGER NOT NULL REFERENCES messages ON DELETE CASCADE ON UPDATE CASCADE,
+  number INTEGER NOT NULL,
+  agent TEXT NOT NULL,
+  kept_at INTEGER NOT NULL,
+  characters INTEGER NOT NULL,
+  error TEXT,
+  diff TEXT,
+  UNIQUE (message, number)
+) STRICT;
+CREATE INDEX kept_work_by_agent ON kept_work (agent, kept_at, characters);
+CREATE INDEX kept_errors ON kept_work (message) WHERE error NOT NULL;
+CREATE INDEX kept_diffs ON kept_work (message) WHERE diff NOT NULL;
 
 -- A message's place in a chat.
 CREATE TABLE entries (

@@ -3,6 +3,7 @@ import { unreadable } from '../../../agents/reading/session-files.ts';
 import type { Portion, Session, SessionStore } from '../../../agents/sessions.ts';
 import { isGone } from '../../../platform/files/errors.ts';
 import type { RawMessage } from '../../../text/messages/arrival.ts';
+import { asKept } from '../../../text/messages/kept-work.ts';
 import { emptyPiece, factsOf } from '../protocol.ts';
 import type { Job, Piece } from '../protocol.ts';
 
@@ -11,16 +12,20 @@ export type RawPiece = Omit<Piece, 'messages'> & { messages: RawMessage[] };
 
 /** What is new in a session, in pieces. The last has an `ending`, even if the session cannot be read. */
 export async function* readSession(job: Job, store: SessionStore): AsyncGenerator<RawPiece> {
-  const { session, since, cursor, quietSince } = job;
+  const { session, since, cursor, quietSince, keepsWorkSince } = job;
+  const options = { cursor, quietSince, keepsWork: keepsWorkSince !== undefined };
   try {
     const activeAt = since > 0 ? await activityUpTo(job, store) : since;
     if (activeAt < since) return yield emptyPiece(session, { skipped: 'window' }, activeAt);
 
     let restarts = cursor === undefined;
-    for await (const { sessionId, facts, ...portion } of store.read(session, { cursor, quietSince })) {
+    for await (const { sessionId, facts, ...portion } of store.read(session, options)) {
       if (portion.ending?.isSubagent) return yield emptyPiece(session, { skipped: 'subagent' });
+      const read = withinLifetime(portion, session);
       yield {
-        ...withinLifetime(portion, session),
+        ...read,
+        messages: read.messages.map((message) => asKept(message, session.agent, keepsWorkSince)),
+        keepsWorkSince: keepsWorkSince ?? null,
         session,
         restarts,
         chat: { ...factsOf(session.agent, sessionId ?? session.id), ...facts },

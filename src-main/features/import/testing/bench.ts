@@ -16,7 +16,7 @@ import { healthOf } from '../health.ts';
 import type { OnDisk } from '../importer.ts';
 import { createParser } from '../parser/parser.ts';
 import { unpack } from '../protocol.ts';
-import { configure, currentScopes } from '../settings.ts';
+import { choicesFor, configure, currentScopes } from '../settings.ts';
 import { jobFor } from '../sources.ts';
 import type { Thoroughness } from '../sources.ts';
 
@@ -59,7 +59,12 @@ export class Bench {
     const jobsFor = (how: Thoroughness) =>
       sessions.flatMap(
         (session) =>
-          jobFor(this.db, session, { since: 0, roots: [this.roots[session.agent]], thoroughness: how }) ?? [],
+          jobFor(this.db, session, {
+            ...choicesFor(this.db, session.agent),
+            since: 0,
+            roots: [this.roots[session.agent]],
+            thoroughness: how,
+          }) ?? [],
       );
     for (let jobs = jobsFor(thoroughness); jobs.length > 0; jobs = jobsFor('new')) {
       for (

@@ -36,15 +36,25 @@ export class ClaudeScript {
     return this.#assistant({ type: 'tool_use', id: `call_${++this.#calls}`, name, input }, 'tool_use');
   }
 
-  result({ beside = [] as object[], ...more } = {}) {
-    return this.user(
-      [{ tool_use_id: `call_${this.#calls}`, type: 'tool_result', content: 'ok' }, ...beside],
-      more,
-    );
+  result({ beside = [] as object[], content = 'ok', ...more } = {}) {
+    return this.user([{ tool_use_id: `call_${this.#calls}`, type: 'tool_result', content }, ...beside], more);
   }
 
-  run(command = 'ls') {
-    return this.call('Bash', { command }).result();
+  run(command = 'ls', output = 'ok') {
+    return this.call('Bash', { command }).result({ content: output });
+  }
+
+  fail(command: string, output: string) {
+    return this.call('Bash', { command }).error(`Exit code 1\n${output}`);
+  }
+
+  error(content: string) {
+    return this.user([{ type: 'tool_result', content, is_error: true, tool_use_id: `call_${this.#calls}` }]);
+  }
+
+  edit(file: string, before: string, after: string) {
+    const input = { file_path: `${this.session.cwd}/${file}`, old_string: before, new_string: after };
+    return this.call('Edit', input).result();
   }
 
   refuse(wording: string, more = {}) {

@@ -27,7 +27,7 @@ export function readCues(db: SearchableDb, { cues }: Wording, messages: number):
   const limit = Math.min(BUDGET.postingsOfWord, Math.ceil(BUDGET.postings / wanted.length));
   const lastKey = db.value<number>('SELECT max(key) FROM messages') ?? 0;
   const readings = wanted.map((cue) => {
-    const postings = readNewestPostings(db, anyOf(cue.phrases), limit);
+    const postings = readNewestPostings(db, outsideKeptWork(anyOf(cue.phrases)), limit);
     const isWhole = postings.length < limit;
     const passed = isWhole ? messages : Math.min(messages, lastKey - keyOf(postings[0] ?? 0));
     return { cue, postings, isWhole, idf: rarity(postings.length, passed) };
@@ -40,10 +40,15 @@ export function readCues(db: SearchableDb, { cues }: Wording, messages: number):
   return readings;
 }
 
+/** Errors and diffs are never recalled, and would make every word of the code look common. */
+function outsideKeptWork(expression: string): string {
+  return `- kept: (${expression})`;
+}
+
 /** An old fact is among the newest messages of neither word. */
 function readTogether(db: SearchableDb, words: Reading[]): void {
   const all = words.map(({ cue }) => `(${anyOf(cue.phrases)})`).join(' AND ');
-  const shared = readNewestPostings(db, all, BESIDE_RAREST.postings);
+  const shared = readNewestPostings(db, outsideKeptWork(all), BESIDE_RAREST.postings);
   for (const word of words) word.postings = union([word.postings, shared]);
 }
 

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { structuredPatch } from 'diff';
 import type { AgentConnection, SettingsChange } from '#shared/api/recall.ts';
 import { AfterwordError, messageOf } from '#shared/errors.ts';
 import { AGENT_NAMES } from '#shared/model.ts';
@@ -58,7 +59,6 @@ export async function preview(
   paths: WorkspacePaths,
   target: Target & { action: 'connect' | 'disconnect' },
 ): Promise<SettingsChange[]> {
-  const { structuredPatch } = await import('diff');
   const { draft } = await plan(paths, target.action, target);
   return draft.changes.map(({ file, before, after }) => {
     // No lines of context: the neighbours of our entries may hold keys.

@@ -53,10 +53,11 @@ function hits(vantage: Vantage, request: Pick<SearchRequest, 'query' | 'filters'
 
 function describeHit(vantage: Vantage, { chat, note, passages: [passage] }: Found): string {
   const document = chat ?? note;
-  const { at, messageId: id, role, snippet } = passage;
+  const { at, messageId: id, role, snippet, workedNext } = passage;
   const origin = heading({ at, id, source: document.source, project: projectName(vantage.db, document) });
   const title = chat ? titleOf(vantage, chat) : inert(note.name);
-  return `${origin} ${title}\n${SPEAKERS[role]}: ${inert(snippet)}`;
+  const next = workedNext ? `\nWorked next: ${inert(workedNext.join(' · '))}` : '';
+  return `${origin} ${title}\n${SPEAKERS[role]}: ${inert(snippet)}${next}`;
 }
 
 /** A title may be the first line of a prompt that is never to be recalled, or be older than today's redaction. */

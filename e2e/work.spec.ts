@@ -1,0 +1,44 @@
+import { expect, seriousAxeFindings, test } from '#testing/app.ts';
+import type { Computer } from '#testing/computer.ts';
+import { openRow, openSettings, press } from '#testing/window.ts';
+import { ClaudeScript } from '../src-main/features/import/testing/claude-script.ts';
+
+function fixTheQueue(computer: Computer) {
+  return new ClaudeScript(computer.claudeSession({ cwd: computer.home }))
+    .user('Fix the queue')
+    .fail('npm test', 'TypeError: <b>queue</b> is undefined')
+    .reply('It was never given a value', 'tool_use')
+    .edit('queue.ts', 'let queue;', 'const queue = new PriorityQueue();')
+    .run('npm test')
+    .run('git commit -am "Start the queue"', '[main 1a2b3c4] Start the queue')
+    .reply('The queue now starts empty');
+}
+
+test('edits and errors are offered at first, shown in the fold, and erased on switching off', async ({
+  computer,
+  launch,
+}) => {
+  fixTheQueue(computer);
+  const { page } = await launch();
+  await page.getByText('Keep edits and errors').click();
+  await expect(page.getByRole('switch', { name: 'Keep edits and errors' })).toBeChecked();
+  await press(page, 'Import my sessions');
+  await openRow(page, 'Fix the queue');
+
+  await press(page, 'Ran 1 command, 1 failed');
+  await expect(page.getByRole('group', { name: 'Error' })).toHaveText('TypeError: <b>queue</b> is undefined');
+  await press(page, '1a2b3c4 Start the queue');
+  await expect(page.getByRole('insertion')).toHaveText('const queue = new PriorityQueue();');
+  await expect(page.locator('ins .hljs-keyword').first()).toHaveText('const');
+  expect(await seriousAxeFindings(page)).toEqual([]);
+
+  await page.keyboard.press('/');
+  await page.getByRole('combobox', { name: 'Search chats and notes' }).fill('in:errors TypeError');
+  await expect(page.getByRole('treeitem')).toContainText('Worked next edited queue.ts · $ npm test');
+
+  await openSettings(page, 'Agents');
+  await page.getByRole('region', { name: 'Claude Code' }).getByText('Keep edits and errors').click();
+  await press(page, 'Erase');
+  await expect(page.getByText('Erased the diffs and errors of 2 steps')).toBeVisible();
+  expect(JSON.stringify(await computer.chats())).not.toMatch(/PriorityQueue|TypeError/);
+});
