@@ -1,4 +1,4 @@
-import { DraftDb, ReadDb } from './database.ts';
+import { DraftDb, ScanDb } from './database.ts';
 import type { Change, WriteDb } from './database.ts';
 import { draftOf, removeDatabase, replaceWithDraft } from './drafts.ts';
 import { setting } from './settings.ts';
@@ -19,7 +19,7 @@ export interface Rewriting {
 
 /** The rows as they are now, in a new file that has never held any other. */
 export function copyToDraft(file: string, key: Uint8Array): void {
-  const db = new ReadDb(file, key);
+  const db = new ScanDb(file, key);
   try {
     db.connection.pragma('query_only = OFF');
     db.connection.prepare('VACUUM INTO ?').run(draftOf(file));

@@ -12,6 +12,8 @@ const PAGE_BYTES = 16_384;
 /** A checkpoint decrypts and encrypts each page again. Waiting for this much does that once for pages that keep changing. */
 const CHECKPOINT_BYTES = 64 * 2 ** 20;
 
+const SMALL_CACHE = 'cache_size = -4000';
+
 /** An encrypted database that keeps its prepared statements. Row types are the caller's promise. */
 export class ReadDb {
   readonly file: string;
@@ -79,6 +81,14 @@ export class ReadDb {
     let statement = this.#statements.get(sql);
     if (!statement) this.#statements.set(sql, (statement = this.connection.prepare(sql)));
     return statement;
+  }
+}
+
+/** For going through tables from end to end, which would fill a cache and gain nothing from it. */
+export class ScanDb extends ReadDb {
+  protected override configure(connection: Connection): void {
+    connection.pragma(SMALL_CACHE);
+    super.configure(connection);
   }
 }
 
@@ -150,6 +160,7 @@ export class DraftDb extends WriteDb {
   protected override configure(connection: Connection): void {
     connection.pragma(`page_size = ${PAGE_BYTES}`);
     connection.pragma('journal_mode = MEMORY');
+    connection.pragma(SMALL_CACHE);
     connection.pragma('foreign_keys = ON');
   }
 }
