@@ -4,6 +4,8 @@ import type { BuildOptions } from 'rolldown';
 
 const common = {
   platform: 'node',
+  // The oldest that package.json admits.
+  transform: { target: 'node22.15' },
   external: ['electron', 'better-sqlite3', '@napi-rs/keyring'],
   // Its main file is UMD, whose requires a bundler cannot follow.
   resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },

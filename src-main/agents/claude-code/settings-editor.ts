@@ -21,10 +21,33 @@ const settingsFile = (draft: Draft, { root }: Installation) =>
 const stateFile = (draft: Draft, { root, machine }: Installation) =>
   new JsonFile(draft, path.join(machine.env.CLAUDE_CONFIG_DIR ? root : machine.home, '.claude.json'));
 
+/**
+ * Older versions drop `args` and give the command to a shell, where a bare cmd would run the hook's input, prompt and all.
+ * This detour stops every shell at its first space, with an error that says why. Windows itself passes over it.
+ */
+const DETOUR = String.raw`Afterword-needs-Claude-Code-2.1.139 or later\..`;
+
 /** On Windows the shell may be Bash or PowerShell, so none is used. */
 function hookCommand({ hook, machine }: Installation) {
   const [command, ...args] = hook;
-  return machine.platform === 'win32' ? { command, args } : { command: harmlessLine(hook) };
+  if (machine.platform !== 'win32') return { command: harmlessLine(hook) };
+  const { dir, base } = path.win32.parse(command);
+  return { command: [dir, DETOUR, base].join('\\'), args };
+}
+
+const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: '/Library/Application Support/ClaudeCode',
+  win32: String.raw`C:\Program Files\ClaudeCode`,
+  linux: '/etc/claude-code',
+};
+
+/** The organisation's setting that keeps our hooks from running, if it is in a file. */
+function managedBan(draft: Draft, { machine }: Installation): string | undefined {
+  const folder = MANAGED_FOLDERS[machine.platform];
+  if (!folder) return undefined;
+  const managed = new JsonFile(draft, path.join(folder, 'managed-settings.json'));
+  const ban = ['allowManagedHooksOnly', 'disableAllHooks'].find((name) => managed.get([name]) === true);
+  return ban && `Your organisation has set "${ban}" in ${managed.name}. Ask it to allow Afterword's hooks.`;
 }
 
 export const claudeEditor: SettingsEditor = {
@@ -43,6 +66,8 @@ export const claudeEditor: SettingsEditor = {
   },
 
   obstacle(draft, installation) {
+    const ban = managedBan(draft, installation);
+    if (ban) return { kind: 'switched-off', step: ban };
     const settings = settingsFile(draft, installation);
     if (settings.get(['disableAllHooks']) !== true) return undefined;
     return {

@@ -33,9 +33,11 @@ function open(draft: Draft, { root }: Installation) {
   };
 }
 
-/** The Windows form means the same to PowerShell and to cmd. */
+/** The Windows form means the same to cmd and to PowerShell, which would take a quoted program for a string. */
 function hookLine({ hook, machine }: Installation): string {
-  return machine.platform === 'win32' ? hook.map((word) => quote(word, 'cmd')).join(' ') : harmlessLine(hook);
+  const [program, ...args] = hook;
+  if (machine.platform !== 'win32') return harmlessLine(hook);
+  return [program, ...args.map((word) => quote(word, 'cmd'))].join(' ');
 }
 
 export const codexEditor: SettingsEditor = {

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import lockfile from 'proper-lockfile';
 import writeFileAtomic from 'write-file-atomic';
 import { AfterwordError, codeOf } from '#shared/errors.ts';
 import { fileError } from '../../platform/files/errors.ts';
@@ -54,18 +55,16 @@ export class Draft {
 
   save(): void {
     for (const { file, before, after } of this.changes) {
+      const folder = path.dirname(file);
       attempt('write', file, () => {
-        if (after === null) return this.#remove(file);
-        fs.mkdirSync(path.dirname(file), { recursive: true });
-        writeFileAtomic.sync(file, after, before === null ? { mode: 0o600 } : {});
+        fs.mkdirSync(folder, { recursive: true });
+        whileUnchanged(file, before, () => {
+          if (after === null) fs.rmSync(file);
+          else writeFileAtomic.sync(file, after, before === null ? { mode: 0o600 } : {});
+        });
+        if (this.blanks[folder] === null && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
       });
     }
-  }
-
-  #remove(file: string): void {
-    fs.rmSync(file);
-    const folder = path.dirname(file);
-    if (this.blanks[folder] === null && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
   }
 
   #versions(file: string): Versions {
@@ -80,6 +79,23 @@ export class Draft {
 
 export function cannotEdit(file: string, cause: string): AfterwordError {
   return new AfterwordError('conflict', `${file} ${cause}. Nothing was changed.`);
+}
+
+/** A running agent writes these files too. Claude Code takes this very lock, `FILE.lock`, to do so. */
+function whileUnchanged(file: string, expected: string | null, change: () => void): void {
+  const busy = new AfterwordError('conflict', `The agent is changing ${file} just now. Try again.`);
+  let release;
+  try {
+    release = lockfile.lockSync(file, { realpath: false });
+  } catch (error) {
+    throw codeOf(error) === 'ELOCKED' ? busy : error;
+  }
+  try {
+    if (readText(file) !== expected) throw busy;
+    change();
+  } finally {
+    release();
+  }
 }
 
 function readText(file: string): string | null {

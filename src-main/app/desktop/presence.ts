@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { app, Menu, nativeTheme, Tray } from 'electron';
+import { AfterwordError } from '#shared/errors.ts';
 import { autostartEntry, HIDDEN_FLAG } from './autostart.ts';
 import { iconFile } from './icons.ts';
 import type { MainWindow } from './main-window.ts';
@@ -39,7 +40,15 @@ function createTray(window: MainWindow): Tray {
 
 export function setStartAtLogin(on: boolean): void {
   const args = [...(app.isPackaged ? [] : [app.getAppPath()]), HIDDEN_FLAG];
-  if (process.platform !== 'linux') return app.setLoginItemSettings({ openAtLogin: on, args });
+  if (process.platform !== 'linux') {
+    app.setLoginItemSettings({ openAtLogin: on, args });
+    // macOS can turn an unsigned app down without a word.
+    if (app.getLoginItemSettings({ args }).openAtLogin === on) return;
+    throw new AfterwordError(
+      'forbidden',
+      "The system did not allow that. Change it in the system's list of login items.",
+    );
+  }
 
   const file = path.join(
     process.env.XDG_CONFIG_HOME || path.join(os.homedir(), '.config'),

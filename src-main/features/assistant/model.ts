@@ -15,6 +15,12 @@ const MOST_LOOKUP_ROUNDS = 4;
 const ANSWER_NOW: ModelMessage = { role: 'user', content: 'Look up nothing more. Answer now.' };
 const LISTING_TIMEOUT_MS = 15_000;
 
+/** In a local model's small context, reasoning would use up the room for the answer. */
+const NO_REASONING: Partial<Record<Provider['kind'], object>> = {
+  ollama: { reasoning_effort: 'none' },
+  'llama.cpp': { chat_template_kwargs: { enable_thinking: false } },
+};
+
 /** A redirect would take the key and the passages to an address that the user never saw. */
 const fetchHere: typeof fetch = (input, init) => fetch(input, { ...init, redirect: 'manual' });
 
@@ -47,7 +53,11 @@ function languageModel(
         baseURL,
         apiKey,
         fetch: fetchHere,
-        transformRequestBody: ({ max_tokens, ...body }) => ({ ...body, [limitName]: max_tokens }),
+        transformRequestBody: ({ max_tokens, ...body }) => ({
+          ...body,
+          ...NO_REASONING[kind],
+          [limitName]: max_tokens,
+        }),
       })(model);
 }
 

@@ -2,6 +2,7 @@ import type { assistantOperations } from '#shared/api/assistant.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import type { Feature, Writer } from '../contract/feature.ts';
 import { Answer } from './answer.ts';
+import { budgetFor } from './prompt.ts';
 import { completed, keyFor, savedProvider } from './provider.ts';
 import { saveQuestion, threadFor } from './saving.ts';
 
@@ -67,13 +68,19 @@ export function assistantWriter(writer: Writer): Feature<typeof assistantOperati
       async 'assistant.test'(choice) {
         const provider = completed(db, choice);
         const { converse } = await import('./model.ts');
+        let reply = '';
         await converse(provider, {
           instructions: 'This is a connection test.',
           messages: [{ role: 'user', content: 'Reply with OK.' }],
-          answerTokens: 16,
+          answerTokens: budgetFor(provider.contextTokens, '', []).answerTokens,
           signal: closing.signal,
-          onText() {},
+          onText: (text) => (reply += text),
         });
+        if (!reply.trim())
+          throw new AfterwordError(
+            'failed',
+            'The model gave an empty reply. If it reasons first, set a larger context.',
+          );
       },
     },
     async stop() {

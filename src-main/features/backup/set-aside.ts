@@ -5,6 +5,7 @@ import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
 import { filesOfDatabase } from '../../platform/database/drafts.ts';
 import { deviceId, setting } from '../../platform/database/settings.ts';
 import { realFolder } from '../../platform/files/checkouts.ts';
+import { renameSync } from '../../platform/files/rename.ts';
 import type { WorkspacePaths } from '../../platform/workspace/paths.ts';
 import { backupsIn, defaultBackupFolder, namesIn } from './backup-folder.ts';
 
@@ -27,7 +28,7 @@ export function setAside(paths: WorkspacePaths, { withKeys }: { withKeys: boolea
   const folder = path.join(shelfOf(paths), new Date().toISOString().replaceAll(':', ''));
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
   fs.writeFileSync(path.join(folder, NOT_SALVAGED), '');
-  for (const file of present) fs.renameSync(file, path.join(folder, path.basename(file)));
+  for (const file of present) renameSync(file, path.join(folder, path.basename(file)));
   return folder;
 }
 

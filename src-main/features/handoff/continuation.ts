@@ -13,6 +13,7 @@ import { isFolder, realFolder } from '../../platform/files/checkouts.ts';
 import { thisMachine } from '../../platform/workspace/paths.ts';
 import { commandLine, shellOf } from './command-line.ts';
 import { handOver, previewContents } from './convert.ts';
+import { nameToType } from './programs.ts';
 import { originalOf } from './source.ts';
 
 export async function preview(db: ReadDb, request: HandoffRequest): Promise<HandoffPreview> {
@@ -40,7 +41,7 @@ export async function carryOn(db: ReadDb, request: HandoffRequest): Promise<Cont
   };
   const launch = {
     folder,
-    program: agent.continuing.program,
+    program: nameToType(agent.continuing.program),
     args: session.file === null ? [] : agent.continuing.resumeArguments(session.sessionId),
     // Naming the usual folder is not the same as naming none: an agent may then look for its sign-in elsewhere.
     root: {

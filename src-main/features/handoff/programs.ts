@@ -5,6 +5,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Installation, Launch } from '#shared/api/handoff.ts';
 import { AfterwordError } from '#shared/errors.ts';
+import { quote } from '#shared/shell.ts';
 import type { Agent } from '../../agents/agent.ts';
 import { thisMachine } from '../../platform/workspace/paths.ts';
 import { environmentFor } from './command-line.ts';
@@ -15,12 +16,21 @@ const LAST_OUTPUT_MS = 200;
 /** A terminal that is still running after this long has opened. */
 const TERMINAL_START_MS = 700;
 
-export function isOnPath(program: string): boolean {
+/** Never in the current folder, which may be anyone's repository. */
+export function findOnPath(program: string): string | undefined {
   const { PATH = '', PATHEXT = '' } = process.env;
-  const names = PATHEXT.split(';').map((ending) => program + ending);
-  return PATH.split(path.delimiter).some((folder) =>
-    names.some((name) => fs.existsSync(path.join(folder, name))),
-  );
+  const names = path.extname(program)
+    ? [program]
+    : PATHEXT.split(';').map((ending) => program + ending.toLowerCase());
+  return PATH.split(path.delimiter)
+    .filter((folder) => path.isAbsolute(folder))
+    .flatMap((folder) => names.map((name) => path.join(folder, name)))
+    .find((file) => fs.existsSync(file));
+}
+
+/** With its ending on Windows, or PowerShell picks npm's `.ps1` script, which its default policy blocks. */
+export function nameToType(program: string): string {
+  return path.basename(findOnPath(program) ?? program);
 }
 
 export async function installationOf(agent: Agent): Promise<Installation> {
@@ -30,7 +40,7 @@ export async function installationOf(agent: Agent): Promise<Installation> {
     process.platform === 'win32' ? { found: false, value: undefined } : await askShell(program, rootVariable);
   const moved = shell.value ?? process.env[rootVariable];
   return {
-    installed: shell.found || isOnPath(program),
+    installed: shell.found || findOnPath(program) !== undefined,
     installCommand,
     movedRoot: moved ? agent.defaultRoot({ ...thisMachine(), env: { [rootVariable]: moved } }) : null,
   };
@@ -75,12 +85,14 @@ export async function openTerminal(launch: Launch): Promise<void> {
 
 /** Gives this terminal to the agent, and resolves to its exit status. */
 export async function runAgent(launch: Launch): Promise<number> {
-  const child = spawn(launch.program, launch.args, {
+  // npm installs a batch file on Windows. The arguments are plain words.
+  const shell = process.platform === 'win32';
+  const file = findOnPath(launch.program) ?? launch.program;
+  const child = spawn(shell ? quote(file, 'cmd') : file, launch.args, {
     cwd: launch.folder,
     env: { ...environmentFor(launch, process.env), PWD: launch.folder },
     stdio: 'inherit',
-    // npm installs a batch file there. The arguments are plain words.
-    shell: process.platform === 'win32',
+    shell,
   });
   // Ctrl+C reaches the agent by itself, and is the agent's to answer.
   process.on('SIGINT', () => {});

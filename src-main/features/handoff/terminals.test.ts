@@ -53,17 +53,23 @@ test("Linux tries the user's terminal first, with a login shell that stays", () 
   expect(commands[1][0]).toBe('xdg-terminal-exec');
 });
 
-test('macOS gets the command as an argument, and never as AppleScript', () => {
-  const [command] = terminalCommands(launch('/a "b"', '/h'), {
-    platform: 'darwin',
-    env: { SHELL: '/bin/zsh' },
-  });
-  expect(command.at(-1)).toBe(`cd '/a "b"' && CODEX_HOME=/h codex resume abc`);
-  expect(command.slice(0, -1).join(' ')).not.toContain('codex');
+test('macOS gets a file that runs the agent in its folder, and then is gone', () => {
+  using scratch = scratchFolder();
+  const folder = path.join(scratch.path, `a "b" 'c' $d`);
+  fs.mkdirSync(folder);
+  const [[opener, , , file]] = terminalCommands(
+    { ...launch(folder), program: 'pwd', args: [] },
+    { platform: 'darwin', env: { SHELL: '/bin/sh' } },
+  );
+  expect(opener).toBe('/usr/bin/open');
+  expect(execFileSync(file, { input: '', stdio: 'pipe', encoding: 'utf8', env: { HOME: folder } })).toContain(
+    folder,
+  );
+  expect(fs.existsSync(path.dirname(file))).toBe(false);
 });
 
 test('Windows gets it encoded, out of the reach of cmd', () => {
   const [command] = terminalCommands(launch(String.raw`C:\a & %b%`), { platform: 'win32', env: {} });
-  expect(command.join(' ')).toMatch(/^[\w\s./+=-]+$/);
+  expect(command.join(' ')).toMatch(/^C:\\Windows\\[\w\s.:\\/+=-]+$/);
   expect(Buffer.from(command.at(-1), 'base64').toString('utf16le')).toContain(String.raw`'C:\a & %b%'`);
 });

@@ -1,6 +1,6 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { AfterwordError, codeOf } from '#shared/errors.ts';
+import { AfterwordError } from '#shared/errors.ts';
 import { splitByFormat } from '../../archive/replica/first-format.ts';
 import { RECORD_FORMAT } from '../../archive/replica/format.ts';
 import { mergeRecords } from '../../archive/replica/merge.ts';
@@ -24,6 +24,7 @@ import { kindOf, PIECE_KINDS, unseal } from './objects.ts';
 import { collectChanges, dequeue, passOverChanges, queuedPart } from './outbox.ts';
 import { allFinished, inGroups } from './session.ts';
 import type { SyncSession } from './session.ts';
+import { isOfOneObject } from './stores/store.ts';
 
 const FIRST_RETRY_MS = 2_000;
 
@@ -74,8 +75,8 @@ async function fetchPiece({ db, store }: SyncSession, path: string): Promise<Fet
     const bytes = await store.get(path);
     return bytes && { path, ...(await unseal(requireAccount(db).key, path, bytes)) };
   } catch (error) {
-    if (codeOf(error) !== 'damaged') throw error;
-    return { path, problem: error as AfterwordError };
+    if (!isOfOneObject(error)) throw error;
+    return { path, problem: error };
   }
 }
 

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { flushFolder } from '../files/flush-folder.ts';
+import { renameSync } from '../files/rename.ts';
 
 // A database is replaced by writing a draft beside it. Renaming the draft to "ready" commits that: from then on
 // whoever comes next finishes the job, as the old file and its log cannot go in one step.
@@ -19,13 +20,13 @@ export function removeDatabase(file: string): void {
 
 /** Our own connections must be closed. Another program that reads keeps the old file, which then has no name. */
 export function replaceWithDraft(file: string): void {
-  fs.renameSync(draftOf(file), readyOf(file));
+  renameSync(draftOf(file), readyOf(file));
   flushFolder(path.dirname(file));
   try {
     fs.rmSync(`${file}-wal`, { force: true });
   } catch (error) {
     // Windows refuses while another program has it open. Nothing has changed yet.
-    fs.renameSync(readyOf(file), draftOf(file));
+    renameSync(readyOf(file), draftOf(file));
     throw error;
   }
   finishReplacing(file);
@@ -40,6 +41,6 @@ export function settleDrafts(file: string): void {
 function finishReplacing(file: string): void {
   for (const each of filesOfDatabase(file)) if (each !== file) fs.rmSync(each, { force: true });
   flushFolder(path.dirname(file));
-  fs.renameSync(readyOf(file), file);
+  renameSync(readyOf(file), file);
   flushFolder(path.dirname(file));
 }

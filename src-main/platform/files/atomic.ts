@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { fileError } from './errors.ts';
 import { flushFolder } from './flush-folder.ts';
+import { rename } from './rename.ts';
 
 export const UNFINISHED = '.unfinished';
 
@@ -16,7 +17,7 @@ export async function writeAtomically(
     fs.rmSync(unfinished, { force: true });
     await fs.promises.writeFile(unfinished, content, { flag: 'wx', mode: 0o600, flush: true });
     await verify?.(unfinished);
-    fs.renameSync(unfinished, file);
+    await rename(unfinished, file);
     flushFolder(path.dirname(file));
   } catch (error) {
     await fs.promises.rm(unfinished, { force: true }).catch(() => {});

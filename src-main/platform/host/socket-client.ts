@@ -1,8 +1,7 @@
-import fs from 'node:fs';
 import http from 'node:http';
-import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { AfterwordError } from '#shared/errors.ts';
+import { hostAddress } from './address.ts';
 
 /**
  * Posts to the host, and returns nothing if no host took the request. The body follows only the host's
@@ -14,11 +13,12 @@ export function post(
   body: string,
   signal?: AbortSignal,
 ): Promise<string | undefined> {
-  if (!isOurs(socket)) return Promise.resolve(undefined);
+  const socketPath = hostAddress(socket);
+  if (!socketPath) return Promise.resolve(undefined);
   return new Promise((resolve, reject) => {
     const headers = { expect: '100-continue', 'content-length': Buffer.byteLength(body) };
     const request = http.request({
-      socketPath: socket,
+      socketPath,
       path: route,
       method: 'POST',
       headers,
@@ -39,11 +39,4 @@ export function post(
       reject(new AfterwordError('failed', `Afterword refused the request: ${response.statusMessage}.`));
     });
   });
-}
-
-// A long workspace path puts the socket under /tmp, where another user could have made its folder first.
-function isOurs(socket: string): boolean {
-  return (
-    !process.getuid || fs.lstatSync(path.dirname(socket), { throwIfNoEntry: false })?.uid === process.getuid()
-  );
 }

@@ -1,9 +1,8 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
-import path from 'node:path';
 import { text } from 'node:stream/consumers';
-import { ensurePrivateFolder } from '../files/private-folder.ts';
+import { claimAddress } from './address.ts';
 
 /** Answers the body of a POST with the body of its response. */
 export type Route = (body: string, query: URLSearchParams) => Promise<string>;
@@ -12,10 +11,6 @@ const LARGEST_REQUEST_BYTES = 64_000_000;
 
 /** Serves local clients. The result stops accepting them, and settles when the last has its answer. */
 export async function listen(socket: string, routes: Record<string, Route>): Promise<() => Promise<void>> {
-  if (process.platform !== 'win32') {
-    ensurePrivateFolder(path.dirname(socket));
-    fs.rmSync(socket, { force: true }); // We hold the host lock, so this one was left by a crash.
-  }
   const server = http.createServer((request, response) => {
     const [pathname = '', query] = (request.url ?? '').split('?');
     const route = routes[pathname];
@@ -29,8 +24,9 @@ export async function listen(socket: string, routes: Record<string, Route>): Pro
         () => response.writeHead(500).end(),
       );
   });
-  await once(server.listen(socket), 'listening');
+  await once(server.listen(claimAddress(socket)), 'listening');
   return async () => {
+    fs.rmSync(socket, { force: true });
     await once(server.close(), 'close');
   };
 }

@@ -19,6 +19,12 @@ const FILES = {
 };
 type Slot = keyof typeof FILES;
 
+const KEYRING_TROUBLES = {
+  'cannot-load':
+    "Afterword's keyring module cannot be loaded. Reinstall it; on Windows, install the Visual C++ Redistributable.",
+  refused: "The system's keyring did not take the workspace's key. Unlock it, and try again.",
+};
+
 /** The ways to get the database key, each a file in the `keys` folder. docs/security.md gives their formats. */
 export class KeySlots {
   readonly #folder: string;
@@ -46,7 +52,14 @@ export class KeySlots {
 
   async createKey(): Promise<Uint8Array> {
     const key = randomBytes(32);
-    if (!(await this.keepInKeyring(key))) await this.#write('plain', `${hex(key)}\n`);
+    const outcome = await this.keepInKeyring(key);
+    if (outcome === 'kept') return key;
+    // Only Linux can lack a keyring. Anywhere else, a plain file has to be the user's own choice.
+    if (outcome === 'cannot-load' || (outcome === 'refused' && process.platform !== 'linux')) {
+      const remedy = 'To keep the key in a plain file instead, start once with AFTERWORD_KEYRING=off.';
+      throw new AfterwordError('unavailable', `${KEYRING_TROUBLES[outcome]} ${remedy}`);
+    }
+    await this.#write('plain', `${hex(key)}\n`);
     return key;
   }
 
@@ -57,7 +70,7 @@ export class KeySlots {
     const plain = parseKey(this.#readText('plain'));
     if (handedOver || plain || !this.#has('keyring')) return handedOver || plain;
     const [account = '', share] = this.#readText('keyring')?.split(' ') ?? [];
-    return combine(share, await askKeyring({ action: 'get', account }));
+    return combine(share, (await askKeyring({ action: 'get', account })).secret);
   }
 
   /** Opens the passphrase slot or the recovery slot, whichever the secret fits. */
@@ -73,13 +86,14 @@ export class KeySlots {
   }
 
   /** The keyring holds one share of the key and a file the other, so locking works even if it does not answer. */
-  async keepInKeyring(key: Uint8Array): Promise<boolean> {
-    if (!mayHaveKeyring()) return false;
+  async keepInKeyring(key: Uint8Array): Promise<'kept' | 'none' | keyof typeof KEYRING_TROUBLES> {
+    if (!mayHaveKeyring()) return 'none';
     const account = randomUUID();
     const [share, secret] = split(key);
-    if ((await askKeyring({ action: 'set', account, secret })) !== secret) return false;
+    const answer = await askKeyring({ action: 'set', account, secret });
+    if (answer.secret !== secret) return answer.cannotLoad ? 'cannot-load' : 'refused';
     await this.#write('keyring', `${account} ${share}\n`);
-    return true;
+    return 'kept';
   }
 
   async setPassphrase(key: Uint8Array, passphrase: string): Promise<void> {

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { askProcess } from '../threads/process.ts';
-import type { KeyringRequest } from './keyring-process.ts';
+import type { KeyringAnswer, KeyringRequest } from './keyring-process.ts';
 
 /** Reading may wait for the user to unlock the keyring. The rest can be done without. */
 const PATIENCE_MS = { get: 30_000, set: 5_000, delete: 5_000 };
@@ -18,11 +18,11 @@ export function mayHaveKeyring(): boolean {
  * Gives the secret that the keyring holds after the request, if it holds one and answers in time.
  * A call to a keyring can block for ever and cannot be cancelled, so each gets a process that can be ended.
  */
-export async function askKeyring(request: KeyringRequest): Promise<string | undefined> {
+export async function askKeyring(request: KeyringRequest): Promise<{ secret?: string; cannotLoad?: true }> {
   // Codex starts MCP servers, and so background hosts, with no word of where the session bus is.
   const env = process.platform === 'linux' ? { XDG_RUNTIME_DIR: `/run/user/${process.getuid?.()}` } : {};
-  const secret = await askProcess('keyring', request, { env, timeout: PATIENCE_MS[request.action] }).catch(
-    () => '',
+  const answer = await askProcess('keyring', request, { env, timeout: PATIENCE_MS[request.action] }).catch(
+    () => '{}',
   );
-  return secret || undefined;
+  return JSON.parse(answer) as KeyringAnswer;
 }

@@ -6,6 +6,7 @@ import { logFailure } from '../workspace/log.ts';
 import type { WorkspacePaths } from '../workspace/paths.ts';
 import { ownCommand } from './own-command.ts';
 import type { OwnCommand } from './own-command.ts';
+import { systemProgram } from './windows.ts';
 
 /**
  * Writes a script in the workspace that runs this build's command on that workspace. The agents' settings name
@@ -39,13 +40,16 @@ export function launcherScript(
   const variables = Object.entries({ ...env, AFTERWORD_HOME: root });
   if (platform !== 'win32') {
     const assignments = variables.map(([name, value]) => `${name}=${quote(value)}`).join(' ');
-    return `#!/bin/sh\n${assignments} exec ${quote(file)} ${quote(script)} "$@"\n`;
+    // An update of Node, as by Homebrew, takes its old path away.
+    const spare = 'ELECTRON_RUN_AS_NODE' in env ? '' : '[ -x "$runtime" ] || runtime=node\n';
+    return `#!/bin/sh\nruntime=${quote(file)}\n${spare}${assignments} exec "$runtime" ${quote(script)} "$@"\n`;
   }
   const literal = (text: string) => `"${text.replaceAll('%', '%%')}"`;
   return [
     '@echo off',
     'setlocal',
-    'chcp 65001 >nul', // Or the paths below are read in the console's legacy code page.
+    // Or the paths below are read in the console's legacy code page. Left to itself, it would swallow our input.
+    `${literal(systemProgram('chcp.com'))} 65001 <nul >nul`,
     ...variables.map(([name, value]) => `set ${literal(`${name}=${value}`)}`),
     `${literal(file)} ${literal(script)} %*`,
     '',

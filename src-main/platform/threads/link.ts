@@ -4,7 +4,8 @@ import { parentPort, Worker } from 'node:worker_threads';
 import type { MessagePort, WorkerOptions } from 'node:worker_threads';
 import { JSONRPCClient, JSONRPCServerAndClient } from 'json-rpc-2.0';
 import { rpcClient, rpcServer } from '#shared/api/rpc.ts';
-import { AfterwordError } from '#shared/errors.ts';
+import { AfterwordError, codeOf, messageOf } from '#shared/errors.ts';
+import { firstLine } from '#shared/text.ts';
 import { logFailure } from '../workspace/log.ts';
 
 // With its usual limits, V8 lets each thread pile up hundreds of megabytes of garbage.
@@ -34,13 +35,20 @@ export function startThread<Theirs extends Methods<Theirs>>(
     name: entry,
     resourceLimits: HEAP_LIMITS,
     // A thread uses the cache of compiled code only when its environment names it.
-    env: { ...process.env, NODE_COMPILE_CACHE: enableCompileCache().directory },
+    env: { ...environment(), NODE_COMPILE_CACHE: enableCompileCache().directory },
     ...options,
   });
   const { client, call } = link<Theirs>(worker, ours);
-  const stopped = new AfterwordError('unavailable', `Afterword's ${entry} thread has stopped.`);
+  let stopped = new AfterwordError('unavailable', `Afterword's ${entry} thread has stopped.`);
+  let hasSpoken = false;
+  worker.once('message', () => (hasSpoken = true));
   let running = true;
-  worker.on('error', (error) => logFailure(entry, error));
+  worker.on('error', (error) => {
+    logFailure(entry, error);
+    if (hasSpoken || !isFromLoading(error)) return;
+    const cause = firstLine(messageOf(error));
+    stopped = new AfterwordError('unavailable', `Afterword's ${entry} thread could not start: ${cause}`);
+  });
   const exited = new Promise<void>((resolve) => {
     worker.on('exit', () => {
       running = false;
@@ -53,6 +61,22 @@ export function startThread<Theirs extends Methods<Theirs>>(
     exited,
     terminate: () => worker.terminate().then(() => exited),
   };
+}
+
+/** On Windows the main thread finds `Path` as `PATH`, and a thread's copy would not. */
+function environment(): NodeJS.ProcessEnv {
+  if (process.platform !== 'win32') return process.env;
+  return Object.fromEntries(Object.entries(process.env).map(([name, value]) => [name.toUpperCase(), value]));
+}
+
+/** Only these are sure to quote nothing but our own code. */
+function isFromLoading(error: unknown): boolean {
+  const isMissing = ['MODULE_NOT_FOUND', 'ERR_DLOPEN_FAILED'].includes(codeOf(error) ?? '');
+  return (
+    isMissing ||
+    error instanceof ReferenceError ||
+    (error instanceof SyntaxError && !error.message.includes('JSON'))
+  );
 }
 
 /** The other half of `startThread`, for use inside the thread. */

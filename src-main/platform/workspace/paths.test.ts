@@ -13,14 +13,6 @@ test('each system gets its usual place', () => {
   );
 });
 
-test('each Windows workspace has its own pipe, however its path is spelled', () => {
-  const pipe = (root: string) =>
-    workspacePaths({ platform: 'win32', env: { AFTERWORD_HOME: root }, home: 'C:\\' }).socket;
-  expect(pipe('D:\\one')).toMatch(/^\\\\\.\\pipe\\afterword-\w+$/);
-  expect(pipe('D:\\one')).toBe(pipe('d:/One/'));
-  expect(pipe('D:\\one')).not.toBe(pipe('D:\\two'));
-});
-
 test('a socket path never passes the length that macOS allows', () => {
   const { socket } = workspacePaths({ platform: 'darwin', env: {}, home: `/Users/${'é'.repeat(30)}` });
   expect(Buffer.byteLength(socket)).toBeLessThan(104);

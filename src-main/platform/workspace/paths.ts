@@ -17,6 +17,7 @@ export interface WorkspacePaths {
   database: string;
   keys: string;
   hostLock: string;
+  /** On Windows, a file that names the host's pipe. */
   socket: string;
   launcher: string;
   log: string;
@@ -47,8 +48,8 @@ function defaultRoot({ platform, home }: Machine): string[] {
 }
 
 function socketPath(root: string, { platform }: Machine): string {
-  const name = (key: string) => `afterword-${createHash('sha256').update(key).digest('hex').slice(0, 24)}`;
-  if (platform === 'win32') return `\\\\.\\pipe\\${name(root.toLowerCase())}`;
+  if (platform === 'win32') return path.win32.join(root, 'run', 'host.pipe');
   const beside = `${root}/run/host.sock`;
-  return Buffer.byteLength(beside) <= LONGEST_SOCKET_PATH ? beside : `/tmp/${name(root)}/host.sock`;
+  if (Buffer.byteLength(beside) <= LONGEST_SOCKET_PATH) return beside;
+  return `/tmp/afterword-${createHash('sha256').update(root).digest('hex').slice(0, 24)}/host.sock`;
 }

@@ -1,8 +1,13 @@
 import { once } from 'node:events';
+import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { AfterwordError } from '#shared/errors.ts';
+
+const ABORTS_WITHIN_MS = 1_000;
+const APPARMOR_RESTRICTION = '/proc/sys/kernel/apparmor_restrict_unprivileged_userns';
 
 export function launcherCommands(program: Command): void {
   program
@@ -31,5 +36,20 @@ async function openApp(extra: string[]): Promise<void> {
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
   const app = spawn(file, args, { env, detached: true, stdio: 'ignore' });
   await once(app, 'spawn');
+  const exit = once(app, 'exit').then(() => app.exitCode === 0);
+  const hasOpened = await Promise.race([exit, sleep(ABORTS_WITHIN_MS, true, { ref: false })]);
   app.unref();
+  if (!hasOpened)
+    throw new AfterwordError('failed', whyItEnded(file, app.signalCode ?? `status ${app.exitCode}`));
+}
+
+function whyItEnded(file: string, ending: string): string {
+  const said = `The window ended at once, with ${ending}.`;
+  const isRestricted =
+    fs.existsSync(APPARMOR_RESTRICTION) && fs.readFileSync(APPARMOR_RESTRICTION, 'utf8').trim() === '1';
+  if (!isRestricted) return `${said} Run ${file} yourself to see why.`;
+  return `${said} AppArmor denies it a sandbox. Save this as /etc/apparmor.d/afterword, then run \`sudo systemctl reload apparmor\`:
+
+abi <abi/4.0>,
+profile afterword "${file}" flags=(unconfined) { userns, }`;
 }

@@ -7,7 +7,7 @@ import type { AgentId } from '#shared/model.ts';
 import { clip, count } from '#shared/text.ts';
 import { agents } from '../../../agents/registry.ts';
 import { commandLine, shellOf } from '../../../features/handoff/command-line.ts';
-import { isOnPath, runAgent } from '../../../features/handoff/programs.ts';
+import { findOnPath, runAgent } from '../../../features/handoff/programs.ts';
 import { thisMachine } from '../../../platform/workspace/paths.ts';
 import { call, core } from '../core.ts';
 import { columns, report, tell } from '../terminal.ts';
@@ -31,7 +31,7 @@ export async function continueChat(reference: string | undefined, options: Conti
   const agent = agents[options.in];
   const { program, installCommand } = agent.continuing;
   const launches = options.launch && !options.json && !options.dryRun;
-  if (launches && !isOnPath(program)) {
+  if (launches && !findOnPath(program)) {
     const missing = `${AGENT_NAMES[agent.id]} is not installed, or \`${program}\` is not on the PATH.`;
     throw new AfterwordError(
       'not-found',

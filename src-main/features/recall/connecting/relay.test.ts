@@ -23,15 +23,15 @@ async function handlerOnWindows(agent: 'claude-code' | 'codex', file: string) {
 
 test('on Windows the hook runs through cmd, and does nothing once Afterword is gone', async () => {
   expect(await handlerOnWindows('claude-code', 'settings.json')).toMatchObject({
-    command: 'cmd.exe',
+    command: String.raw`C:\Windows\System32\Afterword-needs-Claude-Code-2.1.139 or later\..\cmd.exe`,
     args: ['/d', '/c', 'if', 'exist', relay, 'call', relay, 'claude-code'],
   });
   expect((await handlerOnWindows('codex', 'hooks.json')).command).toBe(
-    `cmd.exe /d /c if exist "${relay}" call "${relay}" codex`,
+    String.raw`C:\Windows\System32\cmd.exe /d /c if exist "${relay}" call "${relay}" codex`,
   );
   expect(relayScript('win32', paths).split('\r\n')).toEqual([
     '@echo off',
-    'call "%~dp0afterword.cmd" hook --agent %1 2>nul',
+    'call "%~dp0afterword.cmd" hook --agent %1',
     'exit /b 0',
     '',
   ]);

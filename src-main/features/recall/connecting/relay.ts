@@ -4,6 +4,7 @@ import { quote } from '#shared/shell.ts';
 import { RELAY_NAME } from '../../../agents/settings/entries.ts';
 import type { Installation } from '../../../agents/sharing.ts';
 import { writeScript } from '../../../platform/launcher/launcher.ts';
+import { systemProgram } from '../../../platform/launcher/windows.ts';
 import type { WorkspacePaths } from '../../../platform/workspace/paths.ts';
 import { HOOK_DEADLINES, HOOK_ROUTE } from '../hook-protocol.ts';
 
@@ -24,7 +25,7 @@ export function commandsFor(
   const mcp = [paths.launcher, 'mcp', '--agent', agent] as const;
   if (platform !== 'win32') return { hook: ['/bin/sh', relay, agent], mcp: [...mcp] };
   // Only cmd runs a .cmd file.
-  const cmd = ['cmd.exe', '/d', '/c'] as const;
+  const cmd = [systemProgram('cmd.exe'), '/d', '/c'] as const;
   return { hook: [...cmd, 'if', 'exist', relay, 'call', relay, agent], mcp: [...cmd, 'call', ...mcp] };
 }
 
@@ -36,7 +37,8 @@ export function writeRelay(paths: WorkspacePaths): void {
 export function relayScript(platform: Platform, { socket, launcher }: WorkspacePaths): string {
   if (platform === 'win32') {
     const beside = `"%~dp0${path.win32.basename(launcher)}"`;
-    return ['@echo off', `call ${beside} hook --agent %1 2>nul`, 'exit /b 0', ''].join('\r\n');
+    // With a redirection, cmd would pass the agent's pipe on to a host that this starts, and the hook would never end.
+    return ['@echo off', `call ${beside} hook --agent %1`, 'exit /b 0', ''].join('\r\n');
   }
   return `#!/bin/sh
 # Passes an agent's hook on to Afterword, and gives up in time whatever happens.

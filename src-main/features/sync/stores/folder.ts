@@ -2,9 +2,13 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { AfterwordError, codeOf } from '#shared/errors.ts';
 import { reasonFor } from '../../../platform/files/errors.ts';
+import { rename } from '../../../platform/files/rename.ts';
 import { createQueue } from '../../../platform/threads/queue.ts';
-import { LARGEST_OBJECT_BYTES, tooLarge } from './store.ts';
+import { LARGEST_OBJECT_BYTES, notFetched, tooLarge } from './store.ts';
 import type { Store } from './store.ts';
+
+/** What iCloud, OneDrive and Dropbox answer. libuv has no name for some of these errors. */
+const NOT_FETCHED = ['ETIMEDOUT', 'EDEADLK', 'EAGAIN', 'UNKNOWN', 'Unknown system error -11'];
 
 /** A folder that something else carries between computers: Syncthing, Dropbox, a network drive. */
 export function folderStore(root: string): Store {
@@ -28,13 +32,17 @@ export function folderStore(root: string): Store {
     const stats = await fs.stat(file);
     if (!stats.isFile()) throw new AfterwordError('damaged', 'It is not a file.');
     if (stats.size > LARGEST_OBJECT_BYTES) throw tooLarge();
-    return fs.readFile(file);
+    // It is there, so the store is too: a file that the cloud has yet to fetch must not hold up the others.
+    return fs.readFile(file).catch((error: unknown) => {
+      if (!NOT_FETCHED.includes(codeOf(error) ?? '')) throw error;
+      throw notFetched();
+    });
   }
 
   async function put(object: string, bytes: Uint8Array): Promise<void> {
     if (object.includes('/')) await fs.mkdir(path.dirname(fileOf(object))).catch(unless('EEXIST'));
     await fs.writeFile(draftOf(object), bytes, { flush: true }).catch(explain);
-    await fs.rename(draftOf(object), fileOf(object)).catch(explain);
+    await rename(draftOf(object), fileOf(object)).catch(explain);
   }
 
   async function remove(object: string): Promise<boolean> {

@@ -12,7 +12,9 @@ interface Listing {
 }
 
 interface Versions {
-  ListVersionsResult: Partial<Record<'Version' | 'DeleteMarker', { Key: string; VersionId: string }[]>>;
+  ListVersionsResult: Partial<
+    Record<'Version' | 'DeleteMarker', { Key: string; VersionId: string; IsLatest: string }[]>
+  >;
 }
 
 export function s3Store(location: string, access: S3Access, stopped: AbortSignal): Store {
@@ -42,17 +44,26 @@ export function s3Store(location: string, access: S3Access, stopped: AbortSignal
     return status === 404 ? undefined : body;
   }
 
-  async function put(path: string, body: Uint8Array): Promise<void> {
-    const { status } = await send('PUT', { key: prefix + path, body });
+  /** Gives the new version's id, in a bucket that keeps versions. */
+  async function put(path: string, body: Uint8Array): Promise<string | null> {
+    const { status, headers } = await send('PUT', { key: prefix + path, body });
     if (status === 404) throw new AfterwordError('unavailable', 'The endpoint does not answer as S3 does.');
+    return headers.get('x-amz-version-id');
   }
 
-  async function removeVersions(key: string): Promise<void> {
+  /** Such a bucket would keep a pulse for every change. They hold nothing, so failing to remove them is no matter. */
+  async function signal(): Promise<void> {
+    if (await put(PULSE, Buffer.from(randomUUID())))
+      await removeVersions(prefix + PULSE, { keepsLatest: true }).catch(() => {});
+  }
+
+  async function removeVersions(key: string, { keepsLatest = false } = {}): Promise<void> {
     const reply = await send('GET', { query: { versions: '', prefix: key } });
     const { Version = [], DeleteMarker = [] } = parseXml<Versions>(reply).ListVersionsResult ?? {};
     // Markers last: taking one away brings back the version beneath it.
-    for (const { Key, VersionId } of [...Version, ...DeleteMarker]) {
-      if (Key === key) await send('DELETE', { key, query: { versionId: VersionId } });
+    for (const { Key, VersionId, IsLatest } of [...Version, ...DeleteMarker]) {
+      if (Key === key && !(keepsLatest && IsLatest !== 'false'))
+        await send('DELETE', { key, query: { versionId: VersionId } });
     }
   }
 
@@ -60,7 +71,7 @@ export function s3Store(location: string, access: S3Access, stopped: AbortSignal
     location: ['s3:/', bucket, ...folders].join('/'),
     list,
     get,
-    put,
+    put: (path, bytes) => put(path, bytes).then(() => {}),
     prepare: async () => {},
     async remove(path) {
       const { headers } = await send('DELETE', { key: prefix + path });
@@ -74,6 +85,6 @@ export function s3Store(location: string, access: S3Access, stopped: AbortSignal
       }
     },
     pulse: async () => (await get(PULSE))?.toString() ?? '',
-    signal: () => put(PULSE, Buffer.from(randomUUID())),
+    signal,
   };
 }

@@ -23,3 +23,14 @@ export interface Store {
 export function tooLarge(): AfterwordError {
   return new AfterwordError('damaged', `It is larger than ${LARGEST_OBJECT_BYTES / 2 ** 20} MB.`);
 }
+
+export function notFetched(): AfterwordError {
+  return new AfterwordError('unavailable', 'It has not been downloaded to this computer yet.', {
+    reason: 'not-fetched',
+  });
+}
+
+/** Whether the trouble is one object's, so that the others can go on. */
+export function isOfOneObject(error: unknown): error is AfterwordError {
+  return error instanceof AfterwordError && (error.code === 'damaged' || error.reason === 'not-fetched');
+}
