@@ -11,11 +11,9 @@ interface Import {
   description: string;
 }
 
-/** The imports under `root` that break the layers, each with the reason. `exceptions` read `archive/chats > text/words`. */
-export async function breachesIn(root: string, exceptions: string[] = []): Promise<string[]> {
-  const imports = (await importsIn(root)).filter(
-    ({ from, to }) => from !== to && !exceptions.includes(`${from} > ${to}`),
-  );
+/** The imports under `root` that break the layers, each with the reason. */
+export async function breachesIn(root: string): Promise<string[]> {
+  const imports = (await importsIn(root)).filter(({ from, to }) => from !== to);
   const withinLayers = imports.filter(({ from, to }) => layerOf(from) === layerOf(to));
   return imports.flatMap((found) => {
     const fault = faultOf(found, withinLayers);
