@@ -78,7 +78,7 @@ function stepsOfCommand(command: unknown): Call[] {
 
 const PATCHED_FILE = /^\*\*\* (?:Add|Update|Delete) File: (.+)/gm;
 
-function stepsOfPatch(patch: string): Call[] {
+export function stepsOfPatch(patch: string): Call[] {
   const files = Array.from(patch.matchAll(PATCHED_FILE));
   return files.map(({ 0: heading, 1: file = '', index }, place) => {
     const hunks = patch.slice(index + heading.length, files[place + 1]?.index).replace(/^\r?\n/, '');

@@ -1,0 +1,80 @@
+import { chatIdOf } from '../../text/messages/arrival.ts';
+import type { SessionReader } from '../json-lines/format.ts';
+import type { Transcript } from '../reading/transcript.ts';
+import type { CopilotRecord } from './records.ts';
+import { callsOf, resultOf } from './tools.ts';
+
+export interface CopilotState {
+  /** Whether the model's last words asked for no tool, so that the turn ends with this call to it. */
+  hasAnswered: boolean;
+}
+
+export class CopilotReader implements SessionReader<CopilotRecord, CopilotState> {
+  readonly mayHaveEnded = false;
+  readonly #sessionId: string;
+  readonly #transcript: Transcript;
+  #hasAnswered: boolean;
+
+  constructor(sessionId: string, transcript: Transcript, resumed?: CopilotState) {
+    this.#sessionId = sessionId;
+    this.#transcript = transcript;
+    this.#hasAnswered = resumed?.hasAnswered ?? false;
+    transcript.erasesUndone = true;
+  }
+
+  opensTurn(record: CopilotRecord): boolean {
+    return record.kind === 'prompt' && !record.isSteering;
+  }
+
+  state(): CopilotState {
+    return { hasAnswered: this.#hasAnswered };
+  }
+
+  take(record: CopilotRecord): void {
+    const transcript = this.#transcript;
+    const { facts } = transcript;
+    const { id, at } = record;
+    switch (record.kind) {
+      case 'place':
+        transcript.moveTo(record.folder);
+        if (record.branch && record.folder === facts.folder) facts.branch = record.branch;
+        break;
+      case 'prompt':
+        this.#hasAnswered = false;
+        transcript.prompt(id, at, record.text, record.images);
+        break;
+      case 'generated':
+        transcript.needsNoPrompt = true;
+        break;
+      case 'answer':
+        transcript.answer(id, at, record.question, record.text);
+        break;
+      case 'reply':
+        this.#hasAnswered = record.isLast;
+        if (record.model) facts.model = record.model;
+        transcript.remark(id, at, record.text);
+        break;
+      case 'call':
+        for (const call of callsOf(record.data)) transcript.step(id, at, call, record.callId);
+        break;
+      case 'result':
+        transcript.result(record.callId, resultOf(record.data));
+        break;
+      case 'fork':
+        // The notes of earlier forks are copied along with the rest.
+        if (record.to === this.#sessionId)
+          Object.assign(facts, { parentId: chatIdOf('copilot-cli', record.from), forkedAt: at });
+        break;
+      case 'rest':
+        if (this.#hasAnswered) transcript.finishTurn();
+        break;
+      case 'stop':
+        transcript.finishTurn();
+        break;
+      case 'unknown':
+        transcript.unknownRecords++;
+        break;
+      case 'other':
+    }
+  }
+}

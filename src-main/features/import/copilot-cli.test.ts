@@ -1,0 +1,87 @@
+import { randomUUID } from 'node:crypto';
+import { expect, test } from 'vitest';
+import { toLines } from '#testing/sessions.ts';
+import { chatIdOf } from '../../text/messages/arrival.ts';
+import { Bench } from './testing/bench.ts';
+
+const ID = randomUUID();
+let clock = Date.now() - 60_000;
+const event = (type: string, data = {}) => ({
+  type,
+  data,
+  id: randomUUID(),
+  timestamp: new Date((clock += 10)),
+});
+const turn = (prompt: string, reply: string, ...work: object[]) => [
+  event('user.message', { content: prompt }),
+  ...work,
+  event('assistant.message', { content: reply, toolRequests: [] }),
+  event('assistant.turn_end'),
+];
+
+async function imported(bench: Bench, ...events: object[][]) {
+  bench.write('copilot-cli', `session-state/${ID}/events.jsonl`, toLines(events.flat()));
+  return (await bench.import()).texts('copilot-cli', ID);
+}
+
+test('turns that a rewind erases stay, marked undone', async () => {
+  using bench = new Bench();
+  const first = turn('One', 'A');
+  await imported(bench, first, turn('Two', 'B'));
+  expect(await imported(bench, first)).toEqual(['One', 'A', '(Two)', '(B)']);
+  expect(await imported(bench, first, turn('Three', 'C'))).toEqual([
+    'One',
+    'A',
+    '(Two)',
+    '(B)',
+    'Three',
+    'C',
+  ]);
+  expect(await imported(bench, [event('session.start')])).not.toContain('One');
+});
+
+test('the title follows the name, unless that is the first prompt or cannot be read', async () => {
+  using bench = new Bench();
+  await imported(bench, turn('Fix the upload\nand more', 'A'));
+  async function titleWith(yaml: string) {
+    bench.write('copilot-cli', `session-state/${ID}/workspace.yaml`, yaml);
+    return (await bench.import()).chat('copilot-cli', ID)!.title;
+  }
+  expect(await titleWith('name: |-\n  Fix the upload\n  and more\nuser_named: false\n')).toBe(
+    'Fix the upload',
+  );
+  expect(await titleWith('name: "Torn')).toBe('Fix the upload');
+  expect(await titleWith('name: Upload repair\nuser_named: false\n')).toBe('Upload repair');
+  expect(await titleWith('\uFEFFname: 2027\r\nuser_named: true\r\n')).toBe('2027');
+});
+
+test('a fork of a fork links to the nearer one', async () => {
+  using bench = new Bench();
+  const [oldest, parent, child] = [randomUUID(), randomUUID(), randomUUID()];
+  const note = (message: string) => event('session.info', { infoType: 'fork', message });
+  await imported(bench, turn('One', 'A'), [
+    note(`Forked from "a" (${oldest}) as "b" (${parent}).`),
+    note(`Forked from "b" (${parent}) as "c" (${ID}).`),
+    note(`Forked this session into "d" (${child}).`),
+  ]);
+  expect(bench.facts.get(ID)!.parentId).toBe(chatIdOf('copilot-cli', parent));
+});
+
+test('calls get their outcomes, and generated prompts stay out', async () => {
+  using bench = new Bench();
+  const call = (toolName: string, given: object, result: object) => [
+    event('tool.execution_start', { toolCallId: toolName, toolName, arguments: given }),
+    event('tool.execution_complete', { toolCallId: toolName, ...result }),
+  ];
+  const work = [
+    ...call('bash', { command: 'make' }, { success: true, shellExecution: { exitCode: 2 } }),
+    ...call('edit', { path: 'a.ts' }, { success: false, error: { code: 'denied' } }),
+    event('user.message', { content: 'Go on', isAutopilotContinuation: true }),
+    event('user.message', { content: 'A skill', source: 'skill-tidy' }),
+  ];
+  expect(await imported(bench, turn('One', 'A', ...work))).toEqual([
+    'One',
+    'Ran 1 command, 1 failed · 1 call not carried out',
+    'A',
+  ]);
+});
