@@ -29,6 +29,10 @@ export interface Agent {
   continuing: Continuing;
 }
 
+export function settingsVariableOf({ sharing, rootVariable }: Agent): string {
+  return sharing?.settingsVariable ?? rootVariable;
+}
+
 export interface LoggedPrompt {
   sessionId: string;
   folder: string | undefined;

@@ -5,6 +5,8 @@ import type { HookCall } from './settings/hook-calls.ts';
 
 /** What an agent provides so that it can use the shared memory. */
 export interface Sharing {
+  /** The environment variable that moves its settings, if not the one that moves its sessions. */
+  settingsVariable?: string;
   /** Makes sense of the JSON that the agent hands to our hook. */
   readHookCall(input: Record<string, unknown>): HookCall;
   /** The session that an MCP call belongs to, from the call's `_meta` and the server's environment. */

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Agent } from '../agent.ts';
+import { copilotSharing } from './sharing.ts';
 import { layout, openStore } from './store.ts';
 
 export const copilotCli: Agent = {
@@ -9,6 +10,7 @@ export const copilotCli: Agent = {
   rootVariable: 'COPILOT_HOME',
   sessionFolders: layout.folders,
   open: openStore,
+  sharing: copilotSharing,
   continuing: {
     program: 'copilot',
     installCommand: 'npm install -g @github/copilot',

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Agent } from '../agent.ts';
 import { layout } from './json-files.ts';
+import { opencodeSharing } from './sharing.ts';
 import { openStore } from './store.ts';
 
 export const opencode: Agent = {
@@ -13,6 +14,7 @@ export const opencode: Agent = {
   variableFor: (root) => path.dirname(root),
   sessionFolders: layout.folders,
   open: openStore,
+  sharing: opencodeSharing,
   continuing: {
     program: 'opencode',
     installCommand: 'npm install -g opencode-ai',

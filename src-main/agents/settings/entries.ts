@@ -12,7 +12,7 @@ export const RELAY_NAME = 'afterword-hook';
 /** Only what every version knows: in some, one unknown event switches off all of a file's hooks. */
 export const HOOK_EVENTS = ['SessionStart', 'UserPromptSubmit', 'Stop'] as const;
 /** The relay gives up sooner. This is for an agent that never closes the hook's input. */
-const HOOK_TIMEOUT_SECONDS = 3;
+export const HOOK_TIMEOUT_SECONDS = 3;
 
 export function hookHandler(command: { command: string; args?: string[] }) {
   return { type: 'command', ...command, timeout: HOOK_TIMEOUT_SECONDS };

@@ -6,6 +6,7 @@ import { AGENT_IDS, AGENT_NAMES } from '#shared/model.ts';
 import type { AgentId } from '#shared/model.ts';
 import { RECALL_SCOPES, SCOPE_NAMES } from '#shared/recall-scopes.ts';
 import type { RecallScope } from '#shared/recall-scopes.ts';
+import { settingsVariableOf } from '../../../agents/agent.ts';
 import { call } from '../core.ts';
 import { confirm, print, report, tell } from '../terminal.ts';
 import { relayHook } from './hook.ts';
@@ -58,7 +59,7 @@ export function recallCommands(program: Command): void {
 /** Shows the change and asks for it. Gives what to change, or nothing on a dry run. */
 async function agreeTo(action: 'connect' | 'disconnect', agent: AgentId, options: Options) {
   const { agents } = await import('../../../agents/registry.ts');
-  const moved = process.env[agents[agent].rootVariable];
+  const moved = process.env[settingsVariableOf(agents[agent])];
   const target = { agent, root: moved ? path.resolve(moved) : null };
   const changes = await call('recall.preview', { ...target, action }).catch((error: unknown) => {
     if (action === 'connect' || options.dryRun) throw error;

@@ -5,6 +5,7 @@ import { AfterwordError, messageOf } from '#shared/errors.ts';
 import { AGENT_NAMES } from '#shared/model.ts';
 import type { AgentId } from '#shared/model.ts';
 import type { RecallScope } from '#shared/recall-scopes.ts';
+import { settingsVariableOf } from '../../../agents/agent.ts';
 import { agents } from '../../../agents/registry.ts';
 import { Draft } from '../../../agents/settings/draft.ts';
 import type { Installation } from '../../../agents/sharing.ts';
@@ -30,7 +31,7 @@ const rootsOf = ({ roots, leftovers = [] }: SavedConnection) => [...leftovers, .
 
 /** A command names the folder that its own shell does: the host may have been started with another environment. */
 function installationAt(paths: WorkspacePaths, agent: AgentId, root: string | null): Installation {
-  const env = { [agents[agent].rootVariable]: root ?? undefined };
+  const env = { [settingsVariableOf(agents[agent])]: root ?? undefined };
   const machine = { ...thisMachine(), env };
   return {
     machine,
@@ -40,12 +41,12 @@ function installationAt(paths: WorkspacePaths, agent: AgentId, root: string | nu
 }
 
 async function plan(paths: WorkspacePaths, action: 'connect' | 'disconnect', { agent, root }: Target) {
-  const { sharing, rootVariable } = agents[agent];
+  const { sharing } = agents[agent];
   if (!sharing) throw new AfterwordError('invalid-input', `${AGENT_NAMES[agent]} cannot be connected.`);
   const editor = await sharing.editor();
   const connection = connectionOf(paths, agent);
   const known = rootsOf(connection);
-  const [usual = process.env[rootVariable] || null] = known.slice(-1);
+  const [usual = process.env[settingsVariableOf(agents[agent])] || null] = known.slice(-1);
   const chosen = root === undefined ? usual : root;
   const roots = [...known.filter((other) => other !== chosen), chosen];
   const draft = new Draft(connection.blanks);
