@@ -3,6 +3,8 @@ export const AGENT_NAMES = {
   codex: 'Codex',
   'gemini-cli': 'Gemini CLI',
   pi: 'pi',
+  opencode: 'opencode',
+  'copilot-cli': 'Copilot CLI',
 } as const;
 export type AgentId = keyof typeof AGENT_NAMES;
 export const AGENT_IDS = Object.keys(AGENT_NAMES) as [AgentId, ...AgentId[]];

@@ -151,6 +151,16 @@ describe('a database in use', () => {
     expect(await store.said()).toEqual(['One', 'A', 'Two', 'Ran 1 command, 1 failed', 'B']);
   });
 
+  test('with work kept, an edit has its diff', async () => {
+    using store = setUp();
+    const opened = agents.opencode.open([store.roots.opencode]);
+    const diffs = [];
+    for (const session of opened.list().sessions)
+      for await (const { messages } of opened.read(session, { quietSince: 0, keepsWork: true }))
+        diffs.push(...messages.flatMap(({ steps = [] }) => steps.flatMap(({ diff }) => diff ?? [])));
+    expect(diffs).toContain('-RETRIES = 2\n+RETRIES = 3');
+  });
+
   test('an undone turn is marked, comes back on redo, and stays when its rows go', async () => {
     using store = setUp();
     store.turn('One', 'A');

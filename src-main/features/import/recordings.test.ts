@@ -6,6 +6,7 @@ import type { AgentId, Chat } from '#shared/model.ts';
 import { Computer } from '#testing/computer.ts';
 import { chatIdOf } from '../../text/messages/arrival.ts';
 import { recording, RECORDINGS } from './testing/bench.ts';
+import type { Recording } from './testing/bench.ts';
 
 const computer = new Computer().withRecordings(AGENT_IDS);
 let chats: Chat[];
@@ -34,6 +35,10 @@ const said = (chat: Chat, role: string, undone?: true) =>
     .filter((message) => message.role === role && message.undone === undone)
     .map(({ text }) => plain(text));
 
+/** Its undone turns had left the store before the first import. */
+const isErased = ({ agent, scenario }: Recording) =>
+  ['codex fork-of-reverted', 'opencode undo', 'copilot-cli undo'].includes(`${agent} ${scenario}`);
+
 describe('the recorded sessions', () => {
   test.each(RECORDINGS.filter(({ noChat, imported }) => !noChat || imported))(
     '$agent $scenario reads as it was typed',
@@ -48,8 +53,7 @@ describe('the recorded sessions', () => {
       expect(said(chat, 'assistant').filter((text) => !plans.includes(text))).toEqual(replies.map(plain));
       expect(said(chat, 'assistant')).toEqual(expect.arrayContaining(plans));
       expect([...said(chat, 'user', true), ...said(chat, 'assistant', true)]).toEqual(
-        want.abandoned ??
-          (want.scenario === 'fork-of-reverted' ? [] : Object.values(want.rolledBack ?? {}).flat()),
+        want.abandoned ?? (isErased(want) ? [] : Object.values(want.rolledBack ?? {}).flat()),
       );
       expect(chat.title).toContain(want.title ?? prompts[0].split('\n')[0].slice(0, 20));
       expect(chat.folder).toBe(want.cwd);
