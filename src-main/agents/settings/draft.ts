@@ -4,6 +4,7 @@ import lockfile from 'proper-lockfile';
 import writeFileAtomic from 'write-file-atomic';
 import { AfterwordError, codeOf } from '#shared/errors.ts';
 import { fileError } from '../../platform/files/errors.ts';
+import { ancestry } from '../../platform/files/folder-paths.ts';
 
 /**
  * How the empty things that we filled looked before: null for a file or folder that did not exist, else the text
@@ -36,7 +37,7 @@ export class Draft {
     const versions = this.#versions(file);
     if (text === '') return void (versions.after = this.blanks[file] ?? null);
     if (!versions.before?.trim()) this.blanks[file] = versions.before;
-    if (!fs.existsSync(path.dirname(file))) this.blanks[path.dirname(file)] = null;
+    for (const folder of ancestry(path.dirname(file))) if (!fs.existsSync(folder)) this.blanks[folder] = null;
     versions.after = text;
   }
 
@@ -62,7 +63,8 @@ export class Draft {
           if (after === null) fs.rmSync(file);
           else writeFileAtomic.sync(file, after, before === null ? { mode: 0o600 } : {});
         });
-        if (this.blanks[folder] === null && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
+        for (const made of ancestry(folder))
+          if (this.blanks[made] === null && fs.readdirSync(made).length === 0) fs.rmdirSync(made);
       });
     }
   }
