@@ -1,18 +1,10 @@
+// The database also holds sign-in tokens: select only from the tables of sessions and messages, and never copy it.
 import fs from 'node:fs';
 import type { DatabaseSync } from 'node:sqlite';
 import { pathToFileURL } from 'node:url';
 import { describeFile, stampOf } from '../reading/session-files.ts';
 import { vanished } from './saved-session.ts';
 
-/** The database also holds sign-in tokens, so SQLite is told to refuse every other table. */
-const READABLE = new Set([
-  'session',
-  'message',
-  'part',
-  'event_sequence',
-  'session_message',
-  'sqlite_master',
-]);
 const LOCK_WAIT_MS = 200;
 const ATTEMPTS = 3;
 
@@ -61,16 +53,11 @@ export function inDatabase<Result>(
 
 /** An ordinary read-only connection would leave a log and its index behind. Our own SQLite takes no such options. */
 function connect(file: string, { isShared }: DatabaseState): DatabaseSync {
-  const { DatabaseSync: Database, constants } = process.getBuiltinModule('node:sqlite');
+  const { DatabaseSync: Database } = process.getBuiltinModule('node:sqlite');
   const { host, pathname } = pathToFileURL(file);
   // SQLite takes a network share, such as WSL's, only as part of the path.
   const address = `file://${host && `//${host}`}${pathname}?${isShared ? 'readonly_shm' : 'immutable'}=1`;
-  const db = new Database(address, { readOnly: true, timeout: LOCK_WAIT_MS });
-  db.setAuthorizer((action, table) =>
-    action === constants.SQLITE_READ && !READABLE.has(table ?? '')
-      ? constants.SQLITE_DENY
-      : constants.SQLITE_OK,
-  );
-  db.exec('BEGIN');
+  const db = new Database(address, { readOnly: true });
+  db.exec(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}; BEGIN`);
   return db;
 }

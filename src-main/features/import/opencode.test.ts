@@ -1,10 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
-import { describe, expect, test } from 'vitest';
+import { constants, DatabaseSync } from 'node:sqlite';
+import { describe, expect, test, vi } from 'vitest';
 import { recordings } from '#testing/computer.ts';
-import { inDatabase } from '../../agents/opencode/connection.ts';
 import { agents } from '../../agents/registry.ts';
 import { Bench, recorded } from './testing/bench.ts';
 
@@ -66,10 +65,24 @@ function setUp() {
 }
 
 describe("opencode's folder", () => {
-  test.each(['account', 'control_account', 'credential', 'session_share'])('%s cannot be read', (table) => {
+  test('has tables of tokens, which are never read', async () => {
     using store = setUp();
-    const read = () => inDatabase(store.file, (db) => db.prepare(`SELECT * FROM ${table}`).all());
-    expect(read).toThrow(/prohibited/);
+    const tables = new Set();
+    const prepare = Reflect.get(DatabaseSync.prototype, 'prepare');
+    using _spy = vi.spyOn(DatabaseSync.prototype, 'prepare').mockImplementation(function (
+      this: DatabaseSync,
+      sql,
+    ) {
+      this.setAuthorizer((action, table) => {
+        if (action === constants.SQLITE_READ) tables.add(table);
+        return constants.SQLITE_OK;
+      });
+      return prepare.call(this, sql);
+    });
+    await store.import();
+    expect(tables).toEqual(
+      new Set(['sqlite_master', 'session', 'message', 'part', 'event_sequence', 'session_message']),
+    );
   });
 
   test('stays as it is while opencode is closed', async () => {

@@ -34,6 +34,8 @@ export function startThread<Theirs extends Methods<Theirs>>(
   const worker = new Worker(path.join(import.meta.dirname, `${entry}.cjs`), {
     name: entry,
     resourceLimits: HEAP_LIMITS,
+    // Older releases of Node warn when a reader loads their SQLite.
+    execArgv: ['--disable-warning=ExperimentalWarning'],
     // A thread uses the cache of compiled code only when its environment names it.
     env: { ...environment(), NODE_COMPILE_CACHE: enableCompileCache().directory },
     ...options,
