@@ -46,6 +46,42 @@ test('the preview shows what goes, and a terminal opens on the ticked messages',
   expect(another).toBeUndefined();
 });
 
+test('nothing goes unseen, a change of branch is named, and two clicks write one session', async ({
+  computer,
+  launch,
+}) => {
+  const cwd = workFolder(computer);
+  fs.mkdirSync(path.join(cwd, '.git'));
+  fs.writeFileSync(path.join(cwd, '.git/HEAD'), 'ref: refs/heads/main\n');
+  const session = computer.claudeSession({ cwd });
+  session.append([
+    session.record({
+      type: 'user',
+      message: { role: 'user', content: 'Mend the sail' },
+      gitBranch: 'fix/sail',
+    }),
+  ]);
+  session.turn('Go on', 'Mended.');
+  await computer.importAll();
+  const { page } = await launch();
+  await page.getByText('Mend the sail').first().click();
+  await page.getByRole('button', { name: 'Continue in Codex' }).click();
+  const dialog = page.getByRole('dialog', { name: 'Continue in Codex' });
+  await expect(dialog).toContainText('was on the branch fix/sail, and its folder is now on main');
+
+  session.turn('My quokka is ill', 'Oh.');
+  await dialog.getByRole('button', { name: 'Copy command' }).click();
+  await expect(dialog).toContainText('The chat has changed');
+  await expect(dialog.getByRole('checkbox', { name: /quokka/ })).toBeChecked();
+  expect(rollouts(computer.home)).toEqual([]);
+
+  await dialog.getByRole('button', { name: 'Copy command' }).dblclick();
+  await expect(dialog).toContainText('codex resume');
+  await page.keyboard.press('Escape');
+  await expect(dialog).toBeHidden();
+  expect(rollouts(computer.home)).toHaveLength(1);
+});
+
 test('the same agent gets a plain resume to copy', async ({ computer, launch }) => {
   const cwd = workFolder(computer);
   const session = computer.claudeSession({ cwd }).turn('Mend the sail', 'Mended.');

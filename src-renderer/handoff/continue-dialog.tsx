@@ -1,13 +1,14 @@
 import { useMutation } from '@tanstack/react-query';
 import { Copy } from 'lucide-react';
-import { useEffect, useState } from 'react';
-import type { HandoffPreview } from '#shared/api/handoff.ts';
+import { useEffect, useRef, useState } from 'react';
+import type { Continuation, HandoffPreview } from '#shared/api/handoff.ts';
 import type { Input } from '#shared/api/index.ts';
 import { BUDGET } from '#shared/handoff.ts';
 import { AGENT_NAMES } from '#shared/model.ts';
 import type { AgentId, ChatSummary } from '#shared/model.ts';
 import { call } from '../client/client.ts';
 import { useCommand, useOperation } from '../client/operations.ts';
+import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Loaded } from '../ui/states.tsx';
@@ -31,11 +32,12 @@ export function ContinueDialog({ chat, agent, onClose }: ContinueDialogProps) {
   const preview = useOperation('handoff.preview', request, { enabled, live: false, keepPrevious: true });
   const presence = useOperation('handoff.installed', { agent }, { live: false });
   const { continuation, proceed } = useContinuation(
-    { ...request, movedRoot: presence.data?.movedRoot },
-    onClose,
+    { ...request, movedRoot: presence.data?.movedRoot, previewed: preview.data?.contents?.digest },
+    { onOpened: onClose, onRefused: preview.refetch },
   );
   const isPasted = preview.data?.isPasted === true;
-  const isReady = preview.data?.folderExists === true && !presence.isPending && !proceed.isPending;
+  // Not while it works: a button that is disabled loses the focus, and Escape with it.
+  const isReady = preview.data?.folderExists === true && !preview.isPlaceholderData && !presence.isPending;
 
   return (
     <Dialog
@@ -81,6 +83,7 @@ export function ContinueDialog({ chat, agent, onClose }: ContinueDialogProps) {
           {(data) => (
             <>
               {!data.folderExists && <MissingFolder folder={data.folder} onChoose={setFolder} />}
+              {data.branchWarning && <Banner tone="warning">{data.branchWarning}</Banner>}
               <Introduction agent={agent} preview={data} />
               {data.contents && (
                 <ContentsView contents={data.contents} choices={choices} onChange={setChoices} />
@@ -101,11 +104,22 @@ function useCaughtUp(chat: string): boolean {
 }
 
 /** However often the user tries, one session is written. */
-function useContinuation(request: Input<'handoff.continue'>, onOpened: () => void) {
+function useContinuation(
+  request: Input<'handoff.continue'>,
+  { onOpened, onRefused }: Record<'onOpened' | 'onRefused', () => unknown>,
+) {
   const write = useCommand('handoff.continue', { showsError: true });
+  const writing = useRef<Promise<Continuation>>(undefined);
+  function writeOnce(): Promise<Continuation> {
+    return (writing.current ??= write.mutateAsync(request).catch((error: unknown) => {
+      writing.current = undefined;
+      onRefused();
+      throw error;
+    }));
+  }
   const proceed = useMutation({
     async mutationFn(way: 'terminal' | 'copy' | 'prompt') {
-      const { sessionId, command, firstPrompt } = write.data ?? (await write.mutateAsync(request));
+      const { sessionId, command, firstPrompt } = await writeOnce();
       if (way === 'copy') return copyText(command, 'Command copied');
       if (firstPrompt) copyText(firstPrompt, 'Prompt copied');
       if (way === 'prompt') return;

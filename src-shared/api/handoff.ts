@@ -14,6 +14,8 @@ const HandoffRequest = z.object({
   budget: z.int().min(BUDGET.least).max(BUDGET.most).default(BUDGET.usual),
   /** The ids of the messages that the user unticked. */
   without: z.array(z.string().max(300)).max(10_000).default([]),
+  /** The digest of the contents that the user has looked at. Any others are refused. */
+  previewed: z.string().max(100).optional(),
   /** In place of the chat's own. */
   folder: Folder.optional(),
   /** In place of the chat's own, if that is not on this computer. */
@@ -47,12 +49,15 @@ export interface Contents {
   tokens: number;
   leftOut: LeftOut;
   rows: PreviewRow[];
+  digest: string;
 }
 
 export interface HandoffPreview {
   /** Where the chat's folder is now. Null if it never had one. */
   folder: string | null;
   folderExists: boolean;
+  /** Says so, if the folder is on another branch than the chat was. */
+  branchWarning: string | null;
   /** Null for a plain resume. */
   contents: Contents | null;
   /** Afterword writes no sessions for this agent, so the contents become a first prompt. */
@@ -68,10 +73,10 @@ export interface Continuation {
   /** For the user's shell. */
   command: string;
   launch: Launch;
-  /** Says why, if the spare folder was taken. */
+  /** Says so, if the spare folder was taken, or the folder is on another branch. */
   notice: string | null;
   /** Null for a plain resume. */
-  contents: Omit<Contents, 'rows'> | null;
+  contents: Omit<Contents, 'rows' | 'digest'> | null;
 }
 
 /** An agent, as the user's shell knows it. */

@@ -9,7 +9,7 @@ import { currentFolder } from '../../archive/projects/placement.ts';
 import { timeInFolder } from '../../archive/projects/places.ts';
 import { revealed } from '../../archive/projects/veils.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
-import { isFolder, realFolder } from '../../platform/files/checkouts.ts';
+import { branchOf, isFolder, realFolder } from '../../platform/files/checkouts.ts';
 import { thisMachine } from '../../platform/workspace/paths.ts';
 import { commandLine, shellOf } from './command-line.ts';
 import { handOver, previewContents } from './convert.ts';
@@ -23,6 +23,7 @@ export async function preview(db: ReadDb, request: HandoffRequest): Promise<Hand
   return {
     folder,
     folderExists: folder !== null && isFolder(folder),
+    branchWarning: folder === null ? null : branchWarning(chat, folder),
     contents,
     isPasted: contents !== null && !agents[request.agent].continuing.compose,
   };
@@ -50,7 +51,19 @@ export async function carryOn(db: ReadDb, request: HandoffRequest): Promise<Cont
       preset: movedRoot !== null,
     },
   };
-  return { ...session, launch, notice, command: commandLine(launch, shellOf(thisMachine())) };
+  return {
+    ...session,
+    launch,
+    notice: notice ?? branchWarning(chat, folder),
+    command: commandLine(launch, shellOf(thisMachine())),
+  };
+}
+
+function branchWarning({ branch }: ChatSummary, folder: string): string | null {
+  const now = branchOf(folder);
+  // Claude Code records "HEAD" where there is no branch.
+  if (!branch || branch === 'HEAD' || !now || now === branch) return null;
+  return `The chat was on the branch ${branch}, and its folder is now on ${now}.`;
 }
 
 function folderOf(db: ReadDb, chat: ChatSummary, request: HandoffRequest): string | null {

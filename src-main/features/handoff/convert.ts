@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import type { Contents, HandoffRequest } from '#shared/api/handoff.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { sourceName } from '#shared/model.ts';
@@ -25,13 +25,22 @@ import type { Entry } from './stored-history.ts';
 export async function previewContents(db: ReadDb, request: HandoffRequest): Promise<Contents> {
   const { storedOnly, selection } = await prepare(db, request);
   const { tokens, leftOut, rows } = selection;
-  return { storedOnly, tokens, leftOut, rows };
+  return { storedOnly, tokens, leftOut, rows, digest: digestOf(selection) };
+}
+
+function digestOf({ rows }: Selection): string {
+  return hash('sha256', JSON.stringify(rows));
 }
 
 /** Adds one session to an agent's root or, where none can be written, gives a first prompt. */
 export async function handOver(db: ReadDb, request: HandoffRequest, folder: string, root: string) {
   const { chat, storedOnly, selection, mark, cleaner } = await prepare(db, request);
   const { summary, parts, tokens, leftOut } = selection;
+  if (request.previewed && request.previewed !== digestOf(selection))
+    throw new AfterwordError(
+      'conflict',
+      'The chat has changed since you opened this. Look through it again.',
+    );
   // Otherwise a mistyped id would hand on the very message that was meant to stay behind.
   const known = new Set([SUMMARY, ...selection.rows.map((row) => row.id)]);
   const unknown = request.without.find((message) => !known.has(message));

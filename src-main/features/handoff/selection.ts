@@ -16,7 +16,7 @@ const ROW_TOKENS = 1000;
 const CALLS_NAMED = 5;
 
 /** What goes into a new session, cleaned, and its description for the user. */
-export interface Selection extends Omit<Contents, 'storedOnly'> {
+export interface Selection extends Omit<Contents, 'storedOnly' | 'digest'> {
   summary: string | undefined;
   parts: Fitted[];
 }

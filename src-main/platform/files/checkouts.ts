@@ -33,6 +33,22 @@ function mainCheckout(marker: string): string | undefined {
   }
 }
 
+/** Undefined outside a checkout, and where no branch is checked out. */
+export function branchOf(folder: string): string | undefined {
+  const root = checkoutOf(folder)?.root;
+  if (!root) return undefined;
+  const read = (file: string) => fs.readFileSync(file, 'utf8');
+  try {
+    const marker = path.join(root, '.git');
+    const gitFolder = isFolder(marker) ? marker : read(marker).replace('gitdir:', '').trim();
+    const branch = /^ref: refs\/heads\/(.+)/.exec(read(path.resolve(root, gitFolder, 'HEAD')))?.[1];
+    // With references in a reftable, the file is a placeholder.
+    return branch === '.invalid' ? undefined : branch;
+  } catch {
+    return undefined;
+  }
+}
+
 /** With links resolved, as the agents record their folders. A folder that cannot be reached stays as it is. */
 export function realFolder(folder: string): string {
   try {

@@ -117,7 +117,7 @@ function describeHistory({
   tokens,
   leftOut,
   storedOnly,
-}: Omit<NonNullable<HandoffPreview['contents']>, 'rows'>) {
+}: Omit<NonNullable<HandoffPreview['contents']>, 'rows' | 'digest'>) {
   const size = `About ${count(tokens, 'token')} of history.`;
   return [size, ...(storedOnly ? [STORED_ONLY[storedOnly]] : []), ...describeLeftOut(leftOut)].join(' ');
 }
