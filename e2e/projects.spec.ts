@@ -74,3 +74,19 @@ test('deleting a chat offers to remove the session that was written from it', as
   await expect(page.getByText('Removed 1 session file')).toBeVisible();
   expect([file, session.file].map((each) => fs.existsSync(each))).toEqual([false, true]);
 });
+
+test('the sidebar lists a folder, and makes it a project in one click', async ({ computer, launch }) => {
+  computer.claudeSession({ cwd: '/home/dev/halyard' }).turn('Mend the sail', 'Mended.');
+  computer.claudeSession({ cwd: '/home/dev/ledger' }).turn('Round the cents', 'Rounded.');
+  await computer.importAll();
+  const { page } = await launch();
+  const folders = page.getByRole('group', { name: 'Folders' });
+
+  await folders.getByRole('button', { name: /^halyard\// }).click();
+  await expect(page.getByText('Mend the sail').first()).toBeVisible();
+  await expect(page.getByText('Round the cents')).toHaveCount(0);
+  await folders.getByRole('button', { name: 'Make halyard a project' }).click();
+
+  await expect(page.getByRole('group', { name: 'Projects' })).toContainText('halyard');
+  await expect(folders).not.toContainText('halyard');
+});

@@ -13,8 +13,7 @@ import {
   Settings,
   Sparkles,
 } from 'lucide-react';
-import type { ReactNode } from 'react';
-import type { ChatFacets, ChatFilter } from '#shared/api/chats.ts';
+import type { ChatFacets } from '#shared/api/chats.ts';
 import { sourceName } from '#shared/model.ts';
 import { isPhone } from '../client/client.ts';
 import { useOperation } from '../client/operations.ts';
@@ -22,11 +21,10 @@ import { IconButton } from '../ui/button.tsx';
 import { Keys } from '../ui/keys.tsx';
 import { lazyComponent } from '../ui/lazy.ts';
 import { SourceIcon } from '../ui/marks.tsx';
-import { NavItem } from '../ui/nav-item.tsx';
 import { openMenu } from '../ui/overlays.ts';
 import type { OpenMenu } from '../ui/overlays.ts';
-import { navigate, usePlace } from './navigation.ts';
-import type { Screen } from './navigation.ts';
+import { chatsIn, Destination } from './destination.tsx';
+import { navigate } from './navigation.ts';
 import { SHORTCUTS } from './shortcuts.ts';
 import { openPalette } from './window-actions.tsx';
 import styles from './sidebar.module.css';
@@ -34,9 +32,8 @@ import styles from './sidebar.module.css';
 const UpkeepStatus = lazyComponent(() => import('../erasure/upkeep-status.tsx'), 'UpkeepStatus');
 const ImportStatus = lazyComponent(() => import('../agents/import-status.tsx'), 'ImportStatus');
 const SyncLine = lazyComponent(() => import('../sync/sync-line.tsx'), 'SyncLine');
+const Folders = lazyComponent(() => import('./sidebar-folders.tsx'), 'Folders');
 const projectActions = () => import('../projects/project-actions.tsx');
-
-const chatsIn = (filter: ChatFilter): Screen => ({ name: 'chats', filter });
 
 export function Sidebar({ showsStatus }: { showsStatus: boolean }) {
   const facets = useOperation('chats.facets').data;
@@ -75,6 +72,7 @@ export function Sidebar({ showsStatus }: { showsStatus: boolean }) {
         </div>
         {facets && facets.sources.length > 0 && <Agents sources={facets.sources} />}
         {facets && <Projects {...facets} />}
+        {!isPhone && facets && facets.withoutProject > 0 && <Folders projects={facets.projects} />}
       </div>
       <div className={styles.foot}>
         {showsStatus && <UpkeepStatus />}
@@ -163,22 +161,4 @@ function Project({ id, name, chats, isPrivate }: ChatFacets['projects'][number])
       />
     </div>
   );
-}
-
-function Destination({
-  to,
-  ...item
-}: {
-  to: Screen;
-  icon: ReactNode;
-  label: string;
-  count?: number | undefined;
-}) {
-  const isCurrent = usePlace(({ screen }) => isSamePlace(screen, to));
-  return <NavItem {...item} isCurrent={isCurrent} onPress={() => navigate(to)} />;
-}
-
-function isSamePlace(a: Screen, b: Screen): boolean {
-  if (a.name !== 'chats' || b.name !== 'chats') return a.name === b.name;
-  return (['projectId', 'source', 'shelf'] as const).every((field) => a.filter[field] === b.filter[field]);
 }

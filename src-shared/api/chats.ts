@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LIMITS, SOURCES } from '../model.ts';
 import type { Chat, ChatSummary, Commit, Message, PullRequest, Source } from '../model.ts';
-import { ChatReference, ProjectName } from './fields.ts';
+import { ChatReference, ProjectName, ShownFolder } from './fields.ts';
 import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
 
 const ChatReferences = z.array(ChatReference).min(1).max(100_000);
@@ -10,6 +10,8 @@ const ChatFilter = z.object({
   /** Null for the chats in no project. */
   projectId: z.string().nullable().optional(),
   source: z.enum(SOURCES).optional(),
+  /** Chats from this folder, from below it or from its worktrees. */
+  folder: ShownFolder.optional(),
   /** Archived chats are listed only when asked for. */
   shelf: z.enum(['pinned', 'archived']).optional(),
   /** Chats with a message on this day, by the computer's clock. */
@@ -71,8 +73,12 @@ export const chatOperations = {
     callers: OWNER_ANYWHERE,
   }),
   'chats.list': query({
-    summary: 'List chats, newest first.',
-    input: z.object(Range),
+    summary: "List chats, archived ones too, newest first. Both days count, by the computer's clock.",
+    input: ChatFilter.pick({ source: true, folder: true }).extend({
+      since: z.iso.date().optional(),
+      until: z.iso.date().optional(),
+      ...Range,
+    }),
     output: returns<ChatSummary[]>(),
     callers: OWNER_ANYWHERE,
   }),

@@ -73,6 +73,12 @@ export const projectOperations = {
     output: returns<Folders>(),
     callers: OWNER,
   }),
+  'folders.busiest': query({
+    summary: 'List the repositories and folders with the most listed chats that have no project.',
+    input: z.object({ limit: z.int().min(1).max(1000) }),
+    output: returns<{ folder: string; chats: number }[]>(),
+    callers: OWNER,
+  }),
   'folders.contents': query({
     summary: 'Count the chats and notes that came from a folder or from below it.',
     input: z.object({ folder: ShownFolder }),

@@ -1,13 +1,17 @@
-import type { ChatFacets, ChatFilter } from '#shared/api/chats.ts';
+import type { z } from 'zod';
+import type { ChatFacets, ChatFilter, chatOperations } from '#shared/api/chats.ts';
 import { startOfDay } from '#shared/days.ts';
 import { SOURCES } from '#shared/model.ts';
-import type { Source } from '#shared/model.ts';
+import type { ChatSummary, Source } from '#shared/model.ts';
+import { selectChats } from '../../archive/chats/rows.ts';
+import { itemsFrom } from '../../archive/folders/contents.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { setting } from '../../platform/database/settings.ts';
 
 export const hideUnattended = setting('hide-unattended', false);
 
 const IN_NO_PROJECT = '(project_id IS NULL OR project_id NOT IN (SELECT id FROM projects WHERE NOT removed))';
+const IS_IN_FOLDER = 'id IN (SELECT value FROM json_each(:inFolder))';
 /** The messages of the chat in the row at hand, without their text. */
 export const ITS_MESSAGES =
   'FROM entries JOIN messages INDEXED BY message_roles ON messages.key = message WHERE chat = chats.key';
@@ -18,20 +22,49 @@ export const IS_ACTIVE = `(
 )`;
 
 /** `FROM chats WHERE …` for a filter, with the values that it names. */
-export function filtered(db: ReadDb, { projectId, source, shelf, day }: ChatFilter) {
+export function filtered(db: ReadDb, { projectId, source, folder, shelf, day }: ChatFilter) {
   const conditions = [
     shelf === 'archived' ? 'archived = 1' : 'archived = 0',
     shelf === 'pinned' && 'pinned = 1',
     !shelf && hideUnattended.read(db) && '(unattended = 0 OR pinned = 1)',
     projectId !== undefined && (projectId === null ? IN_NO_PROJECT : 'project_id = :projectId'),
     source && 'source = :source',
+    folder && IS_IN_FOLDER,
     day && IS_ACTIVE,
   ];
   const times = day && { first: startOfDay(day).getTime(), last: startOfDay(day, 1).getTime() - 1 };
   return {
     from: `FROM chats WHERE ${conditions.filter(Boolean).join(' AND ')}`,
-    values: { projectId, source, ...times },
+    values: { projectId, source, inFolder: idsIn(db, folder), ...times },
   };
+}
+
+function idsIn(db: ReadDb, folder: string | undefined): string | undefined {
+  return folder && JSON.stringify(itemsFrom(db, 'chats', folder).map(({ id }) => id));
+}
+
+export function listAll(
+  db: ReadDb,
+  { source, folder, since, until, ...range }: z.output<(typeof chatOperations)['chats.list']['input']>,
+): ChatSummary[] {
+  const conditions = [
+    'TRUE',
+    source && 'source = :source',
+    folder && IS_IN_FOLDER,
+    (since ?? until) && IS_ACTIVE,
+  ];
+  const keys = `SELECT key FROM chats WHERE ${conditions.filter(Boolean).join(' AND ')}`;
+  return selectChats(
+    db,
+    `WHERE key IN (${keys}) ORDER BY updated_at DESC, key DESC LIMIT :limit OFFSET :offset`,
+    {
+      source,
+      inFolder: idsIn(db, folder),
+      first: since ? startOfDay(since).getTime() : -Infinity,
+      last: until ? startOfDay(until, 1).getTime() - 1 : Infinity,
+      ...range,
+    },
+  );
 }
 
 export function countChats(db: ReadDb, filter: ChatFilter): number {

@@ -1,8 +1,8 @@
 import type { chatOperations } from '#shared/api/chats.ts';
 import { madeIn } from '../../archive/chats/made.ts';
-import { chatSummary, findChat, selectChats, wholeChat } from '../../archive/chats/rows.ts';
+import { chatSummary, findChat, wholeChat } from '../../archive/chats/rows.ts';
 import type { Feature, Reader } from '../contract/feature.ts';
-import { countChats, facets, listIds, listKeys } from './lists.ts';
+import { countChats, facets, listAll, listIds, listKeys } from './lists.ts';
 import { activityByDay, recentWork, yearTotals } from './overview.ts';
 import { findInChat, messagesByKey, openChat, readerView } from './reading.ts';
 
@@ -11,8 +11,7 @@ export function chatReader({ db }: Reader): Feature<typeof chatOperations, 'read
   return {
     handlers: {
       'chats.totals': () => ({ chats: rowsIn('chats'), messages: rowsIn('messages') }),
-      'chats.list': ({ offset, limit }) =>
-        selectChats(db, 'ORDER BY updated_at DESC, key DESC LIMIT ? OFFSET ?', limit, offset),
+      'chats.list': (request) => listAll(db, request),
       'chats.page': ({ filter, ...range }) => ({
         total: countChats(db, filter),
         offset: range.offset,

@@ -15,6 +15,7 @@ import type { ReadDb } from '../../platform/database/database.ts';
 import { deviceId } from '../../platform/database/settings.ts';
 import { isFolder } from '../../platform/files/checkouts.ts';
 import { ancestry, folderKey, pathRules } from '../../platform/files/folder-paths.ts';
+import { filtered } from '../chats/lists.ts';
 
 interface Origin extends FolderContents {
   folder: string;
@@ -56,6 +57,23 @@ export function folderOverview(db: ReadDb): Folders {
       .all<ListedFolder>('SELECT * FROM excluded_folders ORDER BY coalesce(alias, key)')
       .map(describe),
   };
+}
+
+export function busiestFolders(db: ReadDb, limit: number): { folder: string; chats: number }[] {
+  const { from, values } = filtered(db, { projectId: null });
+  const origins = db.all<Origin>(
+    `SELECT folder, ${eraOf(db, TIME_IN_FOLDER.chats)} AS at, count(*) AS chats, 0 AS notes, max(device_id = :device) AS local
+     ${from} AND folder NOT NULL GROUP BY 1, 2`,
+    { ...values, device: deviceId.read(db) },
+  );
+  // A folder's list also has the chats of those below it.
+  const below = new Map<string, number>();
+  for (const { folder, at, chats } of origins)
+    for (const key of enclosingKeys(db, folder, at)) below.set(key, chats + (below.get(key) ?? 0));
+  return suggestLinks(db, origins)
+    .slice(0, limit)
+    .map(({ folder, chats }) => ({ folder, chats: below.get(folderKey(folder)) ?? chats }))
+    .sort((a, b) => b.chats - a.chats);
 }
 
 function suggestLinks(db: ReadDb, origins: Origin[]): Folders['suggested'] {

@@ -4,7 +4,7 @@ import { contentsOf } from '../../archive/folders/contents.ts';
 import { privacyOf } from '../../archive/projects/keeping.ts';
 import { listProjects } from '../../archive/projects/projects.ts';
 import type { Feature, Reader } from '../contract/feature.ts';
-import { folderOverview } from './overview.ts';
+import { busiestFolders, folderOverview } from './overview.ts';
 
 export function projectReader({ db }: Reader): Feature<typeof projectOperations, 'reader'> {
   return {
@@ -12,6 +12,7 @@ export function projectReader({ db }: Reader): Feature<typeof projectOperations,
       'projects.list': () => listProjects(db),
       'projects.countPrivate': ({ chats }) =>
         chats.filter((chat) => privacyOf(db, 'chats', findChat(db, chat).id).length > 0).length,
+      'folders.busiest': ({ limit }) => busiestFolders(db, limit),
       'folders.list': () => folderOverview(db),
       'folders.contents'({ folder }) {
         const { chats, notes } = contentsOf(db, folder);

@@ -1,5 +1,10 @@
+import path from 'node:path';
+import { Option } from 'commander';
 import type { Command } from 'commander';
+import type { ChatFilter } from '#shared/api/chats.ts';
+import type { Input } from '#shared/api/index.ts';
 import { localDay } from '#shared/days.ts';
+import { SOURCES } from '#shared/model.ts';
 import { sourceName } from '#shared/model.ts';
 import type { ChatSummary } from '#shared/model.ts';
 import { clip } from '#shared/text.ts';
@@ -18,11 +23,14 @@ export function chatCommands(program: Command): void {
     .command('list')
     .description('list chats, newest first')
     .option('--limit <n>', 'list at most this many', positiveInteger)
+    .option('--folder <path>', 'only those from this folder, from below it or from its worktrees', (given) =>
+      path.resolve(given),
+    )
+    .addOption(new Option('--agent <agent>', "only this agent's").choices(SOURCES))
+    .option('--since <day>', 'only those with a message on or after this day, as YYYY-MM-DD')
+    .option('--until <day>', 'only those with a message on or before this day')
     .option('--json', 'print JSON')
-    .action(async (options: { limit?: number; json?: boolean }) => {
-      const chats = await call('chats.list', { limit: options.limit ?? 100_000 });
-      await report(options, chats, () => chats.map(chatLine).join('\n') || NO_CHATS);
-    });
+    .action(list);
 
   program
     .command('show')
@@ -59,6 +67,17 @@ export function chatCommands(program: Command): void {
       .option('--undo', 'take that back')
       .action((chats: string[], { undo = false }) => call('chats.mark', { chats, mark, on: !undo }));
   }
+}
+
+type ListOptions = Pick<Input<'chats.list'>, 'folder' | 'since' | 'until' | 'limit'> & {
+  agent?: ChatFilter['source'];
+  json?: boolean;
+};
+
+async function list({ limit = 100_000, agent: source, json, ...filters }: ListOptions): Promise<void> {
+  const chats = await call('chats.list', { limit, source, ...filters });
+  const none = source || Object.keys(filters).length > 0 ? 'No chat matches.' : NO_CHATS;
+  await report({ json }, chats, () => chats.map(chatLine).join('\n') || none);
 }
 
 export const NO_CHATS =
