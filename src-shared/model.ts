@@ -82,6 +82,8 @@ export interface Message {
   /** Rewound or rolled back in the agent. */
   undone?: true;
   steps?: ToolStep[];
+  /** In a continued chat: the agent that wrote it, if that is not the chat's own. */
+  writtenBy?: Source;
 }
 
 export interface ChatSummary {

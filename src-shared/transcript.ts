@@ -12,10 +12,11 @@ export function chatAsMarkdown(chat: Chat, { verbatim = false } = {}): string {
 }
 
 export function messageAsMarkdown(
-  { role, text, steps = [], undone }: Message,
-  source: Source,
+  { role, text, steps = [], undone, writtenBy }: Message,
+  chatSource: Source,
   { verbatim = false } = {},
 ): string {
+  const source = writtenBy ?? chatSource;
   const mark = undone ? ' (undone)' : '';
   if (role !== 'tools')
     return `## ${role === 'user' ? 'You' : sourceName(source)}${mark}\n\n${verbatim ? text : inertMarkdown(text)}`;

@@ -41,7 +41,8 @@ interface MessageRowProps {
 export const MessageRow = memo(function MessageRow(props: MessageRowProps) {
   const { chat, message, messageKey, opensReply, isOpen, isPointedOut, isSelected, onFold, onSelect } = props;
   const isPrompt = message.role === 'user';
-  const speaker = isPrompt ? 'You' : sourceName(chat.source);
+  const writer = message.writtenBy ?? chat.source;
+  const speaker = isPrompt ? 'You' : sourceName(writer);
   const select = () => onSelect(messageKey);
   const showsSource = useView((view) => view.showsSource);
   const Content = message.role === 'tools' ? ToolLine : MessageText;
@@ -54,7 +55,7 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps) {
     >
       {opensReply && (
         <div className={styles.speaker}>
-          <SourceIcon source={chat.source} />
+          <SourceIcon source={writer} />
           {speaker}
         </div>
       )}

@@ -4,6 +4,7 @@ import type { ReadDb } from '../../platform/database/database.ts';
 import { PRIVACY_COLUMNS, withPrivacy } from '../projects/privacy.ts';
 import type { PrivacyColumns } from '../projects/privacy.ts';
 import { parseSteps, STEPS } from './steps.ts';
+import { writerMarker } from './writers.ts';
 
 /** Two messages share a position where one session went on differently on two computers. */
 export const READING_ORDER = 'position, at, messages.id';
@@ -102,6 +103,6 @@ export function chatSummary(db: ReadDb, key: number): ChatSummary {
 export function wholeChat(db: ReadDb, key: number): Chat {
   return {
     ...chatSummary(db, key),
-    messages: selectMessages(db, `WHERE chat = ? ORDER BY ${READING_ORDER}`, key),
+    messages: selectMessages(db, `WHERE chat = ? ORDER BY ${READING_ORDER}`, key).map(writerMarker(db, key)),
   };
 }

@@ -5,6 +5,7 @@ import { occurrencesOf } from '#shared/occurrences.ts';
 import { shownOfStep } from '#shared/steps.ts';
 import { chatSummary, READING_ORDER, selectMessages } from '../../archive/chats/rows.ts';
 import { parseSteps, STEPS } from '../../archive/chats/steps.ts';
+import { writerMarker } from '../../archive/chats/writers.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { setting } from '../../platform/database/settings.ts';
 
@@ -47,9 +48,13 @@ function layoutOf(db: ReadDb, chat: number): ChatLayout {
 }
 
 export function messagesByKey(db: ReadDb, chat: number, keys: number[]): Record<number, Message> {
+  const marked = writerMarker(db, chat);
   return Object.fromEntries(
     keys.flatMap((key) =>
-      selectMessages(db, 'WHERE chat = ? AND message = ?', chat, key).map((message) => [key, message]),
+      selectMessages(db, 'WHERE chat = ? AND message = ?', chat, key).map((message) => [
+        key,
+        marked(message),
+      ]),
     ),
   );
 }

@@ -284,7 +284,7 @@ describe('copied history', () => {
     for (const bench of [together, later]) {
       const original = bench.chat('claude-code', continued.imported.claudeSessionId)!;
       const copy = bench.chat('codex', continued.sessionId)!;
-      expect(copy.messages.slice(0, 2)).toEqual(original.messages);
+      expect(copy.messages.slice(0, 2)).toMatchObject(original.messages);
       expect(copy.messages.slice(2).map(({ text }) => text)).toEqual([
         'Turn on its import rules.',
         'Turned on.',
