@@ -21,6 +21,18 @@ test('the first launch names the agents found, and one click brings their chats'
   await expect(page.getByText('Why does the upload stall?').first()).toBeVisible();
 });
 
+test('agents that are found come first, and the rest fold away', async ({ computer, launch }) => {
+  computer.withRecordings(['pi']);
+  const { page } = await launch();
+  const switches = page.getByRole('switch');
+  await expect(switches).toHaveCount(3);
+  await expect(switches.first()).toHaveAccessibleName('Import from pi');
+  await page.getByRole('button', { name: /More agents: Gemini CLI/ }).click();
+  await expect(page.getByRole('switch', { name: 'Import from Gemini CLI' })).not.toBeChecked();
+  await press(page, 'Import my sessions');
+  await expect.poll(() => switchedOn(computer)).toMatchObject([{ id: 'pi' }]);
+});
+
 test('choosing what to import waits for the choice, and then starts', async ({ computer, launch }) => {
   computer.claudeSession().turn('Why does the upload stall?', 'The queue is full.');
   const { page } = await launch();

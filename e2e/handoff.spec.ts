@@ -96,6 +96,20 @@ test('the same agent gets a plain resume to copy', async ({ computer, launch }) 
     .toBe(`cd ${cwd} && claude --resume ${session.id}`);
 });
 
+test('an agent that takes no session gets a prompt to paste', async ({ computer, launch }) => {
+  computer.claudeSession({ cwd: workFolder(computer) }).turn('Mend the sail', 'Mended.');
+  await computer.importAll();
+  const { app, page } = await launch();
+  await page.getByText('Mend the sail').first().click();
+  await page.getByRole('button', { name: 'Continue in another agent' }).click();
+  await page.getByRole('menuitem', { name: 'Gemini CLI' }).click();
+  await page.getByRole('button', { name: 'Copy prompt', exact: true }).click();
+  await expect
+    .poll(() => app.evaluate(({ clipboard }) => clipboard.readText()))
+    .toContain('Agent:\n> Mended.');
+  await expect(page.getByRole('dialog')).toContainText('&& gemini');
+});
+
 test("the session goes where the user's shell keeps the agent's folder", async ({ computer, launch }) => {
   test.skip(process.platform === 'win32', 'There the app has the same variables as the shell.');
   const cwd = workFolder(computer);

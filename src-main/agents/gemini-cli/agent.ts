@@ -1,5 +1,7 @@
 import path from 'node:path';
 import type { Agent } from '../agent.ts';
+import { readHookCall } from '../settings/hook-calls.ts';
+import { typedIn } from './records.ts';
 import { openStore, SESSION_FOLDERS } from './store.ts';
 
 export const geminiCli: Agent = {
@@ -10,6 +12,10 @@ export const geminiCli: Agent = {
   variableFor: (root) => path.dirname(root),
   sessionFolders: SESSION_FOLDERS,
   open: openStore,
+  sharing: {
+    readHookCall: (input) => readHookCall(input, typedIn),
+    editor: async () => (await import('./settings-editor.ts')).geminiEditor,
+  },
   continuing: {
     program: 'gemini',
     installCommand: 'npm install -g @google/gemini-cli',

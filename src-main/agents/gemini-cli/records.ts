@@ -69,20 +69,28 @@ function classifyMessage(id: string, record: JsonObject): GeminiRecord {
 }
 
 const NOT_TYPED =
-  /^\s*(?:<(?:session_context|hook_context)>|I ran the following shell command:|System: Potential loop|Here is the user's editor context|Here is a summary of changes in the user's editor)/;
-const ADDED = /\n--- Content from referenced files ---|<hook_context>[^<]*<\/hook_context>\s*$/;
+  /^\s*(?:<session_context>|I ran the following shell command:|System: Potential loop|Here is the user's editor context|Here is a summary of changes in the user's editor)/;
+const FROM_HOOKS =
+  /^\s*(?:<hook_context>[^]*?<\/hook_context>\s*)+|(?:<hook_context>[^<]*<\/hook_context>\s*)+$/g;
+const FILES = '\n--- Content from referenced files ---';
 const STEERING = /^User steering update:\s*(?:<user_input>\s*([^]*?)<\/user_input>[^]*)?/;
+
+/** What the person typed. Empty for what Gemini sends by itself. */
+export function typedIn(sent: string): string {
+  const [text = ''] = sent.replace(FROM_HOOKS, '').split(FILES, 1);
+  return NOT_TYPED.test(text) ? '' : text.replace(STEERING, (_, words = '') => String(words).trimEnd());
+}
 
 function classifyInput(sent: string, { content, displayContent }: JsonObject) {
   const parts = partsOf(content);
   if (sent.trimStart().startsWith('<state_snapshot>')) return { kind: 'context', is: 'summary' } as const;
-  if (NOT_TYPED.test(sent) || parts.some((part) => part.functionResponse))
+  const bare = typedIn(sent);
+  if ((sent.trim() && !bare.trim()) || parts.some((part) => part.functionResponse))
     return { kind: 'context', is: 'input' } as const;
-  const bare = (sent.split(ADDED, 1)[0] ?? '').replace(STEERING, (_, words = '') => String(words).trimEnd());
   const images = parts.filter(({ inlineData }) =>
     asString(asObject(inlineData).mimeType)?.startsWith('image/'),
   );
-  const text = textOf(partsOf(displayContent)) || bare;
+  const text = textOf(partsOf(displayContent)).replace(FROM_HOOKS, '') || bare;
   return { kind: 'prompt', text, images: images.length, mark: crc32(bare) } as const;
 }
 

@@ -1,5 +1,7 @@
 import path from 'node:path';
 import type { Agent } from '../agent.ts';
+import { readHookCall } from '../settings/hook-calls.ts';
+import { typedIn } from './prompts.ts';
 import { openStore, SESSION_FOLDERS } from './store.ts';
 
 export const pi: Agent = {
@@ -12,6 +14,10 @@ export const pi: Agent = {
   rootVariable: 'PI_CODING_AGENT_DIR',
   sessionFolders: SESSION_FOLDERS,
   open: openStore,
+  sharing: {
+    readHookCall: (input) => readHookCall(input, (prompt) => typedIn(prompt).text),
+    editor: async () => (await import('./settings-editor.ts')).piEditor,
+  },
   continuing: {
     program: 'pi',
     installCommand: 'npm install -g @earendil-works/pi-coding-agent',

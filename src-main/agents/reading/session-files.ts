@@ -23,6 +23,7 @@ export class SessionFiles {
   readonly #layout: FileLayout;
   readonly #roots: string[];
   readonly #sessions = new Map<string, Session>();
+  readonly #idsByPath = new Map<string, string>();
   #problems: Map<string, ImportProblem> | undefined;
 
   constructor(layout: FileLayout, roots: string[]) {
@@ -33,10 +34,14 @@ export class SessionFiles {
   list(changed?: string[]): Listing {
     const isWhole = !changed || !this.#problems;
     const problems = (!isWhole && this.#problems) || new Map<string, ImportProblem>();
-    if (isWhole) this.#sessions.clear();
-    for (const [id, found] of this.#find(isWhole ? this.#roots : changed, problems)) {
-      const known = this.#sessions.get(id)?.paths ?? [];
-      const files = describeAll([...new Set([...known, ...found])], problems);
+    if (isWhole) for (const known of [this.#sessions, this.#idsByPath]) known.clear();
+    const found = this.#find(isWhole ? this.#roots : changed, problems);
+    // A file that names its session in a header has another id until that is written.
+    const former = [...found.values()].flat().flatMap((file) => this.#idsByPath.get(file) ?? []);
+    for (const [id, paths] of found) for (const file of paths) this.#idsByPath.set(file, id);
+    for (const id of new Set([...former, ...found.keys()])) {
+      const known = this.#sessions.get(id)?.paths.filter((file) => this.#idsByPath.get(file) === id) ?? [];
+      const files = describeAll([...new Set([...known, ...(found.get(id) ?? [])])], problems);
       if (files.length > 0) this.#sessions.set(id, sessionOf(id, files));
       else this.#sessions.delete(id);
     }

@@ -23,7 +23,7 @@ export function harmlessLine(command: CommandLine): string {
   return `${command.map((word) => quote(word)).join(' ')} 2>/dev/null || true`;
 }
 
-/** The handlers of an event, each with its place. Both agents lay hooks out alike. */
+/** The handlers of an event, each with its place. The agents lay hooks out alike. */
 export function handlersOf(file: JsonFile, event: string) {
   return asList(file.get(['hooks', event])).flatMap((entry, group) =>
     asList(asObject(entry).hooks).map((handler, index, all) => ({
@@ -37,8 +37,8 @@ export function handlersOf(file: JsonFile, event: string) {
 }
 
 /** Ours go last, because Codex knows the hooks that the user has approved by their position. */
-export function addHooks(file: JsonFile, handler: object): void {
-  for (const event of HOOK_EVENTS) {
+export function addHooks(file: JsonFile, handler: object, events: readonly string[] = HOOK_EVENTS): void {
+  for (const event of events) {
     const ours = handlersOf(file, event).find(({ isOurs }) => isOurs);
     if (!ours) file.add(['hooks', event, -1], { hooks: [handler] });
     else if (!includes(ours.handler, handler))
@@ -46,8 +46,8 @@ export function addHooks(file: JsonFile, handler: object): void {
   }
 }
 
-export function removeHooks(file: JsonFile): void {
-  for (const event of HOOK_EVENTS) {
+export function removeHooks(file: JsonFile, events: readonly string[] = HOOK_EVENTS): void {
+  for (const event of events) {
     for (let ours; (ours = handlersOf(file, event).find(({ isOurs }) => isOurs));)
       file.remove(['hooks', event, ours.group, ...(ours.isAlone ? [] : ['hooks', ours.index])]);
   }

@@ -19,6 +19,8 @@ const EVENTS = new Map<unknown, HookCall['event']>([
   ['UserPromptSubmit', 'prompt'],
   ['SessionStart', 'new-session'],
   ['Stop', 'turn-end'],
+  ['BeforeAgent', 'prompt'],
+  ['AfterAgent', 'turn-end'],
 ]);
 
 /** For the hooks of `entries.ts`. `asTyped` takes the agent's own wrappers off a prompt. */

@@ -1,9 +1,12 @@
 import fs from 'node:fs';
+import { createRequire } from 'node:module';
 import path from 'node:path';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { Computer } from '#testing/computer.ts';
 import { scopeOf } from '../connections.ts';
+import { contextFrom, repository } from '../testing/installed.ts';
+import { relayPath } from './relay.ts';
 
 function put({ home }: Computer, files: Record<string, string | Buffer>) {
   for (const [name, content] of Object.entries(files)) {
@@ -191,4 +194,48 @@ test('testing the connection names the link that is broken, and connecting again
   await computer.run(['passphrase'], { input: 'a long enough passphrase' });
   await computer.run(['lock']);
   await expect.poll(broken).toEqual(['Workspace']);
+});
+
+test('Gemini CLI and pi are connected once, and disconnecting undoes it', async () => {
+  await using computer = new Computer();
+  put(computer, { '.gemini/settings.json': OWN_HOOKS, '.pi/agent/settings.json': '{}' });
+  const before = contents(computer);
+  await computer.serve();
+  const both = ['gemini-cli', 'pi', '--yes'];
+  await computer.run(['connect', ...both]);
+  expect(JSON.parse(contents(computer)['.pi/agent/mcp.json']!).mcpServers.afterword.exposure).toBe('direct');
+  expect(await computer.run(['connect', ...both])).toBe('');
+  await computer.run(['disconnect', ...both]);
+  expect(contents(computer)).toEqual(before);
+
+  put(computer, { '.pi/agent/extensions/afterword.js': 'export default () => {};' });
+  expect((await computer.attempt(['connect', 'pi', '--yes'])).stderr).toContain('an extension of your own');
+});
+
+test("Gemini CLI's hook and pi's extension recall, and the extension bears a relay that hangs or is gone", async () => {
+  await using computer = new Computer();
+  const cwd = repository(computer, 'halyard');
+  computer.claudeSession({ cwd }).turn('Halyard retries a failed delivery seven times.', 'Noted.');
+  await computer.importAll();
+  await computer.serve();
+  await computer.run(['connect', 'gemini-cli', 'pi', '--yes']);
+  const prompt = 'How many times does Halyard retry a failed delivery?';
+  expect(await contextFrom(computer, 'gemini-cli', 'BeforeAgent', { cwd, prompt })).toContain('seven times');
+
+  const handlers = new Map();
+  const source = contents(computer)['.pi/agent/extensions/afterword.js']!;
+  put(computer, { 'extension.mjs': source });
+  createRequire(import.meta.url)(path.join(computer.home, 'extension.mjs')).default({
+    on: handlers.set.bind(handlers),
+  });
+  const sessionManager = { getSessionId: () => 'new', getSessionFile: () => undefined, getEntries: () => [] };
+  const ask = (context: object = { cwd, sessionManager }) =>
+    handlers.get('before_agent_start')({ prompt }, context);
+  expect((await ask()).message.content).toContain('seven times');
+  expect(await ask({})).toBeUndefined();
+  const relay = relayPath(process.platform, computer.paths);
+  fs.writeFileSync(relay, 'exec sleep 600');
+  expect(await ask()).toBeUndefined();
+  fs.rmSync(relay);
+  expect(await ask()).toBeUndefined();
 });

@@ -6,7 +6,11 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Computer } from '#testing/computer.ts';
 
-const HOOK_FILES = { 'claude-code': '.claude/settings.json', codex: '.codex/hooks.json' };
+const HOOK_FILES = {
+  'claude-code': '.claude/settings.json',
+  codex: '.codex/hooks.json',
+  'gemini-cli': '.gemini/settings.json',
+};
 
 /** Runs a hook just as `connect` installed it. */
 export async function runHook(

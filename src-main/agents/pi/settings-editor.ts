@@ -1,0 +1,38 @@
+import path from 'node:path';
+import { cannotEdit } from '../settings/draft.ts';
+import type { Draft } from '../settings/draft.ts';
+import { isOurServer, needsServer, SERVER_NAME } from '../settings/entries.ts';
+import { JsonFile } from '../settings/json-file.ts';
+import type { Installation, SettingsEditor } from '../sharing.ts';
+import { EXTENSION_MARK, extensionFor } from './extension.ts';
+
+const SERVER = ['mcpServers', SERVER_NAME];
+
+const extensionPath = ({ root }: Installation) => path.join(root, 'extensions', 'afterword.js');
+const serversFile = (draft: Draft, { root }: Installation) =>
+  new JsonFile(draft, path.join(root, 'mcp.json'));
+
+export const piEditor: SettingsEditor = {
+  connect(draft, installation) {
+    const extension = extensionPath(installation);
+    const present = draft.read(extension);
+    if (present.trim() && !present.includes(EXTENSION_MARK))
+      throw cannotEdit(extension, 'is an extension of your own; rename or remove it first');
+    draft.write(extension, extensionFor(installation.hook));
+
+    const servers = serversFile(draft, installation);
+    const [command, ...args] = installation.mcp;
+    // Otherwise only pi's scripts would see the tools.
+    if (needsServer(servers.name, servers.get(SERVER), installation.mcp))
+      servers.replace(SERVER, { command, args, exposure: 'direct' });
+  },
+
+  disconnect(draft, installation) {
+    const extension = extensionPath(installation);
+    if (draft.read(extension).includes(EXTENSION_MARK)) draft.write(extension, '');
+    const servers = serversFile(draft, installation);
+    if (isOurServer(servers.get(SERVER))) servers.remove(SERVER);
+  },
+
+  obstacle: () => undefined,
+};

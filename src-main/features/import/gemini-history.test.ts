@@ -1,0 +1,143 @@
+import fs from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { toLines } from '#testing/sessions.ts';
+import { Bench, HOUR, recorded, recording } from './testing/bench.ts';
+
+/** A session that a test goes on writing. Each call is followed by an import. */
+function sessionOn(bench: Bench) {
+  let clock = Date.now() - HOUR;
+  const write = (records: object[], silentFor = 0) => {
+    const lines = toLines(
+      records.map((record) => ('id' in record ? { ...record, timestamp: timeOf(record.id) } : record)),
+    );
+    bench.write('gemini-cli', 'tmp/demo/chats/session-1-abc.jsonl', lines, { append: true, silentFor });
+  };
+  const times = new Map();
+  const timeOf = (id) => times.get(id) ?? times.set(id, new Date((clock += 1000))).get(id);
+  write([{ sessionId: 'abc', projectHash: 'unknown' }]);
+  return async (records: object[], silentFor = 0) => {
+    write(records, silentFor);
+    return (await bench.import()).texts('gemini-cli', 'abc');
+  };
+}
+
+const user = (id: string, text: string) => ({ id, type: 'user', content: [{ text }] });
+const reply = (id: string, content: string, toolCalls?: object[]) => ({
+  id,
+  type: 'gemini',
+  content,
+  model: 'm',
+  toolCalls,
+});
+const copiedReply = (id: string, text: string) => ({ id, type: 'gemini', content: [{ text }] });
+const shell = (status: string) => ({ id: 'c', name: 'run_shell_command', args: { command: 'make' }, status });
+
+describe('a session of Gemini CLI', () => {
+  test('shows a reply at once, and lets its turn grow', async () => {
+    using bench = new Bench();
+    const append = sessionOn(bench);
+    expect(await append([user('1', 'Build')])).toBeUndefined();
+    expect(await append([reply('2', 'On it.')])).toEqual(['Build', 'On it.']);
+    await append([{ $set: { lastUpdated: 'now' } }]);
+    bench.restart();
+    const calls = ['scheduled', 'success', 'success'].map((status) => reply('2', 'On it.', [shell(status)]));
+    expect(await append([...calls, reply('3', 'Built.')])).toEqual([
+      'Build',
+      'On it.',
+      'Ran 1 command',
+      'Built.',
+    ]);
+  });
+
+  test('never shows copies, and a rewind to one finds the right one of two equal prompts', async () => {
+    using bench = new Bench();
+    const append = sessionOn(bench);
+    const said = await append([user('1', 'yes'), reply('2', 'A'), user('3', 'yes'), reply('4', 'B')]);
+    const copies = [user('5', 'yes'), copiedReply('6', 'A'), user('7', 'yes'), copiedReply('8', 'B')];
+    expect(await append(copies)).toEqual(said);
+    expect(await append([{ $patch: { removeIds: ['1', '2', '3', '4'] } }])).toEqual(said);
+    bench.restart();
+    expect(await append([{ $rewindTo: '7' }])).toEqual(['yes', 'A', '(yes)', '(B)']);
+  });
+
+  test('keeps a prompt that a change of context follows', async () => {
+    using bench = new Bench();
+    const records = [user('1', 'Go'), { $patch: { updates: [] } }, reply('2', 'Gone.')];
+    expect(await sessionOn(bench)(records)).toEqual(['Go', 'Gone.']);
+  });
+
+  test('leaves out the copies that a fork inherits', async () => {
+    using bench = new Bench();
+    const inherited = [
+      user('1', '<state_snapshot>S</state_snapshot>'),
+      user('2', 'Old'),
+      copiedReply('3', 'A'),
+    ];
+    expect(await sessionOn(bench)([...inherited, user('4', 'New'), reply('5', 'B')])).toEqual(['New', 'B']);
+  });
+
+  test('keeps only the typed words of a prompt with context from hooks', async () => {
+    using bench = new Bench();
+    const prompt = user(
+      '1',
+      '<hook_context>Notes <b></hook_context>\n\nWhy?<hook_context>Recalled</hook_context>',
+    );
+    expect(await sessionOn(bench)([prompt, reply('2', 'So.')])).toEqual(['Why?', 'So.']);
+  });
+
+  test('does not count a command that was cancelled', async () => {
+    using bench = new Bench();
+    const cancelled = { id: '3', type: 'info', content: 'Request cancelled.' };
+    const texts = await sessionOn(bench)([
+      user('1', 'Build'),
+      reply('2', '', [shell('cancelled')]),
+      cancelled,
+    ]);
+    expect(texts).toEqual(['Build', '1 call not carried out']);
+  });
+});
+
+describe("Gemini CLI's older documents", () => {
+  const sample = recording('v0.27-hashed-folder');
+  const document = recorded('gemini-cli', sample.file).toString();
+  const texts = (bench: Bench) => bench.texts('gemini-cli', sample.sessionId)!;
+
+  test('read the same with a byte order mark and CRLF', async () => {
+    using clean = await new Bench().add(sample).import();
+    using changed = await new Bench()
+      .add(sample, () => `\uFEFF${document.replaceAll('\n', '\r\n')}`)
+      .import();
+    expect(changed.snapshot()).toEqual(clean.snapshot());
+  });
+
+  test.each([
+    ['damaged', document.slice(0, 900)],
+    ['too-large', document.replace('"messages": [', `"messages": ${'['.repeat(5000)}`)],
+    ['new-format', document.replace('"messages"', '"turns"')],
+  ])('are reported as %s, and what was read stays', async (kind, changed) => {
+    using bench = await new Bench().add(sample).import();
+    const before = texts(bench);
+    await bench.add(sample, () => changed).import();
+    expect(texts(bench)).toEqual(before);
+    expect(bench.health('gemini-cli').problems).toMatchObject([{ kind }]);
+  });
+
+  test('keep a turn that has vanished, marked undone', async () => {
+    using bench = await new Bench().add(sample).import();
+    const { messages, ...header } = JSON.parse(document);
+    const timestamp = new Date();
+    const next = [user('a', 'Bad.'), reply('b', 'Sorry.')].map((message) => ({ ...message, timestamp }));
+    await bench
+      .add(sample, () => JSON.stringify({ ...header, messages: [...messages.slice(0, -2), ...next] }))
+      .import();
+    expect(texts(bench).slice(-4)).toEqual(['(Good.)', '(Glad to help.)', 'Bad.', 'Sorry.']);
+  });
+
+  test('undo nothing when they outlive the file that went on', async () => {
+    const resumed = recording('v0.27-resumed-by-0.72');
+    using bench = await new Bench().add(resumed).import();
+    const before = bench.snapshot();
+    fs.rmSync(`${bench.roots['gemini-cli']}/${resumed.file}`);
+    expect((await bench.import()).snapshot()).toEqual(before);
+  });
+});
