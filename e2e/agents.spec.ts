@@ -24,7 +24,7 @@ test('the first launch names the agents found, and one click brings their chats'
 test('agents that are found come first, and the rest fold away', async ({ computer, launch }) => {
   computer.withRecordings(['pi']);
   const { page } = await launch();
-  const switches = page.getByRole('switch');
+  const switches = page.getByRole('switch', { name: /^Import from/ });
   await expect(switches).toHaveCount(3);
   await expect(switches.first()).toHaveAccessibleName('Import from pi');
   await page.getByRole('button', { name: /More agents: Gemini CLI/ }).click();

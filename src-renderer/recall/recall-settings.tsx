@@ -1,4 +1,5 @@
 import { AGENT_NAMES } from '#shared/model.ts';
+import { AgentList } from '../agents/agent-list.tsx';
 import { useOperation } from '../client/operations.ts';
 import { Section } from '../ui/layout.tsx';
 import { SourceIcon } from '../ui/marks.tsx';
@@ -8,26 +9,30 @@ import { SharedMemoryRow } from './shared-memory-row.tsx';
 
 /** Settings → Shared memory. */
 export function RecallSettings() {
-  const { data: agents = [] } = useOperation('agents.list');
-  const connectable = agents.filter((agent) => agent.connectable);
+  const { data: agents } = useOperation('agents.list');
+  const connectable = agents?.filter((agent) => agent.connectable);
   return (
     <>
       <Section
         title="Connected agents"
         description="A decision made with one agent is known to the others. Recall runs on this computer and calls no model."
       >
-        {connectable.map(({ id: agent }) => (
-          <SharedMemoryRow
-            key={agent}
-            agent={agent}
-            label={
-              <>
-                <SourceIcon source={agent} />
-                {AGENT_NAMES[agent]}
-              </>
-            }
-          />
-        ))}
+        {connectable && (
+          <AgentList agents={connectable}>
+            {({ id: agent }) => (
+              <SharedMemoryRow
+                key={agent}
+                agent={agent}
+                label={
+                  <>
+                    <SourceIcon source={agent} />
+                    {AGENT_NAMES[agent]}
+                  </>
+                }
+              />
+            )}
+          </AgentList>
+        )}
       </Section>
       <Section
         title="Never recalled"

@@ -29,22 +29,24 @@ export function outputOf({ result }: JsonObject): string {
     .replace(/^<untrusted_context>\n|\n<\/untrusted_context>$/g, '');
 }
 
-/** A command that ran is a success to Gemini, however it ended. Its exit code follows its output. */
+/** The lines that follow a command's output, if it ended with an error or a signal. */
+const BAD_ENDING =
+  /\n(?:Exit Code: -?[1-9]\d*|Signal: \w+)(?:\n(?:Signal|Background PIDs|Process Group PGID): .*)*\s*$/;
+const CUT_SHORT = /^Command was (?:automatically )?cancelled/;
+const IN_BACKGROUND = /^Command (?:is running in|moved to) background/;
+const LABELS =
+  /^(?:Output: |(?:Command|Directory|Exit Code|Signal|Background PIDs|Process Group PGID): .*\n?|Error: \(none\)\n)/gm;
+
 export function resultOf(call: JsonObject): Result {
-  if (call.status !== 'success') return { outcome: 'refused' };
+  const isCommand = call.name === 'run_shell_command';
+  // A command that ran is a success to Gemini, however it ended.
+  if (call.status !== 'success')
+    return { outcome: call.status === 'error' && !isCommand ? 'failed' : 'refused' };
   const text = outputOf(call);
-  if (call.name !== 'run_shell_command') return { outcome: 'ok', output: () => text };
-  const code = /^Exit Code: (-?\d+)(?:\n(?:Signal|Background PIDs|Process Group PGID): .*)*\s*$(?![^])/m.exec(
-    text.slice(-500),
-  )?.[1];
-  const output = () =>
-    text
-      .replace(/^Output: /m, '')
-      .replace(
-        /^(?:Command|Directory|Exit Code|Signal|Background PIDs|Process Group PGID): .*\n?|^Error: \(none\)\n/gm,
-        '',
-      );
-  return { outcome: Number(code ?? 0) === 0 ? 'ok' : 'failed', output };
+  const patch = asString(asObject(call.resultDisplay).fileDiff);
+  if (!isCommand) return { outcome: 'ok', output: () => text, change: () => (patch ? { patch } : undefined) };
+  const outcome = CUT_SHORT.test(text) || BAD_ENDING.test(text.slice(-500)) ? 'failed' : 'ok';
+  return { outcome: IN_BACKGROUND.test(text) ? undefined : outcome, output: () => text.replace(LABELS, '') };
 }
 
 /** What the person answered in a dialog. */

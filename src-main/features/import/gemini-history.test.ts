@@ -85,6 +85,23 @@ describe('a session of Gemini CLI', () => {
     expect(await sessionOn(bench)([prompt, reply('2', 'So.')])).toEqual(['Why?', 'So.']);
   });
 
+  test.each([
+    ['Output: fine\nProcess Group PGID: 7', 'ok'],
+    ['Output: Exit Code: 1\nExit Code: 1\nretried\nProcess Group PGID: 7', 'ok'],
+    ['Command: make\nOutput: fine\nError: (none)\nExit Code: 0\nSignal: (none)\nProcess Group PGID: 7', 'ok'],
+    ['<untrusted_context>\nOutput: no\nExit Code: 2\nProcess Group PGID: 7\n</untrusted_context>', 'failed'],
+    ['Output: (empty)\nSignal: 9\nProcess Group PGID: 7', 'failed'],
+    ['Command was automatically cancelled because it exceeded the timeout.', 'failed'],
+    ['Command moved to background (PID: 7).', undefined],
+  ])('takes %j for %s', async (output, outcome) => {
+    using bench = new Bench();
+    const call = { ...shell('success'), result: [{ functionResponse: { response: { output } } }] };
+    await sessionOn(bench)([user('1', 'Build'), reply('2', '', [call]), reply('3', 'Done.')]);
+    expect(bench.chat('gemini-cli', 'abc')!.messages[1]!.steps).toEqual([
+      { kind: 'command', detail: 'make', outcome },
+    ]);
+  });
+
   test('does not count a command that was cancelled', async () => {
     using bench = new Bench();
     const cancelled = { id: '3', type: 'info', content: 'Request cancelled.' };

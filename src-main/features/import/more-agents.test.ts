@@ -67,6 +67,17 @@ describe.each([
     expect(JSON.stringify(await computer.chats())).not.toMatch(/"TOML\."|halyard_queue_depth/);
   });
 
+  test('edits are kept on request', async () => {
+    await using computer = new Computer().withRecordings([agent]);
+    await computer.run(['agents', 'enable', agent, '--keep', 'work']);
+    await computer.run(['import']);
+    const { messages } = (await computer.chats()).find(({ id }) => id === idOf('tools-and-reasoning'));
+    expect(messages.flatMap(({ steps = [] }) => steps.flatMap(({ diff }) => diff ?? []))).toEqual([
+      '-RETRIES = 2\n+RETRIES = 3',
+      '+NEW_FILE_MARK',
+    ]);
+  });
+
   test('its chats resume in it and go on in Codex, and others become a first prompt', async () => {
     await using computer = new Computer().withRecordings([agent]);
     const cwd = workFolder(computer);
