@@ -1,13 +1,11 @@
 import type { CommandLine } from '#shared/shell.ts';
 
-export const EXTENSION_MARK = '// Written by Afterword.';
-
 /** pi sets no limit of its own. */
 const MOST_WAIT_MS = 2_000;
 
 /** pi has no hooks, so this module of its own runs ours. It never throws, and a prompt never waits past the limit. */
 export function extensionFor([command, ...args]: CommandLine): string {
-  return `${EXTENSION_MARK} \`afterword disconnect pi\` removes it.
+  return `// Recalls earlier chats before each prompt. \`afterword disconnect pi\` removes it.
 import { execFile } from 'node:child_process';
 
 function ask(event, context, prompt) {

@@ -1,10 +1,10 @@
 import path from 'node:path';
-import { cannotEdit } from '../settings/draft.ts';
 import type { Draft } from '../settings/draft.ts';
 import { isOurServer, needsServer, SERVER_NAME } from '../settings/entries.ts';
 import { JsonFile } from '../settings/json-file.ts';
+import { removeOwnFile, writeOwnFile } from '../settings/own-file.ts';
 import type { Installation, SettingsEditor } from '../sharing.ts';
-import { EXTENSION_MARK, extensionFor } from './extension.ts';
+import { extensionFor } from './extension.ts';
 
 const SERVER = ['mcpServers', SERVER_NAME];
 
@@ -14,12 +14,7 @@ const serversFile = (draft: Draft, { root }: Installation) =>
 
 export const piEditor: SettingsEditor = {
   connect(draft, installation) {
-    const extension = extensionPath(installation);
-    const present = draft.read(extension);
-    if (present.trim() && !present.includes(EXTENSION_MARK))
-      throw cannotEdit(extension, 'is an extension of your own; rename or remove it first');
-    draft.write(extension, extensionFor(installation.hook));
-
+    writeOwnFile(draft, extensionPath(installation), extensionFor(installation.hook));
     const servers = serversFile(draft, installation);
     const [command, ...args] = installation.mcp;
     // Otherwise only pi's scripts would see the tools.
@@ -28,8 +23,7 @@ export const piEditor: SettingsEditor = {
   },
 
   disconnect(draft, installation) {
-    const extension = extensionPath(installation);
-    if (draft.read(extension).includes(EXTENSION_MARK)) draft.write(extension, '');
+    removeOwnFile(draft, extensionPath(installation));
     const servers = serversFile(draft, installation);
     if (isOurServer(servers.get(SERVER))) servers.remove(SERVER);
   },

@@ -73,7 +73,7 @@ describe('a session of pi', () => {
       .map((line) => JSON.parse(line));
     const first = toLines([
       { ...header, version: undefined },
-      ...entries.map(({ id: _, parentId: __, ...rest }) => rest),
+      ...entries.map((each) => ({ ...each, id: undefined, parentId: undefined })),
     ]);
     using bench = await new Bench().add(sample, () => first).import();
     using fresh = await new Bench().add(sample).import();

@@ -209,7 +209,7 @@ test('Gemini CLI and pi are connected once, and disconnecting undoes it', async 
   expect(contents(computer)).toEqual(before);
 
   put(computer, { '.pi/agent/extensions/afterword.js': 'export default () => {};' });
-  expect((await computer.attempt(['connect', 'pi', '--yes'])).stderr).toContain('an extension of your own');
+  expect((await computer.attempt(['connect', 'pi', '--yes'])).stderr).toContain('a file of your own');
 });
 
 test("Gemini CLI's hook and pi's extension recall, and the extension bears a relay that hangs or is gone", async () => {
