@@ -43,8 +43,11 @@ function thinChat(db: ReadDb, cleaner: Cleaner, record: ChatRecord): ChatRecord 
   const hasGivenWay =
     isOutgrown(db, id) || (record.fields.prompts_only === 1 && !storedChat(db, id)?.promptsOnly);
   const dropsStandIns = hasGivenWay && isThinned(db, id);
+  // A copy's original may have been thinned on another computer, before it came here.
+  const mayStay = ({ text }: MessageRecord) =>
+    !dropsStandIns && (!isOutgrown(db, id) || holdsText(db, id, text));
   const messages = withoutMisread(db, record.messages)
-    .filter((message) => !(dropsStandIns && message.id.startsWith(STAND_IN)))
+    .filter((message) => !message.id.startsWith(STAND_IN) || mayStay(message))
     .flatMap((message) => thinMessage(db, cleaner, message) ?? []);
   if (messages.length === 0) return undefined;
 
@@ -59,6 +62,12 @@ function thinChat(db: ReadDb, cleaner: Cleaner, record: ChatRecord): ChatRecord 
       row = amend(row, field, today?.[field] ?? null);
   }
   return { ...record, ...row, messages } as ChatRecord;
+}
+
+function holdsText(db: ReadDb, chatId: string, text: string): boolean {
+  const sql = `SELECT 1 FROM chats JOIN entries ON chat = chats.key JOIN messages ON messages.key = message
+    WHERE chats.id = ? AND instr(text, ?)`;
+  return db.value(sql, chatId, text.trim()) !== undefined;
 }
 
 function thinMessage(db: ReadDb, cleaner: Cleaner, message: MessageRecord): MessageRecord | undefined {

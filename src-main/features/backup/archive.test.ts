@@ -30,6 +30,14 @@ test('an archive fills gaps in order, and changes nothing that is here', async (
   expect(await computer.chats()).toMatchObject([{ title: 'Mine' }]);
 });
 
+test('rescued prompts in an archive are not added beside their transcript', async () => {
+  await using computer = new Computer();
+  const rescued = archivedChat('a', ['one'], { promptsOnly: true });
+  rescued.messages[0].id = 'stand-in:a:1';
+  await addChats(computer, archivedChat('a', ['one', 'two']));
+  expect(await addChats(computer, rescued)).toEqual({ chats: 0, messages: 0 });
+});
+
 test('an archive is redacted, and brings back nothing that was erased or excluded', async () => {
   await using computer = new Computer();
   const token = ['ghp', 'R4nd0mT41l'.repeat(3) + 'x7Qw2Z'].join('_');

@@ -2,7 +2,8 @@ import { meansNoProject } from '#shared/project-names.ts';
 import { storeArrivals } from '../../archive/arrivals/store.ts';
 import { dropPromptAsTitle, fillChoice } from '../../archive/chats/edits.ts';
 import { spotOf, storedMessage } from '../../archive/chats/messages.ts';
-import { chatKey, hasChat } from '../../archive/chats/rows.ts';
+import { chatKey, hasChat, storedChat } from '../../archive/chats/rows.ts';
+import { isOutgrown } from '../../archive/chats/stand-ins.ts';
 import { recordSources } from '../../archive/erasure/erase.ts';
 import { keepFor, keepPrivate } from '../../archive/projects/keeping.ts';
 import { isExcluded, projectForFolder } from '../../archive/projects/placement.ts';
@@ -12,7 +13,7 @@ import { currentCleaner } from '../../archive/tombstones/forget-rules.ts';
 import { isErased } from '../../archive/tombstones/tombstones.ts';
 import type { WriteDb } from '../../platform/database/database.ts';
 import type { Cleaner } from '../../text/cleaning/clean.ts';
-import { nextPosition } from '../../text/messages/arrival.ts';
+import { nextPosition, STAND_IN } from '../../text/messages/arrival.ts';
 import type { ChatFacts, RawMessage } from '../../text/messages/arrival.ts';
 import { asKept } from '../../text/messages/kept-work.ts';
 import { goesWith } from '../../text/messages/titles.ts';
@@ -33,9 +34,11 @@ export function mergeArchive(db: WriteDb, chats: readonly ArchivedChat[]): void 
 
 function addMessages(db: WriteDb, cleaner: Cleaner, chat: ArchivedChat): void {
   const key = chatKey(db, chat.id);
-  const messages = missingMessages(db, key, chat).map((message) =>
-    cleaner.message(asKept(message, chat.source)),
-  );
+  const hasOriginals =
+    (chat.promptsOnly && storedChat(db, chat.id)?.promptsOnly === 0) || isOutgrown(db, chat.id);
+  const messages = missingMessages(db, key, chat)
+    .filter(({ id }) => !(hasOriginals && id.startsWith(STAND_IN)))
+    .map((message) => cleaner.message(asKept(message, chat.source)));
   if (messages.every(({ id }) => isErased(db, 'message', id))) return;
   const identity = { id: chat.id, source: chat.source, sessionId: chat.sessionId ?? null };
   const facts = key === undefined ? { ...identity, ...factsOf(db, cleaner, chat) } : identity;

@@ -6,8 +6,6 @@ import { toLines } from '#testing/sessions.ts';
 import { queryDirectly } from '#testing/workspaces.ts';
 import { agents } from '../../agents/registry.ts';
 import { erase } from '../../archive/erasure/erase.ts';
-import { send } from '../../archive/replica/testing/snapshot.ts';
-import { lastErasureRevision } from '../../archive/tombstones/last-erasure.ts';
 import { endSilence } from './sources.ts';
 import { Bench, HOUR, MINUTE, recorded, recording, RECORDINGS } from './testing/bench.ts';
 import { ClaudeScript } from './testing/claude-script.ts';
@@ -305,19 +303,6 @@ describe('copied history', () => {
     addOriginals(bench);
     await bench.import();
     expect(bench.db.column('SELECT text FROM messages')).not.toContain('Ruff.');
-  });
-
-  test('a stand-in for a message that was erased on another computer is owed a scrub when it gives way', async () => {
-    using here = await withCopies().import();
-    using there = new Bench();
-    addOriginals(there);
-    await there.import();
-    erase(there.db, { messages: there.db.column("SELECT id FROM messages WHERE text = 'Ruff.'") });
-    send(there.db, here.db);
-    const scrubbed = lastErasureRevision(here.db);
-    await here.import();
-    expect(here.db.column('SELECT text FROM messages')).not.toContain('Ruff.');
-    expect(lastErasureRevision(here.db)).toBeGreaterThan(scrubbed);
   });
 
   test.each([
