@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { expect, seriousAxeFindings, test } from '#testing/app.ts';
 import type { Computer } from '#testing/computer.ts';
 import { openRow, openSettings, press } from '#testing/window.ts';
@@ -41,4 +43,23 @@ test('edits and errors are offered at first, shown in the fold, and erased on sw
   await press(page, 'Erase');
   await expect(page.getByText('Erased the diffs and errors of 2 steps')).toBeVisible();
   expect(JSON.stringify(await computer.chats())).not.toMatch(/PriorityQueue|TypeError/);
+});
+
+test('a changed file shows the chat behind each line', async ({ computer, launch }) => {
+  fixTheQueue(computer);
+  fs.writeFileSync(
+    path.join(computer.home, 'queue.ts'),
+    '// By hand\n  const queue = new PriorityQueue();\n',
+  );
+  await computer.run(['agents', 'enable', 'claude-code', '--keep', 'work']);
+  const { page } = await launch();
+  await openRow(page, 'Fix the queue');
+  await press(page, 'queue.ts');
+  const changes = page.getByRole('region', { name: 'Changes' });
+  await press(page, 'Line 1: no chat');
+  await expect(changes).toContainText('No chat is known to have made this line');
+  await press(page, 'Line 2: Fix the queue');
+  expect(await seriousAxeFindings(page)).toEqual([]);
+  await changes.getByText('It was never given a value').click();
+  await expect(page.getByRole('insertion')).toBeVisible();
 });

@@ -21,6 +21,7 @@ const SearchScreen = lazyComponent(() => import('../search/search-screen.tsx'), 
 const AskScreen = lazyComponent(() => import('../assistant/ask-screen.tsx'), 'AskScreen');
 const MemoryScreen = lazyComponent(() => import('../notes/memory-screen.tsx'), 'MemoryScreen');
 const SecretsScreen = lazyComponent(() => import('../removed-secrets/secrets-screen.tsx'), 'SecretsScreen');
+const FileScreen = lazyComponent(() => import('../work/file-screen.tsx'), 'FileScreen');
 const SecurityBanner = lazyComponent(() => import('../locking/security-banner.tsx'), 'SecurityBanner');
 
 const LAUNCH_DELAYS_MS = { rest: 50, preload: 250 };
@@ -110,6 +111,8 @@ function ScreenView({ screen }: { screen: Screen }) {
       return <MemoryScreen note={screen.note} />;
     case 'secrets':
       return <SecretsScreen />;
+    case 'file':
+      return <FileScreen key={screen.file} file={screen.file} chat={screen.chat} />;
     case 'settings':
       return <Settings section={screen.section} />;
   }

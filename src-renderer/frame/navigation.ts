@@ -22,6 +22,8 @@ export type Screen =
   | { name: 'ask'; scope?: AskScope }
   | { name: 'memory'; note?: string }
   | { name: 'secrets' }
+  /** A path that is not full is in the folder of `chat`. */
+  | { name: 'file'; file: string; chat?: string }
   | { name: 'settings'; section: SettingsSection };
 
 /** The chat in the reader, which opens beside the screen that led to it. */

@@ -1,6 +1,7 @@
 import {
   Archive,
   BookOpen,
+  FileDiff,
   House,
   Keyboard,
   KeyRound,
@@ -14,6 +15,7 @@ import { useEffect } from 'react';
 import type { ShellEvent } from '#shared/api/desktop.ts';
 import { parseLink } from '#shared/links.ts';
 import { bridge, isPhone } from '../client/client.ts';
+import { choosePath } from '../client/files.ts';
 import { lazyComponent } from '../ui/lazy.ts';
 import { openDialog } from '../ui/overlays.ts';
 import type { Action } from '../ui/overlays.ts';
@@ -27,6 +29,11 @@ const ShortcutsDialog = lazyComponent(() => import('./shortcuts-dialog.tsx'), 'S
 
 export function openPalette(): void {
   openDialog((close) => <Palette onClose={close} />);
+}
+
+async function openFileView(): Promise<void> {
+  const file = await choosePath({ kind: 'open', title: 'Show the chats behind a file' });
+  if (file) navigate({ name: 'file', file });
 }
 
 const EVERYWHERE: Action[] = [
@@ -46,6 +53,7 @@ const EVERYWHERE: Action[] = [
 ];
 
 const AT_THE_COMPUTER: Action[] = [
+  { label: 'Show the chats behind a file…', icon: FileDiff, run: openFileView },
   { label: 'Secrets', icon: KeyRound, run: () => navigate({ name: 'secrets' }) },
   { ...SHORTCUTS.settings, icon: Settings, run: () => openSettings() },
   { ...SHORTCUTS.lock, icon: Lock, run: async () => (await import('../locking/lock-now.tsx')).lockNow() },

@@ -1,15 +1,16 @@
 import { FileDiff, GitCommitHorizontal, GitPullRequest } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
 import { count } from '#shared/text.ts';
+import { isPhone } from '../client/client.ts';
 import { useOperation } from '../client/operations.ts';
-import { openChat } from '../frame/navigation.ts';
+import { navigate, openChat } from '../frame/navigation.ts';
 import { openMenu } from '../ui/overlays.ts';
 import type { Action } from '../ui/overlays.ts';
 
 /** More of one kind go into a menu. */
 const MOST_SHOWN = 2;
 
-/** Among a chat's facts: its pull requests, its commits and the files that it changed. Each leads to its step. */
+/** Among a chat's facts: its pull requests, its commits and the files that it changed. Each leads to its step, or its file. */
 export function MadeFacts({ chat }: { chat: string }) {
   const { data: made } = useOperation('chats.made', { chat });
   if (!made) return null;
@@ -23,7 +24,11 @@ export function MadeFacts({ chat }: { chat: string }) {
   const commits = made.commits.map(({ messageId, hash, subject }) =>
     leadingTo(messageId, `${hash} ${subject}`, hash),
   );
-  const files = made.files.map(({ messageId, path }) => leadingTo(messageId, path, path));
+  const files = made.files.map(({ messageId, path }) =>
+    isPhone
+      ? leadingTo(messageId, path, path)
+      : { label: path, run: () => navigate({ name: 'file', file: path, chat }) },
+  );
   return (
     <>
       <Items icon={GitPullRequest} name={count(pulls.length, 'pull request')} items={pulls} />

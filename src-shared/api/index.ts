@@ -16,6 +16,7 @@ import { recallOperations } from './recall.ts';
 import { secretOperations } from './removed-secrets.ts';
 import { searchOperations } from './search.ts';
 import { syncOperations } from './sync.ts';
+import { workOperations } from './work.ts';
 
 /** All that Afterword can be asked to do, by the window, the command line, the agents and the phone. */
 export const operations = {
@@ -26,6 +27,7 @@ export const operations = {
   ...importOperations,
   ...noteOperations,
   ...searchOperations,
+  ...workOperations,
   ...erasureOperations,
   ...secretOperations,
   ...securityOperations,

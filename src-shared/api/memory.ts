@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Agent } from './fields.ts';
 import { command, query, returns } from './operation.ts';
+import { LineNumber } from './work.ts';
 
 /** Who is asking, and from where. It comes from the hook or the MCP server, and never from the model. */
 export const Asker = z.object({
@@ -54,6 +55,13 @@ export const memoryOperations = {
     tool('List the chats that edited or read a file, newest first.', {
       path: z.string().min(1).max(1000).describe('The path, or its end, such as src/retry.ts.'),
       page,
+    }),
+  ),
+  'memory.blame': query(
+    tool("Name the chats that wrote a file's lines, newest first, with the prompt and the agent's reason.", {
+      path: z.string().min(1).max(1000).describe('The path, in full or from the working folder.'),
+      line: LineNumber.optional().describe('The first line. Left out, the whole file.'),
+      lastLine: LineNumber.optional(),
     }),
   ),
   'memory.notes': query(tool("List all agents' notes about this project. Open one with `read`.", { page })),

@@ -17,6 +17,7 @@ import { redactionCommands } from './commands/redact.ts';
 import { secretCommands } from './commands/removed-secrets.ts';
 import { searchCommands } from './commands/search.ts';
 import { syncCommands } from './commands/sync.ts';
+import { workCommands } from './commands/work.ts';
 
 // Every command loads all of these, so they import nothing heavy until their action runs.
 const COMMANDS = [
@@ -27,6 +28,7 @@ const COMMANDS = [
   importCommands,
   noteCommands,
   searchCommands,
+  workCommands,
   erasureCommands,
   secretCommands,
   securityCommands,

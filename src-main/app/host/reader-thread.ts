@@ -2,6 +2,7 @@ import { workerData } from 'node:worker_threads';
 import { SearchableDb } from '../../archive/words/word-index.ts';
 import { assistantReader } from '../../features/assistant/reader.ts';
 import { backupReader } from '../../features/backup/reader.ts';
+import { blameReader } from '../../features/blame/reader.ts';
 import { chatReader } from '../../features/chats/reader.ts';
 import { combine, logged } from '../../features/contract/feature.ts';
 import { erasureReader } from '../../features/erasure/reader.ts';
@@ -23,6 +24,7 @@ const FEATURES = [
   importReader,
   noteReader,
   searchReader,
+  blameReader,
   erasureReader,
   secretReader,
   recallReader,

@@ -50,6 +50,7 @@ test('only remember is not marked read-only, and no tool lets the model say who 
       read: true,
       recent_chats: true,
       file_history: true,
+      blame: true,
       notes: true,
       remember: false,
     },

@@ -65,7 +65,12 @@ export function currentFolder(db: ReadDb, folder: string, at?: number): string {
 
 /** Where a folder's repository is now, even if the folder was in a worktree that has been removed. */
 export function repositoryOf(db: ReadDb, folder: string, at?: number): string {
-  return repositoryRoot(currentFolder(db, twinOf(db, folder) ?? folder, at));
+  return repositoryRoot(mainFolderOf(db, folder, at));
+}
+
+/** Where a folder is now, or for one in a worktree, the same level of its repository. */
+export function mainFolderOf(db: ReadDb, folder: string, at?: number): string {
+  return currentFolder(db, twinOf(db, folder) ?? folder, at);
 }
 
 /** The keys of the folders that this one is in beyond doubt. */

@@ -5,6 +5,7 @@ import type { Feature, Reader } from '../contract/feature.ts';
 import { recollect } from './choosing/recollect.ts';
 import { givenTo, withheldPassages } from './given.ts';
 import { noteIndex } from './note-index.ts';
+import { blameLines } from './tools/blame.ts';
 import { fileHistory, listNotes, recentChats, searchMemory } from './tools/lists.ts';
 import { read } from './tools/read.ts';
 import { vantageOf } from './vantage.ts';
@@ -21,6 +22,7 @@ export function recallReader({ db, paths }: Reader): Feature<typeof recallOperat
       'memory.read': (input) => read(from(input), input),
       'memory.recent_chats': (input) => recentChats(from(input), input),
       'memory.file_history': (input) => fileHistory(from(input), input),
+      'memory.blame': (input) => blameLines(from(input), input),
       'memory.notes': (input) => listNotes(from(input), input),
     },
   };

@@ -16,11 +16,16 @@ const LINES_PER_PAGE = 20;
 const EXCERPT_CHARACTERS = 400;
 
 export function searchMemory(vantage: Vantage, { query, page }: { query: string; page: number }): string {
-  return hits(vantage, { query }, page);
+  return paged(hits(vantage, { query }, page), page, HITS_PER_PAGE, (hit) => describeHit(vantage, hit));
 }
 
 export function fileHistory(vantage: Vantage, { path, page }: { path: string; page: number }): string {
-  return hits(vantage, { query: '', filters: { file: path } }, page);
+  const touching = (filters: SearchRequest['filters']) => hits(vantage, { query: '', filters }, page);
+  // Both lists are newest first. A chat that edited the file has mostly read it too, which is the lesser news.
+  const editors = new Map(touching({ edited: path }).map((hit) => [hit.chat?.id, hit]));
+  return paged(touching({ file: path }), page, HITS_PER_PAGE, (hit) =>
+    describeHit(vantage, editors.get(hit.chat?.id) ?? hit),
+  );
 }
 
 export function recentChats(
@@ -40,7 +45,7 @@ export function listNotes(vantage: Vantage, { page }: { page: number }): string 
   return paged(notesHere(vantage), page, LINES_PER_PAGE, (note) => noteLine(vantage, note));
 }
 
-function hits(vantage: Vantage, request: Pick<SearchRequest, 'query' | 'filters'>, page: number): string {
+function hits(vantage: Vantage, request: Pick<SearchRequest, 'query' | 'filters'>, page: number): Found[] {
   const scope = vantage.searchScope;
   const { found } = search(vantage.db, {
     ...request,
@@ -48,7 +53,7 @@ function hits(vantage: Vantage, request: Pick<SearchRequest, 'query' | 'filters'
     limit: page * HITS_PER_PAGE + 1,
     snippetLength: EXCERPT_CHARACTERS,
   });
-  return paged(found, page, HITS_PER_PAGE, (hit) => describeHit(vantage, hit));
+  return found;
 }
 
 function describeHit(vantage: Vantage, { chat, note, passages: [passage] }: Found): string {
