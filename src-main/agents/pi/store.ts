@@ -13,7 +13,7 @@ import { piTraces } from './traces.ts';
 /** A root is pi's own folder, or one that `--session-dir` names. */
 export const SESSION_FOLDERS = /^(?:sessions(?:\/[^/]+)?|--[^/]*--)$/;
 const SESSION_FILE = /^(?:sessions\/(?:[^/]+\/)?[^/.]|(?:--[^/]*--\/)?\d{4}-[\d-]+T[\d-]+Z_)[^/]*\.jsonl$/i;
-const ID_IN_HEADER = /^\s*\{\s*"type":\s*"session",[^\n}]*?"id":\s*"([\w.-]+)"/;
+const ID_IN_HEADER = /^\s*\{(?=[^\n]*"type":\s*"session")[^\n]*?"id":\s*"([\w.-]+)"/;
 
 export function openStore(roots: string[]): SessionStore {
   const idInHeader = idsInHeads(ID_IN_HEADER);

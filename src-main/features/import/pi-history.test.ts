@@ -9,7 +9,7 @@ function sessionOn(bench: Bench) {
     const lines = toLines(records.map((record) => ({ ...record, timestamp: new Date((clock += 1000)) })));
     bench.write('pi', 'sessions/--demo--/2027-01-02T00-00-00-000Z_other.jsonl', lines, { append: true });
   };
-  write([{ type: 'session', version: 3, id: 'abc', cwd: '/demo' }]);
+  write([{ cwd: '/demo', id: 'abc', version: 3, type: 'session' }]);
   return async (...records: object[]) => {
     write(records);
     return (await bench.import()).texts('pi', 'abc');
