@@ -26,6 +26,7 @@ electronFuses:
 protocols:
   - name: Afterword
     schemes: [afterword]
+afterPack: scripts/check-package.ts
 publish: null
 
 mac:

@@ -58,10 +58,11 @@ async function expectToWork(computer: Computer, command: string) {
   await expect.poll(async () => (await computer.json(['status'])).role).toBe('app');
 }
 
-function installWithNpm(folder: string, source: string) {
+/** As docs/install.md prints it, but into a folder of its own. */
+function installWithNpm(folder: string, ...source: string[]) {
   fs.mkdirSync(folder);
-  run(folder, 'npm', 'install', '--prefix', folder, '--prefer-offline', source);
-  return path.join(folder, 'node_modules/.bin/afterword');
+  run(folder, 'npm', 'install', '--global', '--prefix', folder, '--prefer-offline', ...source);
+  return path.join(folder, 'bin/afterword');
 }
 
 test('the Linux package works outside the checkout', async ({ computer }) => {
@@ -81,7 +82,7 @@ test('the npm tarball works in an empty folder, and says when Node is too old', 
   const oldNode = path.join(scratch.path, 'old');
   installWithNpm(oldNode, `node-linux-${process.arch}@18`);
   const result = spawnSync(
-    path.join(oldNode, `node_modules/node-linux-${process.arch}/bin/node`),
+    path.join(oldNode, `lib/node_modules/node-linux-${process.arch}/bin/node`),
     [command, 'status'],
     { encoding: 'utf8' },
   );
@@ -99,6 +100,10 @@ test('a git URL installs and works in an empty folder', async ({ computer }) => 
   git('-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '--message=Snapshot');
   await expectToWork(
     computer,
-    installWithNpm(path.join(scratch.path, 'empty'), `git+${pathToFileURL(repository).href}`),
+    installWithNpm(
+      path.join(scratch.path, 'empty'),
+      '--install-links',
+      `git+${pathToFileURL(repository).href}`,
+    ),
   );
 });

@@ -3,6 +3,7 @@ name: CI
 on:
   push:
     branches: [main]
+    tags: ['v*']
   pull_request:
 
 permissions:
@@ -43,3 +44,18 @@ jobs:
             dist/*.tar.gz
             dist/*.dmg
             dist/*.exe
+
+  release:
+    if: startsWith(github.ref, 'refs/tags/')
+    needs: test-and-package
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          path: packages
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" packages/* --repo "$GITHUB_REPOSITORY" --title "Afterword $GITHUB_REF_NAME" --notes 'See CHANGELOG.md.'
+        env:
+          GH_TOKEN: ${{ github.token }}

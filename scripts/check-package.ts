@@ -1,0 +1,22 @@
+// electron-builder's `afterPack` hook. npm installs native modules for the machine that it runs on, not for the target.
+import fs from 'node:fs';
+import { Arch } from 'electron-builder';
+import type { AfterPackContext } from 'electron-builder';
+
+export default function checkPackage({
+  appOutDir,
+  electronPlatformName: system,
+  arch,
+}: AfterPackContext): void {
+  const target = `${system}-${Arch[arch]}`;
+  const needed = [
+    `better-sqlite3*/prebuilds/${target}.node`,
+    // macOS is asked through its own `security` tool.
+    ...(system === 'darwin' ? [] : [`@napi-rs/keyring-${target}*/*.node`]),
+  ];
+  const missing = needed.filter(
+    (module) => fs.globSync(`**/node_modules/${module}`, { cwd: appOutDir }).length === 0,
+  );
+  if (missing.length > 0)
+    throw new Error(`The package for ${target} lacks ${missing.join(' and ')}. Build it on that system.`);
+}
