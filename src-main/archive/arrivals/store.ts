@@ -11,7 +11,7 @@ import type { StoredMessage } from '../chats/messages.ts';
 import { withoutMisread } from '../chats/misread.ts';
 import { storedChat } from '../chats/rows.ts';
 import { noteChatSecrets, withoutSecretsAround, withoutSecretsOfChat } from '../chats/secrets.ts';
-import { dropStandIns } from '../chats/stand-ins.ts';
+import { dropCoveredPrompts } from '../chats/stand-ins.ts';
 import { fullyCleaned, noteSuspects } from '../chats/suspects.ts';
 import { keepFor, keepPrivate } from '../projects/keeping.ts';
 import { editField } from '../schema/stamped.ts';
@@ -55,7 +55,6 @@ function storeArrival(batch: Batch, cleaner: Cleaner, { chat: given, messages }:
     model: model && cleaner.name(model),
   };
   const key = stored?.key ?? createChat(batch, chat);
-  if (stored?.promptsOnly && chat.promptsOnly === false) dropStandIns(batch, key);
   learnSecrets(batch, cleaner, key, messages);
   const withoutSecrets = withoutSecretsOfChat(db, key);
   const agentTitle = chat.agentTitle && (withoutSecrets?.(chat.agentTitle) ?? chat.agentTitle);
@@ -65,6 +64,7 @@ function storeArrival(batch: Batch, cleaner: Cleaner, { chat: given, messages }:
     const message = withoutSecrets ? { ...raw, ...mapTexts(raw, withoutSecrets) } : raw;
     placeMessage(batch, key, addMessage(batch, message) ?? updateMessage(batch, cleaner, message), message);
   }
+  if (stored && !chat.promptsOnly) dropCoveredPrompts(batch, key, chat.sessionId);
 }
 
 /** A run of tool work grows while its turn is open, and a better reader words a message anew. Gives its key. */

@@ -1,7 +1,8 @@
 import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
-import { STAND_IN } from '../../text/messages/arrival.ts';
+import { STAND_IN, timeOfPosition } from '../../text/messages/arrival.ts';
 import { nextRevision } from '../schema/revisions.ts';
 import { recordErasure } from '../tombstones/last-erasure.ts';
+import { SAME_MOMENT_MS } from '../tombstones/prompt-twins.ts';
 import { markThinned } from '../tombstones/tombstones.ts';
 import { inBatch } from './batch.ts';
 import type { Batch } from './batch.ts';
@@ -9,7 +10,7 @@ import { withdrawMessages } from './messages.ts';
 import { chatKey } from './rows.ts';
 
 /** Takes a chat's stand-ins out of it, with no tombstones: nobody deleted them. */
-export function dropStandIns(batch: Batch, chat: number): void {
+function dropStandIns(batch: Batch, chat: number): void {
   const standIns = batch.db.column<number>(
     'SELECT key FROM entries JOIN messages ON key = message WHERE chat = ? AND id GLOB ?',
     chat,
@@ -17,6 +18,43 @@ export function dropStandIns(batch: Batch, chat: number): void {
   );
   withdrawMessages(batch, chat, standIns);
   if (standIns.length > 0) clearAfterStandIns(batch.db, chat);
+}
+
+const rescuedPrefix = (sessionId: string | null) => `${STAND_IN}${sessionId}:`;
+
+/**
+ * Gives a test for the prompts that were rescued for a session, and that its transcript speaks for. One from an older
+ * backup or another computer may end early, and the rescued prompts are then all that is left of the later turns.
+ */
+export function coveredByTranscript(db: ReadDb, chat: number, sessionId: string | null) {
+  const prefix = rescuedPrefix(sessionId);
+  const end = db.value<number>(
+    `SELECT position FROM entries JOIN messages ON key = message WHERE chat = ? AND instr(id, ?) != 1
+    ORDER BY position DESC LIMIT 1`,
+    chat,
+    prefix,
+  );
+  return ({ id, position }: { id: string; position: number }) =>
+    end !== undefined && id.startsWith(prefix) && timeOfPosition(position - end) <= SAME_MOMENT_MS;
+}
+
+/** Gives the ids of those that went. */
+export function dropCoveredPrompts(batch: Batch, chat: number, sessionId: string | null): string[] {
+  const { db } = batch;
+  const rescued = db.all<{ key: number; id: string; position: number }>(
+    `SELECT key, id, position FROM messages CROSS JOIN entries ON message = key
+    WHERE id > :prefix AND id < :prefix || '~' AND chat = :chat`,
+    { prefix: rescuedPrefix(sessionId), chat },
+  );
+  const covered = rescued.length > 0 ? rescued.filter(coveredByTranscript(db, chat, sessionId)) : [];
+  if (covered.length === 0) return [];
+  withdrawMessages(
+    batch,
+    chat,
+    covered.map(({ key }) => key),
+  );
+  clearAfterStandIns(db, chat);
+  return covered.map(({ id }) => id);
 }
 
 /** One of them may have stood for a message that was erased under its own id, even before the last scrub. */

@@ -10,11 +10,11 @@ import type { Content, Spot } from '../chats/messages.ts';
 import { withoutMisread } from '../chats/misread.ts';
 import { chatKey, storedChat } from '../chats/rows.ts';
 import type { StoredChat } from '../chats/rows.ts';
-import { dropStandIns, isOutgrown } from '../chats/stand-ins.ts';
+import { coveredByTranscript, dropCoveredPrompts, isOutgrown } from '../chats/stand-ins.ts';
 import { noteSuspects } from '../chats/suspects.ts';
 import { withCleanLabels } from '../erasure/clean-again.ts';
 import { amend, compare, mergeStamped } from '../schema/stamped.ts';
-import { isErased, markThinned } from '../tombstones/tombstones.ts';
+import { isErased, isThinned, markThinned } from '../tombstones/tombstones.ts';
 import type { ChatRecord, MessageRecord } from './records.ts';
 
 /** `cautious` is applied to what arrives. What `full` would remove besides is only suspected. */
@@ -32,23 +32,28 @@ export function mergeChat(batch: Batch, cleaners: Cleaners, record: ChatRecord):
 
   const hasOldLabels = mergeRow(batch, cleaners.cautious, record);
   const key = known?.key ?? admitNewChat(batch, record.id, chatKey(db, record.id) as number);
-  if (isFound) dropStandIns(batch, key);
   const outdated = kept.filter((message) => mergeMessage(batch, cleaners, key, message));
+  const covered = known ? dropCoveredPrompts(batch, key, record.sessionId) : [];
+  const hasCovered = kept.some(({ id }) => covered.includes(id));
   const wasCut = cutLateInheritance(batch, { key, id: record.id });
-  return kept.length < record.messages.length || hasOldLabels || outdated.length > 0 || wasCut;
+  return kept.length < record.messages.length || hasOldLabels || outdated.length > 0 || hasCovered || wasCut;
 }
 
 /** The messages that are neither erased or misread, nor stand-ins for what has since been found. */
 function admissible(
   { db }: Batch,
-  { id, fields, messages }: ChatRecord,
+  { id, sessionId, fields, messages }: ChatRecord,
   known?: StoredChat,
 ): MessageRecord[] {
   const erased = erasedAmong(db, { id, parentId: fields.parent_id ?? undefined }, messages);
   if (erased.size > 0) markThinned(db, id);
-  const hasOriginals = (fields.prompts_only === 1 && known?.promptsOnly === 0) || isOutgrown(db, id);
+  // A thinned transcript may end early because its last turns were erased.
+  const hasOriginals =
+    (fields.prompts_only === 1 && known?.promptsOnly === 0 && isThinned(db, id)) || isOutgrown(db, id);
+  const isCovered = known ? coveredByTranscript(db, known.key, sessionId) : () => false;
   return withoutMisread(db, messages).filter(
-    ({ id }) => !erased.has(id) && !(hasOriginals && id.startsWith(STAND_IN)),
+    (message) =>
+      !erased.has(message.id) && !isCovered(message) && !(hasOriginals && message.id.startsWith(STAND_IN)),
   );
 }
 

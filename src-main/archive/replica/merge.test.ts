@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { addChat, testDatabase } from '#testing/database.ts';
 import type { WriteDb } from '../../platform/database/database.ts';
-import { STAND_IN } from '../../text/messages/arrival.ts';
+import { nextPosition, STAND_IN } from '../../text/messages/arrival.ts';
 import type { ChatFacts } from '../../text/messages/arrival.ts';
 import { storeArrivals } from '../arrivals/store.ts';
 import { findChat, wholeChat } from '../chats/rows.ts';
@@ -44,7 +44,13 @@ function storeToolLine(db: WriteDb, commands: number, more = {}) {
 }
 
 function storeStandIn(db: WriteDb, chat: ChatFacts) {
-  const raw = { id: `${STAND_IN}1`, position: 0, role: 'user' as const, at: 1, text: 'Hello' };
+  const raw = {
+    id: `${STAND_IN}${chat.sessionId}:1`,
+    position: 0,
+    role: 'user' as const,
+    at: 1,
+    text: 'Hello',
+  };
   storeArrivals(db, [{ chat, messages: [currentCleaner(db).message(raw)] }]);
 }
 
@@ -155,6 +161,39 @@ test('rescued prompts give way to the transcript, whichever arrives first', () =
   send(a, b);
   expect(mergeRecords(a, rescued).outdated).toBe(true);
   for (const db of [a, b]) expect(read(db, id)).toMatchObject({ promptsOnly: false, messageCount: 2 });
+});
+
+test('rescued prompts outlast a transcript that ends earlier, in either order, until the rest of it comes', () => {
+  const chat = { id: 'c', source: 'claude-code', sessionId: 'one' };
+  function store(db: WriteDb, promptsOnly: boolean, texts: string[]) {
+    const messages = texts.map((text, index) => {
+      const at = 1e12 + index * 60_000 + (promptsOnly ? 300 : 0);
+      const position = nextPosition(0, at);
+      return currentCleaner(db).message({
+        id: promptsOnly ? `${STAND_IN}one:${position}` : text,
+        position,
+        role: 'user',
+        at,
+        text,
+      });
+    });
+    storeArrivals(db, [{ chat: { ...chat, promptsOnly }, messages }]);
+  }
+  const texts = (db: WriteDb) => read(db, 'c').messages.map(({ text }) => text);
+  using a = testDatabase();
+  using b = testDatabase();
+  store(a, false, ['One']);
+  store(b, true, ['one', 'two', 'three']);
+
+  const [early, rescued] = [recordsIn(a), recordsIn(b)];
+  mergeRecords(a, rescued);
+  mergeRecords(b, early);
+  for (const db of [a, b]) expect(texts(db)).toEqual(['One', 'two', 'three']);
+
+  store(a, false, ['One', 'Two']);
+  send(b, a);
+  send(a, b);
+  for (const db of [a, b]) expect(texts(db)).toEqual(['One', 'Two', 'three']);
 });
 
 test('a copy that has given way to its original goes on every device', () => {

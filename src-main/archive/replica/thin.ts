@@ -43,9 +43,11 @@ function thinChat(db: ReadDb, cleaner: Cleaner, record: ChatRecord): ChatRecord 
   const hasGivenWay =
     isOutgrown(db, id) || (record.fields.prompts_only === 1 && !storedChat(db, id)?.promptsOnly);
   const dropsStandIns = hasGivenWay && isThinned(db, id);
+  const hasMessage = (message: string) =>
+    db.value('SELECT 1 FROM messages WHERE id = ?', message) !== undefined;
   // A copy's original may have been thinned on another computer, before it came here.
-  const mayStay = ({ text }: MessageRecord) =>
-    !dropsStandIns && (!isOutgrown(db, id) || holdsText(db, id, text));
+  const mayStay = ({ id: message, text }: MessageRecord) =>
+    (!dropsStandIns || hasMessage(message)) && (!isOutgrown(db, id) || holdsText(db, id, text));
   const messages = withoutMisread(db, record.messages)
     .filter((message) => !message.id.startsWith(STAND_IN) || mayStay(message))
     .flatMap((message) => thinMessage(db, cleaner, message) ?? []);

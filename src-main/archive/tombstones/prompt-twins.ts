@@ -8,7 +8,7 @@ import type { Tombstone } from './tombstones.ts';
 // its twin is known whenever it turns up: `TIME:SIDE:PRINT:CHAT+CHAT…`, and `TIME:SIDE:met` once it has.
 
 /** The log and the transcript each take their own time stamp. */
-const SAME_MOMENT_MS = 2_000;
+export const SAME_MOMENT_MS = 2_000;
 /** A prompt that was typed while the agent worked is logged at once, and enters the transcript in its turn. */
 export const LONGEST_WAIT_MS = 30 * 60_000;
 const TIME_DIGITS = 14;
