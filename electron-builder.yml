@@ -14,6 +14,7 @@ files:
 npmRebuild: false
 asarUnpack:
   - '**/*.node'
+  - out/bin
 electronFuses:
   # The `afterword` command, hooks and the MCP server run on the app's own binary.
   runAsNode: true

@@ -6,6 +6,7 @@ import { chromium } from '@playwright/test';
 import { electronExecutable } from '../scripts/setup/electron.ts';
 import { expect, test } from './support/app.ts';
 import type { Computer } from './support/computer.ts';
+import { modelFolder } from './support/meaning.ts';
 import { packageInto } from './support/package.ts';
 import { projectRoot, scratchFolder } from './support/scratch.ts';
 
@@ -23,6 +24,11 @@ async function expectToWork(computer: Computer, command: string) {
     .turn('How often does Halyard retry a webhook?', 'Halyard retries a webhook eight times.');
   await computer.importAll();
   expect(await computer.json(['search', 'halyard'])).toHaveLength(1);
+
+  await computer.run(['meaning', 'on', '--folder', await modelFolder()]);
+  await computer.run(['import', '--wait']);
+  expect(await computer.json(['search', 'resending failed callbacks'])).toMatchObject([{ byMeaning: true }]);
+  await computer.run(['meaning', 'off']);
 
   await computer.run(['connect', 'claude-code', '--yes']);
   const { hooks } = JSON.parse(fs.readFileSync(path.join(computer.home, '.claude/settings.json'), 'utf8'));

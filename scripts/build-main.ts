@@ -22,6 +22,7 @@ const entries = {
   copier: 'src-main/archive/scrub/copier-thread.ts',
   prover: 'src-main/features/erasure/prover-process.ts',
   keyring: 'src-main/platform/keys/keyring-process.ts',
+  model: 'src-main/features/meaning/model-process.ts',
   parser: 'src-main/features/import/parser-thread.ts',
   handoff: 'src-main/features/handoff/converter-thread.ts',
 };
@@ -42,3 +43,8 @@ await build(
     },
   })),
 );
+
+// The model's runtime is bundled too, and looks here for its native part. As a dependency it would bring every
+// system's build, and download more for graphics cards. Later versions send telemetry, and leave out Intel Macs.
+const runtime = `bin/napi-v6/${process.platform}/${process.arch}`;
+fs.cpSync(`node_modules/onnxruntime-node/${runtime}`, `out/${runtime}`, { recursive: true });

@@ -8,6 +8,8 @@ import { migrate } from '../../src-main/archive/schema/migrate.ts';
 import { writeLedger } from '../../src-main/archive/scrub/ledger.ts';
 import { Scrubber } from '../../src-main/archive/scrub/scrubber.ts';
 import { currentCleaner } from '../../src-main/archive/tombstones/forget-rules.ts';
+import { copyRemaining } from '../../src-main/archive/vectors/remains.ts';
+import { VectorStore } from '../../src-main/archive/vectors/vector-store.ts';
 import {
   createIndex,
   extendIndex,
@@ -77,9 +79,15 @@ function upkeepOf(db: WriteDb) {
     },
     announce() {},
   });
-  const copier = { ledger: () => writeLedger(db.file, db.key), copy: () => copyToDraft(db.file, db.key) };
+  const copier = {
+    ledger: () => writeLedger(db.file, db.key),
+    copy: () => copyToDraft(db.file, db.key),
+    vectors: () => copyRemaining(db.file, db.key),
+  };
+  const vectors = new VectorStore(db, (change) => indexer.alone(change));
   const scrubber = new Scrubber(db, {
     indexer,
+    vectors,
     write: (change) => db.transaction(change),
     withoutBulk: (copying) => copying(),
     withCopier: (copying) => copying(async (step) => copier[step]()),

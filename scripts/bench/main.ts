@@ -1,8 +1,9 @@
-// Times the built product, on Linux with GNU time:  npm run bench -- [usual] [large] [many] [window] [sync] [continuing] [--seed N]
+// Times the built product, on Linux with GNU time:  npm run bench -- [usual] [large] [many] [window] [sync] [continuing] [--seed N] [--meaning]
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { Computer } from '#testing/computer.ts';
+import { modelFolder } from '#testing/meaning.ts';
 import { withDisplay } from '../setup/system.ts';
 import { searching } from './asking.ts';
 import type { Bench } from './bench.ts';
@@ -11,14 +12,14 @@ import { attach, history, SIZES } from './histories.ts';
 import type { Size } from './histories.ts';
 import { duringImport, firstImport, idle, liveTurn } from './importing.ts';
 import { packaged } from './packaged.ts';
-import { median, timed, timeEach } from './timing.ts';
+import { median, row, timed, timeEach } from './timing.ts';
 
 const SCRIPTS = { window: 'reading.ts', sync: 'sync.ts', continuing: 'continuing.ts' };
 const PARTS = [...Object.keys(SIZES), ...Object.keys(SCRIPTS)];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { seed: { type: 'string', default: '1' } },
+  options: { seed: { type: 'string', default: '1' }, meaning: { type: 'boolean' } },
 });
 const script = (name: string) => path.join(import.meta.dirname, name);
 
@@ -52,6 +53,10 @@ async function measure(size: Size): Promise<void> {
   await attach(computer, generated);
   await firstImport(bench);
   await duringImport(bench);
+  if (values.meaning) {
+    await computer.run(['meaning', 'on', '--folder', await modelFolder()]);
+    row('Embedding the history', await timed(() => computer.run(['import', '--wait'])), bench.parseOnly);
+  }
   await computer.serve();
   await computer.run(['connect', 'claude-code', '--yes']);
   await computer.run(['import']); // Returns once the host's own start-up check is over.

@@ -7,5 +7,7 @@ if (existsSync(installed) && statSync(installed).mtimeMs >= statSync('package-lo
   execSync('npm run --silent build', { stdio: 'inherit' });
 } else {
   console.error('Installing and building Afterword. This happens once, and takes a minute or two…');
+  // An npm too old for `allowScripts` would download the model runtime's support for graphics cards.
+  process.env.ONNXRUNTIME_NODE_INSTALL = 'skip';
   execSync('npm ci --loglevel=error', { stdio: 'inherit' });
 }

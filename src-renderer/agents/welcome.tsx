@@ -63,6 +63,13 @@ export function Welcome() {
           </Banner>
         )}
         <p className={styles.elsewhere}>
+          Remember the idea, and not the words?{' '}
+          <button type="button" onClick={() => openSettings('search')}>
+            Search by meaning
+          </button>
+          , on this computer.
+        </p>
+        <p className={styles.elsewhere}>
           Chats on another computer?{' '}
           <button type="button" onClick={() => openSettings('account')}>
             Set up sync

@@ -7,6 +7,7 @@ export const SETTINGS_TITLES = {
   general: 'General',
   agents: 'Agents',
   folders: 'Folders',
+  search: 'Search',
   memory: 'Shared memory',
   assistant: 'Assistant',
   security: 'Security',

@@ -30,6 +30,7 @@ import { openPalette } from './window-actions.tsx';
 import styles from './sidebar.module.css';
 
 const UpkeepStatus = lazyComponent(() => import('../erasure/upkeep-status.tsx'), 'UpkeepStatus');
+const MeaningLine = lazyComponent(() => import('../meaning/meaning-line.tsx'), 'MeaningLine');
 const ImportStatus = lazyComponent(() => import('../agents/import-status.tsx'), 'ImportStatus');
 const SyncLine = lazyComponent(() => import('../sync/sync-line.tsx'), 'SyncLine');
 const Folders = lazyComponent(() => import('./sidebar-folders.tsx'), 'Folders');
@@ -77,6 +78,7 @@ export function Sidebar({ showsStatus }: { showsStatus: boolean }) {
       <div className={styles.foot}>
         {showsStatus && <UpkeepStatus />}
         {showsStatus && <ImportStatus />}
+        {showsStatus && <MeaningLine />}
         {showsStatus && <SyncLine />}
         <Destination
           to={{ name: 'settings', section: isPhone ? 'agents' : 'general' }}

@@ -20,6 +20,7 @@ import { LiveDot } from '../chats/live.tsx';
 import { isPhone } from '../client/client.ts';
 import { openChat } from '../frame/navigation.ts';
 import { ContinueButtons } from '../handoff/continue-buttons.tsx';
+import { RelatedChats } from '../meaning/related-chats.tsx';
 import { PrivateBadge } from '../projects/private-badge.tsx';
 import { ChatOrigin } from '../sync/chat-origin.tsx';
 import { IconButton } from '../ui/button.tsx';
@@ -70,6 +71,7 @@ export function Header({ chat, parent, forks, onFind, onClose }: HeaderProps) {
             value={brief ? 'brief' : 'everything'}
             onChange={toggleBrief}
           />
+          <RelatedChats chat={chat.id} />
           <IconButton icon={CodeXml} label="Source text" aria-pressed={showsSource} onPress={toggleSource} />
           <IconButton icon={TextSearch} label="Find in chat" onPress={onFind} />
           <IconButton

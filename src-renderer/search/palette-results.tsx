@@ -36,6 +36,7 @@ function itemOf(hit: Hit): PickerItem {
     label: <Highlighted snippet={hit.title} highlights={hit.titleHighlights} />,
     aside: (
       <>
+        {hit.byMeaning && 'By meaning · '}
         {place && `${place} · `}
         <RelativeTime at={hit.at} />
       </>

@@ -99,6 +99,7 @@ const HitRow = memo(function HitRow({ hit }: { hit: Hit }) {
       <PassageText passage={hit} />
       <div className={styles.facts}>
         <span className="truncate">{[place, speakerOf(hit, hit)].filter(Boolean).join(' · ')}</span>
+        {hit.byMeaning && <Badge tone="accent">By meaning</Badge>}
         {hit.undone && <Badge>Undone</Badge>}
         {hit.matches > 1 && (
           <span className={styles.more} data-expands>
@@ -119,6 +120,7 @@ function OtherPassage({ hit, passage }: { hit: Hit; passage: Passage }) {
         <span>
           {speakerOf(hit, passage)} · <RelativeTime at={passage.at} />
         </span>
+        {passage.byMeaning && <Badge tone="accent">By meaning</Badge>}
         {passage.undone && <Badge>Undone</Badge>}
       </div>
     </div>

@@ -3,6 +3,7 @@ import { useEffect, useRef } from 'react';
 import type { SearchResults } from '#shared/api/search.ts';
 import { count } from '#shared/text.ts';
 import { navigate } from '../frame/navigation.ts';
+import { MeaningOffer } from '../meaning/meaning-offer.tsx';
 import { Button } from '../ui/button.tsx';
 import { RadioGroup } from '../ui/choices.tsx';
 import { Page } from '../ui/layout.tsx';
@@ -83,6 +84,7 @@ function Summary({ query, found, onChange }: SummaryProps) {
         {total > 0 && count(total, 'result')}
         {total > 0 && respelled.length > 0 && `, with near spellings of “${respelled.join('” and “')}”`}
       </span>
+      {found?.isPoor && !editors && <MeaningOffer />}
       {editors && (
         <Button size="small" variant="quiet" icon={Pencil} onPress={() => onChange(editors)}>
           Only chats that edited it

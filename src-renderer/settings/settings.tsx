@@ -4,6 +4,7 @@ import {
   DatabaseBackup,
   FolderTree,
   RefreshCw,
+  Search,
   Settings2,
   Shield,
   Smartphone,
@@ -19,6 +20,7 @@ import { isPhone } from '../client/client.ts';
 import { openSettings, SETTINGS_TITLES } from '../frame/navigation.ts';
 import type { SettingsSection } from '../frame/navigation.ts';
 import { SecuritySettings } from '../locking/security-settings.tsx';
+import { MeaningSettings } from '../meaning/meaning-settings.tsx';
 import { PhoneSettings } from '../phone/phone-settings.tsx';
 import { FolderSettings } from '../projects/folder-settings.tsx';
 import { RecallSettings } from '../recall/recall-settings.tsx';
@@ -33,6 +35,7 @@ const SECTIONS: Record<SettingsSection, { Icon: LucideIcon; Content: ComponentTy
   general: { Icon: Settings2, Content: GeneralSettings },
   agents: { Icon: Bot, Content: AgentSettings },
   folders: { Icon: FolderTree, Content: FolderSettings },
+  search: { Icon: Search, Content: MeaningSettings },
   memory: { Icon: BookOpen, Content: RecallSettings },
   assistant: { Icon: Sparkles, Content: AssistantSettings },
   security: { Icon: Shield, Content: SecuritySettings },

@@ -8,6 +8,7 @@ import { handoffOperations } from './handoff.ts';
 import { hostOperations } from './host.ts';
 import { importOperations } from './import.ts';
 import { securityOperations } from './locking.ts';
+import { meaningOperations } from './meaning.ts';
 import { noteOperations } from './notes.ts';
 import type { OutputOf } from './operation.ts';
 import { phoneOperations } from './phone.ts';
@@ -28,6 +29,7 @@ export const operations = {
   ...noteOperations,
   ...searchOperations,
   ...workOperations,
+  ...meaningOperations,
   ...erasureOperations,
   ...secretOperations,
   ...securityOperations,

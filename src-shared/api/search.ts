@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { SOURCES } from '../model.ts';
-import type { Role, Source } from '../model.ts';
+import type { ChatSummary, Role, Source } from '../model.ts';
 import { ChatReference } from './fields.ts';
 import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
 
@@ -21,6 +21,8 @@ export interface Passage extends Snippet {
   undone?: true;
   /** For a match in an error: what was done next and worked, a line for each step. */
   workedNext?: string[];
+  /** It is here for what it means, and may have none of the words. */
+  byMeaning?: true;
 }
 
 /** A chat and its best passage. For a note, `chatId` and `messageId` both hold the note's id. */
@@ -40,6 +42,8 @@ export interface SearchResults {
   hits: Hit[];
   /** Chats and notes that match, those past the limit included. */
   total: number;
+  /** Nothing has more than a few of the words, or is clearly near in meaning. */
+  isPoor: boolean;
   /** Typed words that occur nowhere, for which near spellings were searched. */
   respelled: string[];
   /** Filters such as `on:2026-02-31`, which name no date and so were searched as text. */
@@ -89,6 +93,12 @@ export const searchOperations = {
     summary: "List one chat's matching passages, best first.",
     input: Question.extend({ chat: ChatReference, limit: z.int().min(1).max(1_000).default(50) }),
     output: returns<Passage[]>(),
+    callers: OWNER_ANYWHERE,
+  }),
+  'search.related': query({
+    summary: 'List the chats nearest in meaning to one chat. There are none while search by meaning is off.',
+    input: z.object({ chat: ChatReference, limit: z.int().min(1).max(50).default(6) }),
+    output: returns<ChatSummary[]>(),
     callers: OWNER_ANYWHERE,
   }),
   'search.status': query({

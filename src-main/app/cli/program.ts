@@ -9,6 +9,7 @@ import { handoffCommands } from './commands/handoff.ts';
 import { hostCommands } from './commands/host.ts';
 import { importCommands } from './commands/import.ts';
 import { securityCommands } from './commands/locking.ts';
+import { meaningCommands } from './commands/meaning.ts';
 import { noteCommands } from './commands/notes.ts';
 import { phoneCommands } from './commands/phone.ts';
 import { projectCommands } from './commands/projects.ts';
@@ -29,6 +30,7 @@ const COMMANDS = [
   noteCommands,
   searchCommands,
   workCommands,
+  meaningCommands,
   erasureCommands,
   secretCommands,
   securityCommands,

@@ -11,6 +11,7 @@ import { desktopHandlers } from './handlers.ts';
 import { MainWindow } from './main-window.ts';
 import { applicationMenu } from './menu.ts';
 import { createPageSession, registerAppScheme } from './pages.ts';
+import { reportPower } from './power.ts';
 import { applyPreferences, startedAtLogin } from './presence.ts';
 import { savedState } from './saved-state.ts';
 
@@ -49,6 +50,7 @@ function openShell(core: HostConnection): MainWindow {
   const desktop = combine([{ handlers: desktopHandlers(window) }]);
   applyPreferences(window);
   reportAbsences(core.call);
+  reportPower(core.call);
   Menu.setApplicationMenu(applicationMenu((action) => window.show({ kind: 'menu', action })));
   // On Linux the package's desktop entry claims the scheme.
   if (app.isPackaged && process.platform !== 'linux') app.setAsDefaultProtocolClient(LINK_SCHEME);

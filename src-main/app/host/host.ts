@@ -8,6 +8,7 @@ import type { HostContext } from '../../features/contract/context.ts';
 import { combine, logged } from '../../features/contract/feature.ts';
 import type { Feature } from '../../features/contract/feature.ts';
 import { securityHost } from '../../features/locking/host.ts';
+import { meaningHost } from '../../features/meaning/host.ts';
 import { recallHost } from '../../features/recall/host.ts';
 import { ensurePrivateFolder } from '../../platform/files/private-folder.ts';
 import { Changes } from '../../platform/host/changes.ts';
@@ -66,7 +67,9 @@ export async function tryToHost(
         ? dispatch(caller, name, input)
         : lifetime.busyWith(() => dispatch(caller, name, input));
 
+  const meaning = meaningHost();
   const workspace = new Workspace({
+    queryModel: meaning.queryModel,
     paths,
     role,
     announce,
@@ -90,7 +93,14 @@ export async function tryToHost(
   };
   const context: HostContext = { paths, role, workspace, lifetime, changes, routes, invokeAs };
   const security = securityHost(context);
-  const features = combine([own, security, backupHost(context), recallHost(context), phoneHost(context)]);
+  const features = combine([
+    own,
+    security,
+    meaning,
+    backupHost(context),
+    recallHost(context),
+    phoneHost(context),
+  ]);
 
   let closeSocket: () => Promise<void>;
   try {

@@ -34,8 +34,9 @@ export async function openWriter(data: ThreadData, host: Remote<HostMethods>): P
   const db = new WriteDb(paths.database, key);
   const announce = () => void host('announce');
   const importPauses = new ImportPauses(announce);
+  const writeListeners: (() => void)[] = [];
   const erasureListeners: (() => void)[] = [];
-  const { indexer, scrubber, stop } = startUpkeep({ db, host, write, importPauses });
+  const { indexer, vectors, scrubber, stop } = startUpkeep({ db, host, write, importPauses });
   let fault: StorageFault | undefined;
 
   function turnReadOnly(error: unknown): StorageFault {
@@ -59,6 +60,7 @@ export async function openWriter(data: ThreadData, host: Remote<HostMethods>): P
       const result = db.transaction(() => work(db));
       announce();
       if (indexer.isUsable) void follow();
+      for (const listener of writeListeners) queueMicrotask(listener);
       if (lastErasureRevision(db) > erasedBefore)
         for (const listener of erasureListeners) queueMicrotask(listener);
       return result;
@@ -75,6 +77,7 @@ export async function openWriter(data: ThreadData, host: Remote<HostMethods>): P
     if (!foreseen || knownFormat(db) === 0) migrate(db, (fraction) => void host('reportUpgrade', fraction));
     if (foreseen) throw refusal(foreseen);
     indexer.open();
+    vectors.open();
   } catch (error) {
     turnReadOnly(error);
     viewAsCurrent(db.connection);
@@ -91,7 +94,9 @@ export async function openWriter(data: ThreadData, host: Remote<HostMethods>): P
       announce,
       importPauses,
       indexer,
+      vectors,
       scrubber,
+      onWritten: (listener) => void writeListeners.push(listener),
       onErased: (listener) => void erasureListeners.push(listener),
       headStart: sleep(role === 'serve' ? 0 : HEAD_START_MS, undefined, { ref: false }),
       callAs: (caller) => typed((name, input) => host('dispatch', { caller, name, input })),

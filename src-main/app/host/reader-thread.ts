@@ -1,5 +1,5 @@
 import { workerData } from 'node:worker_threads';
-import { SearchableDb } from '../../archive/words/word-index.ts';
+import { MeaningfulDb } from '../../archive/vectors/meaningful-db.ts';
 import { assistantReader } from '../../features/assistant/reader.ts';
 import { backupReader } from '../../features/backup/reader.ts';
 import { blameReader } from '../../features/blame/reader.ts';
@@ -8,13 +8,14 @@ import { combine, logged } from '../../features/contract/feature.ts';
 import { erasureReader } from '../../features/erasure/reader.ts';
 import { handoffReader } from '../../features/handoff/reader.ts';
 import { importReader } from '../../features/import/reader.ts';
+import { modelFor } from '../../features/meaning/querying.ts';
 import { noteReader } from '../../features/notes/reader.ts';
 import { projectReader } from '../../features/projects/reader.ts';
 import { recallReader } from '../../features/recall/reader.ts';
 import { secretReader } from '../../features/removed-secrets/reader.ts';
 import { searchReader } from '../../features/search/reader.ts';
 import { syncReader } from '../../features/sync/reader.ts';
-import type { ReaderMethods } from '../../platform/host/reader-pool.ts';
+import type { ReaderHostMethods, ReaderMethods } from '../../platform/host/reader-pool.ts';
 import type { ThreadData } from '../../platform/host/workspace.ts';
 import { linkToParent } from '../../platform/threads/link.ts';
 
@@ -36,11 +37,12 @@ const FEATURES = [
 
 const { paths, key } = workerData as ThreadData;
 // It connects at the first call: until then the writer may still be creating the tables.
-const db = new SearchableDb(paths.database, key);
+const db: MeaningfulDb = new MeaningfulDb(paths.database, key, () => model());
 const features = combine(FEATURES.map((feature) => feature({ db, paths })));
 
-linkToParent({
+const host = linkToParent<ReaderHostMethods>({
   ready() {},
   run: (call) => logged(call.name, () => db.transaction(() => features.run(call))),
   close: () => db.close(),
 } satisfies ReaderMethods);
+const model = modelFor(db, host);

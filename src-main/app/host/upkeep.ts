@@ -1,5 +1,6 @@
 import type { CopierMethods } from '../../archive/scrub/copier-thread.ts';
 import { Scrubber } from '../../archive/scrub/scrubber.ts';
+import { VectorStore } from '../../archive/vectors/vector-store.ts';
 import type { IndexWork } from '../../archive/words/index-work.ts';
 import { Indexer } from '../../archive/words/indexer.ts';
 import type { Writer } from '../../features/contract/feature.ts';
@@ -39,8 +40,11 @@ export function startUpkeep({
     },
   });
 
+  const vectors = new VectorStore(db, (work) => indexer.alone(work));
+
   const scrubber = new Scrubber(db, {
     indexer,
+    vectors,
     write,
     async withCopier(work) {
       const copier = startThread<CopierMethods>('copier', {}, { workerData });
@@ -55,5 +59,5 @@ export function startUpkeep({
     withoutBulk: (work) => importPauses.during('erased text is cleared from the disk', work),
   });
 
-  return { indexer, scrubber, stop: () => indexer.stop().catch(() => {}) };
+  return { indexer, vectors, scrubber, stop: () => Promise.allSettled([vectors.close(), indexer.stop()]) };
 }

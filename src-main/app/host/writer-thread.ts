@@ -7,6 +7,7 @@ import { erasureWriter } from '../../features/erasure/writer.ts';
 import { handoffWriter } from '../../features/handoff/writer.ts';
 import { importWriter } from '../../features/import/writer.ts';
 import { securityWriter } from '../../features/locking/writer.ts';
+import { meaningWriter } from '../../features/meaning/writer.ts';
 import { noteWriter } from '../../features/notes/writer.ts';
 import { projectWriter } from '../../features/projects/writer.ts';
 import { recallWriter } from '../../features/recall/writer.ts';
@@ -27,6 +28,7 @@ const FEATURES = [
   importWriter,
   noteWriter,
   searchWriter,
+  meaningWriter,
   erasureWriter,
   secretWriter,
   securityWriter,

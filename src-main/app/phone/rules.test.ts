@@ -35,6 +35,7 @@ test('a phone can browse, search, read, ask and delete a message, and nothing el
       "chats.find",
       "chats.get",
       "chats.list",
+      "chats.made",
       "chats.messages",
       "chats.open",
       "chats.overview",
@@ -49,6 +50,7 @@ test('a phone can browse, search, read, ask and delete a message, and nothing el
       "projects.list",
       "search.find",
       "search.passages",
+      "search.related",
       "sync.devices",
     ]
   `);

@@ -1,15 +1,17 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { AfterwordError, codeOf } from '#shared/errors.ts';
 import { writeAfresh } from '../../platform/database/afresh.ts';
 import type { WriteDb } from '../../platform/database/database.ts';
 import { draftOf } from '../../platform/database/drafts.ts';
 import { setting } from '../../platform/database/settings.ts';
+import { sizeOf } from '../../platform/files/pinned.ts';
 import type { Remote } from '../../platform/threads/link.ts';
 import { sharedRuns } from '../../platform/threads/queue.ts';
 import { roomIn } from '../../platform/workspace/disk.ts';
 import { storageFault } from '../../platform/workspace/storage-faults.ts';
 import { lastErasureRevision } from '../tombstones/last-erasure.ts';
+import { vectorFileBeside } from '../vectors/vector-file.ts';
+import type { VectorStore } from '../vectors/vector-store.ts';
 import { indexFileBeside } from '../words/index-file.ts';
 import type { Indexer } from '../words/indexer.ts';
 import type { CopierMethods } from './copier-thread.ts';
@@ -21,6 +23,7 @@ const SPARE_BYTES = 2 * 2 ** 20;
 
 interface Surroundings {
   indexer: Indexer;
+  vectors: VectorStore;
   write(work: () => void): void;
   /** Holds import still, as what it wrote during the copying would have to be written twice. */
   withoutBulk(work: () => Promise<void>): Promise<void>;
@@ -43,7 +46,8 @@ export class Scrubber {
   }
 
   get isOwed(): boolean {
-    return this.#isArchiveOwed || this.#surroundings.indexer.holdsErased;
+    const { indexer, vectors } = this.#surroundings;
+    return this.#isArchiveOwed || indexer.holdsErased || vectors.holdsErased;
   }
 
   /** From 0 to 1. */
@@ -56,9 +60,12 @@ export class Scrubber {
 
   /** Resolves once all that has been erased by now has left the disk. Deletions that come meanwhile share the next scrub. */
   async finish(): Promise<void> {
-    const { indexer } = this.#surroundings;
+    const { indexer, vectors } = this.#surroundings;
     const revision = lastErasureRevision(this.#db);
-    while (scrubbedRevision.read(this.#db) < revision || indexer.holdsErasedBy(revision))
+    while (
+      scrubbedRevision.read(this.#db) < revision ||
+      [indexer, vectors].some((each) => each.holdsErasedBy(revision))
+    )
       await this.#scrubOnce();
   }
 
@@ -67,7 +74,7 @@ export class Scrubber {
   }
 
   readonly #scrubOnce = sharedRuns(async () => {
-    const { indexer, withCopier, write } = this.#surroundings;
+    const { indexer, vectors, withCopier, write } = this.#surroundings;
     // It refuses in a read-only workspace, whose files must stay as they are.
     write(() => {});
     try {
@@ -80,6 +87,8 @@ export class Scrubber {
         ];
         await Promise.allSettled(jobs);
         await Promise.all(jobs);
+        // Afterwards, as it reads the archive, which has to be closed to be replaced.
+        if (vectors.holdsErased) await vectors.scrub(() => call('vectors'));
       });
     } catch (error) {
       // Damage must turn the workspace read-only, which `write` sees to.
@@ -112,7 +121,12 @@ export class Scrubber {
   }
 
   get #neededBytes(): number {
-    return this.#archiveBytes + sizeOf(indexFileBeside(this.#db.file)) + SPARE_BYTES;
+    return (
+      this.#archiveBytes +
+      sizeOf(indexFileBeside(this.#db.file)) +
+      sizeOf(vectorFileBeside(this.#db.file)) +
+      SPARE_BYTES
+    );
   }
 
   #requireRoom(): void {
@@ -136,8 +150,4 @@ function pending(obstacle: string, until: string): AfterwordError {
     'unavailable',
     `The deletion is recorded, but ${obstacle}. Afterword finishes it once ${until}.`,
   );
-}
-
-function sizeOf(file: string): number {
-  return fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0;
 }

@@ -105,8 +105,10 @@ function matchesOf(db: SearchableDb, scope: AskScope, query: string) {
   const bestScore = found[0]?.score || 1;
   const matches = found.flatMap(({ chat, note, score, passages }) => {
     const source = chat ? new ChatPages(db, chat) : note;
-    const strongest = Math.max(...passages.map(({ strength }) => strength));
-    return passages.map(({ messageId: id, role, at, snippet, strength }) => {
+    // Words alone say nothing of a passage that is there by its meaning.
+    const measure = passages.some(({ byMeaning }) => byMeaning) ? 'score' : 'strength';
+    const strongest = Math.max(...passages.map((passage) => passage[measure]));
+    return passages.map(({ messageId: id, role, at, snippet, [measure]: strength }) => {
       const weight = ((score || 1) / bestScore) ** RANK_STEEPNESS * (strongest ? strength / strongest : 1);
       return source instanceof ChatPages
         ? { match: source.candidate({ id, role, at }, snippet, weight), pages: source }

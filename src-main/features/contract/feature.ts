@@ -2,6 +2,7 @@ import type { Call } from '#shared/api/index.ts';
 import type { Caller, Handlers, Operation, Thread } from '#shared/api/operation.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import type { Scrubber } from '../../archive/scrub/scrubber.ts';
+import type { VectorStore } from '../../archive/vectors/vector-store.ts';
 import type { Indexer } from '../../archive/words/indexer.ts';
 import type { SearchableDb } from '../../archive/words/word-index.ts';
 import type { WriteDb } from '../../platform/database/database.ts';
@@ -41,6 +42,9 @@ export interface Writer {
   onErased: (listener: () => void) => void;
   scrubber: Pick<Scrubber, 'finish' | 'isOwed' | 'progress'>;
   indexer: Indexer;
+  vectors: VectorStore;
+  /** Calls back after each transaction. */
+  onWritten: (listener: () => void) => void;
   /** Resolves once whatever started this host has had the machine to itself. For background work that can wait. */
   headStart: Promise<void>;
 }

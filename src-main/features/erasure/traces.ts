@@ -5,10 +5,14 @@ import { codeOf } from '#shared/errors.ts';
 import { count } from '#shared/text.ts';
 import { findOccurrences } from '../../archive/erasure/occurrences.ts';
 import { ArchiveDb } from '../../archive/schema/migrate.ts';
+import { lastErasureRevision } from '../../archive/tombstones/last-erasure.ts';
+import { orphansIn } from '../../archive/vectors/remains.ts';
+import { cleanAsOf } from '../../archive/vectors/vector-file.ts';
 import { keyOf, kindOf } from '../../archive/words/row-id.ts';
 import { ReadDb } from '../../platform/database/database.ts';
 import { decryptedPages } from '../../platform/database/pages.ts';
 import { wordsOf } from '../../text/words/terms.ts';
+import { isModelFile } from '../meaning/model-files.ts';
 import type { Sought } from './prover.ts';
 
 type Matcher = (bytes: Buffer) => boolean;
@@ -40,12 +44,17 @@ export async function findTraces({ file: archive, key, text }: Sought): Promise<
     const index = new ReadDb(file, key);
     const where = `in the search index of ${path.relative(root, file)}`;
     await attempt(file, () => report(deadRowsWith(index, db, text), 'leftover', where));
+    await attempt(file, () =>
+      report(erasedVectorsIn(index, db), 'deleted text', `among the vectors of ${path.relative(root, file)}`),
+    );
     index.close();
   }
   db.close();
 
   for (const file of filesIn(root)) {
     const name = path.relative(root, file);
+    // The model's vocabulary has most words.
+    if (await isModelFile(file)) continue;
     await attempt(file, async () => {
       if (/\.db(?:-wal)?$/.test(file))
         return report(pagesHolding(file, key, holds, traces), 'page', `of ${name}`);
@@ -75,6 +84,12 @@ function deadRowsWith(index: ReadDb, archive: ReadDb, text: string): number {
   const tableOf = (row: number) => (kindOf(row) === 'note' ? 'notes' : 'messages');
   return rows.filter((row) => !archive.value(`SELECT 1 FROM ${tableOf(row)} WHERE key = ?`, keyOf(row)))
     .length;
+}
+
+/** A vector cannot be searched for a text, so each one that has outlived an erasure counts. */
+function erasedVectorsIn(vectors: ReadDb, archive: ReadDb): number {
+  if (!vectors.value("SELECT 1 FROM sqlite_schema WHERE name = 'embedded'")) return 0;
+  return cleanAsOf(vectors, archive) === lastErasureRevision(archive) ? 0 : orphansIn(vectors, archive);
 }
 
 function pagesHolding(file: string, key: Uint8Array, holds: Matcher, tally: { pages: number }): number {

@@ -1,9 +1,12 @@
 import type { SearchFilters } from '#shared/api/search.ts';
+import type { Neighbour } from '../../archive/vectors/vector-index.ts';
 import type { Document } from '../../archive/words/layout.ts';
 import type { SearchableDb } from '../../archive/words/word-index.ts';
+import { askMeaning } from './by-meaning.ts';
 import { isFiller } from './clauses.ts';
 import type { FoundClause } from './clauses.ts';
 import { namedDate } from './dates.ts';
+import { Fusion } from './fusion.ts';
 import { lookUp } from './lookup.ts';
 import type { Lookup } from './lookup.ts';
 import { anyOf, readPostings } from './postings.ts';
@@ -24,6 +27,15 @@ interface Options {
   scope: Scope;
   order: Order;
   now: Date;
+  patienceMs: number;
+}
+
+/** A message to show for a chat. */
+export interface Choice {
+  key: number;
+  score: number;
+  /** Set if it was chosen for its meaning. */
+  neighbour?: Neighbour | undefined;
 }
 
 /** A passage this much weaker than its chat's best is not counted as another match. */
@@ -31,13 +43,17 @@ const WEAKEST_PASSAGE = 0.4;
 /** By date, nothing else would keep chats that have only a common word of the query from coming first. */
 const WEAKEST_BY_DATE = 0.45;
 
+/** Less than one message with most of the words would give. */
+const POOR_SCORE = 1.5;
+
 const ANY_ACTIVITY = /\b(?:work(?:ed|ing)?|happened)\b/gi;
 
 /** Every chat and note that answers a query, in order. Nothing here reads their text. */
-export function findCandidates(db: SearchableDb, typed: Query, { scope, order, now }: Options) {
+export function findCandidates(db: SearchableDb, typed: Query, { scope, order, now, patienceMs }: Options) {
   const { query: meant, named } = namedWork(db, typed);
   const { query, periods } = withDate(meant, now);
   const { filters } = query;
+  const nearnessIn = askMeaning(db, query, patienceMs);
   const layout = db.layout;
   const field = new Field(db, layout, scope, filters);
   const isFiltered = Object.keys(filters).length > 0;
@@ -57,23 +73,31 @@ export function findCandidates(db: SearchableDb, typed: Query, { scope, order, n
     const document = layout.documents.chat.get(key);
     if (document) scores.addTitle(document, clauses);
   }
+  const fusion = new Fusion(scores, words, nearnessIn(field));
   const onlyNarrows = !hasWords && steps.length === 0 && isFiltered;
   const passes = requirements(db, field, query, lookup, [...words, ...steps]);
   const anyKeys = (document: Document) => anyPassageKeys(db, field, document, filters.from);
-  const matching = (onlyNarrows ? everyDocument(field) : scores.candidates(periods))
+  const matching = (onlyNarrows ? everyDocument(field) : fusion.candidates(periods))
     .filter(passes)
     .filter(({ document, slots }) => slots.length > 0 || anyKeys(document).length > 0);
-  const distinct = withoutSharedMessages(matching, field, scores);
+  const distinct = withoutSharedMessages(matching, field, fusion);
   const ordered = hasWords ? inOrder(distinct, order) : distinct.sort(newestFirst);
 
   const ranked = ordered.map(({ document, score, slots }) => ({
     document,
     score,
-    bestKeys: () =>
-      slots.length > 0 ? bestSlots(slots, scores).map((slot) => layout.keyAt(slot)) : anyKeys(document),
+    choices: (): Choice[] =>
+      slots.length > 0
+        ? bestSlots(slots, fusion).map((slot) => ({
+            key: layout.keyAt(slot),
+            score: fusion.ofPassage(slot),
+            neighbour: fusion.neighbourAt(slot),
+          }))
+        : anyKeys(document).map((key) => ({ key, score: 0 })),
   }));
+  const isPoor = lookup.clauses.length > 0 && ordered.every(({ score }) => score < POOR_SCORE);
   const respelled = named.length > 0 ? [] : lookup.respelled;
-  return { ranked, steps, clauses: [...lookup.clauses, ...decisive, ...steps], respelled };
+  return { ranked, isPoor, steps, clauses: [...lookup.clauses, ...decisive, ...steps], respelled };
 }
 
 /** A date in a question favours the chats of that date. "What did I do yesterday?" asks for nothing else. */
@@ -113,9 +137,9 @@ function everyDocument(field: Field): Candidate[] {
 }
 
 /** A message that forks share counts for the best of them. The others keep what is their own, if anything. */
-function withoutSharedMessages(candidates: Candidate[], { layout }: Field, scores: Scores): Candidate[] {
+function withoutSharedMessages(candidates: Candidate[], { layout }: Field, fusion: Fusion): Candidate[] {
   const taken = new Set<number>();
-  const best = (slots: number[]) => slots.reduce((most, slot) => Math.max(most, scores.ofPassage(slot)), 0);
+  const best = (slots: number[]) => slots.reduce((most, slot) => Math.max(most, fusion.ofPassage(slot)), 0);
   return candidates.sort(bestFirst).flatMap((candidate) => {
     const { document, score, slots } = candidate;
     if (!document.mayShare) return [candidate];
@@ -142,10 +166,10 @@ function newestFirst({ document: a }: Candidate, { document: b }: Candidate): nu
   return b.updatedAt - a.updatedAt || b.key - a.key;
 }
 
-function bestSlots(slots: number[], scores: Scores): number[] {
-  const sorted = slots.toSorted((a, b) => scores.ofPassage(b) - scores.ofPassage(a) || b - a);
-  const weakest = WEAKEST_PASSAGE * scores.ofPassage(sorted[0] ?? 0);
-  return sorted.filter((slot) => scores.ofPassage(slot) >= weakest);
+function bestSlots(slots: number[], fusion: Fusion): number[] {
+  const sorted = slots.toSorted((a, b) => fusion.ofPassage(b) - fusion.ofPassage(a) || b - a);
+  const weakest = WEAKEST_PASSAGE * fusion.ofPassage(sorted[0] ?? 0);
+  return sorted.filter((slot) => fusion.ofPassage(slot) >= weakest);
 }
 
 /** For a chat found by its title or by filters alone: its first message, or its last if a fork starts the same way. */

@@ -3,7 +3,9 @@ import type { Passage } from '#shared/api/search.ts';
 import { shownLine } from '#shared/markdown/shown.ts';
 import type { Message } from '#shared/model.ts';
 import { readableNote } from '#shared/note-text.ts';
+import type { Neighbour } from '../../archive/vectors/vector-index.ts';
 import { asOneLine } from '../../text/quoting/lines.ts';
+import type { Choice } from './candidates.ts';
 import type { FoundClause } from './clauses.ts';
 import { createMatcher } from './matcher.ts';
 import { merged, snippetOf } from './snippets.ts';
@@ -16,6 +18,10 @@ export interface FoundPassage extends Passage {
   text: string;
   /** The summed rarities of the query's words that it has. */
   strength: number;
+  /** How well it matches, by words and by meaning. */
+  score: number;
+  /** For one that is there by its meaning: where in the text, and how near. */
+  neighbour?: Neighbour | undefined;
 }
 
 /** Turns messages and notes into the passages that one query found in them. */
@@ -33,11 +39,25 @@ export function passageMaker(clauses: readonly FoundClause[], steps: readonly St
     return { line: hidden.length > 0 ? source : line, occurrences: hidden };
   }
 
-  function passage(text: string, shown: string, role: Passage['role']) {
+  function passage(
+    text: string,
+    whole: string,
+    role: Passage['role'],
+    { score = 0, neighbour }: Partial<Choice>,
+  ) {
+    const part = neighbour && text.slice(neighbour.start, neighbour.end);
+    const shown = part === undefined ? whole : role === 'note' ? readableNote(part) : part;
     const { line, occurrences } = lineWithMatches(shown, role);
     const present = new Set(occurrences.map(({ of }) => of));
     const strength = words.reduce((sum, word) => sum + (present.has(word) ? word.importance : 0), 0);
-    return { ...snippetOf(line, occurrences, length), text, strength };
+    return {
+      ...snippetOf(line, occurrences, length),
+      text,
+      strength,
+      score,
+      neighbour,
+      ...(neighbour && { byMeaning: true as const }),
+    };
   }
 
   const likely = likelyLines(clauses.flatMap(({ phrases }) => phrases));
@@ -62,7 +82,7 @@ export function passageMaker(clauses: readonly FoundClause[], steps: readonly St
 
   return {
     highlightsIn: (title: string) => merged(find(title).map(({ start, end }) => [start, end])),
-    ofMessage(message: Message, workedAfter: (step: number) => string[]): FoundPassage {
+    ofMessage(message: Message, choice: Choice, workedAfter: (step: number) => string[]): FoundPassage {
       const { id, role, at, undone, text } = message;
       const lines = linesToShow(message);
       const shown = [...new Set(lines.map((line) => line.text))].join(' · ') || text;
@@ -73,11 +93,16 @@ export function passageMaker(clauses: readonly FoundClause[], steps: readonly St
         at,
         ...(undone && { undone }),
         ...(workedNext.length > 0 && { workedNext }),
-        ...passage(text, shown, role),
+        ...passage(text, shown, role, choice),
       };
     },
-    ofNote({ id, updatedAt, text }: Note): FoundPassage {
-      return { messageId: id, role: 'note', at: updatedAt, ...passage(text, readableNote(text), 'note') };
+    ofNote({ id, updatedAt, text }: Note, choice?: Choice): FoundPassage {
+      return {
+        messageId: id,
+        role: 'note',
+        at: updatedAt,
+        ...passage(text, readableNote(text), 'note', choice ?? {}),
+      };
     },
   };
 }

@@ -110,6 +110,10 @@ export class Scores {
     for (const { importance } of clauses) tally.score += TITLE_SHARE * importance;
   }
 
+  hasWords(slot: number): boolean {
+    return Boolean(this.#message[slot]);
+  }
+
   /** How good a message is as its chat's passage. */
   ofPassage(slot: number): number {
     return (this.#message[slot] ?? 0) + 0.25 * (this.#window[slot] ?? 0);
@@ -118,7 +122,7 @@ export class Scores {
   candidates(periods: readonly Period[]): Candidate[] {
     const matches = [...this.#tallies.values()].filter(({ isMatch }) => isMatch);
     const scored = matches.map((tally) => {
-      const nearDate = Math.max(0, ...periods.map((period) => closeness(tally.document, period)));
+      const nearDate = closenessTo(periods, tally.document);
       return {
         ...tally,
         score: (tally.score + this.#ofBestPassages(tally.slots)) * (1 + DATE.boost * nearDate),
@@ -177,6 +181,11 @@ function saturated(frequency: number, saturation: number): number {
 
 function diluted(relativeLength: number, dilution: number): number {
   return 1 - dilution + dilution * relativeLength;
+}
+
+/** From 0 to 1. */
+export function closenessTo(periods: readonly Period[], document: Document): number {
+  return Math.max(0, ...periods.map((period) => closeness(document, period)));
 }
 
 function closeness({ startedAt, updatedAt }: Document, { start, end }: Period): number {

@@ -2,6 +2,7 @@ import type { Hit, Passage, searchOperations } from '#shared/api/search.ts';
 import { findChat } from '../../archive/chats/rows.ts';
 import type { Feature, Reader } from '../contract/feature.ts';
 import type { FoundPassage } from './passages.ts';
+import { relatedChats } from './related.ts';
 import { search } from './search.ts';
 import type { Found } from './search.ts';
 
@@ -12,6 +13,7 @@ export function searchReader({ db }: Reader): Feature<typeof searchOperations, '
         const { found, ...rest } = search(db, request);
         return { hits: found.map((each) => hitOf(each)), ...rest };
       },
+      'search.related': ({ chat, limit }) => relatedChats(db, findChat(db, chat).key, limit),
       'search.check': () => db.checkWords(),
       'search.passages'({ chat, limit, ...question }) {
         const { found } = search(db, {
@@ -41,6 +43,15 @@ export function hitOf({ chat, note, matches, titleHighlights, passages }: Found,
   };
 }
 
-function passageOf({ messageId, snippet, highlights, role, at, undone, workedNext }: FoundPassage): Passage {
-  return { messageId, snippet, highlights, role, at, undone, workedNext };
+function passageOf({
+  messageId,
+  snippet,
+  highlights,
+  role,
+  at,
+  undone,
+  workedNext,
+  byMeaning,
+}: FoundPassage): Passage {
+  return { messageId, snippet, highlights, role, at, undone, workedNext, byMeaning };
 }

@@ -49,6 +49,16 @@ export class Field {
     );
   }
 
+  /** Whether an indexed message or note is anywhere in the field. */
+  shows(rowId: number): boolean {
+    let isShown = false;
+    this.layout.eachSlot(
+      rowId,
+      (slot, document) => (isShown ||= this.hasDocument(document) && !this.hides(slot, document)),
+    );
+    return isShown;
+  }
+
   /** The documents that have any of the postings in a message that is not hidden. */
   documentsWith(postings: Postings): Set<Document> {
     const documents = new Set<Document>();

@@ -27,10 +27,15 @@ export interface SearchRequest {
   snippetLength?: number;
   /** What "yesterday" counts from. */
   now?: Date;
+  /** How long to wait for the model, which may have to start. After that the words alone decide. */
+  patienceMs?: number;
 }
 
 export type Found = ({ chat: ChatSummary; note?: never } | { note: Note; chat?: never }) & {
-  /** Compares the results of one search. To judge a match on its own, see its passages. */
+  /**
+   * On one scale for any query. All of its words in one message give 2 or more, and a stray one well below 1.
+   * Meaning, when that is on, adds about 2 for a chance likeness, and 3 or more for a clear one.
+   */
   score: number;
   /** How many of its messages match well. */
   matches: number;
@@ -48,18 +53,20 @@ const ONE_ENTRY = 'WHERE message = ? AND +chat = ?';
 /** The one search, for the window, the command line, MCP and the assistant. Call it inside a transaction. */
 export function search(db: SearchableDb, request: SearchRequest): Findings {
   const { plain = false, scope = {}, order = 'relevance', now = new Date() } = request;
-  const { limit, passages = 1, snippetLength = 200 } = request;
+  const { limit, passages = 1, snippetLength = 200, patienceMs = 15_000 } = request;
   const query = plain ? plainQuery(request.query) : parseQuery(request.query, now);
   query.givenFilters = request.filters ?? {};
   query.filters = { ...request.filters, ...query.filters };
 
-  const { ranked, clauses, steps, respelled } = findCandidates(db, query, {
+  const { ranked, isPoor, clauses, steps, respelled } = findCandidates(db, query, {
     scope,
     order,
     now,
+    patienceMs,
   });
   const maker = passageMaker(clauses, steps, snippetLength);
-  const found = ranked.slice(0, limit).flatMap(({ document, score, bestKeys }): Found[] => {
+  const found = ranked.slice(0, limit).flatMap(({ document, score, choices }): Found[] => {
+    const chosen = choices();
     if (document.kind === 'note') {
       const notes = selectNotes(db, 'WHERE key = ?', document.key);
       return notes.map((note) => ({
@@ -67,24 +74,27 @@ export function search(db: SearchableDb, request: SearchRequest): Findings {
         score,
         matches: 1,
         titleHighlights: maker.highlightsIn(note.name),
-        passages: [maker.ofNote(note)],
+        passages: [maker.ofNote(note, chosen[0])],
       }));
     }
-    const keys = bestKeys();
-    const [best, ...others] = keys
+    const [best, ...others] = chosen
       .slice(0, passages)
-      .flatMap((key) => selectMessages(db, ONE_ENTRY, key, document.key))
-      .map((message) =>
-        maker.ofMessage(message, (step) => whatWorkedAfter(db, { chat: document.key, id: message.id, step })),
+      .flatMap((choice) =>
+        selectMessages(db, ONE_ENTRY, choice.key, document.key).map((message) =>
+          maker.ofMessage(message, choice, (step) =>
+            whatWorkedAfter(db, { chat: document.key, id: message.id, step }),
+          ),
+        ),
       );
     if (!best) return [];
     const chat = chatSummary(db, document.key);
     const titleHighlights = maker.highlightsIn(chat.title);
-    return [{ chat, score, matches: keys.length, titleHighlights, passages: [best, ...others] }];
+    return [{ chat, score, matches: chosen.length, titleHighlights, passages: [best, ...others] }];
   });
   return {
     found,
     total: ranked.length,
+    isPoor,
     respelled,
     falseDates: falseDatesIn(query.prose),
     filters: query.filters,

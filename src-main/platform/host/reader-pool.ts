@@ -18,6 +18,12 @@ export interface ReaderMethods {
   close(): void;
 }
 
+/** What a reader may ask of the host. */
+export interface ReaderHostMethods {
+  /** Answers in shared memory: it fills `bytes` with the text's vector, sets `length`, and wakes whoever waits on that. */
+  embed(request: { folder: string; text: string; bytes: Uint8Array; length: Int32Array }): Promise<void>;
+}
+
 type ReaderThread = ThreadHandle<ReaderMethods>;
 
 const MOST_READERS = 3;
@@ -28,6 +34,7 @@ const LONGEST_WAIT_FOR_QUIET_MS = 5_000;
 /** Reader threads that take calls from one queue, so that a slow query never holds up the next one. */
 export class ReaderPool {
   readonly #workerData: object;
+  readonly #ours: ReaderHostMethods;
   readonly #all = new Set<ReaderThread>();
   readonly #idle = new Set<ReaderThread>();
   readonly #waiting: Array<PromiseWithResolvers<ReaderThread>> = [];
@@ -35,7 +42,8 @@ export class ReaderPool {
   #running = 0;
   #hold: PromiseWithResolvers<void> | undefined;
 
-  constructor(workerData: object) {
+  constructor(workerData: object, ours: ReaderHostMethods) {
+    this.#ours = ours;
     this.#workerData = workerData;
   }
 
@@ -75,7 +83,7 @@ export class ReaderPool {
   grow(): void {
     if (this.#starting || this.#all.size === MOST_READERS) return;
     this.#starting = true;
-    const reader = startThread<ReaderMethods>('reader', {}, { workerData: this.#workerData });
+    const reader = startThread<ReaderMethods>('reader', this.#ours, { workerData: this.#workerData });
     this.#all.add(reader);
     void reader.exited.then(() => this.#all.delete(reader));
     reader

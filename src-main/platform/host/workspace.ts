@@ -13,7 +13,7 @@ import { isSealed, setSeal } from '../workspace/seal.ts';
 import { FAULTS, refusal, storageFault } from '../workspace/storage-faults.ts';
 import { checkTables } from './check-tables.ts';
 import { ReaderPool } from './reader-pool.ts';
-import type { CheckedCall } from './reader-pool.ts';
+import type { CheckedCall, ReaderHostMethods } from './reader-pool.ts';
 
 export interface ThreadData {
   paths: WorkspacePaths;
@@ -53,6 +53,8 @@ interface Threads {
 interface Options extends Pick<HostMethods, 'dispatch' | 'announce'> {
   paths: WorkspacePaths;
   role: HostRole;
+  /** It holds what was searched for, so it is unloaded with the threads. */
+  queryModel: ReaderHostMethods & { unload(): Promise<void> };
 }
 
 interface Opening extends Pick<HostMethods, 'reportUpgrade'> {
@@ -155,6 +157,7 @@ export class Workspace {
     await threads.readers.stop();
     await threads.writer.call('stop').catch(() => {});
     await threads.writer.terminate();
+    await this.#options.queryModel.unload();
     setSeal(this.#options.paths, threads.verified);
   }
 
@@ -185,7 +188,7 @@ export class Workspace {
     let faultOnOpening: StorageFault | undefined;
     const reportFault = (fault: StorageFault) =>
       this.#threads === threads ? this.#report(fault) : void (faultOnOpening = fault);
-    const readers = new ReaderPool(workerData);
+    const readers = new ReaderPool(workerData, this.#options.queryModel);
     const methods: HostMethods = {
       dispatch,
       announce,

@@ -1,7 +1,7 @@
 import { enableCompileCache } from 'node:module';
 import path from 'node:path';
 import { parentPort, Worker } from 'node:worker_threads';
-import type { MessagePort, WorkerOptions } from 'node:worker_threads';
+import type { WorkerOptions } from 'node:worker_threads';
 import { JSONRPCClient, JSONRPCServerAndClient } from 'json-rpc-2.0';
 import { rpcClient, rpcServer } from '#shared/api/rpc.ts';
 import { AfterwordError, codeOf, messageOf } from '#shared/errors.ts';
@@ -11,7 +11,7 @@ import { logFailure } from '../workspace/log.ts';
 // With its usual limits, V8 lets each thread pile up hundreds of megabytes of garbage.
 const HEAP_LIMITS = { maxYoungGenerationSizeMb: 24, maxOldGenerationSizeMb: 1536 };
 
-type Methods<Self> = { [Name in keyof Self]: (input: never) => unknown };
+export type Methods<Self> = { [Name in keyof Self]: (input: never) => unknown };
 
 /** Calls a method of the thread at the other end. */
 export type Remote<Theirs extends Methods<Theirs>> = <Name extends keyof Theirs & string>(
@@ -87,9 +87,14 @@ export function linkToParent<Theirs extends Methods<Theirs>>(ours: object): Remo
   return link<Theirs>(parentPort, ours).call;
 }
 
-function link<Theirs extends Methods<Theirs>>(port: Worker | MessagePort, ours: object) {
+interface Port {
+  postMessage(payload: object): unknown;
+  on(event: 'message', listener: (payload: unknown) => void): unknown;
+}
+
+export function link<Theirs extends Methods<Theirs>>(port: Port, ours: object) {
   const methods = ours as Record<string, (input: unknown) => unknown>;
-  const client = new JSONRPCClient((payload) => port.postMessage(payload));
+  const client = new JSONRPCClient((payload: object) => void port.postMessage(payload));
   const peer = new JSONRPCServerAndClient(
     rpcServer(async (method, input) => methods[method]?.(input)),
     client,

@@ -4,6 +4,7 @@ import { codeOf, messageOf } from '#shared/errors.ts';
 import { SKIP_REASONS } from '#shared/import-labels.ts';
 import type { SkipReason } from '#shared/import-labels.ts';
 import { KEY_HOMES } from '#shared/key-homes.ts';
+import { describeMeaning } from '#shared/meaning.ts';
 import { AGENT_NAMES } from '#shared/model.ts';
 import { count } from '#shared/text.ts';
 import { workspacePaths } from '../../../platform/workspace/paths.ts';
@@ -23,7 +24,10 @@ export async function examine(options: { json?: boolean }): Promise<boolean> {
   const isReadable = host.state !== 'read-only' || host.readable;
   // A locked workspace fails these, and so the command, in the usual way.
   const database = isReadable ? [await checkIntegrity()] : [];
-  const contents = database[0]?.status === 'ok' ? [await checkIndex(), ...(await checkAgents())] : [];
+  const contents =
+    database[0]?.status === 'ok'
+      ? [await checkIndex(), ...(await checkMeaning(host.state === 'read-only')), ...(await checkAgents())]
+      : [];
   const checks = [await checkState(), await checkKey(), ...database, ...contents];
   const healthy = checks.every(({ status }) => status !== 'problem');
   await report(options, { healthy, checks }, () => checks.map(describe).join('\n'));
@@ -78,6 +82,18 @@ async function checkIndex(): Promise<Check> {
   } catch (error) {
     return { name: 'Word index', status: 'problem', lines: [messageOf(error)] };
   }
+}
+
+async function checkMeaning(isReadOnly: boolean): Promise<Check[]> {
+  const status = await call(isReadOnly ? 'meaning.status' : 'meaning.check');
+  if (status.state === 'off') return [];
+  return [
+    {
+      name: 'Meaning',
+      status: status.state === 'broken' ? 'problem' : 'ok',
+      lines: [describeMeaning(status)],
+    },
+  ];
 }
 
 async function checkAgents(): Promise<Check[]> {

@@ -13,6 +13,7 @@ import { thisMachine } from '../../../platform/workspace/paths.ts';
 import { call, core } from '../core.ts';
 import { askYesOrNo, report, tell, withProgress } from '../terminal.ts';
 import { replaceBackups, whileScrubbing } from './erasure.ts';
+import { withMeaningProgress } from './meaning.ts';
 import { missingFolders } from './missing-folders.ts';
 
 interface EnableOptions {
@@ -30,6 +31,7 @@ export function importCommands(program: Command): void {
     .command('import')
     .description('import what is new from the agents that are switched on')
     .option('--recheck', 'read every session again, which never makes a duplicate')
+    .option('--wait', 'return only once all of it can be found by meaning too, if that is on')
     .option('--dry-run', 'list the sessions that would be read, and change nothing')
     .option('--json', 'print JSON')
     .action(runImport);
@@ -163,13 +165,19 @@ function describeAgent(agent: AgentSettings & { counts: SessionCounts }): string
   ].join('\n');
 }
 
-async function runImport(options: { recheck?: boolean; dryRun?: boolean; json?: boolean }): Promise<void> {
+async function runImport(options: {
+  recheck?: boolean;
+  wait?: boolean;
+  dryRun?: boolean;
+  json?: boolean;
+}): Promise<void> {
   const { recheck, dryRun } = options;
   if (!dryRun) await addOwnFolders();
   const result = await withProgress(call('import.run', { recheck, dryRun }), describeProgress);
   if (result.sessions.length === 0) await explainNothingRead();
   for (const { path: file, cause } of result.problems) tell(`${file}: ${cause}`);
   await report(options, result, dryRun ? describeDryRun : describeImport);
+  if (options.wait && !dryRun) await withMeaningProgress(call('meaning.catchUp'));
 }
 
 async function describeProgress(): Promise<string> {

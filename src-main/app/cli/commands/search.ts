@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Hit } from '#shared/api/search.ts';
 import { localDay } from '#shared/days.ts';
+import { describeMeaning } from '#shared/meaning.ts';
 import { sourceName } from '#shared/model.ts';
 import { clip } from '#shared/text.ts';
 import { positiveInteger } from '../arguments.ts';
@@ -39,16 +40,25 @@ export function searchCommands(program: Command): void {
 }
 
 async function answer(query: string, { limit, recent, json }: Options): Promise<void> {
-  const { hits, respelled, falseDates } = await call('search.find', {
+  const { hits, respelled, falseDates, isPoor } = await call('search.find', {
     query,
     limit,
     order: recent ? 'recency' : 'relevance',
   });
   for (const term of falseDates) tell(`"${term}" names no date, so it was searched as text.`);
   if (json) return printJson(hits);
-  if (hits.length === 0) return tell((await call('chats.totals')).chats > 0 ? 'Nothing matches.' : NO_CHATS);
+  if (hits.length === 0 && (await call('chats.totals')).chats === 0) return tell(NO_CHATS);
+  if (hits.length === 0) tell('Nothing matches.');
   if (respelled.length > 0) tell(`Nothing has "${respelled.join('" or "')}". These have near spellings.`);
   await writeOut(hits.map(describe).join('\n'));
+  if (isPoor) await adviseOnMeaning();
+}
+
+async function adviseOnMeaning(): Promise<void> {
+  const status = await call('meaning.status');
+  if (status.state !== 'off' && status.state !== 'ready') tell(describeMeaning(status));
+  else if (status.state === 'off' && process.stderr.isTTY)
+    tell('`afterword meaning on` also finds chats that say it in other words.');
 }
 
 function describe(hit: Hit): string {
@@ -58,6 +68,7 @@ function describe(hit: Hit): string {
     localDay(at),
     sourceName(source),
     role === 'note' && 'note',
+    hit.byMeaning ? 'by meaning' : null,
     project && `[${project}]`,
     clip(title, 80),
   );

@@ -1,0 +1,58 @@
+/* oxlint-disable typescript/no-non-null-assertion */
+
+/**
+ * Every passage in a bit for each of its values, which says whether that is above the usual. They are small enough
+ * to keep in memory and to go through for each query, and tell which few vectors are worth reading.
+ */
+export class Sketches {
+  readonly ids: number[] = [];
+  readonly owners: number[] = [];
+  readonly #centre: Float32Array;
+  readonly #width: number;
+  #bits = new Uint8Array(0);
+
+  constructor(centre: Float32Array) {
+    this.#centre = centre;
+    this.#width = centre.length / 8;
+  }
+
+  add(id: number, owner: number, vector: Float32Array): void {
+    const [centre, start] = [this.#centre, this.ids.length * this.#width];
+    if (start === this.#bits.length) {
+      const larger = new Uint8Array(2 * start + 1024 * this.#width);
+      larger.set(this.#bits);
+      this.#bits = larger;
+    }
+    const bits = this.#bits;
+    for (let index = 0; index < centre.length; index++)
+      bits[start + (index >> 3)]! |= Number(vector[index]! > centre[index]!) << (index & 7);
+    this.ids.push(id);
+    this.owners.push(owner);
+  }
+
+  /** The ids of the passages that look most like the query, of those whose owner is accepted. */
+  likeliest(query: Float32Array, count: number, accepts: (owner: number) => boolean): number[] {
+    const [bits, width, worths] = [this.#bits, this.#width, this.#worthsOfBytes(query)];
+    let best: Array<{ id: number; score: number }> = [];
+    let least = -Infinity;
+    const trim = () => (best = best.sort((a, b) => b.score - a.score).slice(0, count));
+    for (let passage = 0, at = 0; passage < this.ids.length; passage++) {
+      let score = 0;
+      for (let byte = 0; byte < width; byte++) score += worths[(byte << 8) | bits[at++]!]!;
+      if (score <= least || !accepts(this.owners[passage]!)) continue;
+      if (best.push({ id: this.ids[passage]!, score }) === 2 * count) least = trim().at(-1)!.score;
+    }
+    return trim().map(({ id }) => id);
+  }
+
+  /** For each byte of a sketch, what each of its 256 values adds to the likeness. */
+  #worthsOfBytes(query: Float32Array): Int32Array {
+    const worths = new Int32Array(this.#width * 256);
+    for (let index = 0; index < query.length; index++) {
+      const worth = Math.round((query[index]! - this.#centre[index]!) * 2 ** 16);
+      const [table, bit] = [(index >> 3) << 8, 1 << (index & 7)];
+      for (let lower = 0; lower < bit; lower++) worths[table + bit + lower] = worths[table + lower]! + worth;
+    }
+    return worths;
+  }
+}

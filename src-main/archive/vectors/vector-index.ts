@@ -1,0 +1,99 @@
+import { AMONG, ReadDb } from '../../platform/database/database.ts';
+import { dot, meanOf, unpacked } from '../../text/meaning/vectors.ts';
+import { rowIdOf } from '../words/row-id.ts';
+import { Sketches } from './sketches.ts';
+import { cleanAsOf, vectorFileBeside } from './vector-file.ts';
+import type { StoredPassage } from './vector-file.ts';
+
+/** A passage that is near a query in meaning. */
+export interface Neighbour extends Omit<StoredPassage, 'vector'> {
+  /** The cosine of the two vectors, which means the same in any history. */
+  similarity: number;
+  /** By how many standard deviations that is above this history's usual for the query. */
+  prominence: number;
+}
+
+/** Has a text embedded meanwhile, and gives a function that waits for its vector. It gets none for a text without meaning. */
+export type Embed = (text: string, patienceMs: number) => () => Float32Array | undefined;
+
+/** Enough passages to know what is usual in a history. */
+const SAMPLE = 256;
+/** A few passages may be all alike, which would make the smallest difference look large. */
+const LEAST_DEVIATION = 0.015;
+const ROWS_PER_READ = 5_000;
+
+/** A reader's view of the vectors. It keeps their sketches in memory, and adds those that have come since. */
+export class VectorIndex {
+  readonly #archive: ReadDb;
+  readonly #file: ReadDb;
+  #loaded: { sketches: Sketches; sample: Float32Array[]; sampledFrom: number } | undefined;
+
+  constructor(archive: ReadDb) {
+    this.#archive = archive;
+    this.#file = new ReadDb(vectorFileBeside(archive.file), archive.key);
+  }
+
+  /** Best first. */
+  nearest(query: Float32Array, count: number, accepts: (owner: number) => boolean): Neighbour[] {
+    const loaded = this.#refreshed();
+    if (!loaded) return [];
+    const usual = loaded.sample.map((vector) => dot(query, vector));
+    const average = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
+    const mean = average(usual);
+    const deviation = Math.max(LEAST_DEVIATION, Math.sqrt(average(usual.map((each) => (each - mean) ** 2))));
+    return this.#withIds(loaded.sketches.likeliest(query, count, accepts))
+      .map(({ owner, start, end, vector }) => {
+        const similarity = dot(query, unpacked(vector));
+        return { owner, start, end, similarity, prominence: (similarity - mean) / deviation };
+      })
+      .sort((a, b) => b.similarity - a.similarity);
+  }
+
+  /** The passages of messages, by their keys. */
+  ofMessages(keys: readonly number[]): StoredPassage[] {
+    if (!this.#refreshed()) return [];
+    const sql = 'SELECT owner, start, end, vector FROM passages WHERE owner BETWEEN ? AND ?';
+    return keys.flatMap((key) =>
+      this.#file.all<StoredPassage>(sql, rowIdOf(key, 'user', 0), rowIdOf(key, 'assistant', Infinity)),
+    );
+  }
+
+  close(): void {
+    this.#file.close();
+    this.#loaded = undefined;
+  }
+
+  #refreshed() {
+    if (!this.#loaded && cleanAsOf(this.#file, this.#archive) === undefined) {
+      this.close();
+      return undefined;
+    }
+    const last = this.#file.value<number | null>('SELECT max(id) FROM passages');
+    if (!last) return undefined;
+    // What is usual changes as the history fills in.
+    if (!this.#loaded || last > 2 * this.#loaded.sampledFrom) {
+      const sample = this.#sampleUpTo(last);
+      this.#loaded = { sketches: new Sketches(meanOf(sample)), sample, sampledFrom: last };
+    }
+    const { sketches } = this.#loaded;
+    const sql = `SELECT id, owner, vector FROM passages WHERE id > ? ORDER BY id LIMIT ${ROWS_PER_READ}`;
+    while ((sketches.ids.at(-1) ?? 0) < last) {
+      for (const row of this.#file.all<StoredPassage & { id: number }>(sql, sketches.ids.at(-1) ?? 0))
+        sketches.add(row.id, row.owner, unpacked(row.vector));
+    }
+    return this.#loaded;
+  }
+
+  #sampleUpTo(last: number): Float32Array[] {
+    const spread = Array.from({ length: SAMPLE }, (_, index) => Math.ceil(((index + 1) * last) / SAMPLE));
+    const sql = 'SELECT vector FROM passages WHERE id >= ? ORDER BY id LIMIT 1';
+    return [...new Set(spread)].map((id) => unpacked(this.#file.value<Uint8Array>(sql, id) as Uint8Array));
+  }
+
+  #withIds(ids: readonly number[]): StoredPassage[] {
+    return this.#file.all(
+      `SELECT owner, start, end, vector FROM passages WHERE id ${AMONG}`,
+      JSON.stringify(ids),
+    );
+  }
+}

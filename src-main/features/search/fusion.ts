@@ -1,0 +1,66 @@
+import type { Neighbour } from '../../archive/vectors/vector-index.ts';
+import type { Document } from '../../archive/words/layout.ts';
+import type { Nearness } from './by-meaning.ts';
+import type { FoundClause } from './clauses.ts';
+import type { Period } from './periods.ts';
+import { closenessTo } from './ranking.ts';
+import type { Candidate, Scores } from './ranking.ts';
+
+/**
+ * What the words count beside meaning, for a chat and for a passage. Their score is taken as a share of all that the
+ * query asks for, so they decide when most of them are there, and meaning does when few are.
+ */
+const WORDS = { chat: 0.8, passage: 2 };
+
+/** One query's words and meaning on one scale, which is the same with no meaning. */
+export class Fusion {
+  readonly #scores: Scores;
+  readonly #nearness: Map<Document, Nearness>;
+  readonly #passages: Nearness['passages'];
+  readonly #asked: number;
+
+  constructor(scores: Scores, clauses: readonly FoundClause[], nearness: Map<Document, Nearness>) {
+    this.#scores = scores;
+    this.#nearness = nearness;
+    this.#passages = new Map([...nearness.values()].flatMap(({ passages }) => [...passages]));
+    this.#asked =
+      clauses.reduce((sum, { role, importance }) => sum + (role === 'word' ? importance : 0), 0) || 1;
+  }
+
+  candidates(periods: readonly Period[]): Candidate[] {
+    const candidates = new Map<Document, Candidate>();
+    for (const { document, slots, score } of this.#scores.candidates(periods))
+      candidates.set(document, { document, slots, score: (WORDS.chat * score) / this.#asked });
+    for (const [document, { score, passages }] of this.#nearness) {
+      const byWords = candidates.get(document);
+      if (!byWords && passages.size === 0) continue;
+      candidates.set(document, {
+        document,
+        slots: [...new Set([...(byWords?.slots ?? []), ...passages.keys()])],
+        score: (byWords?.score ?? 0) + score + closenessTo(periods, document),
+      });
+    }
+    return [...candidates.values()];
+  }
+
+  /** How good a message is as its chat's passage. */
+  ofPassage(slot: number): number {
+    return this.#byWords(slot) + this.#byMeaning(slot);
+  }
+
+  /** The passage to show of a message, if it is there for its meaning more than for its words. */
+  neighbourAt(slot: number): Neighbour | undefined {
+    const hasWords = this.#scores.hasWords(slot);
+    return !hasWords || this.#byMeaning(slot) > this.#byWords(slot)
+      ? this.#passages.get(slot)?.neighbour
+      : undefined;
+  }
+
+  #byWords(slot: number): number {
+    return (WORDS.passage * this.#scores.ofPassage(slot)) / this.#asked;
+  }
+
+  #byMeaning(slot: number): number {
+    return this.#passages.get(slot)?.score ?? 0;
+  }
+}

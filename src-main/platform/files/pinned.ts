@@ -1,0 +1,21 @@
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+
+/** What a file must be. */
+export interface Pinned {
+  bytes: number;
+  sha256: string;
+}
+
+/** 0 if it is not there. */
+export function sizeOf(file: string): number {
+  return fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+}
+
+export async function isExactly(file: string, { bytes, sha256 }: Pinned): Promise<boolean> {
+  if (sizeOf(file) !== bytes) return false;
+  const hash = createHash('sha256');
+  for await (const chunk of fs.createReadStream(file, { highWaterMark: 2 ** 20 }))
+    hash.update(chunk as Buffer);
+  return hash.digest('hex') === sha256;
+}

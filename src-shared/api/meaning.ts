@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { command, OWNER, query, returns } from './operation.ts';
+
+export interface MeaningModel {
+  /** The address that it is downloaded from. */
+  source: string;
+  bytes: number;
+  /** Where it is, while search by meaning is on. */
+  folder: string | null;
+}
+
+export type MeaningStatus = { model: MeaningModel } & (
+  | { state: 'off' | 'ready' }
+  | { state: 'downloading' | 'embedding' | 'paused'; fraction: number }
+  | { state: 'broken'; problem: string }
+);
+
+export const meaningOperations = {
+  'meaning.status': query({
+    summary: 'Say whether search by meaning is on, and how far it has come.',
+    input: z.object({}),
+    output: returns<MeaningStatus>(),
+    callers: OWNER,
+    on: 'writer',
+  }),
+  'meaning.enable': command({
+    summary: 'Switch search by meaning on, with the model downloaded or taken from a folder.',
+    input: z.object({ folder: z.string().min(1).max(4096).optional() }),
+    callers: OWNER,
+  }),
+  'meaning.disable': command({
+    summary: 'Switch search by meaning off, and remove the vectors and the downloaded model.',
+    input: z.object({}),
+    callers: OWNER,
+  }),
+  'meaning.catchUp': command({
+    summary: 'Wait until all of the history can be found by meaning, if that is on.',
+    input: z.object({}),
+    callers: OWNER,
+  }),
+  'meaning.check': command({
+    summary: 'Read all of the model and the vectors, and have damaged vectors made anew.',
+    input: z.object({}),
+    output: returns<MeaningStatus>(),
+    callers: OWNER,
+  }),
+  'meaning.reportPower': query({
+    summary: 'Tell the core whether the computer runs on its battery.',
+    input: z.object({ onBattery: z.boolean() }),
+    callers: ['window'],
+    on: 'writer',
+  }),
+  'meaning.unload': command({
+    summary: 'End the process that embeds queries.',
+    input: z.object({}),
+    callers: [],
+    on: 'host',
+  }),
+};
