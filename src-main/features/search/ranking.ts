@@ -7,7 +7,7 @@ import { rarity } from './reading.ts';
 import type { Field } from './scope.ts';
 
 /** BM25 at three scales: how soon repeats stop counting, how much length dilutes, and the share of the score. */
-const MESSAGE = { saturation: 1.2, dilution: 0.4, share: 1 };
+const MESSAGE = { saturation: 1.2, dilution: 0.4, share: 1, runnerUpShare: 0.3 };
 const WINDOW = { saturation: 1.2, share: 1 };
 const CHAT = { saturation: 1.2, dilution: 0.75, share: 1.5 };
 const USUAL_CHARACTERS = 250;
@@ -142,14 +142,16 @@ export class Scores {
 
   #ofBestPassages(slots: readonly number[]): number {
     const { layout } = this.#field;
-    let [best, window] = [0, 0];
+    let [best, runnerUp, window] = [0, 0, 0];
     for (const slot of slots) {
-      best = Math.max(best, this.#message[slot] ?? 0);
+      const score = this.#message[slot] ?? 0;
+      runnerUp = Math.max(runnerUp, Math.min(best, score));
+      best = Math.max(best, score);
       for (let middle = slot - 1; middle <= slot + 1; middle++) {
         if (layout.documentAt(middle)) window = Math.max(window, this.#window[middle] ?? 0);
       }
     }
-    return MESSAGE.share * best + WINDOW.share * window;
+    return MESSAGE.share * best + MESSAGE.runnerUpShare * runnerUp + WINDOW.share * window;
   }
 
   #tallyOf(document: Document): Tally {
