@@ -1,8 +1,9 @@
+import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, seriousAxeFindings, test } from '#testing/app.ts';
 import type { Computer } from '#testing/computer.ts';
-import { openRow, openSettings, press } from '#testing/window.ts';
+import { answerPickers, openRow, openSettings, press, readClipboard } from '#testing/window.ts';
 import { ClaudeScript } from '../src-main/features/import/testing/claude-script.ts';
 
 function fixTheQueue(computer: Computer) {
@@ -36,7 +37,7 @@ test('edits and errors are offered at first, shown in the fold, and erased on sw
 
   await page.keyboard.press('/');
   await page.getByRole('combobox', { name: 'Search chats and notes' }).fill('in:errors TypeError');
-  await expect(page.getByRole('treeitem')).toContainText('Worked next edited queue.ts · $ npm test');
+  await expect(page.getByRole('treeitem')).toContainText(/Worked next.?edited queue\.ts.?\$ npm test/);
 
   await openSettings(page, 'Agents');
   await page.getByRole('region', { name: 'Claude Code' }).getByText('Keep edits and errors').click();
@@ -62,4 +63,35 @@ test('a changed file shows the chat behind each line', async ({ computer, launch
   expect(await seriousAxeFindings(page)).toEqual([]);
   await changes.getByText('It was never given a value').click();
   await expect(page.getByRole('insertion')).toBeVisible();
+});
+
+test('the digest, a page for a colleague, and a secret that the agent saw', async ({ computer, launch }) => {
+  const token = `ghp_${randomBytes(60).toString('base64').replace(/\W/g, '').slice(0, 36)}`;
+  fixTheQueue(computer)
+    .user('Look at the settings')
+    .run('cat .env', `GH=${token}`)
+    .reply('Shall I rotate it?');
+  await computer.importAll();
+  const { app, page } = await launch();
+  await press(page, 'Secrets');
+  await expect(page.getByText('in the output of cat .env')).toBeVisible();
+
+  await press(page, 'Digest');
+  await expect(page.getByText('1a2b3c4 Start the queue')).toBeVisible();
+  expect(await seriousAxeFindings(page)).toEqual([]);
+  await press(page, 'Copy as Markdown');
+  await expect.poll(() => readClipboard(app)).toContain('**Left open:** Shall I rotate it?');
+
+  await page.getByRole('heading').getByRole('button', { name: 'Fix the queue' }).click();
+  await press(page, 'Chat actions');
+  await page.getByRole('menuitem', { name: 'Export…' }).click();
+  await page.getByText('Web page').click();
+  await page.getByRole('dialog').getByText('Look at the settings').click();
+  const file = path.join(computer.home, 'chat.html');
+  await answerPickers(app, file);
+  await press(page, 'Export…');
+  await expect(page.getByText('Exported 1 chat')).toBeVisible();
+  expect(fs.readFileSync(file, 'utf8').match(/never given a value|Look at the settings/g)).toEqual([
+    'never given a value',
+  ]);
 });

@@ -5,3 +5,7 @@ export function holderOf(secret: RemovedSecret): string {
   if ('deletedFrom' in secret) return secret.deletedFrom;
   return 'chatId' in secret ? secret.chatId : secret.noteId;
 }
+
+export function whereSeen({ step }: { step: string | null }): string {
+  return step ? `in the output of ${step}` : 'in tool output';
+}

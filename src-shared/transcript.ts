@@ -33,6 +33,7 @@ export function stepLine(step: ToolStep): string {
   return [call, ...results.map((line) => `  ${line}`)].join('\n');
 }
 
-function plain(text: string): string {
+/** Text that Markdown shows as it is. */
+export function plain(text: string): string {
   return text.replace(/[\\`*[\]<]/g, '\\$&');
 }

@@ -21,6 +21,7 @@ const SearchScreen = lazyComponent(() => import('../search/search-screen.tsx'), 
 const AskScreen = lazyComponent(() => import('../assistant/ask-screen.tsx'), 'AskScreen');
 const MemoryScreen = lazyComponent(() => import('../notes/memory-screen.tsx'), 'MemoryScreen');
 const SecretsScreen = lazyComponent(() => import('../removed-secrets/secrets-screen.tsx'), 'SecretsScreen');
+const DigestScreen = lazyComponent(() => import('../work/digest-screen.tsx'), 'DigestScreen');
 const FileScreen = lazyComponent(() => import('../work/file-screen.tsx'), 'FileScreen');
 const SecurityBanner = lazyComponent(() => import('../locking/security-banner.tsx'), 'SecurityBanner');
 
@@ -111,6 +112,8 @@ function ScreenView({ screen }: { screen: Screen }) {
       return <MemoryScreen note={screen.note} />;
     case 'secrets':
       return <SecretsScreen />;
+    case 'digest':
+      return <DigestScreen />;
     case 'file':
       return <FileScreen key={screen.file} file={screen.file} chat={screen.chat} />;
     case 'settings':

@@ -23,6 +23,7 @@ export type Screen =
   | { name: 'ask'; scope?: AskScope }
   | { name: 'memory'; note?: string }
   | { name: 'secrets' }
+  | { name: 'digest' }
   /** A path that is not full is in the folder of `chat`. */
   | { name: 'file'; file: string; chat?: string }
   | { name: 'settings'; section: SettingsSection };

@@ -1,6 +1,7 @@
 import {
   Archive,
   BookOpen,
+  CalendarRange,
   CircleDashed,
   Ellipsis,
   Folder,
@@ -69,6 +70,7 @@ export function Sidebar({ showsStatus }: { showsStatus: boolean }) {
         <div>
           <Destination to={{ name: 'ask' }} icon={<Sparkles />} label="Ask" />
           <Destination to={{ name: 'memory' }} icon={<BookOpen />} label="Memory" />
+          {!isPhone && <Destination to={{ name: 'digest' }} icon={<CalendarRange />} label="Digest" />}
           {!isPhone && <Destination to={{ name: 'secrets' }} icon={<KeyRound />} label="Secrets" />}
         </div>
         {facets && facets.sources.length > 0 && <Agents sources={facets.sources} />}

@@ -1,6 +1,7 @@
 import {
   Archive,
   BookOpen,
+  CalendarRange,
   FileDiff,
   House,
   Keyboard,
@@ -53,6 +54,7 @@ const EVERYWHERE: Action[] = [
 ];
 
 const AT_THE_COMPUTER: Action[] = [
+  { label: 'Digest', icon: CalendarRange, run: () => navigate({ name: 'digest' }) },
   { label: 'Show the chats behind a file…', icon: FileDiff, run: openFileView },
   { label: 'Secrets', icon: KeyRound, run: () => navigate({ name: 'secrets' }) },
   { ...SHORTCUTS.settings, icon: Settings, run: () => openSettings() },

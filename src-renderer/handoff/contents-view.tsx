@@ -32,12 +32,10 @@ interface ContentsProps {
 export function ContentsView({ contents, choices, onChange }: ContentsProps) {
   const { tokens, leftOut, storedOnly, rows } = contents;
   const { budget, without } = choices;
-  const tick = (id: string, isTicked: boolean) =>
-    onChange({ budget, without: isTicked ? without.filter((other) => other !== id) : [...without, id] });
   return (
     <>
       {storedOnly && <Banner>{STORED_ONLY[storedOnly]}</Banner>}
-      <Rows rows={rows} without={without} onTick={tick} />
+      <PreviewRows rows={rows} without={without} onChange={(ids) => onChange({ budget, without: ids })} />
       <div className={styles.budget}>
         <Progress label="Share of the budget" value={tokens} max={budget} />
         <span>About {tokens.toLocaleString('en')} of</span>
@@ -59,10 +57,12 @@ export function ContentsView({ contents, choices, onChange }: ContentsProps) {
 interface RowsProps {
   rows: PreviewRow[];
   without: string[];
-  onTick: (id: string, isTicked: boolean) => void;
+  onChange: (without: string[]) => void;
 }
 
-function Rows({ rows, without, onTick }: RowsProps) {
+export function PreviewRows({ rows, without, onChange }: RowsProps) {
+  const onTick = (id: string, isTicked: boolean) =>
+    onChange(isTicked ? without.filter((other) => other !== id) : [...without, id]);
   const scroller = useRef<HTMLDivElement>(null);
   const list = useVirtualizer({
     count: rows.length,

@@ -19,6 +19,7 @@ const ROW_HEIGHT = 62;
 
 export function SecretsScreen() {
   const secrets = useOperation('secrets.list');
+  const scan = useOperation('secrets.scanOutput', {}, { live: false });
   return (
     <Page
       fill
@@ -35,7 +36,10 @@ export function SecretsScreen() {
           all.length > 0 ? (
             <Secrets all={all} />
           ) : (
-            <EmptyState icon={ShieldCheck} title="No secrets were found">
+            <EmptyState
+              icon={ShieldCheck}
+              title={scan.isPending ? 'Looking through tool output…' : 'No secrets were found'}
+            >
               Keys and passwords are removed before a chat is stored. Any that turn up are listed here, so
               that you can rotate them.
             </EmptyState>
@@ -104,7 +108,11 @@ function Secrets({ all }: { all: RemovedSecret[] }) {
             return (
               secret && (
                 <li
-                  key={`${holderOf(secret)} ${secret.kind} ${'deletedFrom' in secret}`}
+                  key={
+                    'seen' in secret
+                      ? secret.seen
+                      : `${holderOf(secret)} ${secret.kind} ${'deletedFrom' in secret}`
+                  }
                   style={{ top: start, height: size }}
                 >
                   <SecretRow {...secret} />

@@ -129,16 +129,21 @@ function OtherPassage({ hit, passage }: { hit: Hit; passage: Passage }) {
 
 function PassageText({ passage: { snippet, highlights, role, workedNext } }: { passage: Passage }) {
   return (
-    <>
+    <div className={styles.match}>
       <p className={styles.passage} data-role={role} dir="auto">
         <Highlighted snippet={snippet} highlights={highlights} />
       </p>
       {workedNext && (
-        <p className={styles.next}>
-          <strong>Worked next</strong> <code>{workedNext.join(' · ')}</code>
-        </p>
+        <div className={styles.next}>
+          <strong>Worked next</strong>
+          {workedNext.map((line) => (
+            <code key={line} className="truncate" title={line}>
+              {line}
+            </code>
+          ))}
+        </div>
       )}
-    </>
+    </div>
   );
 }
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { PROVIDER_KINDS, QUESTION_CHARACTERS } from '../assistant.ts';
 import type { ProviderKind } from '../assistant.ts';
 import type { ChatSummary, Message } from '../model.ts';
+import { DigestRequest } from './digest.ts';
 import { ChatReference } from './fields.ts';
 import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
 import type { Hit, Passage } from './search.ts';
@@ -152,6 +153,14 @@ export const assistantOperations = {
     input: z.object({ scope: AskScope, id: Id, bytes: Bytes }),
     output: returns<Excerpt[]>(),
     callers: ['assistant'],
+  }),
+
+  'assistant.polish': query({
+    summary: 'Have the model word a digest as a report. Nothing is stored.',
+    input: DigestRequest,
+    output: returns<string>(),
+    callers: OWNER,
+    on: 'writer',
   }),
 
   'assistant.model': query({

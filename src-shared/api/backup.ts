@@ -1,16 +1,19 @@
 import { z } from 'zod';
 import type { Added } from '../added.ts';
 import { ABSOLUTE_PATH, ChatReference } from './fields.ts';
+import type { PreviewRow } from './handoff.ts';
 import { NewPassphrase, Secret } from './locking.ts';
 import { command, OWNER, query, returns } from './operation.ts';
 
-export type ExportFormat = 'jsonl' | 'markdown';
+export type ExportFormat = 'jsonl' | 'markdown' | 'html';
 
 /** Absolute, as the host's working folder is not the caller's. */
 const Path = z.string().regex(ABSOLUTE_PATH, 'It must be an absolute path.');
 
 const Selection = z.object({
-  format: z.enum(['jsonl', 'markdown']),
+  format: z.enum(['jsonl', 'markdown', 'html']),
+  /** The ids of messages to leave out of an HTML page, which holds one chat. */
+  without: z.array(z.string().max(500)).max(100_000).optional(),
   /** All chats, if left out. */
   chats: z.array(ChatReference).min(1).max(100_000).optional(),
 });
@@ -82,6 +85,12 @@ export const backupOperations = {
     summary: 'Give the next few chats of an export, as text.',
     input: Selection.extend({ from: z.int().min(0).default(0) }),
     output: returns<ExportPage>(),
+    callers: OWNER,
+  }),
+  'archive.preview': query({
+    summary: "List the messages that a chat's HTML page would have.",
+    input: z.object({ chat: ChatReference }),
+    output: returns<PreviewRow[]>(),
     callers: OWNER,
   }),
   'archive.save': query({

@@ -3,6 +3,7 @@ import { assistantOperations } from './assistant.ts';
 import { backupOperations } from './backup.ts';
 import { chatOperations } from './chats.ts';
 import { desktopOperations } from './desktop.ts';
+import { digestOperations } from './digest.ts';
 import { erasureOperations } from './erasure.ts';
 import { handoffOperations } from './handoff.ts';
 import { hostOperations } from './host.ts';
@@ -30,6 +31,7 @@ export const operations = {
   ...searchOperations,
   ...workOperations,
   ...meaningOperations,
+  ...digestOperations,
   ...erasureOperations,
   ...secretOperations,
   ...securityOperations,

@@ -9,6 +9,8 @@ export type RemovedSecret = Finding &
   (
     | { chatId: string; messageId: string }
     | { noteId: string }
+    /** One secret in tool output, which `seen` tells from others. Its message and step are null once they are deleted. */
+    | { seen: string; chatId: string; messageId: string | null; step: string | null }
     /** Its message or note is gone. This is the id of the chat, or of the note. */
     | { deletedFrom: string }
   );
@@ -58,6 +60,17 @@ export const secretOperations = {
   'secrets.tickDeleted': command({
     summary: 'Tick off the secrets of one kind whose messages or note were deleted, or take the tick away.',
     input: z.object({ from: z.string().max(200), kind: z.string().max(200), rotated: z.boolean() }),
+    callers: OWNER,
+  }),
+  'secrets.tickSeen': command({
+    summary: 'Tick off a secret in tool output as rotated, or take the tick away.',
+    input: z.object({ seen: z.string().max(200), rotated: z.boolean() }),
+    callers: OWNER,
+  }),
+  'secrets.scanOutput': command({
+    summary: 'Answer once the tool output of all imported sessions has been looked through.',
+    input: z.object({}),
+    output: returns<null>(),
     callers: OWNER,
   }),
   'secrets.scanned': query({

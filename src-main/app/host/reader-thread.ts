@@ -5,6 +5,7 @@ import { backupReader } from '../../features/backup/reader.ts';
 import { blameReader } from '../../features/blame/reader.ts';
 import { chatReader } from '../../features/chats/reader.ts';
 import { combine, logged } from '../../features/contract/feature.ts';
+import { digestReader } from '../../features/digest/reader.ts';
 import { erasureReader } from '../../features/erasure/reader.ts';
 import { handoffReader } from '../../features/handoff/reader.ts';
 import { importReader } from '../../features/import/reader.ts';
@@ -26,6 +27,7 @@ const FEATURES = [
   noteReader,
   searchReader,
   blameReader,
+  digestReader,
   erasureReader,
   secretReader,
   recallReader,

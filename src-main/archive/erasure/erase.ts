@@ -144,6 +144,7 @@ export function clearArchive(db: WriteDb): void {
     'projects',
     'folder_links',
     'orphaned_secrets',
+    'seen_secrets',
     'kept_records',
   ];
   for (const table of tables) db.run(`DELETE FROM ${table}`);

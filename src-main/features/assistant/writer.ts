@@ -55,6 +55,13 @@ export function assistantWriter(writer: Writer): Feature<typeof assistantOperati
       },
       'assistant.follow': ({ chatId, after }) => answers.get(chatId)?.progressAfter(after) ?? null,
       'assistant.stop': ({ chatId }) => answers.get(chatId)?.stop(),
+      async 'assistant.polish'(request) {
+        const provider = savedProvider.read(db);
+        if (!provider)
+          throw new AfterwordError('not-found', 'No model is set up. Add one in Settings → Assistant.');
+        const { polish } = await import('./polish.ts');
+        return polish(provider, await writer.callAs('host')('digest.forModel', request), closing.signal);
+      },
 
       async 'assistant.setProvider'({ provider }) {
         write(() => savedProvider.write(db, provider && completed(db, provider)));

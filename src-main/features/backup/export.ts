@@ -1,14 +1,17 @@
 import type { ExportFormat, ExportPage } from '#shared/api/backup.ts';
+import { AfterwordError } from '#shared/errors.ts';
 import type { Chat } from '#shared/model.ts';
 import { chatAsMarkdown } from '#shared/transcript.ts';
 import { findChat, wholeChat } from '../../archive/chats/rows.ts';
 import { withSources } from '../../archive/erasure/answer-sources.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
+import { handoutOf } from './handout.ts';
+import { chatAsHtml } from './html.ts';
 
 const PAGE_CHARACTERS = 2_000_000;
 const PAGE_CHATS = 2_000;
 
-const WRITERS: Record<ExportFormat, (chat: Chat, db: ReadDb) => string> = {
+const WRITERS: Record<Exclude<ExportFormat, 'html'>, (chat: Chat, db: ReadDb) => string> = {
   jsonl: (chat, db) => `${JSON.stringify(portable(db, chat))}\n`,
   markdown: (chat) => `${chatAsMarkdown(chat)}\n\n`,
 };
@@ -28,11 +31,13 @@ function portable(db: ReadDb, { privateTo, ...chat }: Chat) {
 interface PageRequest {
   format: ExportFormat;
   chats?: string[];
+  without?: string[];
   from: number;
 }
 
 /** Whole chats in the order that they were stored, so that an export of any size takes little memory. */
-export function exportPage(db: ReadDb, { format, chats, from }: PageRequest): ExportPage {
+export function exportPage(db: ReadDb, { format, chats, without, from }: PageRequest): ExportPage {
+  if (format === 'html') return htmlPage(db, chats, without);
   const keys = chats
     ? [...new Set(chats.map((chat) => findChat(db, chat).key))]
         .filter((key) => key >= from)
@@ -47,4 +52,10 @@ export function exportPage(db: ReadDb, { format, chats, from }: PageRequest): Ex
     page.chats++;
   }
   return { ...page, next: null };
+}
+
+function htmlPage(db: ReadDb, [chat, another]: string[] = [], without?: string[]): ExportPage {
+  if (chat === undefined || another !== undefined)
+    throw new AfterwordError('invalid-input', 'An HTML page holds one chat. Name just that.');
+  return { text: chatAsHtml(handoutOf(db, findChat(db, chat).key, without)), chats: 1, next: null };
 }

@@ -59,6 +59,14 @@ export interface SweptSession {
   activeAt: number;
 }
 
+/** A secret that a step gave back. */
+export interface Sighting {
+  fingerprint: string;
+  kind: string;
+  messageId: string;
+  step: number;
+}
+
 /** What the importer may ask of a parser thread. */
 export interface ParserMethods {
   list(input: AgentRoots & { changed?: string[] }): ListChanges;
@@ -66,6 +74,8 @@ export interface ParserMethods {
   read(input: { jobs: Job[]; rules: ForgetRules }): Promise<PackedPiece[]>;
   /** When each session was last active. Null for one that would not make a chat. */
   glance(input: AgentRoots & { sessions: Session[] }): Promise<(number | null)[]>;
+  /** The secrets in each session's tool output, by its id. `key` makes their fingerprints. */
+  sightings(input: AgentRoots & { sessions: Session[]; key: string }): Promise<Record<string, Sighting[]>>;
   swept(input: AgentRoots): SweptSession[];
   rescue(input: AgentRoots & { sessionIds: string[] }): Rescued[];
 }

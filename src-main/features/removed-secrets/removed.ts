@@ -1,6 +1,7 @@
 import type { RemovedSecret } from '#shared/api/removed-secrets.ts';
 import { FINDINGS, IN_A_NOTE, MARKS_IN_NOTE } from '../../archive/erasure/secrets-to-rotate.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
+import { seenSecrets } from './seen.ts';
 
 type Row = Omit<RemovedSecret, 'at' | 'rotated'> & { at: number; unticked: number };
 
@@ -24,11 +25,11 @@ const IN_DELETED = `
   WHERE holder NOT IN (SELECT id FROM messages) GROUP BY deletedFrom, kind`;
 
 export function removedSecrets(db: ReadDb): RemovedSecret[] {
-  return [IN_CHATS, IN_NOTES, IN_DELETED]
+  const removed = [IN_CHATS, IN_NOTES, IN_DELETED]
     .flatMap((sql) => db.all<Row>(sql))
-    .sort((a, b) => b.at - a.at)
     .map(
       ({ at, unticked, ...row }) =>
         ({ ...row, at: new Date(at).toISOString(), rotated: unticked === 0 }) as RemovedSecret,
     );
+  return [...removed, ...seenSecrets(db)].sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
 }

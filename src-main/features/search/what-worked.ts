@@ -1,5 +1,5 @@
 import type { ToolStep } from '#shared/model.ts';
-import { clip, firstLine } from '#shared/text.ts';
+import { clip } from '#shared/text.ts';
 import { leadingCommands, onlyLooks } from '../../agents/reading/commands.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { WITHHELD } from '../quoting/shown.ts';
@@ -35,7 +35,7 @@ export function whatWorkedAfter(db: ReadDb, place: { chat: number; id: string; s
     .slice(0, end + 1)
     .map(
       ({ kind, detail }) =>
-        `${kind === 'edit' ? 'edited' : '$'} ${clip(firstLine(detail), SHOWN_CHARACTERS)}`,
+        `${kind === 'edit' ? 'edited' : '$'} ${clip(detail.replace(/\s+/g, ' '), SHOWN_CHARACTERS)}`,
     );
   return [...new Set(lines)].slice(-MOST_SHOWN);
 }

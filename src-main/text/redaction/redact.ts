@@ -52,7 +52,17 @@ export function redact(text: string): Redacted & { values: string[] } {
 
 /** Removes only what cannot be a mistake: private keys, and tokens with a service's published prefix and shape. */
 export function redactKnownShapes(text: string): Redacted {
-  return removeAll(text, (shown) => findWith(shown, [scanKeyBlocks, scanUnmistakableTokens], [scanKeyPairs]));
+  return removeAll(text, knownShapesIn);
+}
+
+/** The same, found and not removed. Never store a value. */
+export function findKnownShapes(text: string): { kind: string; value: string }[] {
+  const shown = withoutEscapes(text);
+  return knownShapesIn(shown).map(({ start, end, kind }) => ({ kind, value: shown.slice(start, end) }));
+}
+
+function knownShapesIn(shown: string): Span[] {
+  return findWith(shown, [scanKeyBlocks, scanUnmistakableTokens], [scanKeyPairs]);
 }
 
 function removeAll(text: string, findSecrets: (shown: string) => Span[]): Redacted {

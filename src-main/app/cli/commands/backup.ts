@@ -4,18 +4,33 @@ import { Option } from 'commander';
 import type { Command } from 'commander';
 import { describeAdded } from '#shared/added.ts';
 import type { BackupStatus, ExportFormat, ExportPage, Restored, Schedule } from '#shared/api/backup.ts';
+import { AfterwordError } from '#shared/errors.ts';
+import { clip } from '#shared/text.ts';
 import { positiveInteger } from '../arguments.ts';
 import { call } from '../core.ts';
-import { confirm, printable, readNewPassphrase, readSecret, report, tell, writeOut } from '../terminal.ts';
+import {
+  columns,
+  confirm,
+  print,
+  printable,
+  readNewPassphrase,
+  readSecret,
+  report,
+  tell,
+  writeOut,
+} from '../terminal.ts';
 
 type Json = { json?: boolean };
+type ExportOptions = { format: ExportFormat; without?: string[]; dryRun?: boolean };
 
 export function backupCommands(program: Command): void {
   program
     .command('export')
     .description('print chats, all of them by default')
     .argument('[chats...]')
-    .addOption(new Option('--format <format>').choices(['jsonl', 'markdown']).default('jsonl'))
+    .addOption(new Option('--format <format>').choices(['jsonl', 'markdown', 'html']).default('jsonl'))
+    .option('--without <messages...>', 'for html: leave out the messages with these ids')
+    .option('--dry-run', 'for html: list the messages and their ids')
     .action(exportChats);
 
   program
@@ -64,10 +79,20 @@ export function backupCommands(program: Command): void {
     .action(repair);
 }
 
-async function exportChats(references: string[], { format }: { format: ExportFormat }): Promise<void> {
+async function exportChats(references: string[], options: ExportOptions): Promise<void> {
+  const { format, without, dryRun } = options;
+  if ((without || dryRun) && (format !== 'html' || references.length !== 1))
+    throw new AfterwordError('invalid-input', '--without and --dry-run go with --format html and one chat.');
+  if (dryRun) {
+    const rows = await call('archive.preview', { chat: references[0] ?? '' });
+    const lines = rows.map(({ id, role, text }) =>
+      columns(without?.includes(id) ? '[ ]' : '[x]', id, role.padEnd(9), clip(text, 60)),
+    );
+    return print(lines.join('\n'));
+  }
   const chats = references.length > 0 ? references : undefined;
   for (let from: number | null = 0; from !== null;) {
-    const page: ExportPage = await call('archive.page', { format, chats, from });
+    const page: ExportPage = await call('archive.page', { format, chats, without, from });
     await writeOut(process.stdout.isTTY ? printable(page.text) : page.text);
     from = page.next;
   }

@@ -2,8 +2,8 @@ import { Option } from 'commander';
 import type { Command } from 'commander';
 import type { RemovedSecret, Suspect } from '#shared/api/removed-secrets.ts';
 import { localDay } from '#shared/days.ts';
-import { AfterwordError } from '#shared/errors.ts';
-import { holderOf } from '#shared/removed-secrets.ts';
+import { AfterwordError, messageOf } from '#shared/errors.ts';
+import { holderOf, whereSeen } from '#shared/removed-secrets.ts';
 import { clip, count } from '#shared/text.ts';
 import { call } from '../core.ts';
 import { columns, confirm, report, tell } from '../terminal.ts';
@@ -14,7 +14,7 @@ type ReviewOptions = Partial<Record<'remove' | 'keep' | 'yes' | 'json', boolean>
 export function secretCommands(program: Command): void {
   const secrets = program
     .command('secrets')
-    .description('list the credentials that were removed, so that you can rotate them');
+    .description('list the credentials that were removed or that an agent saw, so that you can rotate them');
   secrets
     .command('list', { isDefault: true })
     .description('list them (the default)')
@@ -33,6 +33,9 @@ export function secretCommands(program: Command): void {
 
 async function list(options: { json?: boolean }): Promise<void> {
   await call('secrets.scanned');
+  await call('secrets.scanOutput').catch((error: unknown) =>
+    tell(`Not all tool output was looked through. ${messageOf(error)}`),
+  );
   const found = await call('secrets.list');
   await report(options, found, () => found.map(describe).join('\n') || 'No credentials have been found.');
   const { length } = await call('secrets.suspects');
@@ -41,7 +44,11 @@ async function list(options: { json?: boolean }): Promise<void> {
 
 function describe(secret: RemovedSecret): string {
   const { at, kind, title, rotated } = secret;
-  const state = [rotated && '(rotated)', 'deletedFrom' in secret && '(deleted)'];
+  const state = [
+    rotated && '(rotated)',
+    'deletedFrom' in secret && '(deleted)',
+    'seen' in secret && `(${whereSeen(secret)})`,
+  ];
   return columns(holderOf(secret), localDay(at), kind, ...state, clip(title, 80));
 }
 

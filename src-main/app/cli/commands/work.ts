@@ -1,12 +1,16 @@
 import path from 'node:path';
+import { Option } from 'commander';
 import type { Command } from 'commander';
+import type { DigestRequest } from '#shared/api/digest.ts';
 import type { Blame, FileChange } from '#shared/api/work.ts';
 import { describeChange, describeLines } from '#shared/blame.ts';
 import { localTime } from '#shared/days.ts';
+import { digestAsMarkdown } from '#shared/digest.ts';
+import { inertMarkdown } from '#shared/inert-markdown.ts';
 import { sourceName } from '#shared/model.ts';
 import { clip } from '#shared/text.ts';
 import { call } from '../core.ts';
-import { columns, report } from '../terminal.ts';
+import { columns, print, report } from '../terminal.ts';
 
 export function workCommands(program: Command): void {
   program
@@ -20,6 +24,20 @@ export function workCommands(program: Command): void {
       const found = await call('work.blame', { file: path.resolve(file), ...lines });
       await report(options, found.changes, () => describeBlame(found));
     });
+
+  program
+    .command('digest')
+    .description('print what was done in each project, as Markdown')
+    .option('--since <time>', 'such as 7d, yesterday or 2027-03-01', '7d')
+    .option('--project <name>', 'only this project, repository or folder')
+    .addOption(new Option('--polish', "have the assistant's model word it as a report").conflicts('json'))
+    .option('--json', 'print JSON')
+    .action(
+      async ({ since, project, polish, json }: DigestRequest & { polish?: boolean; json?: boolean }) => {
+        if (polish) return print(inertMarkdown(await call('assistant.polish', { since, project })));
+        await report({ json }, await call('digest.get', { since, project }), digestAsMarkdown);
+      },
+    );
 }
 
 function describeBlame({ changes, unexplained }: Blame): string {

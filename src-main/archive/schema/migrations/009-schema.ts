@@ -1,3 +1,5 @@
+import { SECRETS } from './009-secrets.ts';
+
 // `id` names a thing on every device; `key` is its row number on this one. Times are Unix milliseconds.
 // A row that travels has the `revision` of its last change here, and is `retracted` at the one that last took text from it.
 
@@ -212,35 +214,6 @@ CREATE TABLE misread_messages (
 
 -- Arrivals that met a deletion which may yet be undone. Their sources will not offer them again.
 CREATE TABLE held_back (sequence INTEGER PRIMARY KEY, arrival TEXT NOT NULL) STRICT;
-`;
-
-// No value of a secret is stored, and none of this travels.
-const SECRETS = `
--- Rules, as JSON, that recognise what redaction removed from one of a chat's messages in its others.
-CREATE TABLE chat_secrets (
-  chat INTEGER NOT NULL REFERENCES chats ON DELETE CASCADE ON UPDATE CASCADE,
-  rule TEXT NOT NULL,
-  PRIMARY KEY (chat, rule)
-) STRICT, WITHOUT ROWID;
-
--- The user's ticks on the Secrets screen.
-CREATE TABLE rotated_secrets (
-  message TEXT NOT NULL REFERENCES messages (id) ON DELETE CASCADE,
-  kind TEXT NOT NULL,
-  PRIMARY KEY (message, kind)
-) STRICT, WITHOUT ROWID;
-
--- A secret still has to be rotated once the message or note that held it has been deleted.
-CREATE TABLE orphaned_secrets (
-  holder TEXT NOT NULL,
-  kind TEXT NOT NULL,
-  chat_id TEXT,
-  source TEXT NOT NULL,
-  at INTEGER NOT NULL,
-  times INTEGER NOT NULL,
-  rotated INTEGER NOT NULL,
-  PRIMARY KEY (holder, kind)
-) STRICT, WITHOUT ROWID;
 `;
 
 // Paths differ between computers, so none of this travels.

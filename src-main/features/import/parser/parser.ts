@@ -6,6 +6,7 @@ import type { Listing, SessionStore } from '../../../agents/sessions.ts';
 import type { AgentRoots, ParserMethods } from '../protocol.ts';
 import { JobList } from './job-list.ts';
 import { findSwept, rescuePrompts } from './prompt-log.ts';
+import { sightingsIn } from './sightings.ts';
 
 interface Opened {
   roots: string;
@@ -59,6 +60,12 @@ export function createParser(agents: Record<AgentId, Agent>): ParserMethods {
         );
       }
       return times;
+    },
+    async sightings({ sessions, key, ...place }) {
+      const found = [];
+      for (const session of sessions)
+        found.push([session.id, await sightingsIn(open(place).store, session, key)] as const);
+      return Object.fromEntries(found);
     },
     swept: (place) => findSwept(agents[place.agent], place.roots, open(place).store),
     rescue: ({ agent, roots, sessionIds }) => rescuePrompts(agents[agent], roots, sessionIds),

@@ -1,0 +1,27 @@
+import { createHmac } from 'node:crypto';
+import type { Session, SessionStore } from '../../../agents/sessions.ts';
+import { findKnownShapes } from '../../../text/redaction/redact.ts';
+import type { Sighting } from '../protocol.ts';
+
+/** A dump of thousands of keys is one leak, and its first rows say so. */
+const MOST_OF_A_SESSION = 200;
+
+/** Where each secret first stands in what a session's tools gave back. No value leaves this function. */
+export async function sightingsIn(store: SessionStore, session: Session, key: string): Promise<Sighting[]> {
+  const sightings = new Map<string, Sighting>();
+  function onOutput(output: string, { id, step }: { id: string; step: number }): void {
+    for (const { kind, value } of findKnownShapes(output)) {
+      // One tool numbers the lines of a key, and another does not.
+      const essence = value.includes('\n') ? (value.match(/[A-Za-z\d+/]{20,}/g) ?? []).join('') : value;
+      const fingerprint = createHmac('sha256', key).update(essence).digest('hex').slice(0, 32);
+      if (!sightings.has(fingerprint) && sightings.size < MOST_OF_A_SESSION)
+        sightings.set(fingerprint, { fingerprint, kind, messageId: id, step });
+    }
+  }
+  try {
+    for await (const _ of store.read(session, { quietSince: 0, onOutput }));
+  } catch {
+    // Import's health tells of a file that cannot be read.
+  }
+  return [...sightings.values()];
+}
