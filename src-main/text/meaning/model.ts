@@ -20,7 +20,7 @@ export const MODEL = {
 /** The similarity of texts that have nothing to do with each other. */
 const UNRELATED = { usual: 0.42, spread: 0.051 };
 /** The model finds a very short text, such as "Done.", somewhat like any query. */
-const SHORT = { bytes: 60, lift: 0.06 };
+const SHORT = { bytes: 60, lift: 0.09 };
 const FEWEST_TEXTS = 10;
 
 /** The similarity that chance alone gives a passage of this size, as the best among so many texts. */
