@@ -87,7 +87,9 @@ export function nearnessOf(field: Field, neighbours: readonly Neighbour[]): Map<
   );
 }
 
-function isAboutSomething({ prose, pieces, quoted }: Query): boolean {
+function isAboutSomething({ prose, pieces, quoted, filters }: Query): boolean {
+  // Errors and diffs have no vectors.
+  if (filters.in) return false;
   const words = prose.trim().split(/\s+/);
   return quoted.length === 0 && !pieces.every(isFiller) && !words.every(isSpelt);
 }
