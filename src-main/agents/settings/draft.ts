@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import lockfile from 'proper-lockfile';
 import writeFileAtomic from 'write-file-atomic';
 import { AfterwordError, codeOf } from '#shared/errors.ts';
 import { fileError } from '../../platform/files/errors.ts';
@@ -83,20 +82,28 @@ export function cannotEdit(file: string, cause: string): AfterwordError {
   return new AfterwordError('conflict', `${file} ${cause}. Nothing was changed.`);
 }
 
-/** A running agent writes these files too. Claude Code takes this very lock, `FILE.lock`, to do so. */
+/** Claude Code renews its lock sooner than this, so an older one was left by a crash. */
+const STALE_LOCK_MS = 10_000;
+
+/**
+ * A running agent writes these files too, and Claude Code locks one by making the folder `FILE.lock`.
+ * Its library, proper-lockfile, would take over this process's signals.
+ */
 function whileUnchanged(file: string, expected: string | null, change: () => void): void {
   const busy = new AfterwordError('conflict', `The agent is changing ${file} just now. Try again.`);
-  let release;
+  const lock = `${file}.lock`;
+  const lockedAt = fs.statSync(lock, { throwIfNoEntry: false })?.mtimeMs;
+  if (lockedAt && Date.now() - lockedAt > STALE_LOCK_MS) fs.rmdirSync(lock);
   try {
-    release = lockfile.lockSync(file, { realpath: false });
+    fs.mkdirSync(lock);
   } catch (error) {
-    throw codeOf(error) === 'ELOCKED' ? busy : error;
+    throw codeOf(error) === 'EEXIST' ? busy : error;
   }
   try {
     if (readText(file) !== expected) throw busy;
     change();
   } finally {
-    release();
+    fs.rmdirSync(lock);
   }
 }
 

@@ -64,10 +64,7 @@ function describeStatus(status: Awaited<ReturnType<typeof readStatus>>): string 
 }
 
 function onStopSignal(stop: () => Promise<void>): void {
-  let signals = 0;
-  // The listener stays, because a library's own ends the process at once if it finds no other.
-  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'])
-    process.on(signal, () => (signals++ === 0 ? void stop() : process.exit(1)));
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.once(signal, () => void stop());
 }
 
 async function serve(): Promise<void> {
