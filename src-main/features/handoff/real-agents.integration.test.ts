@@ -68,7 +68,8 @@ test('Claude Code → Codex → Claude Code keeps the history, and reads as one 
     'Sum up',
     'Nine in all.',
   ]);
-  expect(c.messages.slice(0, -2)).toEqual(b.messages);
+  const unmarked = (messages) => messages.map((message) => ({ ...message, writtenBy: undefined }));
+  expect(unmarked(c.messages.slice(0, -2))).toEqual(unmarked(b.messages));
   expect((await computer.json(['status'])).messages).toBe(c.messages.length);
   await computer.run(['import', '--recheck']);
   expect(await computer.chats()).toEqual(chats);

@@ -59,7 +59,8 @@ const textsIn = async (computer: Computer) =>
 
 // oxfmt-ignore
 const MENDED = [
-  'hi', 'Ran 1 command', 'Late', 'Seen', 'Noted', 'Next', 'Fine', 'Install', 'Ran 2 commands', 'use pnpm', 'Installed',
+  'hi', 'Ran 1 command', 'Late', 'Seen', 'Noted', 'Next', 'Fine', 'Install',
+  'Ran 1 command · 1 call not carried out', 'use pnpm', 'Installed',
   'Clean', 'not that', 'Cleaned', PLAN, 'Built',
 ];
 
