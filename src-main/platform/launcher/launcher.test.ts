@@ -24,7 +24,7 @@ test.skipIf(process.platform === 'win32')(
 test('the Windows launcher keeps spaces, ampersands and percent signs', () => {
   const command = {
     file: String.raw`C:\R&D\Afterword.exe`,
-    script: String.raw`C:\R&D\cli.cjs`,
+    script: String.raw`C:\100%\cli.cjs`,
     env: { ELECTRON_RUN_AS_NODE: '1' },
   };
   expect(
@@ -33,8 +33,8 @@ test('the Windows launcher keeps spaces, ampersands and percent signs', () => {
       .slice(3),
   ).toEqual([
     'set "ELECTRON_RUN_AS_NODE=1"',
-    String.raw`set "AFTERWORD_HOME=C:\100%% mine"`,
-    String.raw`"C:\R&D\Afterword.exe" "C:\R&D\cli.cjs" %*`,
+    'set "AFTERWORD_HOME=%~dp0.."',
+    String.raw`"C:\R&D\Afterword.exe" "C:\100%%\cli.cjs" %*`,
     '',
   ]);
 });

@@ -37,8 +37,8 @@ export function launcherScript(
   { file, script, env }: OwnCommand,
   root: string,
 ): string {
-  const variables = Object.entries({ ...env, AFTERWORD_HOME: root });
   if (platform !== 'win32') {
+    const variables = Object.entries({ ...env, AFTERWORD_HOME: root });
     const assignments = variables.map(([name, value]) => `${name}=${quote(value)}`).join(' ');
     // An update of Node, as by Homebrew, takes its old path away.
     const spare = 'ELECTRON_RUN_AS_NODE' in env ? '' : '[ -x "$runtime" ] || runtime=node\n';
@@ -50,7 +50,8 @@ export function launcherScript(
     'setlocal',
     // Or the paths below are read in the console's legacy code page. Left to itself, it would swallow our input.
     `${literal(systemProgram('chcp.com'))} 65001 <nul >nul`,
-    ...variables.map(([name, value]) => `set ${literal(`${name}=${value}`)}`),
+    ...Object.entries(env).map(([name, value]) => `set ${literal(`${name}=${value}`)}`),
+    'set "AFTERWORD_HOME=%~dp0.."',
     `${literal(file)} ${literal(script)} %*`,
     '',
   ].join('\r\n');
