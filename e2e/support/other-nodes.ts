@@ -3,7 +3,7 @@ import path from 'node:path';
 import { cached } from '../../scripts/setup/cache.ts';
 
 /** The oldest that package.json admits. */
-export const OLDEST_NODE = '22.15.0';
+const OLDEST_NODE = '22.15.0';
 
 /** An official build of Node, such as `linux-x64` or `win-x64`. Gives the path of its program. */
 export async function nodeBuild(system: string, version = OLDEST_NODE) {
