@@ -71,7 +71,7 @@ function rewriteAsFormat9(db: WriteDb, progress: Progress): void {
     const tables = viewAsFormat9(db.connection);
     db.run('ATTACH ? AS draft', draft.file);
     db.connection.exec(`PRAGMA foreign_keys = OFF; PRAGMA draft.journal_mode = MEMORY;
-      PRAGMA draft.synchronous = FULL; PRAGMA draft.cache_size = -96000`);
+      PRAGMA draft.synchronous = FULL; PRAGMA draft.cache_size = -32000`);
     db.transaction(() => copyTables(db, tables, progress));
     db.close();
     replaceWithDraft(db.file);
