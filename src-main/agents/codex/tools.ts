@@ -2,6 +2,7 @@ import type { Call } from '../reading/calls.ts';
 import type { Change } from '../reading/diffs.ts';
 import { asList, asObject, asString, parseJson, parseObject } from '../reading/json.ts';
 import type { JsonObject } from '../reading/json.ts';
+import { stepsOfPatch } from '../reading/patches.ts';
 
 const SHELL_TOOLS = new Set(['exec_command', 'shell_command', 'shell', 'container.exec']);
 // These come again as remarks.
@@ -74,16 +75,4 @@ function stepsOfCommand(command: unknown): Call[] {
   const line = asString(command) ?? (isWrapped ? words[2] : undefined) ?? words.join(' ');
   const isPatch = /^(?:cd \S+ && )?apply_?patch\b/.test(line);
   return isPatch ? stepsOfPatch(line) : [{ kind: 'command', detail: line }];
-}
-
-const PATCHED_FILE = /^\*\*\* (?:Add|Update|Delete) File: (.+)/gm;
-
-export function stepsOfPatch(patch: string): Call[] {
-  const files = Array.from(patch.matchAll(PATCHED_FILE));
-  return files.map(({ 0: heading, 1: file = '', index }, place) => {
-    const hunks = patch.slice(index + heading.length, files[place + 1]?.index).replace(/^\r?\n/, '');
-    const [own = ''] = hunks.split('\n*** End Patch', 1);
-    const movedTo = /^\*\*\* Move to: (.+)/.exec(own)?.[1];
-    return { kind: 'edit', detail: file.trim(), change: { patch: own }, movedTo };
-  });
 }

@@ -1,8 +1,8 @@
 import type { Outcome } from '#shared/model.ts';
-import { stepsOfPatch } from '../codex/tools.ts';
 import type { Call, Result } from '../reading/calls.ts';
 import { asNumber, asObject, asString } from '../reading/json.ts';
 import type { JsonObject } from '../reading/json.ts';
+import { stepsOfPatch } from '../reading/patches.ts';
 
 /** For the start of a tool's execution. */
 export function callsOf({ toolName, arguments: given, mcpServerName, mcpToolName }: JsonObject): Call[] {

@@ -1,8 +1,8 @@
 import type { Outcome } from '#shared/model.ts';
-import { stepsOfPatch } from '../codex/tools.ts';
 import type { Call, Result } from '../reading/calls.ts';
 import { asList, asNumber, asObject, asString } from '../reading/json.ts';
 import type { JsonObject } from '../reading/json.ts';
+import { stepsOfPatch } from '../reading/patches.ts';
 import type { Trace } from '../sessions.ts';
 
 /** Nothing else marks an MCP tool, which is named `server_tool`. These are opencode's own. */
