@@ -13,7 +13,7 @@ export interface Agent {
   id: AgentId;
   /** Raise it to have the sessions that still exist read again. The ids of messages must not change. */
   parserVersion: number;
-  /** For a session that is listed under its file's name: as much of its id as that has. Letters and digits only. */
+  /** For a session that is listed under its file's name: as much of its id as that has. Letters, digits and dashes only. */
   startOfLostId?(listedId: string): string | undefined;
   /** For a session that does not name its folder: the test by which that is known among others. */
   folderTestOf?: (file: string) => (folder: string) => boolean;

@@ -13,7 +13,7 @@ export const geminiCli: Agent = {
   sessionFolders: SESSION_FOLDERS,
   open: openStore,
   folderTestOf,
-  startOfLostId: (listedId) => /^session-.*-([\da-f]{8})$/i.exec(listedId)?.[1],
+  startOfLostId: (listedId) => /^lost-.*-([\da-f]{8})$/i.exec(listedId)?.[1],
   sharing: geminiSharing,
   continuing: {
     program: 'gemini',

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { lostId } from '../../text/messages/lost-ids.ts';
 import { readingJsonLines } from '../json-lines/store.ts';
 import { outputsIn } from '../json-lines/subagents.ts';
 import { filesIn, idsInHeads } from '../reading/headed-files.ts';
@@ -7,7 +8,7 @@ import { SessionFiles, sizeOf } from '../reading/session-files.ts';
 import type { Session, SessionStore } from '../sessions.ts';
 import { glanceAtDocument, readDocument } from './document.ts';
 import type { GeminiPlan } from './document.ts';
-import { forkIn, parentBeside } from './forks.ts';
+import { forkIn, mayBeFork, parentOf } from './forks.ts';
 import { ProjectFolders } from './project-folders.ts';
 import { GeminiReader } from './reader.ts';
 import { geminiFormat } from './records.ts';
@@ -20,8 +21,9 @@ const SESSION_ID = /"sessionId":\s*"([\w-]+)"/;
 
 export function openStore(roots: string[]): SessionStore {
   const idInHeader = idsInHeads(SESSION_ID);
-  // A name has only the start of the id, and stands for it where the header is lost.
-  const idOf = (file: string) => idInHeader(file) ?? path.parse(file).name;
+  // A name has only the start of the id.
+  const idOf = (file: string) =>
+    idInHeader(file) ?? lostId(path.parse(file).name, mayBeFork(file) ? 'any' : 'root');
   const folders = new ProjectFolders();
   const files = new SessionFiles(
     {
@@ -36,7 +38,7 @@ export function openStore(roots: string[]): SessionStore {
     const context = {
       folder: folders.of(file),
       origins: forksBehind(file, forkIn).map(({ parent, at }) => ({ folder: folders.of(parent), until: at })),
-      idOfParent: (written: string) => idInHeader(parentBeside(file, written)),
+      idOfParent: (written: string) => idInHeader(parentOf(file, written)),
     };
     return {
       sessionId: idOf(file),

@@ -14,6 +14,7 @@ export const pi: Agent = {
   rootVariable: 'PI_CODING_AGENT_DIR',
   sessionFolders: SESSION_FOLDERS,
   open: openStore,
+  startOfLostId: (listedId) => /^lost-any-([\da-f-]+)$/i.exec(listedId)?.[1],
   sharing: {
     readHookCall: (input) => readHookCall(input, (prompt) => typedIn(prompt).text),
     editor: async () => (await import('./settings-editor.ts')).piEditor,

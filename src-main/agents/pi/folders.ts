@@ -3,9 +3,8 @@ import { recordsOfFile } from '../json-lines/records.ts';
 import { searchDisk } from '../reading/folder-keys.ts';
 import { filesIn, folderInHeader, headOf } from '../reading/headed-files.ts';
 import { asString, asTime, parseObject } from '../reading/json.ts';
-import { forksBehind } from '../reading/origins.ts';
+import { forksBehind, parentBeside } from '../reading/origins.ts';
 import type { Fork, Origin } from '../reading/origins.ts';
-import { describeFile } from '../reading/session-files.ts';
 
 const TIME_IN_NAME = /^([\d-]+T\d+)-(\d+)-(\d+)-(\d+Z)_.*/;
 
@@ -36,17 +35,13 @@ const headerOf = (file: string) =>
       .trim(),
   );
 
-/** The root may have moved since the parent's path was written. */
-export function parentBeside(file: string, written: string): string {
-  const [name = '', project = ''] = written.split(/[\\/]/).reverse();
-  const [beside, across] = [path.join(file, '..', name), path.join(file, '../..', project, name)];
-  return describeFile(beside) ? beside : across;
-}
+/** Below the root, a session's path is `PROJECT/NAME`. */
+export const parentOf = (file: string, written: string) => parentBeside(file, written, 2);
 
 function forkIn(file: string): Fork | undefined {
   const header = headerOf(file);
   const [written, at] = [asString(header?.parentSession), asTime(header?.timestamp)];
-  return written && at ? { parent: parentBeside(file, written), at } : undefined;
+  return written && at ? { parent: parentOf(file, written), at } : undefined;
 }
 
 export async function originsOf(file: string): Promise<Origin[]> {

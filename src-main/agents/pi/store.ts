@@ -1,4 +1,6 @@
+import fs from 'node:fs';
 import path from 'node:path';
+import { lostId } from '../../text/messages/lost-ids.ts';
 import type { SessionPlan } from '../json-lines/format.ts';
 import { readingJsonLines } from '../json-lines/store.ts';
 import { idsInHeads } from '../reading/headed-files.ts';
@@ -6,7 +8,7 @@ import { SessionFiles, sizeOf } from '../reading/session-files.ts';
 import type { Session, SessionStore } from '../sessions.ts';
 import { piFormat } from './entries.ts';
 import type { Entry } from './entries.ts';
-import { folderOf, originsOf, parentBeside } from './folders.ts';
+import { folderOf, originsOf, parentOf } from './folders.ts';
 import { PiReader } from './reader.ts';
 import type { PiState } from './reader.ts';
 import { piTraces } from './traces.ts';
@@ -15,10 +17,10 @@ import { piTraces } from './traces.ts';
 export const SESSION_FOLDERS = /^(?:sessions(?:\/[^/]+)?|--[^/]*--)$/;
 const SESSION_FILE = /^(?:sessions\/(?:[^/]+\/)?[^/.]|(?:--[^/]*--\/)?\d{4}-[\d-]+T[\d-]+Z_)[^/]*\.jsonl$/i;
 const ID_IN_HEADER = /^\s*\{(?=[^\n]*"type":\s*"session")[^\n]*?"id":\s*"([\w.-]+)"/;
+const RANDOM_UUID = /^[\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-[\da-f-]{17}$/i;
 
 export function openStore(roots: string[]): SessionStore {
   const idInHeader = idsInHeads(ID_IN_HEADER);
-  // Old releases put another id in the name, so that counts only where the header is lost.
   const idOf = (file: string) => idInHeader(file) ?? idInName(file);
   const files = new SessionFiles(
     {
@@ -34,7 +36,7 @@ export function openStore(roots: string[]): SessionStore {
     const context = {
       folder: await folderOf(file),
       origins: await originsOf(file),
-      idOfParent: (written: string) => idOf(parentBeside(file, written)),
+      idOfParent: (written: string) => idOf(parentOf(file, written)),
     };
     return {
       sessionId: idOf(file),
@@ -48,6 +50,8 @@ export function openStore(roots: string[]): SessionStore {
   return { list: (changed) => files.list(changed), ...readingJsonLines(planFor) };
 }
 
+/** Old releases put another id in the name than in the header, and always a random UUID. */
 function idInName(file: string): string {
-  return path.parse(file).name.replace(/^[\d-]+T[\d-]+Z_/, '');
+  const id = path.parse(file).name.replace(/^[\d-]+T[\d-]+Z_/, '');
+  return RANDOM_UUID.test(id) && fs.existsSync(file) ? lostId(id, 'any') : id;
 }

@@ -1,3 +1,6 @@
+import path from 'node:path';
+import { describeFile } from './session-files.ts';
+
 /** Where the turns before some time were made, which a fork has copied without their folder. */
 export interface Origin {
   folder: string | undefined;
@@ -18,4 +21,14 @@ export function forksBehind(file: string, forkIn: (file: string) => Fork | undef
   for (let fork = forkIn(file); fork && fork.at < (forks[0]?.at ?? Infinity); fork = forkIn(fork.parent))
     forks.unshift(fork);
   return forks;
+}
+
+/**
+ * Where a fork's parent is now, as the root may have moved since its path was written: beside the fork, or in another
+ * project, at the path's last `depth` names.
+ */
+export function parentBeside(file: string, written: string, depth: number): string {
+  const names = written.split(/[\\/]/).slice(-depth);
+  const beside = path.join(file, '..', names.at(-1) ?? '');
+  return describeFile(beside) ? beside : path.join(file, ...names.map(() => '..'), ...names);
 }

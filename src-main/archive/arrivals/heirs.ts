@@ -1,14 +1,17 @@
 import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
 import type { Arrival } from '../../text/messages/arrival.ts';
+import { inBatch } from '../chats/batch.ts';
 import type { Batch } from '../chats/batch.ts';
 import { withdrawMessages } from '../chats/messages.ts';
-import { hasMessage } from '../chats/rows.ts';
+import { chatKey, hasMessage } from '../chats/rows.ts';
 import { editField } from '../schema/stamped.ts';
 import {
   chatDeletion,
   deletionsAmong,
   existedBefore,
   hasChatDeletions,
+  isDeletedOne,
+  noteChatDeletion,
 } from '../tombstones/chat-deletions.ts';
 import type { Heir } from '../tombstones/chat-deletions.ts';
 import { recordErasure } from '../tombstones/last-erasure.ts';
@@ -32,7 +35,22 @@ function storedHeir(db: ReadDb, id: string) {
     JOIN messages ON messages.key = message WHERE chats.id = ?`,
     id,
   );
-  return { id, parentId: db.value<string | null>('SELECT parent_id FROM chats WHERE id = ?', id), messages };
+  const facts = 'SELECT session_id AS sessionId, parent_id AS parentId FROM chats WHERE id = ?';
+  return { id, ...db.get<Pick<Heir, 'sessionId' | 'parentId'>>(facts, id), messages };
+}
+
+/** A deleted chat that turns up under a second id is deleted under that too, with the turns that only it has. */
+function deleteIfSameChat(db: WriteDb, heir: Heir, deletions: Map<string, string>): boolean {
+  const same = [...new Set(deletions.values())]
+    .flatMap((id) => chatDeletion(db, id) ?? [])
+    .find((deletion) => isDeletedOne(deletion, heir));
+  if (!same) return false;
+  addTombstones(db, [{ kind: 'chat', id: heir.id }]);
+  noteChatDeletion(db, { ...same, messages: heir.messages.map(({ id }) => id) });
+  const key = chatKey(db, heir.id);
+  const held = storedHeir(db, heir.id).messages.map((message) => message.key);
+  if (key !== undefined) inBatch(db, (batch) => withdrawMessages(batch, key, held));
+  return true;
 }
 
 /** Its title was most likely copied too. */
@@ -60,11 +78,14 @@ export function judgeInheritance(db: WriteDb, { chat, messages }: Arrival) {
   if (deletions.size + awaited.length === 0) return { refused, isOwedMore: false };
 
   const stored = storedHeir(db, chat.id);
-  const existed = judgeOf(db, {
+  const heir = {
     ...chat,
     parentId: chat.parentId ?? stored.parentId,
     messages: [...stored.messages, ...messages],
-  });
+  };
+  if (deleteIfSameChat(db, heir, deletions))
+    return { refused: new Set(messages.map(({ id }) => id)), isOwedMore: false };
+  const existed = judgeOf(db, heir);
   // What is still stored is held by a chat that was spared, and can be had from there.
   for (const [id, deleted] of deletions) if (!existed(deleted) && !hasMessage(db, id)) refused.add(id);
 
@@ -91,6 +112,7 @@ export function cutLateInheritance(batch: Batch, chat: { key: number; id: string
     db,
     heir.messages.map(({ id }) => id),
   );
+  if (deleteIfSameChat(db, heir, deletions)) return true;
   const judges = new Map([[chat.id, judgeOf(db, heir)]]);
   function mayHold(holder: string, deleted: string): boolean {
     if (!judges.has(holder)) judges.set(holder, judgeOf(db, storedHeir(db, holder)));

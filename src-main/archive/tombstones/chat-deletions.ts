@@ -1,5 +1,6 @@
 import { AMONG } from '../../platform/database/database.ts';
 import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
+import { kindOfLostId } from '../../text/messages/lost-ids.ts';
 
 // Deleting a chat spares what any chat that already existed holds, wherever that chat is and whenever it arrives.
 // So its messages get no tombstones. They are listed with the time, and each chat that holds one is judged by that.
@@ -76,14 +77,26 @@ export function deletionsAmong(db: ReadDb, ids: readonly string[]): Map<string, 
 /** What is known of a chat that holds messages of a deleted one. */
 export interface Heir {
   id: string;
+  sessionId?: string | null;
   parentId?: string | null;
   forkedAt?: number;
   messages: readonly { id: string; at: number }[];
 }
 
+const isSpared = (deletion: ChatDeletion, { id }: Heir) =>
+  deletion.spared.includes(id) || deletion.parentId === id;
+
+/** Whether a chat that holds messages of a deleted one is that one itself, read from a file that has lost its id. */
+export function isDeletedOne(deletion: ChatDeletion, heir: Heir): boolean {
+  const areRoots = kindOfLostId(heir.sessionId) === 'root' && !heir.parentId && !deletion.parentId;
+  return areRoots && !isSpared(deletion, heir);
+}
+
 /** Whether a chat existed when another was deleted. Undefined while it has shown nothing of its own. */
 export function existedBefore(db: ReadDb, deletion: ChatDeletion, heir: Heir): boolean | undefined {
-  if (deletion.spared.includes(heir.id) || deletion.parentId === heir.id) return true;
+  if (isSpared(deletion, heir)) return true;
+  // Nothing shows that it is another chat than the deleted one.
+  if (kindOfLostId(heir.sessionId) && heir.parentId !== deletion.id) return false;
   if (heir.forkedAt !== undefined) return heir.forkedAt <= deletion.at;
   const isOwn = ({ id }: { id: string }) =>
     !db.value(
