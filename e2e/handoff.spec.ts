@@ -106,7 +106,7 @@ test('an agent that takes no session gets a prompt to paste', async ({ computer,
   await page.getByRole('button', { name: 'Copy prompt', exact: true }).click();
   await expect
     .poll(() => app.evaluate(({ clipboard }) => clipboard.readText()))
-    .toContain('Agent:\n> Mended.');
+    .toMatch(/Agent \S+:\n> Mended\./);
   await expect(page.getByRole('dialog')).toContainText('&& gemini');
 });
 

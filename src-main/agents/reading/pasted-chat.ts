@@ -1,36 +1,76 @@
-// An agent that is given no session takes a chat as one prompt, which `handoff/first-prompt.ts` writes.
+// An agent that is given no session takes a chat as one prompt, which `handoff/first-prompt.ts` writes. Each part has a
+// seal in its heading: its length and its checksum. What a seal fits is ours, and all else is the user's own.
+import { crc32 } from 'node:zlib';
 import { readCopyMark } from '../copy-mark.ts';
 import type { Inheritance } from '../sessions.ts';
 
-export const SPEAKERS = { user: 'User', assistant: 'Agent', tools: 'Tool call' };
+export const SPEAKERS = {
+  user: 'User',
+  assistant: 'Agent',
+  tools: 'Tool call',
+  summary: 'Summary of the start',
+};
 export const CLOSING =
   'That is the conversation so far. Say in one sentence where it stands, and wait for my next message.';
 
+const LABEL = String.raw`\[Copy\s+(?<mark>afterword-[\w-]{1,100})\]`;
+const SPEAKER = Object.values(SPEAKERS)
+  .join('|')
+  .replaceAll(' ', String.raw`\s+`);
+const SEAL = String.raw`\(#(?<length>\d+)-(?<checksum>[\da-f]{6})\)`;
+const HEADING = new RegExp(String.raw`(?<name>${LABEL}|${SPEAKER})\s+${SEAL}:`, 'g');
+/** Terminals and prompt editors change white space, and drop what does not show. So seals count neither. */
+const VISIBLE = /[^\s\p{Cc}\p{Cf}]+/gu;
+
 export const labelFor = (mark: string) => `[Copy ${mark}]`;
 
-// Both take only what we wrote, as all else is the user's own.
-const OPENING = /\[Copy (afterword-[\w-]+)\] \[[^\]]*\]/;
-const QUOTATION = /\s+^(User|Agent|Tool call|Summary of the start):\n(>[^\n]*(?:\n>[^\n]*)*)/gmy;
+const visibleIn = (text: string) => text.match(VISIBLE)?.join('') ?? '';
+const checksumOf = (text: string) => crc32(visibleIn(text)).toString(16).padStart(8, '0').slice(0, 6);
+
+/** A seal inside the text is broken, so that it begins no part. */
+export function sealed(name: string, text: string): string {
+  const body = text.toWellFormed().replace(new RegExp(SEAL, 'g'), '(# $1-$2)');
+  return `${name} (#${visibleIn(body).length}-${checksumOf(name + body)}):\n${body}`;
+}
 
 export interface PastedChat {
   original: Inheritance;
   /** Without summaries and tool calls, whose results no chat holds. */
-  copied: { role: 'user' | 'assistant'; text: string }[];
-  /** What the prompt says before and after the copy. */
-  rest: string;
+  turns: { role: 'user' | 'assistant'; text: string }[];
 }
 
-export function readPastedChat(prompt: string): PastedChat | undefined {
-  const opening = OPENING.exec(prompt);
-  const original = readCopyMark(opening?.[1]);
-  if (!opening || !original) return undefined;
-  // A terminal may send each line break as a carriage return.
-  const after = prompt.slice(opening.index + opening[0].length).replace(/\r\n?/g, '\n');
-  const copied = Array.from(after.matchAll(QUOTATION)).flatMap(([, speaker, lines = '']) =>
-    (['user', 'assistant'] as const)
-      .filter((role) => SPEAKERS[role] === speaker)
-      .map((role) => ({ role, text: lines.replace(/^> ?/gm, '') })),
-  );
-  const around = [prompt.slice(0, opening.index), after.replace(QUOTATION, '')].map((part) => part.trim());
-  return { original, copied, rest: around.filter(Boolean).join('\n\n') || CLOSING };
+/** Takes a prompt apart. The `rest` is all that is around the copies, with each part of them that was edited. */
+export function readPastedChats(prompt: string): { copies: PastedChat[]; rest: string } {
+  const copies: PastedChat[] = [];
+  const headings = prompt.includes('[Copy') ? [...prompt.matchAll(HEADING)] : [];
+  const own = [prompt.slice(0, headings[0]?.index)];
+  for (const [index, heading] of headings.entries()) {
+    const { name = '', mark, length, checksum } = heading.groups ?? {};
+    const original = readCopyMark(mark);
+    if (original) copies.push({ original, turns: [] });
+    const copy = copies.at(-1);
+    const text = prompt.slice(heading.index + heading[0].length, headings[index + 1]?.index);
+    const body = text.slice(0, endOfVisible(text, Number(length)));
+    const isOurs = copy !== undefined && checksumOf(name + body) === checksum;
+    own.push(isOurs ? text.slice(body.length) : `${name}:${text}`);
+    const role = (['user', 'assistant'] as const).find((each) => SPEAKERS[each] === name);
+    if (isOurs && role) copy.turns.push({ role, text: unquoted(body) });
+  }
+  if (copies.length === 0) return { copies, rest: prompt };
+  const parts = own.map((part) => withLineFeeds(part).trim()).filter(Boolean);
+  return { copies, rest: parts.join('\n\n') || CLOSING };
 }
+
+/** Where a text has had that many visible characters. */
+function endOfVisible(text: string, count: number): number {
+  let left = count;
+  for (const { 0: run, index } of text.matchAll(VISIBLE)) {
+    if (run.length >= left) return index + left;
+    left -= run.length;
+  }
+  return text.length;
+}
+
+/** A terminal may send each line break as a carriage return. */
+const withLineFeeds = (text: string) => text.replace(/\r\n?/g, '\n');
+const unquoted = (body: string) => withLineFeeds(body).trimStart().replace(/^> ?/gm, '');

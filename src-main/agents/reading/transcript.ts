@@ -1,12 +1,13 @@
 import { nextPosition, STAND_IN, timeOfPosition } from '../../text/messages/arrival.ts';
 import type { RawMessage, Visit } from '../../text/messages/arrival.ts';
+import { pastedId } from '../../text/messages/pasted-ids.ts';
 import type { Ending, Inheritance, Portion, Sequel, SessionFacts, UndoneMark } from '../sessions.ts';
 import type { Call, Result } from './calls.ts';
 import { withoutCutNotes } from './cut-notes.ts';
 import { OpenCalls } from './open-calls.ts';
 import type { ToolLine, Wishes } from './open-calls.ts';
 import type { Origin } from './origins.ts';
-import { readPastedChat } from './pasted-chat.ts';
+import { readPastedChats } from './pasted-chat.ts';
 import { ToolRun } from './tool-run.ts';
 
 /** Enough to go on from between two turns. */
@@ -69,6 +70,8 @@ export class Transcript {
   /** The lines so far of a run that asides have cut in parts. */
   #cutRun: { first: Omit<Sequel, 'id'>; parts: number } | undefined;
   #sequels: Sequel[] = [];
+  /** By the id of a prompt, those of the turns that were pasted in it. */
+  readonly #pastedWith = new Map<string, string[]>();
 
   constructor({ position, prompted, unknownRecords, folder, here, forkedAt } = AT_THE_START) {
     this.unknownRecords = unknownRecords;
@@ -134,7 +137,7 @@ export class Transcript {
 
   prompt(id: string, at: number | undefined, text: string, images = 0): RawMessage | undefined {
     const note = images > 0 ? `[${images} ${images === 1 ? 'image' : 'images'} attached]` : '';
-    const words = text.trim() ? this.#withoutPastedChat(id, text) : '';
+    const words = text.trim() ? this.#withoutPastedChats(id, at, text) : '';
     if (!words && !note) return undefined;
     this.#prompted = true;
     return this.#say('user', id, at, words && note ? `${words.trimEnd()}\n\n${note}` : words || note);
@@ -189,6 +192,7 @@ export class Transcript {
   /** For what an earlier reader took for a message. Tool work is still cut here, so that its lines keep their ids. */
   withdraw(id: string): void {
     this.#endToolRun();
+    for (const pasted of this.#pastedWith.get(id) ?? []) this.withdraw(pasted);
     this.#withdrawn.push(id);
     this.#finished = this.#finished.filter((message) => message.id !== id);
     this.#open = this.#open.filter((message) => message.id !== id);
@@ -200,6 +204,7 @@ export class Transcript {
     const isHeld = this.#open.includes(message) || this.#finished.includes(message);
     const renamed = Object.assign(isHeld ? message : { ...message }, { id });
     if (!isHeld) this.#finished.unshift(renamed);
+    this.#pastedWith.delete(former);
     this.withdraw(former);
     return renamed;
   }
@@ -299,16 +304,21 @@ export class Transcript {
   }
 
   /** A chat that was continued by pasting is a copy like any other, so that erasure and privacy reach it. */
-  #withoutPastedChat(id: string, prompt: string): string {
-    const pasted = readPastedChat(prompt);
-    if (!pasted) return prompt;
-    const { original, copied, rest } = pasted;
-    this.facts.parentId ??= original.chatId;
-    // Only the start of a chat can be inherited. Later on, the original alone holds those turns.
-    if (this.#prompted) return rest;
-    this.inherits = original;
-    for (const [index, { role, text }] of copied.entries())
-      this.#say(role, `${STAND_IN}${id}:copied-${index}`, original.until, text);
+  #withoutPastedChats(id: string, at: number | undefined, prompt: string): string {
+    const { copies, rest } = readPastedChats(prompt);
+    const ids: string[] = [];
+    for (const [number, { original, turns }] of copies.entries()) {
+      this.facts.parentId ??= original.chatId;
+      // Only the start of a chat can be inherited.
+      const isStart = !this.#prompted && number === 0;
+      if (isStart) this.inherits = original;
+      for (const { role, text } of turns) {
+        const own = `${id}:copied-${ids.length}`;
+        const turnId = isStart ? STAND_IN + own : pastedId(original.chatId, own);
+        ids.push(this.#say(role, turnId, isStart ? original.until : at, text).id);
+      }
+    }
+    if (ids.length > 0) this.#pastedWith.set(id, ids);
     return rest;
   }
 

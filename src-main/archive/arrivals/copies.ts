@@ -14,6 +14,7 @@ import { editField } from '../schema/stamped.ts';
 import { chatDeletion } from '../tombstones/chat-deletions.ts';
 import { isRescued } from '../tombstones/prompt-twins.ts';
 import { isDeletionPending, isErasedForGood, isThinned, markThinned } from '../tombstones/tombstones.ts';
+import { settlePastes } from './pastes.ts';
 
 interface Copy {
   key: number;
@@ -25,8 +26,13 @@ type Placed = StoredMessage & { position: number };
 
 export const isStandIn = ({ id }: { id: string }) => id.startsWith(STAND_IN);
 
-/** Settles the copies among these chats, and those made of them. Says whether there were any. */
+/** Settles the copies among these chats, those made of them, and all pastes. Says whether there were any. */
 export function settleCopies(db: WriteDb, chats: readonly string[]): boolean {
+  const hadStandIns = settleStandIns(db, chats);
+  return settlePastes(db) || hadStandIns;
+}
+
+function settleStandIns(db: WriteDb, chats: readonly string[]): boolean {
   const ids = JSON.stringify(chats);
   const copies = db.all<Copy>(
     `SELECT key, id, parent_id AS original FROM chats WHERE parent_id NOT NULL AND (id ${AMONG} OR parent_id ${AMONG})
@@ -37,7 +43,7 @@ export function settleCopies(db: WriteDb, chats: readonly string[]): boolean {
   );
   if (copies.length === 0 || isDeletionPending(db)) return false;
   const settled = copies.filter((copy) => settle(db, copy)).map(({ id }) => id);
-  if (settled.length > 0) settleCopies(db, settled);
+  if (settled.length > 0) settleStandIns(db, settled);
   return settled.length > 0;
 }
 

@@ -5,8 +5,9 @@ import { inBatch } from './batch.ts';
 import { withdrawMessages } from './messages.ts';
 
 /**
- * Takes out what an earlier release stored as messages by mistake. Nobody deleted them, so they get no tombstones and
- * their chats count as whole. Their ids are noted and travel, or a backup or another computer would bring them back.
+ * Takes out what was stored by mistake, or only repeats another chat. Nobody deleted these messages, so they get no
+ * tombstones and their chats count as whole. Their ids are noted and travel, or a backup or another computer would
+ * bring them back.
  */
 export function dropMisread(db: WriteDb, ids: readonly string[]): void {
   if (ids.length === 0) return;

@@ -1,7 +1,8 @@
 import { AMONG } from '../../platform/database/database.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { STAND_IN } from '../../text/messages/arrival.ts';
-import { messagesOfChat } from '../chats/messages.ts';
+import { originalOfPasted } from '../../text/messages/pasted-ids.ts';
+import { messagesOfChat, storedMessage } from '../chats/messages.ts';
 import { chatKey } from '../chats/rows.ts';
 import { chatOfOriginalTombstone, originalsAmong, originalTombstone } from '../tombstones/originals.ts';
 import type { Said } from '../tombstones/originals.ts';
@@ -36,7 +37,7 @@ export function promptTombstones(db: ReadDb, messages: readonly string[], told: 
   return [...described, ...twinsAmong(db, near, described)];
 }
 
-/** Likewise for the stand-ins among them, and their originals. */
+/** Likewise for the stand-ins and pasted turns among them, and their originals. */
 export function originalTombstones(db: ReadDb, messages: readonly string[], told: Tombstone[]): Tombstone[] {
   const standIns = db.all<Said & { original: string }>(
     `SELECT messages.id, role, text, parent_id AS original FROM messages
@@ -44,7 +45,15 @@ export function originalTombstones(db: ReadDb, messages: readonly string[], told
     AND parent_id NOT IN (SELECT id FROM chats JOIN entries ON chat = chats.key WHERE message = messages.key)`,
     JSON.stringify(messages.filter((id) => id.startsWith(STAND_IN) && !isRescued(id))),
   );
-  const described = [...told, ...standIns.map((each) => originalTombstone(each, each.original))];
+  const pasted = messages.flatMap((id) => {
+    const original = originalOfPasted(id);
+    const message = original && storedMessage(db, id);
+    return message ? { ...message, original } : [];
+  });
+  const described = [
+    ...told,
+    ...[...standIns, ...pasted].map((each) => originalTombstone(each, each.original)),
+  ];
   const found = [...new Set(described.map(chatOfOriginalTombstone))].flatMap((chat) => {
     const key = chatKey(db, chat);
     return key === undefined ? [] : originalsAmong(db, chat, messagesOfChat(db, key).toArray(), described);

@@ -7,14 +7,15 @@ import type { ChatSummary } from '#shared/model.ts';
 import { count } from '#shared/text.ts';
 import { copyMark } from '../../agents/copy-mark.ts';
 import { agents } from '../../agents/registry.ts';
-import { chatKey, findChat } from '../../archive/chats/rows.ts';
+import { chatKey, findChat, hasMessage } from '../../archive/chats/rows.ts';
 import { cleanerForChat } from '../../archive/chats/secrets.ts';
 import { isExcluded } from '../../archive/projects/placement.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { STAND_IN, timeOfPosition } from '../../text/messages/arrival.ts';
+import { PASTED } from '../../text/messages/pasted-ids.ts';
 import { asShown } from '../chats/folding.ts';
 import { fileHistory } from './file-history.ts';
-import type { FileHistory } from './file-history.ts';
+import type { FileHistory, LeftOut } from './file-history.ts';
 import { firstPrompt } from './first-prompt.ts';
 import type { History } from './history.ts';
 import { select, SUMMARY } from './selection.ts';
@@ -64,10 +65,7 @@ async function prepare(db: ReadDb, request: HandoffRequest) {
   const { key } = findChat(db, request.chat);
   const chat = asShown(db, key);
   const original = originalOf(db, chat);
-  const read =
-    typeof original === 'string'
-      ? undefined
-      : await fileHistory(original, (folder, at) => isExcluded(db, folder, at));
+  const read = typeof original === 'string' ? undefined : await fileHistory(original, leftOutBy(db));
   const inFile = read?.parts.length ? read : undefined;
 
   const entries = entriesOf(db, key);
@@ -81,6 +79,14 @@ async function prepare(db: ReadDb, request: HandoffRequest) {
     storedOnly: inFile ? null : typeof original === 'string' ? original : ('no-file' as const),
     mark: copyMark({ chatId: chat.id, until, messages: live.length }),
     selection: select(history, request, cleaner),
+  };
+}
+
+function leftOutBy(db: ReadDb): LeftOut {
+  return {
+    isExcluded: (folder, at) => isExcluded(db, folder, at),
+    // The paste may hold what has since been erased from its original.
+    hasGone: (id) => id.startsWith(PASTED) && !hasMessage(db, id),
   };
 }
 

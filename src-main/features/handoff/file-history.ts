@@ -10,10 +10,16 @@ export interface FileHistory extends History {
   ids: Set<string>;
 }
 
+/** What a file holds, and the workspace does not. */
+export interface LeftOut {
+  isExcluded: (folder: string, at: number) => boolean;
+  hasGone: (id: string) => boolean;
+}
+
 /** Reads a session as import does, and puts back the calls, results and summary that import leaves out. */
 export async function fileHistory(
   { store, session }: { store: SessionStore; session: Session },
-  isExcluded: (folder: string, at: number) => boolean = () => false,
+  { isExcluded, hasGone }: LeftOut = { isExcluded: () => false, hasGone: () => false },
 ): Promise<FileHistory> {
   const traces = new Traces();
   const onTrace = (trace: Trace, position: number) => traces.add(trace, position);
@@ -26,7 +32,7 @@ export async function fileHistory(
       for (const message of messages.values())
         if (isWithin(mark, message.position)) message.undone = mark.undone;
     for (const id of portion.withdrawn) messages.delete(id);
-    const admitted = withoutVisitsTo(isExcluded, portion);
+    const admitted = withoutVisitsTo(isExcluded, portion).filter(({ id }) => !hasGone(id));
     leavesTurnsOut ||= admitted.length < portion.messages.length;
     for (const message of admitted) {
       const isOpening = messages.size === 0;

@@ -1,5 +1,5 @@
 import type { NewSession, Utterance } from '../../agents/continuing.ts';
-import { CLOSING, labelFor, SPEAKERS } from '../../agents/reading/pasted-chat.ts';
+import { CLOSING, labelFor, sealed, SPEAKERS } from '../../agents/reading/pasted-chat.ts';
 
 // Pasted into a terminal, these could end the paste and pass for keys.
 const CONTROLS = /[^\P{Cc}\n\t]/gu;
@@ -12,8 +12,8 @@ export function firstPrompt({
   history,
 }: Pick<NewSession, 'mark' | 'note' | 'summary' | 'history'>): string {
   return [
-    `${labelFor(mark)} ${note}`,
-    ...(summary ? [quoted('Summary of the start', summary)] : []),
+    sealed(labelFor(mark), note),
+    ...(summary ? [quoted(SPEAKERS.summary, summary)] : []),
     ...history.map((said) => quoted(SPEAKERS[said.role], wordsOf(said))),
     CLOSING,
   ].join('\n\n');
@@ -26,5 +26,5 @@ function wordsOf(said: Utterance): string {
 }
 
 function quoted(speaker: string, text: string): string {
-  return `${speaker}:\n${text.replace(CONTROLS, '').replace(/^/gm, '> ')}`;
+  return sealed(speaker, text.replace(CONTROLS, '').replace(/^/gm, '> '));
 }

@@ -96,7 +96,7 @@ describe.each([
 
     const pasted = await go(other.id, agent);
     expect(pasted).toMatchObject({ file: null, command: `cd ${cwd} && ${program}` });
-    expect(pasted.firstPrompt).toContain('User:\n> Mend the sail\n\nAgent:\n> Mended.\n> User:\n> ');
+    expect(pasted.firstPrompt).toMatch(/User \S+:\n> Mend the sail\n\nAgent \S+:\n> Mended\.\n> User:\n> /);
     expect(pasted.firstPrompt).not.toContain('\x1b');
   });
 });

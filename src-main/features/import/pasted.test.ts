@@ -3,11 +3,13 @@ import { DatabaseSync } from 'node:sqlite';
 import { describe, expect, test } from 'vitest';
 import { addChat } from '#testing/database.ts';
 import { copyMark } from '../../agents/copy-mark.ts';
-import { readPastedChat } from '../../agents/reading/pasted-chat.ts';
+import { CLOSING, readPastedChats } from '../../agents/reading/pasted-chat.ts';
 import { erase } from '../../archive/erasure/erase.ts';
+import { traces } from '../../archive/erasure/testing/traces.ts';
 import { moveTo } from '../../archive/projects/keeping.ts';
 import { ensureProject, setProjectPrivate } from '../../archive/projects/projects.ts';
-import { recordsIn } from '../../archive/replica/testing/snapshot.ts';
+import { recordsIn, send } from '../../archive/replica/testing/snapshot.ts';
+import { thinnerFor } from '../../archive/replica/thin.ts';
 import { chatIdOf } from '../../text/messages/arrival.ts';
 import { firstPrompt } from '../handoff/first-prompt.ts';
 import { Bench, recording } from './testing/bench.ts';
@@ -26,11 +28,44 @@ const PASTED = firstPrompt({
   ],
 });
 
-test('a pasted chat is known among other words, and after a terminal has changed its white space', () => {
-  const typed = `Look: ${PASTED}\nThen go on.`.replace(/ +$/gm, '').replaceAll('\n', '\r');
-  const { original, copied, rest } = readPastedChat(typed)!;
-  expect([original, copied.map(({ text }) => text)]).toEqual([ORIGINAL, SAID]);
-  expect(rest).toMatch(/^Look:\n\nThat is the conversation so far\..*\nThen go on\.$/);
+test('a pasted chat is known among other words', () => {
+  const { copies, rest } = readPastedChats(`Look: ${PASTED}\nThen go on.`);
+  expect(copies).toMatchObject([{ original: ORIGINAL, turns: SAID.map((text) => ({ text })) }]);
+  expect(rest).toBe(`Look:\n\n${CLOSING}\nThen go on.`);
+});
+
+test.each([
+  ['trimmed its lines', PASTED.replace(/ +$/gm, '')],
+  ['padded them', PASTED.replace(/$/gm, '  \t')],
+  ['sent carriage returns', PASTED.replaceAll('\n', '\r')],
+  ['sent both line endings', PASTED.replaceAll('\n', '\r\n')],
+  ['doubled its line breaks', PASTED.replaceAll('\n', '\n\n')],
+  ['lost them', PASTED.replaceAll('\n', ' ')],
+  ['wrapped it', PASTED.replaceAll(' ', '\n')],
+])("none of a paste counts as the user's once a terminal has %s", (_, typed) => {
+  const { copies, rest } = readPastedChats(typed);
+  expect(copies[0]!.turns.map(({ role }) => role)).toEqual(['user', 'assistant']);
+  expect(rest.split(/\s+/)).toEqual(CLOSING.split(' '));
+});
+
+test('a chat that quotes a paste is still all ours', () => {
+  const history = [{ role: 'user', text: `${PASTED}\n\u200B\u001B\uD83D` } as const];
+  const outer = firstPrompt({ mark: copyMark(ORIGINAL), note: '[Again.]', history });
+  expect(readPastedChats(Buffer.from(outer.replace('\u200B', '')).toString()).rest).toBe(CLOSING);
+});
+
+test.each([
+  ['inside a turn', 'the mooring', 'Keep my words. the mooring'],
+  ['at the end of a turn', 'mooring?', 'mooring? Keep my words.'],
+  ['on a quoted line of its own', 'mooring?', 'mooring?\n> Keep my words.'],
+  ['between two turns', 'mooring?', 'mooring?\n\nKeep my words.'],
+  ['in the summary', 'A summary', 'Keep my words.'],
+  ['in a tool call', 'Result: ', 'Result: Keep my words. '],
+  ['in the opening note', 'Carried', 'Keep my words.'],
+])('what the user types %s is kept, without the other turns', (_, before, after) => {
+  const { rest } = readPastedChats(PASTED.replace(before, after));
+  expect(rest).toContain('Keep my words.');
+  expect(rest).not.toContain('Zanzibar');
 });
 
 test.each([
@@ -38,7 +73,7 @@ test.each([
   ['after a paste that lost its line breaks', `${PASTED.replaceAll('\n', ' ')} Keep my words.`],
   ['as a quotation in place of the last line', PASTED.replace(/.*$/, 'The error:\n> Keep my words.')],
 ])('what the user types %s is kept', (_, typed) => {
-  expect(readPastedChat(typed)?.rest ?? typed).toContain('Keep my words.');
+  expect(readPastedChats(typed).rest).toContain('Keep my words.');
 });
 
 describe.each(['gemini-cli', 'pi', 'opencode', 'copilot-cli'] as const)('a chat pasted into %s', (agent) => {
@@ -81,10 +116,62 @@ describe.each(['gemini-cli', 'pi', 'opencode', 'copilot-cli'] as const)('a chat 
   });
 });
 
-test('a chat pasted into the middle of a session is not stored again', async () => {
-  using bench = new Bench();
-  const session = bench.claudeSession().turn('Hello', 'Hello.').turn(PASTED, 'Ready.');
-  await bench.import();
-  expect(bench.chat('claude-code', session.id)).toMatchObject({ parentId: ORIGINAL.chatId });
-  expect(JSON.stringify(recordsIn(bench.db))).not.toContain('Zanzibar');
+describe('a chat pasted into the middle of a session', () => {
+  const OWN = ['Hello', 'Hello.', CLOSING, 'Ready.'];
+  const WHOLE = OWN.toSpliced(2, 0, ...SAID);
+  async function pasteInto(bench: Bench) {
+    const { id } = bench.claudeSession().turn('Hello', 'Hello.').turn(PASTED, 'Ready.');
+    await bench.import();
+    return { id, texts: (on = bench) => on.texts('claude-code', id) };
+  }
+  const addOriginal = ({ db }: Bench) => addChat(db, 'original', SAID, { at: AT });
+
+  test('is not stored again', async () => {
+    using bench = new Bench();
+    addOriginal(bench);
+    const { id, texts } = await pasteInto(bench);
+    expect(bench.chat('claude-code', id)).toMatchObject({ parentId: ORIGINAL.chatId });
+    expect(texts()).toEqual(OWN);
+  });
+
+  test('is shown until its original is here', async () => {
+    using bench = new Bench();
+    const { texts } = await pasteInto(bench);
+    expect(texts()).toEqual(WHOLE);
+    addOriginal(bench);
+    expect(texts()).toEqual(OWN);
+    await bench.import('again');
+    expect(texts()).toEqual(OWN);
+  });
+
+  describe.each([
+    ['chat', { chats: [ORIGINAL.chatId] }],
+    ['message', { messages: ['original/1'] }],
+  ])('brings no deleted %s back', (_, targets) => {
+    test.each(['import', 'its arrival', "the deletion's arrival"])('by %s', async (way) => {
+      using here = new Bench();
+      using there = new Bench();
+      addOriginal(here);
+      here.db.transaction(() => erase(here.db, targets));
+      if (way === 'import') send(here.db, there.db);
+      const { texts } = await pasteInto(there);
+      const old = recordsIn(there.db);
+      if (way === 'its arrival') send(there.db, here.db);
+      else send(here.db, there.db);
+
+      const heard = way === 'its arrival' ? here : there;
+      expect(texts(heard)).toEqual(OWN);
+      expect(JSON.stringify(old.map(thinnerFor(heard.db)))).not.toContain('Zanzibar');
+      expect(await traces(heard.db, 'Zanzibar')).toEqual([]);
+    });
+  });
+
+  test('takes a turn that is deleted from it out of its original too', async () => {
+    using bench = new Bench();
+    const { id } = await pasteInto(bench);
+    const pasted = bench.chat('claude-code', id)!.messages[3]!;
+    bench.db.transaction(() => erase(bench.db, { messages: [pasted.id] }));
+    addOriginal(bench);
+    expect(bench.texts('claude-code', 'original')).toEqual(SAID.slice(0, 1));
+  });
 });
