@@ -40,5 +40,5 @@ export function placeFileNote(db: WriteDb, id: string, { scope, folder, at, fall
   // The stamp tells that it has been through the moves so far.
   if (now !== folder && db.value('SELECT folder = ? FROM notes WHERE id = ?', shown, id))
     editField(db, 'notes', id, 'folder', shown ?? null);
-  for (const sibling of siblings) keepFor(db, 'notes', id, privacyOf(db, 'notes', sibling.id));
+  for (const sibling of siblings) keepFor(db, 'notes', id, privacyOf(db, 'notes', [sibling.id]));
 }

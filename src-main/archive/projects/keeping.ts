@@ -23,10 +23,10 @@ function fieldsOf(db: ReadDb, table: Table, id: string): PrivacyColumns | undefi
   return db.get<PrivacyColumns>(`SELECT ${PRIVACY_COLUMNS} FROM ${table} WHERE id = ?`, id);
 }
 
-/** The projects that a stored chat or note is private to. */
-export function privacyOf(db: ReadDb, table: Table, id: string): string[] {
-  const fields = fieldsOf(db, table, id);
-  return fields ? privacyIn(db)(fields) : [];
+/** The projects that any of these stored chats or notes is private to. */
+export function privacyOf(db: ReadDb, table: Table, ids: readonly string[]): string[] {
+  const sql = `SELECT DISTINCT ${PRIVACY_COLUMNS} FROM ${table} WHERE id ${AMONG}`;
+  return [...new Set(db.all<PrivacyColumns>(sql, JSON.stringify(ids)).flatMap(privacyIn(db)))];
 }
 
 /** The stamp grows with the value, so that a union beats each of its parts. */
@@ -54,10 +54,10 @@ export function keepFor(db: WriteDb, table: Table, id: string, projects: readonl
 
 /** The user's own choice of a project, or of none. It lifts whatever else kept the chat or note private. */
 export function moveTo(db: WriteDb, table: Table, ids: readonly string[], projectId: string | null) {
-  const countPrivate = () => ids.filter((id) => privacyOf(db, table, id).length > 0).length;
+  const countPrivate = () => ids.filter((id) => privacyOf(db, table, [id]).length > 0).length;
   const before = countPrivate();
   for (const id of ids) {
-    const lifts = privacyOf(db, table, id).flatMap((other) => (other === projectId ? [] : LIFTED + other));
+    const lifts = privacyOf(db, table, [id]).flatMap((other) => (other === projectId ? [] : LIFTED + other));
     editField(db, table, id, 'project_id', projectId);
     addEntries(db, table, id, fieldsOf(db, table, id)?.keptFor ?? null, lifts);
   }

@@ -125,7 +125,7 @@ test('moving a chat to a private project leaves no earlier session in the open',
   const secret = ensureProject(db, 'Secret');
   db.run('UPDATE projects SET private = 1');
   move(db, 'second', 'Secret');
-  expect(privacyOf(db, 'chats', id('first'))).toEqual([secret]);
+  expect(privacyOf(db, 'chats', [id('first')])).toEqual([secret]);
 });
 
 test("a fork with its parent's title is known by the first prompt of its own", () => {

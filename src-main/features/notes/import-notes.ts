@@ -117,7 +117,7 @@ function followOrigins({ db, write, agent, origins }: Context, file: FoundFile):
   if (known.guesses.length === 0)
     write(() => saveNoteFile(db, { ...known, guesses: foldersOf(db, agent, origins) }));
   const chats = origins.flatMap(({ sessionId }) => (sessionId ? chatIdOf(agent, sessionId) : []));
-  const projects = chats.flatMap((chat) => privacyOf(db, 'chats', chat));
+  const projects = privacyOf(db, 'chats', chats);
   if (projects.length > 0) write(() => keepFor(db, 'notes', id, projects));
 }
 

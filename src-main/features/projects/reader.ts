@@ -12,7 +12,7 @@ export function projectReader({ db }: Reader): Feature<typeof projectOperations,
     handlers: {
       'projects.list': () => listProjects(db),
       'projects.countPrivate': ({ chats }) =>
-        chats.filter((chat) => privacyOf(db, 'chats', findChat(db, chat).id).length > 0).length,
+        chats.filter((chat) => privacyOf(db, 'chats', [findChat(db, chat).id]).length > 0).length,
       'folders.busiest': ({ limit }) => busiestFolders(db, limit),
       'folders.list': () => folderOverview(db),
       'folders.contents'({ folder }) {

@@ -172,7 +172,7 @@ test('what was made from a message follows its chat into a private project, on a
   send(other, db);
   send(db, other);
   for (const each of [db, other])
-    expect([beside, forAll].map((id) => privacyOf(each, 'notes', id))).toEqual([[project], []]);
+    expect([beside, forAll].map((id) => privacyOf(each, 'notes', [id]))).toEqual([[project], []]);
   expect(madeFromErased(db, planErasure(db, { chats: [chat] }))).toHaveLength(2);
 });
 
