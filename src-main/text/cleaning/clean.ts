@@ -5,7 +5,7 @@ import type { CleanMessage, RawMessage } from '../messages/arrival.ts';
 import { mapTexts } from '../messages/content.ts';
 import { redact } from '../redaction/redact.ts';
 import type { Redacted } from '../redaction/redact.ts';
-import { withoutCredentialEdits } from './credential-files.ts';
+import { withoutCredentialEdits } from './credential-edits.ts';
 import { forgetter, FORGOTTEN } from './fingerprints.ts';
 import type { ForgetRules } from './fingerprints.ts';
 
@@ -31,10 +31,13 @@ export function createCleaner(rules: ForgetRules, redaction?: Redaction): Cleane
 export function cleanerWith(forget: (text: string) => string, redaction: Redaction = redact): Cleaner {
   // Redaction goes first: a rule for "password" must not hide the value that follows it.
   function remove(text: string, from?: Pick<CleanMessage, 'secrets' | 'removedValues'>): string {
-    const { text: redacted, kinds, values } = redaction(text.toWellFormed());
+    const { text: redacted, kinds, values = [] } = redaction(text.toWellFormed());
     const rest = forget(redacted);
-    from?.secrets.push(...kinds, ...(rest === redacted ? [] : [FORGOTTEN]));
-    if (from && values?.length) (from.removedValues ??= []).push(...values);
+    if (!from) return rest;
+    // One by one: a pasted table can have more than a call takes arguments.
+    for (const kind of kinds) from.secrets.push(kind);
+    if (rest !== redacted) from.secrets.push(FORGOTTEN);
+    for (const value of values) (from.removedValues ??= []).push(value);
     return rest;
   }
   return {

@@ -1,5 +1,3 @@
-import { SECRET_MARK } from '#shared/model.ts';
-
 const SETTINGS = String.raw`(?:\.(?:json|ya?ml|toml|ini|xml|cfg|conf|properties|txt|csv|enc|local|bak))*`;
 
 const NAMES = [
@@ -24,32 +22,4 @@ export function isCredentialFile(file: string): boolean {
 
 export function namesCredentialFile(command: string): boolean {
   return command.split(/[\s'"`=<>|;&()]+/).some((word) => /[./_]/.test(word) && isCredentialFile(word));
-}
-
-const TARGET = String.raw`(?:>>?|\btee(?: +-+\w+)* ) *["']?([^\s"'<>|;&()]+)`;
-const ARGUMENTS = String.raw`(?:"(?:\\[^]|[^"\\])*"|'[^']*'|[^"';&|>\n])+`;
-const TARGETS = new RegExp(TARGET, 'g');
-const DOCUMENT = /^(?=[^\n]*?<<-? *\\?["']?(\w+))([^\n]*\n)[^]*?(?=\n\s*\1["']?\s*$|(?![^]))/gm;
-const PRINTING = new RegExp(String.raw`\b(echo|printf) ${ARGUMENTS}(?=(?:\| *(?:sudo )?)?${TARGET})`, 'g');
-const IN_PLACE = /\bsed +-[a-zA-Z]*i(?:"[^"\n]*"|'[^'\n]*'|[^"';&|\n])+/g;
-
-function writesCredentialFile(command: string): boolean {
-  return command.matchAll(TARGETS).some(([, file = '']) => isCredentialFile(file));
-}
-
-/** A command can edit a credential file too. What it puts there is left out, whether or not it looks like a secret. */
-export function withoutCredentialEdits(command: string): string {
-  const edited = command.replace(IN_PLACE, (sed) =>
-    namesCredentialFile(sed)
-      ? sed.replace(/(["'])s\W.*?\1|(?<= )s\/\S+/g, (_, quote = '') => quote + SECRET_MARK + quote)
-      : sed,
-  );
-  if (!writesCredentialFile(edited)) return edited;
-  return edited
-    .replace(DOCUMENT, (all, _, opening: string) =>
-      writesCredentialFile(opening) ? opening + SECRET_MARK : all,
-    )
-    .replace(PRINTING, (all, program: string, file: string) =>
-      isCredentialFile(file) ? `${program} ${SECRET_MARK} ` : all,
-    );
 }
