@@ -4,10 +4,12 @@ import type { Form } from './shown.ts';
 
 /** What can stand inside a word of the page without showing, links apart, as in "`Job`s". */
 const HIDDEN_IN_A_WORD = /[*~`]/g;
-/** A block of code that is one by any reading. */
-const PLAIN_FENCES = /(?<=^|\n)```[\w+#-]*(\n[^]*?\n)```(?=\n|$)/g;
+/** A block of code that is one by any reading. One that is never closed takes the rest, so as to be read only once. */
+const PLAIN_FENCES = /(?<=^|\n)```[\w+#-]*(?:(\n[^]*?\n)```(?=\n|$)|\n[^]*)/g;
 /** What can hide letters: a link, a fence and a task's tick. */
 const HIDES_LETTERS = /\]\(|```|~~~|\[x\]/i;
+
+const withoutFences = (source: string) => source.replace(PLAIN_FENCES, (all, code?: string) => code ?? all);
 
 /**
  * Gives a function that counts a text in a message as it is shown. Laying out every message of a long chat would be
@@ -24,7 +26,7 @@ export function shownCounter(wanted: string): (source: string, form: Form) => nu
     words.every((word) => source.search(word) >= 0 || joined(source).search(word) >= 0);
 
   function countWord(source: string): number | undefined {
-    const text = source.includes('```') ? source.replace(PLAIN_FENCES, '$1') : source;
+    const text = source.includes('```') ? withoutFences(source) : source;
     if (HIDES_LETTERS.test(text)) return undefined;
     // The page has at least what the source has, and at most what it has with every sign hidden.
     const least = countIn(text);

@@ -53,6 +53,10 @@ test.each([
   expect(line(table.map((each) => `> ${each}`).join('\r\n'))).toBe(`A · B · ${shown}`);
 });
 
+test('an empty block of code in a prompt ends at its fence', () => {
+  expect(shownText('```\n```\nAfter', 'typed')).toBe('\nAfter\n');
+});
+
 test('the items of a list keep their numbers', () => {
   expect(shownNodes('3. a\n7. b', 'markdown')).toMatchObject([
     { children: [{ properties: { value: '3' } }, { properties: { value: '7' } }, { value: '\n' }] },

@@ -1,7 +1,7 @@
 import type { ElementContent } from 'hast';
 import { codeBlock, element, NEW_LINE, plain, prose, verbatim } from './nodes.ts';
 
-const FENCED = /^```([\w+#-]*)[ \t]*\r?\n([^]*?)(?:\r?\n```[ \t]*$|(?![^]))/m;
+const FENCED = /^```([\w+#-]*)[ \t]*\r?\n([^]*?)(?:(?:\r?\n|^)```[ \t]*$|(?![^]))/m;
 const BACKTICKED = /(?<!`)`([^`\n]+)`(?!`)/;
 
 /** Text as it was typed, but for its code. Markdown would make headings and italics of a pasted log. */
