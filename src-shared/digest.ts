@@ -1,9 +1,9 @@
 import type { ChatDigest, Digest } from './api/digest.ts';
 import { localDay } from './days.ts';
 import { linkTo } from './links.ts';
+import { literal } from './markdown/literal.ts';
 import { sourceName } from './model.ts';
 import { count, listOfSome } from './text.ts';
-import { plain } from './transcript.ts';
 
 const MOST_LISTED = 8;
 
@@ -23,7 +23,7 @@ export function digestAsMarkdown({ since, projects, omitted }: Digest, { hasLink
   ].join('\n\n');
 }
 
-const inline = (text: string) => plain(text.replace(/\s+/g, ' '));
+const inline = (text: string) => literal(text.replace(/\s+/g, ' '));
 
 function chatSection(chat: ChatDigest, hasLinks: boolean): string {
   const { id, title, source, updatedAt, asked, outcome, commits, pullRequests, files, leftOpen } = chat;

@@ -6,7 +6,7 @@ import { element, plain } from '#shared/markdown/nodes.ts';
 import { formOf, shownNodes } from '#shared/markdown/shown.ts';
 import { sourceName } from '#shared/model.ts';
 import type { Chat, Message, ToolStep } from '#shared/model.ts';
-import { stepLine } from '#shared/transcript.ts';
+import { stepLine } from '#shared/steps.ts';
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 

@@ -4,10 +4,8 @@ import type { Command } from 'commander';
 import type { ChatFilter } from '#shared/api/chats.ts';
 import type { Input, Output } from '#shared/api/index.ts';
 import { localDay } from '#shared/days.ts';
-import { SOURCES } from '#shared/model.ts';
-import { sourceName } from '#shared/model.ts';
+import { sourceName, SOURCES } from '#shared/model.ts';
 import { clip } from '#shared/text.ts';
-import { chatAsMarkdown } from '#shared/transcript.ts';
 import { positiveInteger } from '../arguments.ts';
 import { call } from '../core.ts';
 import { columns, report, tell } from '../terminal.ts';
@@ -37,11 +35,13 @@ export function chatCommands(program: Command): void {
     .description('print a chat')
     .argument('<chat>', "its id, the start of its id, or the agent's session id")
     .option('--json', 'print JSON')
-    .action(async (chat: string, options: { json?: boolean }) =>
-      report(options, await call('chats.get', { chat }), (whole) =>
-        chatAsMarkdown(whole, { verbatim: true }),
-      ),
-    );
+    .action(async (chat: string, options: { json?: boolean }) => {
+      const [whole, { chatAsMarkdown }] = await Promise.all([
+        call('chats.get', { chat }),
+        import('#shared/transcript.ts'),
+      ]);
+      await report(options, whole, () => chatAsMarkdown(whole, { verbatim: true }));
+    });
 
   program
     .command('rename')

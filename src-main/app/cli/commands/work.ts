@@ -6,7 +6,6 @@ import type { Blame, FileChange } from '#shared/api/work.ts';
 import { describeChange, describeUnexplained } from '#shared/blame.ts';
 import { localTime } from '#shared/days.ts';
 import { digestAsMarkdown } from '#shared/digest.ts';
-import { inertMarkdown } from '#shared/inert-markdown.ts';
 import { sourceName } from '#shared/model.ts';
 import { clip } from '#shared/text.ts';
 import { call } from '../core.ts';
@@ -34,8 +33,9 @@ export function workCommands(program: Command): void {
     .option('--json', 'print JSON')
     .action(
       async ({ since, project, polish, json }: DigestRequest & { polish?: boolean; json?: boolean }) => {
-        if (polish) return print(inertMarkdown(await call('assistant.polish', { since, project })));
-        await report({ json }, await call('digest.get', { since, project }), digestAsMarkdown);
+        if (!polish) return report({ json }, await call('digest.get', { since, project }), digestAsMarkdown);
+        const { inertMarkdown } = await import('#shared/inert-markdown.ts');
+        await print(inertMarkdown(await call('assistant.polish', { since, project })));
       },
     );
 }

@@ -1,8 +1,8 @@
 import type { Note } from '#shared/api/notes.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import type { ChatSummary, Message } from '#shared/model.ts';
+import { stepLine } from '#shared/steps.ts';
 import { clip } from '#shared/text.ts';
-import { stepLine } from '#shared/transcript.ts';
 import { CHATS_HOLDING, selectChats } from '../../../archive/chats/rows.ts';
 import { selectNotes } from '../../../archive/notes/rows.ts';
 import { where } from '../../../platform/database/conditions.ts';
