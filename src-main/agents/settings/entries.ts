@@ -8,6 +8,7 @@ import type { JsonFile } from './json-file.ts';
 export const SERVER_NAME = 'afterword';
 /** The name of the script that our hooks run, by which they are told from the user's. */
 export const RELAY_NAME = 'afterword-hook';
+const RUNS_RELAY = new RegExp(String.raw`(?<![\w.-])${RELAY_NAME}(?:\.cmd)?(?![\w./-])`);
 
 /** Only what every version knows: in some, one unknown event switches off all of a file's hooks. */
 export const HOOK_EVENTS = ['SessionStart', 'UserPromptSubmit', 'Stop'] as const;
@@ -31,7 +32,7 @@ export function handlersOf(file: JsonFile, event: string) {
       group,
       index,
       isAlone: all.length === 1,
-      isOurs: JSON.stringify(handler).includes(RELAY_NAME),
+      isOurs: RUNS_RELAY.test(JSON.stringify(handler)),
     })),
   );
 }

@@ -67,6 +67,26 @@ test.each(['', '\n', '{ }', '{\n}\n', '{\n  // Nothing yet\n}\n'])(
   },
 );
 
+test.each(['afterword-hook-log.sh', 'my-afterword-hook', 'afterword-hook/notify'])(
+  "the user's own hook ~/bin/%s is not taken for ours",
+  (name) => {
+    const text = JSON.stringify({
+      hooks: { Stop: [{ hooks: [{ type: 'command', command: `~/bin/${name}` }] }] },
+    });
+    expect(connectAndDisconnect(text).restored).toBe(text);
+  },
+);
+
+test('a file that we made stays if the user has added a comment to it', () => {
+  using scratch = scratchFolder();
+  const file = path.join(scratch.path, 'settings.json');
+  const draft = new Draft();
+  addHooks(new JsonFile(draft, file), OURS);
+  draft.write(file, `// Mine\n${draft.read(file)}`);
+  removeHooks(new JsonFile(draft, file));
+  expect(draft.read(file)).toBe('// Mine\n{}\n');
+});
+
 test.each([
   ['{\n  "model": "x"\n  "hooks": {}\n}', 'is not valid JSON at line 3'],
   ['{"model": "x",}', 'is not valid JSON at line 1'],

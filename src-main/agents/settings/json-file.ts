@@ -61,7 +61,8 @@ export class JsonFile {
     const blank = this.#draft.blanks[this.#nameOf(above)];
     if (!blank && above.length > 0) return this.remove(above);
     this.#update(splice(this.#text, container.offset, endOf(container), blank ?? '{}'));
-    if (this.name in this.#draft.blanks) this.#draft.write(this.name, '');
+    // The user may have written a comment outside the braces.
+    if (this.name in this.#draft.blanks && this.#text.trim() === '{}') this.#draft.write(this.name, '');
   }
 
   #withEntry(container: Node, label: string, value: unknown): string {
