@@ -13,6 +13,7 @@ import type { Lookups } from './model.ts';
 import { budgetFor, instructions } from './prompt.ts';
 import { usableContext } from './provider.ts';
 import type { Provider } from './provider.ts';
+import { withoutReasoning } from './reasoning.ts';
 import { saveTurn } from './saving.ts';
 import type { Question } from './saving.ts';
 
@@ -23,8 +24,6 @@ const LEAST_LOOKUP_BYTES = 800;
 /** The frame of a lookup's result, and the call that asked for it. */
 const LOOKUP_OVERHEAD_BYTES = 400;
 const LONGEST_WAIT_MS = 20_000;
-/** Some local servers pass a model's reasoning on as part of its answer. */
-const REASONING = /^<think>[^]*?(?:<\/think>\s*|(?![^]))/gm;
 /** A citation whose number may yet change, or a tag that may yet open reasoning. */
 const UNFINISHED = /\[[\d, ]*$|<[a-z]{0,5}$/;
 const ERASED = 'A message that this answer drew on was deleted, so the answer was dropped. Ask again.';
@@ -84,7 +83,7 @@ export class Answer {
   }
 
   get #said(): string {
-    return this.#text.replace(REASONING, '').trim();
+    return withoutReasoning(this.#text);
   }
 
   async #run(question: Question): Promise<void> {

@@ -8,6 +8,7 @@ import { AfterwordError } from '#shared/errors.ts';
 import { request as send } from '../../platform/network/http.ts';
 import { dropped, explain, refusesMaxTokens, refusesTools } from './failures.ts';
 import type { Provider } from './provider.ts';
+import { withoutReasoning } from './reasoning.ts';
 
 // The library would print its warnings among a command's results.
 globalThis.AI_SDK_LOG_WARNINGS = false;
@@ -88,6 +89,13 @@ export async function converse(provider: Provider, request: Request): Promise<Fi
     if (request.lookups && refusesTools(error)) return converse(provider, { ...request, lookups: undefined });
     throw explain(error, provider);
   }
+}
+
+/** For a reply that nobody reads before it is complete. */
+export async function wholeReply(provider: Provider, request: Omit<Request, 'onText'>) {
+  let text = '';
+  const ending = await converse(provider, { ...request, onText: (more) => (text += more) });
+  return { text: withoutReasoning(text), ending };
 }
 
 async function stream(provider: Provider, { lookups, onText, ...request }: Request): Promise<FinishReason> {

@@ -2,7 +2,7 @@ import type { Digest } from '#shared/api/digest.ts';
 import { digestAsMarkdown } from '#shared/digest.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { framed, quoted } from '../../text/quoting/frame.ts';
-import { converse } from './model.ts';
+import { wholeReply } from './model.ts';
 import { budgetFor } from './prompt.ts';
 import { usableContext } from './provider.ts';
 import type { Provider } from './provider.ts';
@@ -22,13 +22,11 @@ export async function polish(provider: Provider, digest: Digest, signal: AbortSi
       'failed',
       "The digest is too long for the model's context. Choose a shorter time or one project.",
     );
-  let text = '';
-  const ending = await converse(provider, {
+  const { text, ending } = await wholeReply(provider, {
     instructions: INSTRUCTIONS,
     messages: [{ role: 'user', content: notes }],
     answerTokens,
     signal,
-    onText: (more) => (text += more),
   });
   return ending === 'stop' ? text : `${text}\n\n[The model stopped before the end]`;
 }

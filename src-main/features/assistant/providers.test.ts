@@ -175,7 +175,7 @@ test.each([
   ['llama.cpp', { chat_template_kwargs: { enable_thinking: false } }],
 ])('%s is asked not to reason, and an empty reply fails the connection test', async (kind, asked) => {
   await using it = await testAssistant();
-  it.model.script({ say: [' '], ending: 'length' });
+  it.model.script({ say: [' \n<think>Hmm'], ending: 'length' });
   await expect(
     it.call('assistant.test', { kind, address: it.model.address, model: 'small' }),
   ).rejects.toThrow('empty reply');

@@ -5,6 +5,7 @@ import { Answer } from './answer.ts';
 import type { AnswerWriter } from './answer.ts';
 import { budgetFor } from './prompt.ts';
 import { completed, keyFor, savedProvider } from './provider.ts';
+import type { Provider } from './provider.ts';
 import { saveQuestion, threadFor } from './saving.ts';
 
 const MOST_AT_ONCE = 4;
@@ -44,14 +45,8 @@ export function assistantWriter(writer: AnswerWriter): Feature<typeof assistantO
         }
         const chatId = thread.chat.id;
         makeRoom(chatId);
-        answers.set(
-          chatId,
-          new Answer(
-            writer,
-            provider,
-            write(() => saveQuestion(db, thread, question)),
-          ),
-        );
+        const saved = write(() => saveQuestion(db, thread, question));
+        answers.set(chatId, new Answer(writer, provider, saved));
         return { chatId };
       },
       'assistant.follow': ({ chatId, after }) => answers.get(chatId)?.progressAfter(after) ?? null,
@@ -73,27 +68,26 @@ export function assistantWriter(writer: AnswerWriter): Feature<typeof assistantO
         const { listModels } = await import('./model.ts');
         return listModels({ ...endpoint, key });
       },
-      async 'assistant.test'(choice) {
-        const provider = completed(db, choice);
-        const { converse } = await import('./model.ts');
-        let reply = '';
-        await converse(provider, {
-          instructions: 'This is a connection test.',
-          messages: [{ role: 'user', content: 'Reply with OK.' }],
-          answerTokens: budgetFor(provider.contextTokens, '', []).answerTokens,
-          signal: closing.signal,
-          onText: (text) => (reply += text),
-        });
-        if (!reply.trim())
-          throw new AfterwordError(
-            'failed',
-            'The model gave an empty reply. If it reasons first, set a larger context.',
-          );
-      },
+      'assistant.test': (choice) => requireReply(completed(db, choice), closing.signal),
     },
     async stop() {
       closing.abort();
       await stopAll();
     },
   };
+}
+
+async function requireReply(provider: Provider, signal: AbortSignal): Promise<void> {
+  const { wholeReply } = await import('./model.ts');
+  const { text } = await wholeReply(provider, {
+    instructions: 'This is a connection test.',
+    messages: [{ role: 'user', content: 'Reply with OK.' }],
+    answerTokens: budgetFor(provider.contextTokens, '', []).answerTokens,
+    signal,
+  });
+  if (!text)
+    throw new AfterwordError(
+      'failed',
+      'The model gave an empty reply. If it reasons first, set a larger context.',
+    );
 }

@@ -83,4 +83,7 @@ test('the command needs no model, and one that polishes it sees a private projec
   };
   expect((await sentFor()).match(/halyard|quokkamarzipan/g)).toEqual(['halyard']);
   expect((await sentFor('--project', 'client')).match(/halyard|quokkamarzipan/g)).toEqual(['quokkamarzipan']);
+
+  model.script({ say: ['<think>Hmm</think>\nI mended it.'] });
+  expect(await computer.run(['digest', '--polish'])).toBe('I mended it.\n');
 });
