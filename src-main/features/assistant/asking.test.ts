@@ -55,6 +55,15 @@ test('a follow-up leaves out answers about a project that has become private', a
   expect(it.model.requests[1]?.raw).not.toMatch(/walrus|evictions/);
 });
 
+test('a follow-up leaves out a question that may hold a secret, and its answer', async () => {
+  await using it = await testAssistant();
+  it.model.script({ say: ['A walrus.'] });
+  const { chatId, turns } = await it.ask('What is narwhal?');
+  it.db.run(`UPDATE messages SET suspects = '["Password"]' WHERE id = ?`, turns[0].id);
+  await it.ask('When?', { kind: 'chat', chatId });
+  expect(it.model.requests[1]?.raw).not.toMatch(/walrus|narwhal/);
+});
+
 test('a follow-up has the earlier turns and their subject, and a new question has neither', async () => {
   await using it = await testAssistant();
   addChat(it.db, 'redis', REDIS);

@@ -25,22 +25,25 @@ export function readConversation(db: ReadDb, key: number): Conversation {
   return { id: chat.id, scope: scopeOf(chat), turns };
 }
 
-/** A project may have become private since it was quoted. */
+/** A project may have become private since it was quoted, and a turn or its source may have been withheld. */
 export function turnsInScope(db: ReadDb, key: number): Message[] {
   const { messages, ...chat } = wholeChat(db, key);
   if (messages.length === 1) return messages;
   const visible = visibleIn(db, scopeOf(chat));
+  const withheld = new Set(visible.withoutMessages);
   const chats = new Set(selectChats(db, ...where(visible.chats)).map(({ id }) => id));
+  const isInVisibleChat = (id: string) =>
+    db
+      .column<string>(`SELECT id FROM chats WHERE key IN (${CHATS_HOLDING})`, id)
+      .some((holder) => chats.has(holder));
+  const isVisibleNote = (id: string) =>
+    selectNotes(db, ...where([['notes.id = ?', id], ...visible.notes])).length > 0;
+
   const kept = new Map<string, Message>();
   const isVisible = (id: string) =>
-    kept.has(id) ||
-    (!visible.withoutMessages.includes(id) &&
-      db
-        .column<string>(`SELECT id FROM chats WHERE key IN (${CHATS_HOLDING})`, id)
-        .some((holder) => chats.has(holder))) ||
-    selectNotes(db, ...where([['notes.id = ?', id], ...visible.notes])).length > 0;
-  for (const message of messages)
-    if (sourcesOf(db, message.id).every(isVisible)) kept.set(message.id, message);
+    kept.has(id) || (!withheld.has(id) && (isInVisibleChat(id) || isVisibleNote(id)));
+  for (const turn of messages)
+    if (!withheld.has(turn.id) && sourcesOf(db, turn.id).every(isVisible)) kept.set(turn.id, turn);
   return [...kept.values()];
 }
 
