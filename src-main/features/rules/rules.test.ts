@@ -15,6 +15,7 @@ import { mergeRecords } from '../../archive/replica/merge.ts';
 import { allRecords } from '../../archive/replica/read.ts';
 import { lineOf, parseRecord } from '../../archive/replica/records.ts';
 import { withhold } from '../recall/marks.ts';
+import { markOutdated } from '../recall/outdated.ts';
 import { listRules } from './list.ts';
 import { resolvePlace } from './places.ts';
 import { dismissSuggestion, suggestRules } from './suggestions.ts';
@@ -62,6 +63,14 @@ test('a rule is cleaned, is stored once however often it is added, and has a lim
   expect(() => rule(db, 'x'.repeat(1501))).toThrow('at most 1,500 characters');
   addNote(db, 'file', 'From an agent.');
   expect(() => editOwn(db, { note: 'file', text: PNPM })).toThrow('You have written no note or rule');
+});
+
+test('a rule that was marked as outdated holds again once it is added again', async () => {
+  using db = testDatabase();
+  markOutdated(db, [rule(db, PNPM)]);
+  expect(listRules(db)).toMatchObject([{ isGiven: false }]);
+  // It must be later than the mark.
+  await expect.poll(() => (rule(db, PNPM), listRules(db))).toMatchObject([{ isGiven: true }]);
 });
 
 test('rules and their edits travel, and none of it in the first format', () => {

@@ -1,5 +1,4 @@
-import type { OwnKind } from '#shared/api/notes.ts';
-import type { Placing } from '#shared/api/rules.ts';
+import type { Input } from '#shared/api/index.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { LIMITS } from '#shared/model.ts';
 import { tidied } from '#shared/note-text.ts';
@@ -10,18 +9,11 @@ import { noteDetails } from '../../archive/notes/rows.ts';
 import { keepFor } from '../../archive/projects/keeping.ts';
 import { currentCleaner } from '../../archive/tombstones/forget-rules.ts';
 import type { WriteDb } from '../../platform/database/database.ts';
+import { outdatedIn } from '../quoting/outdated.ts';
 import { resolvePlace } from './places.ts';
 
-/** Saying the same again for the same place gives the id that it has. */
-export function writeOwn(
-  db: WriteDb,
-  {
-    kind,
-    text,
-    place,
-    madeFrom,
-  }: { kind: OwnKind; text?: string | undefined; place: Placing; madeFrom?: string | undefined },
-): string {
+/** Saying the same again for the same place gives the id that it has, and it is then no longer outdated. */
+export function writeOwn(db: WriteDb, { kind, text, place, madeFrom }: Input<'rules.write'>): string {
   const resolved = resolvePlace(db, place);
   const beside = typeof place === 'object' && 'beside' in place ? place.beside : undefined;
   const wording = checked(kind, text ?? textOf(db, beside));
@@ -32,13 +24,11 @@ export function writeOwn(
     resolved.folder,
     resolved.projectId,
   );
+  if (same && outdatedIn(db).has(same)) rewordOwnNote(db, same, wording);
   return same ?? addOwnNote(db, kind, wording, resolved, madeFrom ?? beside);
 }
 
-export function editOwn(
-  db: WriteDb,
-  { note, text, place }: { note: string; text: string; place?: Placing | undefined },
-): void {
+export function editOwn(db: WriteDb, { note, text, place }: Input<'rules.edit'>): void {
   rewordOwnNote(db, note, checked(noteDetails(db, note).kind, text));
   if (!place) return;
   const resolved = resolvePlace(db, place);
