@@ -71,6 +71,19 @@ test('kept edits are found after moving and indenting, and lines of other hands 
   expect(app.blamed('a.js')).toEqual(['Wait: content 5,5', 'Indent: path', 'Add: content 3,4']);
 });
 
+test('a file is known by any path to it, also from a chat that worked elsewhere', async () => {
+  using app = project('work');
+  const edit = (hoursAgo: number, prompt: string, folder: string, file: string) =>
+    app.asked(hoursAgo, prompt, path.join(app.home, folder)).edit(file, '', prompt).reply('Done');
+  edit(5, 'Below', 'app/lib', '../a.js');
+  edit(4, 'Above', '.', 'app/a.js');
+  edit(3, 'Beside', 'other', '../app/a.js');
+  edit(2, 'Namesake', 'other', 'app/a.js');
+  app.save('a.js', BY_HAND);
+  await app.import();
+  expect(app.blamed('a.js')).toEqual(['Beside: path', 'Above: path', 'Below: path']);
+});
+
 test('a chat did not write a line that was committed before, however alike its own was', async () => {
   using app = project('work');
   app.save('a.js', ...RETRY);

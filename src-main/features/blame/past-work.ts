@@ -54,24 +54,34 @@ export class PastWork {
   /** Newest first, like all that follow. */
   editsOfFile(): PastStep[] {
     const name = path.basename(this.#file);
-    const edits = this.#steps('edit', name, "kind = 'edit' AND instr(lower(detail), lower(?))", name);
+    // Every project has an `index.ts`. A chat that worked elsewhere can reach this one only by naming its folder.
+    const withFolder = new Set(
+      [this.#file, this.#key].map((file) => `${path.basename(path.dirname(file))}/${name}`),
+    );
+    const runs = [
+      ...this.#ofNearbyChats(this.#runsWith('edit', name)),
+      ...[...withFolder].flatMap((words) => this.#runsWith('edit', words)),
+    ];
+    const edits = this.#steps(runs, "kind = 'edit' AND instr(lower(detail), lower(?))", name);
     return edits.filter((edit) => this.#isOfFile(edit));
   }
 
   /** Those of other files nearby whose runs have the words of a line in a diff. */
   editsWith(line: string): PastStep[] {
-    return this.#steps('kept', line, "kind = 'edit'").filter(
+    return this.#steps(this.#ofNearbyChats(this.#runsWith('kept', line)), "kind = 'edit'").filter(
       (edit) => this.isNearby(edit) && !this.#isOfFile(edit),
     );
   }
 
   /** Those that made a commit or a pull request with these words. */
   making(words: string): Making[] {
-    return this.#steps('made', words, '(commits NOT NULL OR pull_requests NOT NULL)').map((step) => ({
-      ...step,
-      commits: JSON.parse(step.commits ?? '[]') as Commit[],
-      pullRequests: JSON.parse(step.pullRequests ?? '[]') as PullRequest[],
-    }));
+    return this.#steps(this.#runsWith('made', words), '(commits NOT NULL OR pull_requests NOT NULL)').map(
+      (step) => ({
+        ...step,
+        commits: JSON.parse(step.commits ?? '[]') as Commit[],
+        pullRequests: JSON.parse(step.pullRequests ?? '[]') as PullRequest[],
+      }),
+    );
   }
 
   diffOf({ key, number }: PastStep): string | undefined {
@@ -79,7 +89,7 @@ export class PastWork {
   }
 
   /** Whether its chat worked in the file's repository or project. */
-  isNearby(step: PastStep): boolean {
+  isNearby(step: Pick<PastStep, 'chat'>): boolean {
     const [folder, { projectId }] = [folderKey(this.#folderOf(step)), step.chat];
     return (
       folder.startsWith(this.#repository) ||
@@ -103,7 +113,7 @@ export class PastWork {
     return isElsewhere && this.#key === folderKey(path.join(this.#repository, detail.replaceAll('\\', '/')));
   }
 
-  #folderOf({ chat: { id, folder, startedAt } }: PastStep): string {
+  #folderOf({ chat: { id, folder, startedAt } }: Pick<PastStep, 'chat'>): string {
     const now =
       this.#folders.get(id) ??
       (folder ? mainFolderOf(this.#db, realFolder(folder), Date.parse(startedAt)) : '?');
@@ -111,8 +121,24 @@ export class PastWork {
     return now;
   }
 
-  #steps(column: string, words: string, condition: string, ...values: unknown[]): (Row & PastStep)[] {
-    const keys = readPostings(this.#db, `${column}: ${quote(phraseOf(words))}`).map(keyOf);
+  #runsWith(column: string, words: string): number[] {
+    return readPostings(this.#db, `${column}: ${quote(phraseOf(words))}`).map(keyOf);
+  }
+
+  /** It reads none of their steps or messages, which lie a page apart. */
+  #ofNearbyChats(runs: number[]): number[] {
+    const holders = this.#db.all<Pick<Row, 'key' | 'chatKey'>>(
+      `SELECT message AS key, chat AS chatKey FROM entries WHERE message ${AMONG}`,
+      JSON.stringify(runs),
+    );
+    this.#readChats(holders.map(({ chatKey }) => chatKey));
+    return holders.flatMap(({ key, chatKey }) => {
+      const chat = this.#chats.get(chatKey);
+      return chat && this.isNearby({ chat }) ? key : [];
+    });
+  }
+
+  #steps(keys: number[], condition: string, ...values: unknown[]): (Row & PastStep)[] {
     const { withoutUndone, withoutMessages = [] } = this.#scope;
     const rows = this.#db.all<Row>(
       `SELECT chat AS chatKey, message AS key, messages.id AS messageId, number, position, at, detail, commits,
