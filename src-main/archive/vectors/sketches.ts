@@ -1,4 +1,5 @@
 /* oxlint-disable typescript/no-non-null-assertion */
+import { withRoomFor } from '../words/room.ts';
 
 /**
  * Every passage in a bit for each of its values, which says whether that is above the usual. They are small enough
@@ -19,11 +20,7 @@ export class Sketches {
   /** Takes the vector as it is stored: unpacking each of a long history's would take seconds. */
   add(id: number, owner: number, packed: Uint8Array): void {
     const [centre, start] = [this.#centre, this.ids.length * this.#width];
-    if (start === this.#bits.length) {
-      const larger = new Uint8Array(2 * start + 1024 * this.#width);
-      larger.set(this.#bits);
-      this.#bits = larger;
-    }
+    this.#bits = withRoomFor(start + this.#width, this.#bits);
     // A shift there and back gives a byte its sign.
     const valueAt = (index: number) => (packed[index]! << 24) >> 24;
     let squares = 0;

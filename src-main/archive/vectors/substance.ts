@@ -1,5 +1,6 @@
 import { substanceOf } from '../../text/meaning/likeness.ts';
 import type { Document } from '../words/layout.ts';
+import { withRoomFor } from '../words/room.ts';
 import { charactersOf, keyOf, kindOf } from '../words/row-id.ts';
 
 /** How much each message and note says, in full passages. A history has too many for a `Map`. */
@@ -9,11 +10,7 @@ export class Substance {
   /** Counts one passage. */
   add(owner: number): void {
     const [kind, key] = [kindOf(owner) === 'note' ? 'note' : 'chat', keyOf(owner)] as const;
-    if (key >= this.#byKey[kind].length) {
-      const larger = new Float32Array(2 * key);
-      larger.set(this.#byKey[kind]);
-      this.#byKey[kind] = larger;
-    }
+    this.#byKey[kind] = withRoomFor(key, this.#byKey[kind]);
     this.#byKey[kind][key] = this.of(kind, key) + substanceOf(charactersOf(owner));
   }
 

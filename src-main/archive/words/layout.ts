@@ -1,6 +1,7 @@
 import { numbers } from '../../platform/database/database.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { currentRevision } from '../schema/revisions.ts';
+import { withRoomFor } from './room.ts';
 import { keyOf, kindOf } from './row-id.ts';
 
 /** A chat or a note, and the run of slots that its messages take. */
@@ -147,11 +148,4 @@ export class Layout {
     this.messageCount -= document.length;
     this.documents[kind].delete(key);
   }
-}
-
-function withRoomFor(index: number, array: Int32Array<ArrayBuffer>): Int32Array<ArrayBuffer> {
-  if (index < array.length) return array;
-  const larger = new Int32Array(2 * index + 1024);
-  larger.set(array);
-  return larger;
 }
