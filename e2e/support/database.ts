@@ -69,7 +69,7 @@ class TestDatabase extends WriteDb {
 }
 
 /** The product's indexer and scrubber, with the work of their threads done on this one. */
-function upkeepOf(db: WriteDb) {
+export function upkeepOf(db: WriteDb) {
   const work = indexWork(db.file, db.key);
   const indexer = new Indexer(db, {
     call: async (step) => work[step](),

@@ -3,6 +3,7 @@ import { draftOf, removeDatabase } from '../../platform/database/drafts.ts';
 import { lastKeys } from '../schema/revisions.ts';
 import { createIndex, extendIndex, indexFileBeside, lacks, usableState } from './index-file.ts';
 import type { IndexState } from './index-file.ts';
+import { isScattered, mergeSegments } from './segments.ts';
 import { asIndexError } from './word-index.ts';
 
 /** Long enough for FTS5 to write large segments. A new turn waits for one step of a rebuild at most. */
@@ -30,6 +31,10 @@ export function indexWork(file: string, key: Uint8Array) {
         throw asIndexError(error);
       }
     },
+
+    /** Both say whether there may be more to merge. */
+    beginMerging: () => isScattered(live) && mergeSegments(live, 'first'),
+    goOnMerging: () => mergeSegments(live, 'next'),
 
     /** Gives the share of the archive that the draft has by now. */
     extendDraft(): number {

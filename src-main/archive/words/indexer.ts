@@ -19,6 +19,8 @@ interface Surroundings {
 
 /** Rows that no longer count cost a search time. Past this many, and more than those that do, a rebuild pays. */
 const MOST_STALE_ROWS = 10_000;
+/** Fewer new rows cannot have slowed a search. */
+const FEWEST_ROWS_TO_MERGE = 10_000;
 
 /** Keeps the word index following the archive. It runs on the writer's thread, and leaves the work to another. */
 export class Indexer {
@@ -30,6 +32,7 @@ export class Indexer {
   #state: IndexState | undefined;
   #rebuilding: Promise<void> | undefined;
   #draftErasure: number | undefined;
+  #rowsWhenCompacted = 0;
   /** Whether the thread has been started. */
   #isAsked = false;
   #isStopped = false;
@@ -82,6 +85,18 @@ export class Indexer {
   async catchUp(): Promise<void> {
     const last = lastKeys(this.#archive);
     while (!this.#state || lacks(this.#state, last)) await (this.#state ? this.#extend() : this.rebuild());
+  }
+
+  /** Makes an index that has grown quicker to search. New rows are added meanwhile, and a rebuild ends it. */
+  async compact(): Promise<void> {
+    await this.#rebuilding;
+    await this.catchUp();
+    const rows = this.#state?.rows ?? 0;
+    if (rows < this.#rowsWhenCompacted + FEWEST_ROWS_TO_MERGE) return;
+    this.#rowsWhenCompacted = rows;
+    const take = (step: 'beginMerging' | 'goOnMerging') =>
+      this.#inTurn(() => this.isUsable && !this.#rebuilding && this.#ask(step));
+    for (let hasMore = await take('beginMerging'); hasMore;) hasMore = await take('goOnMerging');
   }
 
   /** For an index that a reader has found damaged. */
@@ -154,6 +169,7 @@ export class Indexer {
 
   #takeDraft(): void {
     replaceWithDraft(this.#file);
+    this.#rowsWhenCompacted = 0;
     const index = new ReadDb(this.#file, this.#archive.key);
     this.#state = usableState(index, this.#archive);
     index.close();
