@@ -1,11 +1,9 @@
 import type { Excerpt } from '#shared/api/assistant.ts';
 import type { Note } from '#shared/api/notes.ts';
-import { utcDay } from '#shared/days.ts';
-import { sourceName } from '#shared/model.ts';
 import type { ChatSummary, Message } from '#shared/model.ts';
 import { clip } from '#shared/text.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
-import { inert } from '../../text/quoting/frame.ts';
+import { inert, originLine } from '../../text/quoting/frame.ts';
 import { lineOf } from '../../text/quoting/lines.ts';
 import { projectName } from '../quoting/origin.ts';
 import { POSITION, shownBeside, shownMessages } from '../quoting/shown.ts';
@@ -41,13 +39,8 @@ export function pack(candidates: Iterable<FoundExcerpt>, bytes: number): Excerpt
   return [...chats.values()].flatMap((chat) => chat.sort((a, b) => a.position - b.position));
 }
 
-/** A title is left out: it may come from a message that the answer would not be erased with. */
-function originOf(source: ChatSummary['source'], project: string, at: string): string {
-  return `${utcDay(at)} · ${sourceName(source)} · ${inert(clip(project, 40))}`;
-}
-
 export function noteCandidate(db: ReadDb, note: Note, text: string, weight: number): FoundExcerpt {
-  const origin = originOf(note.source, projectName(db, note), note.updatedAt);
+  const origin = originLine({ at: note.updatedAt, source: note.source, project: projectName(db, note) });
   return { id: note.id, role: 'note', origin, within: note.id, text: inert(text), weight, position: 0 };
 }
 
@@ -88,7 +81,8 @@ export class ChatPages {
     return {
       id,
       role,
-      origin: originOf(source, this.#project, at),
+      // A title is left out: it may come from a message that the answer would not be erased with.
+      origin: originLine({ at, source, project: this.#project }),
       within: chat,
       text: inert(text),
       weight,

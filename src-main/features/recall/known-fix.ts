@@ -9,10 +9,9 @@ import { timeInFolder } from '../../archive/projects/places.ts';
 import { keyOf, workOf } from '../../archive/words/row-id.ts';
 import { where } from '../../platform/database/conditions.ts';
 import { AMONG } from '../../platform/database/database.ts';
-import { framed, heading, inert } from '../../text/quoting/frame.ts';
+import { framed, inert } from '../../text/quoting/frame.ts';
 import { wordsOf } from '../../text/words/terms.ts';
-import { projectName } from '../quoting/origin.ts';
-import { outdatedIn } from '../quoting/outdated.ts';
+import { headingOf } from '../quoting/origin.ts';
 import { quote, readNewestPostings } from '../search/postings.ts';
 import { fixAfter } from '../search/what-worked.ts';
 import { alreadyHeld } from './records.ts';
@@ -47,7 +46,6 @@ export function knownFix(
   if (onlyLooks(command) || !db.value('SELECT 1 FROM kept_work WHERE error NOT NULL')) return NONE;
   const error = errorLines(command, output);
   if (error.length > LONGEST_ERROR) return NONE;
-  const outdated = outdatedIn(db);
   const words = wordsIn(error);
   for (const meeting of meetingsWith(vantage, error)) {
     const { id, chat, at } = meeting;
@@ -60,14 +58,10 @@ export function knownFix(
     const isHere = () => vantage.standingOf({ ...summary, at: timeInFolder(db, summary) }) === 'here';
     if (fix.onlyEdits && (alike < 1 || !isHere())) continue;
     // An older fix is no better than the latest, if that has not helped or no longer holds.
-    if (outdated.has(id) || unrecorded.includes(id) || alreadyHeld(db, asker, [id]).length > 0) return NONE;
+    if (vantage.outdated.has(id) || unrecorded.includes(id) || alreadyHeld(db, asker, [id]).length > 0)
+      return NONE;
     const passage = [
-      heading({
-        id,
-        at: new Date(at).toISOString(),
-        source: summary.source,
-        project: projectName(db, summary),
-      }),
+      headingOf(db, summary, { id, at: new Date(at).toISOString() }),
       `Failed: $ ${inert(clip(meeting.command.replace(/\s+/g, ' '), SHOWN_CHARACTERS))}`,
       `Worked next: ${inert(fix.lines.join(' · '))}`,
     ];

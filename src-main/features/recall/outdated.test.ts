@@ -9,7 +9,7 @@ import { mergeRecords } from '../../archive/replica/merge.ts';
 import { allRecords } from '../../archive/replica/read.ts';
 import { lineOf, parseRecord } from '../../archive/replica/records.ts';
 import { outdatedIn } from '../quoting/outdated.ts';
-import { markOutdated, outdatedFor, unmarkOutdated } from './outdated.ts';
+import { markOutdated, unmarkOutdated } from './outdated.ts';
 import { listNotes, searchMemory } from './tools/lists.ts';
 import { read } from './tools/read.ts';
 import { remember } from './tools/remember.ts';
@@ -77,7 +77,7 @@ test('what holds now is as private as what it replaces', () => {
   setProjectPrivate(db, project, true);
   moveTo(db, 'chats', [db.chat], project);
   markOutdated(db, TURN, NOW);
-  expect(outdatedFor(from(db, '/work/other')).get('jobs/0')?.holdsNow).toBeNull();
+  expect(from(db, '/work/other').outdated.get('jobs/0')?.holdsNow).toBeNull();
   expect(searchMemory(from(db, '/work/other'), { query: 'queue', page: 1 })).toBe('Nothing found.');
 });
 

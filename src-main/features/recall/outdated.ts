@@ -1,16 +1,9 @@
 // "This is outdated". What holds now is a note of the user's, so it is found, synced and erased like any other.
-import type { Outdated } from '#shared/api/recall.ts';
 import { addOwnNote, newNoteId, placeOf, rewordOwnNote } from '../../archive/notes/own.ts';
 import { AMONG } from '../../platform/database/database.ts';
-import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
+import type { WriteDb } from '../../platform/database/database.ts';
 import { outdatedIn } from '../quoting/outdated.ts';
 import { setMark } from './marks.ts';
-import type { Vantage } from './vantage.ts';
-
-/** The messages and notes that the user has marked as outdated, by id, with what this session may know of what holds now. */
-export function outdatedFor(vantage: Vantage<ReadDb>): Map<string, Outdated> {
-  return outdatedIn(vantage.db, () => vantage.within('notes'));
-}
 
 /** Marks the messages of a passage, or a note. Marking again rewords what holds now, or with no text leaves it. */
 export function markOutdated(db: WriteDb, ids: readonly string[], holdsNow = ''): void {

@@ -1,4 +1,5 @@
 import type { Asker } from '#shared/api/memory.ts';
+import type { Outdated } from '#shared/api/recall.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import type { RecallScope } from '#shared/recall-scopes.ts';
 import { FOR_ALL } from '../../archive/notes/rows.ts';
@@ -18,6 +19,7 @@ import type { ReadDb } from '../../platform/database/database.ts';
 import { folderKey } from '../../platform/files/folder-paths.ts';
 import type { WorkspacePaths } from '../../platform/workspace/paths.ts';
 import { choicesFor } from '../import/settings.ts';
+import { outdatedIn } from '../quoting/outdated.ts';
 import { SHOWN, WITHHELD } from '../quoting/shown.ts';
 import type { Scope } from '../search/scope.ts';
 import { scopeOf } from './connections.ts';
@@ -41,6 +43,7 @@ export class Vantage<Db extends ReadDb = SearchableDb> {
   readonly #joined: ReadonlySet<string>;
   /** Those that it only happens to be in. Every unlinked folder shares the project for sessions. */
   readonly #assigned: ReadonlySet<string>;
+  #outdated: ReadonlyMap<string, Outdated> | undefined;
 
   constructor(db: Db, asker: Asker, scope: RecallScope) {
     const { agent, cwd, sessionId } = asker;
@@ -85,6 +88,11 @@ export class Vantage<Db extends ReadDb = SearchableDb> {
       projects.find((id) => this.privateTo.includes(id)) ??
       projectForFolder(this.db, this.asker.cwd, projects.at(-1), Date.now())
     );
+  }
+
+  /** The messages and notes that are marked as outdated, by id, with what this session may know of what holds now. */
+  get outdated(): ReadonlyMap<string, Outdated> {
+    return (this.#outdated ??= outdatedIn(this.db, () => this.within('notes')));
   }
 
   get searchScope(): Scope {

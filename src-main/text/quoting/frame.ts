@@ -40,8 +40,12 @@ export interface Origin {
   id: string;
 }
 
-export function heading({ at, source, project, id }: Origin): string {
-  return `[${utcDay(at)} · ${sourceName(source)} · ${inert(clip(project, 40))} · id ${inert(id)}]`;
+export function originLine({ at, source, project }: Omit<Origin, 'id'>): string {
+  return `${utcDay(at)} · ${sourceName(source)} · ${inert(clip(project, 40))}`;
+}
+
+export function heading(origin: Origin): string {
+  return `[${originLine(origin)} · id ${inert(origin.id)}]`;
 }
 
 export const SPEAKERS = { user: 'user', assistant: 'agent', tools: 'tools', note: 'note' } as const;

@@ -1,15 +1,7 @@
 import type { Recollection } from '#shared/api/recall.ts';
-import {
-  CONTEXT_CHARACTERS,
-  fitting,
-  framed,
-  heading,
-  inert,
-  SPEAKERS,
-} from '../../../text/quoting/frame.ts';
-import { projectName } from '../../quoting/origin.ts';
+import { CONTEXT_CHARACTERS, fitting, framed, inert, SPEAKERS } from '../../../text/quoting/frame.ts';
+import { headingOf } from '../../quoting/origin.ts';
 import { repeatsWithheld } from '../marks.ts';
-import { outdatedFor } from '../outdated.ts';
 import { alreadyHeld } from '../records.ts';
 import type { Vantage } from '../vantage.ts';
 import { findPassages } from './candidates.ts';
@@ -38,11 +30,9 @@ export function recollect(
     .map((passage) => ({ passage, text: describe(vantage, passage) }));
   const shown = fitting(ADVICE, parts, CONTEXT_CHARACTERS);
   if (shown.length === 0) return { context: '', passages: [] };
+  const described = shown.map(({ text }) => text);
   return {
-    context: framed(
-      ADVICE,
-      shown.map(({ text }) => text),
-    ),
+    context: framed(ADVICE, described),
     passages: shown.map(({ passage }) => passage.lines.map(({ id, start, end }) => ({ id, start, end }))),
   };
 }
@@ -69,10 +59,9 @@ function choose(vantage: Vantage, prompt: string): Chosen[] {
 }
 
 /** What the user has marked as outdated gives way to what they said holds now. */
-function asTheyHoldNow(vantage: Vantage, passages: Chosen[]): Chosen[] {
-  const marks = outdatedFor(vantage);
+function asTheyHoldNow({ outdated }: Vantage, passages: Chosen[]): Chosen[] {
   const current = passages.flatMap((passage) => {
-    const [mark] = [...passage.lines, ...passage.messages].flatMap(({ id }) => marks.get(id) ?? []);
+    const [mark] = [...passage.lines, ...passage.messages].flatMap(({ id }) => outdated.get(id) ?? []);
     return mark ? (mark.holdsNow ? [passageOfNote(mark.holdsNow)] : []) : [passage];
   });
   return [...new Map(current.map((passage) => [idOf(passage), passage])).values()];
@@ -106,13 +95,7 @@ function idOf({ lines }: Passage): string {
 }
 
 function describe({ db }: Vantage, passage: Chosen): string {
-  const holder = holderOf(passage);
-  const origin = {
-    id: idOf(passage),
-    at: passage.endedAt,
-    source: holder.source,
-    project: projectName(db, holder),
-  };
+  const heading = headingOf(db, holderOf(passage), { id: idOf(passage), at: passage.endedAt });
   const lines = passage.lines.map(({ role, text }) => `${SPEAKERS[role]}: ${inert(text)}`);
-  return [...(passage.isOlder ? [OLDER] : []), heading(origin), ...lines].join('\n');
+  return [...(passage.isOlder ? [OLDER] : []), heading, ...lines].join('\n');
 }

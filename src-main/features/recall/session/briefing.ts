@@ -1,14 +1,14 @@
+import type { ChatDigest } from '#shared/api/digest.ts';
 import { DAY_MS } from '#shared/days.ts';
 import type { ChatSummary } from '#shared/model.ts';
 import { clip, count } from '#shared/text.ts';
 import { selectChats } from '../../../archive/chats/rows.ts';
 import { where } from '../../../platform/database/conditions.ts';
-import { framed, heading, inert } from '../../../text/quoting/frame.ts';
+import { framed, inert } from '../../../text/quoting/frame.ts';
 import { digestOfChat } from '../../digest/chat-digest.ts';
-import { projectName } from '../../quoting/origin.ts';
+import { headingOf } from '../../quoting/origin.ts';
 import { holdsNowLine, withMark } from '../../quoting/outdated.ts';
-import { outdatedFor } from '../outdated.ts';
-import { titleOf } from '../tools/lists.ts';
+import { titleOf } from '../titles.ts';
 import type { Vantage } from '../vantage.ts';
 import { firstWithin, NOTHING, sizeOf, wholeNote } from './addition.ts';
 import type { Addition } from './addition.ts';
@@ -30,27 +30,22 @@ export function briefing(vantage: Vantage, room: number, { withWork }: { withWor
     .filter((note) => !work.some((lines) => lines.includes(holdsNowLine(note))))
     .slice(0, MOST.notes)
     .map((note) => ({ note, line: noteLine(vantage, note) }));
-  const notes = firstWithin(
-    listed,
-    Math.min(left - sizeOf(work.join('\n')), BYTES.notes),
-    ({ line }) => line,
-  );
+  const roomForNotes = Math.min(left - sizeOf(work.join('\n')), BYTES.notes);
+  const notes = firstWithin(listed, roomForNotes, ({ line }) => line);
   if (work.length + notes.length === 0) return NOTHING;
-  const under = (title: string, lines: string[]) => (lines.length > 0 ? [title, ...lines] : []);
+  const noteLines = notes.map(({ line }) => line);
   return {
-    context: framed(ADVICE, [
-      ...under(WORK, work),
-      ...under(
-        NOTES,
-        notes.map(({ line }) => line),
-      ),
-    ]),
+    context: framed(ADVICE, [...under(WORK, work), ...under(NOTES, noteLines)]),
     passages: notes.flatMap(({ note }) => (fitsItsLine(note) ? [wholeNote(note)] : [])),
     named: [
       ...(work.length > 0 ? [count(work.length, 'recent chat')] : []),
       ...(notes.length > 0 ? [count(notes.length, 'note')] : []),
     ],
   };
+}
+
+function under(title: string, lines: string[]): string[] {
+  return lines.length > 0 ? [title, ...lines] : [];
 }
 
 function latestWork(vantage: Vantage): string[] {
@@ -71,29 +66,32 @@ function latestWork(vantage: Vantage): string[] {
 }
 
 function describe(vantage: Vantage, chat: ChatSummary, isLatest: boolean): string | undefined {
-  const { db, withheld } = vantage;
+  const { db, withheld, outdated } = vantage;
   const digest = digestOfChat(db, chat, 0, [...withheld]);
   if (!digest) return undefined;
-  const { asked, outcome, files, commits, leftOpen } = digest;
-  const origin = heading({ ...chat, at: chat.updatedAt, project: projectName(db, chat) });
-  const line = (label: string, items: string[]) =>
-    items.length > 0 ? [`${label}: ${inert(items.join(' · '))}`] : [];
+  const { asked, outcome } = digest;
   const ending = outcome && (isLatest ? outcome.text : clip(outcome.text, EARLIER_OUTCOME_CHARACTERS));
-  const lines = [`${origin} ${titleOf(vantage, chat)}`, ...line('Ended with', ending ? [ending] : [])];
-  const marks = outdatedFor(vantage);
-  const marked = [outcome, asked[0]].find((said) => said && marks.has(said.messageId))?.messageId;
-  // What an earlier chat left open may have been done since.
-  if (isLatest && !marked)
-    lines.push(
-      ...line(
-        'Edited',
-        files.slice(-MOST.files).map(({ path }) => clip(path, 80)),
-      ),
-      ...line(
-        'Last commit',
-        commits.slice(-1).map(({ subject }) => clip(subject, 100)),
-      ),
-      ...line('Left open', leftOpen.filter((item) => !ending?.includes(item)).slice(0, MOST.openItems)),
-    );
-  return withMark(marks, marked ?? '', lines.join('\n'));
+  const marked = [outcome, asked[0]].find((said) => said && outdated.has(said.messageId))?.messageId;
+  const lines = [
+    `${headingOf(db, chat)} ${titleOf(vantage, chat)}`,
+    ...labelled('Ended with', ending ? [ending] : []),
+    // What an earlier chat left open may have been done since.
+    ...(isLatest && !marked ? whereItStopped(digest) : []),
+  ];
+  return withMark(outdated, marked ?? '', lines.join('\n'));
+}
+
+function whereItStopped({ outcome, files, commits, leftOpen }: ChatDigest): string[] {
+  const edited = files.slice(-MOST.files).map(({ path }) => clip(path, 80));
+  const committed = commits.slice(-1).map(({ subject }) => clip(subject, 100));
+  const open = leftOpen.filter((item) => !outcome?.text.includes(item)).slice(0, MOST.openItems);
+  return [
+    ...labelled('Edited', edited),
+    ...labelled('Last commit', committed),
+    ...labelled('Left open', open),
+  ];
+}
+
+function labelled(label: string, items: string[]): string[] {
+  return items.length > 0 ? [`${label}: ${inert(items.join(' · '))}`] : [];
 }

@@ -3,10 +3,9 @@ import { splitNote } from '#shared/note-text.ts';
 import { clip } from '#shared/text.ts';
 import { selectNotes } from '../../../archive/notes/rows.ts';
 import { where } from '../../../platform/database/conditions.ts';
-import { heading, inert } from '../../../text/quoting/frame.ts';
+import { inert } from '../../../text/quoting/frame.ts';
 import { asOneLine } from '../../../text/quoting/lines.ts';
-import { projectName } from '../../quoting/origin.ts';
-import { outdatedIn } from '../../quoting/outdated.ts';
+import { headingOf } from '../../quoting/origin.ts';
 import type { Vantage } from '../vantage.ts';
 
 const CHARACTERS = { name: 60, gist: 110, underOwnTitle: 170 };
@@ -18,8 +17,7 @@ export function notesHere(vantage: Vantage): Note[] {
 }
 
 export function noteLine({ db }: Vantage, note: Note): string {
-  const origin = heading({ ...note, at: note.updatedAt, project: projectName(db, note) });
-  return `${origin} ${inert(gistOf(note))}`;
+  return `${headingOf(db, note)} ${inert(gistOf(note))}`;
 }
 
 function gistOf({ name, text }: Note): string {
@@ -37,8 +35,7 @@ export function fitsItsLine(note: Note): boolean {
 
 /** The notes that a new session should know of, each once. An agent reads its own memory files by itself. */
 export function notesToList(vantage: Vantage): Note[] {
-  const outdated = outdatedIn(vantage.db);
-  const here = notesHere(vantage).filter(({ id }) => !outdated.has(id));
+  const here = notesHere(vantage).filter(({ id }) => !vantage.outdated.has(id));
   const isLoaded = ({ source, kind }: Note) =>
     kind === 'rule' || (kind === 'file' && source === vantage.asker.agent);
   return [...Map.groupBy(here, ({ text }) => splitNote(text).body).values()]

@@ -8,7 +8,6 @@ import { inert } from '../../../text/quoting/frame.ts';
 import { isDirective, sentencesOf } from '../../../text/words/directives.ts';
 import { withMark } from '../../quoting/outdated.ts';
 import { WITHHELD } from '../../quoting/shown.ts';
-import { outdatedFor } from '../outdated.ts';
 import type { Vantage } from '../vantage.ts';
 import { firstWithin, NOTHING, sizeOf } from './addition.ts';
 import type { Addition } from './addition.ts';
@@ -40,7 +39,7 @@ interface Said {
 }
 
 export function recap(vantage: Vantage, room: number): Addition {
-  const { db, asker } = vantage;
+  const { db, asker, outdated } = vantage;
   const chat = db.value<number>('SELECT key FROM chats WHERE session_id = ?', asker.sessionId ?? null);
   if (chat === undefined) return NOTHING;
   const said = db.all<Said>(
@@ -48,16 +47,16 @@ export function recap(vantage: Vantage, room: number): Addition {
      WHERE chat = :chat AND (role = 'user' OR id GLOB '*${PLAN}' OR key IN (${ACCEPTED})) AND ${SHOWN} ORDER BY position`,
     { chat, accepting: (asker.agent && agents[asker.agent].acceptsPlanWith) ?? null },
   );
-  const marks = outdatedFor(vantage);
   const plan = said.filter(({ role }) => role !== 'user').slice(-1);
   const files = madeIn(db, chat, SHOWN).files.map(({ path }) => inert(path));
   const inHand = firstWithin(files.toReversed(), room * SHARES.files, String).toReversed();
   const rest = [
-    ...plan.map((each) => withMark(marks, each.id, lineOf('The latest plan', each, room * SHARES.plan))),
+    ...plan.map((each) => withMark(outdated, each.id, lineOf('The latest plan', each, room * SHARES.plan))),
     ...(inHand.length > 0 ? [`Files edited: ${inHand.join(' ')}`] : []),
   ];
   const prompts = said.filter(({ role }) => role === 'user');
-  const describe = (prompt: Said, bytes: number) => withMark(marks, prompt.id, lineOf('user', prompt, bytes));
+  const describe = (prompt: Said, bytes: number) =>
+    withMark(outdated, prompt.id, lineOf('user', prompt, bytes));
   const requests = fitted(prompts, room - sizeOf([OPENING, ...rest, CLOSING].join('\n')), describe);
   if (requests.length === 0) return NOTHING;
   return {

@@ -3,7 +3,6 @@ import { count } from '#shared/text.ts';
 import { selectNotes } from '../../../archive/notes/rows.ts';
 import { where } from '../../../platform/database/conditions.ts';
 import { inert } from '../../../text/quoting/frame.ts';
-import { outdatedIn } from '../../quoting/outdated.ts';
 import { lastGiven } from '../records.ts';
 import type { Vantage } from '../vantage.ts';
 import { firstWithin, NOTHING, wholeNote } from './addition.ts';
@@ -17,8 +16,7 @@ const RULES_BYTES = 6_000;
 
 /** Those for all projects first, so that a project's own have the last word. */
 export function rulesHere(vantage: Vantage): Note[] {
-  const { db } = vantage;
-  const outdated = outdatedIn(db);
+  const { db, outdated } = vantage;
   const here = where(
     [["kind = 'rule'"], ...vantage.within('notes', { onlyHere: true })],
     'ORDER BY updated_at, notes.id',

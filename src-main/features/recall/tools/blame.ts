@@ -4,11 +4,11 @@ import { AfterwordError } from '#shared/errors.ts';
 import { chatSummary, findChat } from '../../../archive/chats/rows.ts';
 import { checkoutOf } from '../../../platform/files/checkouts.ts';
 import { rebase } from '../../../platform/files/folder-paths.ts';
-import { framed, heading, inert, SPEAKERS } from '../../../text/quoting/frame.ts';
+import { framed, inert, SPEAKERS } from '../../../text/quoting/frame.ts';
 import { blame } from '../../blame/blame.ts';
-import { projectName } from '../../quoting/origin.ts';
+import { headingOf } from '../../quoting/origin.ts';
+import { titleOf } from '../titles.ts';
 import type { Vantage } from '../vantage.ts';
-import { titleOf } from './lists.ts';
 
 const MOST_CHANGES = 8;
 
@@ -27,9 +27,10 @@ export function blameLines(
   const rest = first ? describeUnexplained(found, false) : [];
   if (changes.length === 0) return rest[0] ?? 'No chat is known to have made that.';
   const described = changes.slice(0, MOST_CHANGES).map((change) => {
-    const chat = chatSummary(db, findChat(db, change.chatId).key);
+    const { chatId, messageId: id, at, source } = change;
+    const chat = chatSummary(db, findChat(db, chatId).key);
     return [
-      `${heading({ ...change, id: change.messageId, project: projectName(db, chat) })} ${titleOf(vantage, chat)}`,
+      `${headingOf(db, chat, { id, at, source })} ${titleOf(vantage, chat)}`,
       describeChange(change),
       ...(change.prompt ? [`${SPEAKERS.user}: ${inert(change.prompt)}`] : []),
       ...(change.reason ? [`${SPEAKERS.assistant}: ${inert(change.reason)}`] : []),

@@ -1,19 +1,14 @@
-import type { ChatSummary } from '#shared/model.ts';
-import { clip, count } from '#shared/text.ts';
+import { count } from '#shared/text.ts';
 import { withoutEarlierSessions } from '../../../archive/chats/conversations.ts';
-import { firstPrompt, storedMessages } from '../../../archive/chats/messages.ts';
-import { chatKey, selectChats } from '../../../archive/chats/rows.ts';
+import { selectChats } from '../../../archive/chats/rows.ts';
 import { where } from '../../../platform/database/conditions.ts';
-import { AMONG } from '../../../platform/database/database.ts';
-import { goesWith } from '../../../text/messages/titles.ts';
-import { framed, heading, inert, SPEAKERS } from '../../../text/quoting/frame.ts';
-import { redact } from '../../../text/redaction/redact.ts';
-import { projectName } from '../../quoting/origin.ts';
+import { framed, inert, SPEAKERS } from '../../../text/quoting/frame.ts';
+import { headingOf } from '../../quoting/origin.ts';
 import { withMark } from '../../quoting/outdated.ts';
 import { search } from '../../search/search.ts';
 import type { Found, SearchRequest } from '../../search/search.ts';
-import { outdatedFor } from '../outdated.ts';
 import { noteLine, notesHere } from '../session/note-index.ts';
+import { titleOf } from '../titles.ts';
 import type { Vantage } from '../vantage.ts';
 import { beingAnswered } from './being-answered.ts';
 
@@ -41,16 +36,18 @@ export function recentChats(
   const conditions = withoutEarlierSessions(vantage.db, vantage.within('chats', { onlyHere: !everywhere }));
   const [sql, ...values] = where(conditions, 'ORDER BY updated_at DESC LIMIT ?');
   const chats = selectChats(vantage.db, sql, ...values, page * LINES_PER_PAGE + 1);
-  return paged(chats, page, LINES_PER_PAGE, (chat) => {
-    const origin = heading({ ...chat, at: chat.updatedAt, project: projectName(vantage.db, chat) });
-    return `${origin} ${titleOf(vantage, chat)} (${count(chat.messageCount, 'message')})`;
-  });
+  return paged(
+    chats,
+    page,
+    LINES_PER_PAGE,
+    (chat) =>
+      `${headingOf(vantage.db, chat)} ${titleOf(vantage, chat)} (${count(chat.messageCount, 'message')})`,
+  );
 }
 
 export function listNotes(vantage: Vantage, { page }: { page: number }): string {
-  const marks = outdatedFor(vantage);
   return paged(notesHere(vantage), page, LINES_PER_PAGE, (note) =>
-    withMark(marks, note.id, noteLine(vantage, note)),
+    withMark(vantage.outdated, note.id, noteLine(vantage, note)),
   );
 }
 
@@ -66,39 +63,14 @@ function hits(vantage: Vantage, request: Pick<SearchRequest, 'query' | 'filters'
 }
 
 function describeHit(vantage: Vantage, { chat, note, passages: [passage] }: Found): string {
-  const document = chat ?? note;
   const { at, messageId: id, role, snippet, workedNext, byMeaning } = passage;
-  const origin = heading({ at, id, source: document.source, project: projectName(vantage.db, document) });
+  const origin = headingOf(vantage.db, chat ?? note, { id, at });
   const title = chat ? titleOf(vantage, chat) : inert(note.name);
   const next = workedNext ? `\nWorked next: ${inert(workedNext.join(' · '))}` : '';
   return withMark(
-    outdatedFor(vantage),
+    vantage.outdated,
     id,
     `${origin} ${title}\n${SPEAKERS[role]}${byMeaning ? ', found by meaning' : ''}: ${inert(snippet)}${next}`,
-  );
-}
-
-/** A title may come from a message that is never to be recalled, or be older than today's redaction. */
-export function titleOf(vantage: Vantage, chat: ChatSummary): string {
-  const isWithheld = vantage.withheld.size > 0 && givesAwayWithheld(vantage, chat);
-  return isWithheld ? 'Untitled chat' : inert(clip(redact(chat.title).text, 100));
-}
-
-function givesAwayWithheld({ db, withheld }: Vantage, { id, title }: ChatSummary): boolean {
-  const key = chatKey(db, id) ?? 0;
-  const hidden = storedMessages(
-    db,
-    `WHERE id ${AMONG} AND EXISTS (SELECT 1 FROM entries WHERE message = key AND +chat = ?)`,
-    JSON.stringify([...withheld]),
-    key,
-  );
-  if (hidden.length === 0) return false;
-  const origin = db.value('SELECT chosen_title NOT NULL FROM chats WHERE key = ?', key) ? 'user' : 'agent';
-  const opening = firstPrompt(db, key);
-  return goesWith(
-    { text: title, origin },
-    hidden,
-    hidden.some((message) => message.key === opening),
   );
 }
 

@@ -6,13 +6,12 @@ import { clip } from '#shared/text.ts';
 import { CHATS_HOLDING, selectChats } from '../../../archive/chats/rows.ts';
 import { selectNotes } from '../../../archive/notes/rows.ts';
 import { where } from '../../../platform/database/conditions.ts';
-import { framed, heading, inert, quoted, SPEAKERS } from '../../../text/quoting/frame.ts';
-import { projectName } from '../../quoting/origin.ts';
+import { framed, inert, quoted, SPEAKERS } from '../../../text/quoting/frame.ts';
+import { headingOf } from '../../quoting/origin.ts';
 import { withMark } from '../../quoting/outdated.ts';
 import { shownBeside, shownMessages } from '../../quoting/shown.ts';
-import { outdatedFor } from '../outdated.ts';
+import { titleOf } from '../titles.ts';
 import type { Vantage } from '../vantage.ts';
-import { titleOf } from './lists.ts';
 
 interface Request {
   id: string;
@@ -43,11 +42,10 @@ export function read(vantage: Vantage, request: Request): string {
 }
 
 function readNote(vantage: Vantage, note: Note, page: number): string {
-  const origin = heading({ ...note, at: note.updatedAt, project: projectName(vantage.db, note) });
   const { text, advice } = pageOf(note.text, page);
   return framed(advice, [
-    `${origin} ${inert(note.name)}`,
-    withMark(outdatedFor(vantage), note.id, quoted(text)),
+    `${headingOf(vantage.db, note)} ${inert(note.name)}`,
+    withMark(vantage.outdated, note.id, quoted(text)),
   ]);
 }
 
@@ -70,14 +68,12 @@ function readAround(
   const later = page === 1 ? shownBeside(db, chat.id, 'after', centre.id, after) : [];
 
   const share = Math.floor(NEIGHBOURS_CHARACTERS / (earlier.length + later.length || 1));
-  const marks = outdatedFor(vantage);
   const describe = ({ role, id: own }: Message, text: string) =>
-    withMark(marks, own, `${SPEAKERS[role]}, id ${inert(own)}:\n${quoted(text)}`);
+    withMark(vantage.outdated, own, `${SPEAKERS[role]}, id ${inert(own)}:\n${quoted(text)}`);
   const neighbour = (message: Message) => describe(message, clip(textOf(message), share));
   const { text, advice } = pageOf(textOf(centre), page);
-  const origin = heading({ ...chat, at: centre.at, project: projectName(db, chat) });
   return framed(`Read another id to move along, or to see a shortened message in full. ${advice}`.trim(), [
-    `${origin} ${titleOf(vantage, chat)}`,
+    `${headingOf(db, chat, { at: centre.at })} ${titleOf(vantage, chat)}`,
     ...earlier.map(neighbour),
     describe(centre, text),
     ...later.map(neighbour),

@@ -6,7 +6,6 @@ import { isExcluded, rememberWorktree } from '../../../archive/projects/placemen
 import { currentCleaner } from '../../../archive/tombstones/forget-rules.ts';
 import type { WriteDb } from '../../../platform/database/database.ts';
 import { realFolder } from '../../../platform/files/checkouts.ts';
-import { outdatedIn } from '../../quoting/outdated.ts';
 import type { Vantage } from '../vantage.ts';
 
 export function remember(
@@ -30,7 +29,7 @@ export function remember(
     "SELECT id FROM notes WHERE kind = 'remembered' AND folder = ? AND project_id IS ? AND text = ?";
   const id = db.value<string>(same, place.folder, place.projectId, text) ?? newNoteId();
   // Storing it again would take the mark off.
-  if (outdatedIn(db).has(id))
+  if (vantage.outdated.has(id))
     throw new AfterwordError(
       'conflict',
       `The user has marked that as outdated. Read note ${id} to see what holds now.`,
