@@ -23,7 +23,7 @@ export function recallHost(host: HostContext): Feature<typeof recallOperations, 
   async function followVersions(): Promise<void> {
     timer = setTimeout(() => void followVersions(), FOLLOW_EVERY_MS).unref();
     for (const agent of AGENT_IDS)
-      await connecting()
+      await import('./connecting/later-hook.ts')
         .then(({ followVersion }) => followVersion(paths, agent))
         .catch((error: unknown) => logFailure("following an agent's version", error));
   }
@@ -38,7 +38,7 @@ export function recallHost(host: HostContext): Feature<typeof recallOperations, 
       'recall.connect': async (target) => (await connecting()).connect(paths, target),
       'recall.disconnect': async (target) => (await connecting()).disconnect(paths, target),
       'recall.setScope': async ({ agent, scope }) => (await connecting()).setScope(paths, agent, scope),
-      'recall.test': async ({ agent }) => (await import('./connecting/test-links.ts')).testLinks(host, agent),
+      'recall.test': async ({ agent }) => (await import('./connecting/try-links.ts')).tryLinks(host, agent),
     },
     start() {
       refreshRelay(paths);

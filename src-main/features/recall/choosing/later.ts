@@ -1,4 +1,3 @@
-// A wrong memory costs more than none, so nothing is given without a look at what came after it.
 import type { ToolStep } from '#shared/model.ts';
 import { leadingCommands } from '../../../agents/reading/commands.ts';
 import type { Condition } from '../../../platform/database/conditions.ts';
@@ -7,10 +6,13 @@ import { createMatcher } from '../../search/matcher.ts';
 import { phraseOf } from '../../search/query.ts';
 import type { Vantage } from '../vantage.ts';
 import type { JudgedPassage } from './candidates.ts';
+// A wrong memory costs more than none, so nothing is given without a look at what came after it.
+import { termsAt } from './excerpts.ts';
+import type { Finder, Line } from './excerpts.ts';
 import type { History } from './history.ts';
 import { findLeads } from './leads.ts';
 import { editsIn, newestFirst, passageOf, statementsOf, termsIn } from './passages.ts';
-import type { Finder, Line, Passage } from './passages.ts';
+import type { Passage } from './passages.ts';
 import { termsOf, total } from './subject.ts';
 import type { Subject, Term } from './subject.ts';
 import { sentencesOf, wordsIn } from './words.ts';
@@ -138,5 +140,5 @@ function removalsIn({ messages }: Passage): string[] {
 }
 
 function termsAmong(texts: readonly string[], find: Finder): Set<Term> {
-  return new Set(texts.flatMap((text) => find(text).map(({ of }) => of)));
+  return new Set(texts.flatMap((text) => termsAt(find(text))));
 }

@@ -1,24 +1,16 @@
 import type { Note } from '#shared/api/notes.ts';
-import type { Excerpt } from '#shared/api/recall.ts';
 import type { Message, ToolStep } from '#shared/model.ts';
 import { leadingCommands } from '../../../agents/reading/commands.ts';
 import type { ReadDb } from '../../../platform/database/database.ts';
 import { lineOf } from '../../../text/quoting/lines.ts';
-import type { Occurrence } from '../../search/matcher.ts';
-import { snippetOf } from '../../search/snippets.ts';
 import { whatWorkedAfter } from '../../search/what-worked.ts';
+import { excerpts, hasMostOf, termsAt } from './excerpts.ts';
+import type { Finder, Line } from './excerpts.ts';
 import type { Lead, Place } from './leads.ts';
-import { total } from './subject.ts';
 import type { Term } from './subject.ts';
 import { messagesIn, turnAfter } from './turns.ts';
 import type { Turn } from './turns.ts';
 import { isQuestion, sentencesOf } from './words.ts';
-
-export interface Line extends Excerpt {
-  role: Message['role'] | 'note';
-  text: string;
-  terms: Term[];
-}
 
 /** What is quoted of a note, or of a turn and the go-aheads that followed it. */
 export interface Passage {
@@ -30,22 +22,8 @@ export interface Passage {
   endedAt: string;
 }
 
-export type Finder = (text: string) => Occurrence<Term>[];
-type Source = Pick<Line, 'id' | 'text' | 'role'>;
-
-const CHARACTERS = {
-  /** Two of these fit in a hook's answer. */
-  passage: 680,
-  /** For a prompt that has no more terms than its reply. */
-  least: 140,
-  /** A longer prompt is a plan, a log or an article, of which only the opening speaks for the user. */
-  typed: 1_500,
-};
 /** "Yes, do it" and "Make it 12 then" name no subject, so they go on with the one before. */
 const FOLLOW_UP = { bytes: 40, most: 3 };
-
-/** A turn ends with its point and a message opens with it, which is worth losing some of the terms for. */
-const MOST_TERMS = 2 / 3;
 
 export function passageOf(db: ReadDb, lead: Lead, find: Finder): Passage {
   const { note, turn } = lead;
@@ -107,11 +85,9 @@ function gistOf(messages: readonly Message[], find: Finder, foundId?: string): M
   const ends = [prompt, replies.at(-1)].flatMap((message) => message ?? []);
   const found = replies.find(({ id }) => id === foundId);
   if (!found || ends.includes(found)) return ends;
-  const termsOf = (some: Message[]) => [
-    ...new Set(some.flatMap(({ text }) => find(text).map(({ of }) => of))),
-  ];
   const all = ends.toSpliced(-1, 0, found);
-  return total(termsOf(ends)) >= MOST_TERMS * total(termsOf(all)) ? ends : all;
+  const termsOf = (some: Message[]) => [...new Set(some.flatMap(({ text }) => termsAt(find(text))))];
+  return hasMostOf(termsOf(ends), termsOf(all)) ? ends : all;
 }
 
 /** After a failed command that the prompt speaks of, the one that worked. */
@@ -126,39 +102,4 @@ function fixIn(db: ReadDb, { chat }: Turn, messages: readonly Message[], find: F
   if (!worked) return [];
   const { id, role } = run;
   return [{ id, role, start: 0, end: lineOf(run).length, text: `what worked: ${worked}`, terms: [] }];
-}
-
-/** Each gets an equal share of the room, and leaves what it does not need to the others. */
-function excerpts(sources: readonly Source[], find: Finder): Line[] {
-  const wholes = sources.map((source) => {
-    const line = lineOf(source);
-    const isPasted = source.role === 'user' && line.length > CHARACTERS.typed;
-    const occurrences = find(isPasted ? line.slice(0, CHARACTERS.passage / 2) : line);
-    return { source, line, occurrences, termCount: new Set(occurrences.map(({ of }) => of)).size };
-  });
-  const most = Math.max(
-    0,
-    ...wholes.filter(({ source }) => source.role !== 'user').map((each) => each.termCount),
-  );
-  const wanted = ({ source, line, termCount }: (typeof wholes)[number]) =>
-    source.role === 'user' && termCount <= most ? Math.min(line.length, CHARACTERS.least) : line.length;
-  const lengths = new Map<Source, number>();
-  let room = CHARACTERS.passage;
-  for (const [index, whole] of wholes.toSorted((a, b) => wanted(a) - wanted(b)).entries()) {
-    const length = Math.min(wanted(whole), Math.floor(room / (wholes.length - index)));
-    lengths.set(whole.source, length);
-    room -= length;
-  }
-  return wholes.map(({ source, line, occurrences }) => {
-    const around = (wantedTerms: Occurrence<Term>[]): Line => {
-      const { snippet } = snippetOf(line, wantedTerms, lengths.get(source) ?? 0);
-      const bare = snippet.replace(/^…|…$/g, '');
-      const start = Math.max(0, line.indexOf(bare));
-      const end = start + bare.length;
-      const terms = occurrences.filter((each) => each.start >= start && each.end <= end).map(({ of }) => of);
-      return { id: source.id, role: source.role, start, end, text: snippet, terms: [...new Set(terms)] };
-    };
-    const [opening, richest] = [around([]), around(occurrences)];
-    return total(opening.terms) >= MOST_TERMS * total(richest.terms) ? opening : richest;
-  });
 }

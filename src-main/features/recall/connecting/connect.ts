@@ -5,91 +5,34 @@ import { AfterwordError, messageOf } from '#shared/errors.ts';
 import { AGENT_NAMES } from '#shared/model.ts';
 import type { AgentId } from '#shared/model.ts';
 import type { RecallScope } from '#shared/recall-scopes.ts';
-import { settingsVariableOf } from '../../../agents/agent.ts';
-import { agents } from '../../../agents/registry.ts';
-import { Draft } from '../../../agents/settings/draft.ts';
-import type { Installation } from '../../../agents/sharing.ts';
 import { writeLauncher } from '../../../platform/launcher/launcher.ts';
-import { thisMachine } from '../../../platform/workspace/paths.ts';
 import type { WorkspacePaths } from '../../../platform/workspace/paths.ts';
-import { readConnections, writeConnection } from '../connections.ts';
-import type { SavedConnection } from '../connections.ts';
-import { commandsFor, relayPath, writeRelay } from './relay.ts';
-
-interface Target {
-  agent: AgentId;
-  root?: string | null | undefined;
-}
-
-const NEVER_CONNECTED: SavedConnection = { scope: 'all', roots: [], blanks: {} };
-
-const connectionOf = (paths: WorkspacePaths, agent: AgentId) =>
-  readConnections(paths)[agent] ?? NEVER_CONNECTED;
-
-const rootsOf = ({ roots, leftovers = [] }: SavedConnection) => [...leftovers, ...roots];
-
-/** A command names the folder that its own shell does: the host may have been started with another environment. */
-function installationAt(paths: WorkspacePaths, agent: AgentId, root: string | null): Installation {
-  const env = { [settingsVariableOf(agents[agent])]: root ?? undefined };
-  const machine = { ...thisMachine(), env };
-  return {
-    machine,
-    root: agents[agent].defaultRoot(machine),
-    ...commandsFor(machine.platform, paths, agent),
-  };
-}
-
-async function plan(paths: WorkspacePaths, action: 'connect' | 'disconnect', { agent, root }: Target) {
-  const { sharing } = agents[agent];
-  if (!sharing) throw new AfterwordError('invalid-input', `${AGENT_NAMES[agent]} cannot be connected.`);
-  const editor = await sharing.editor();
-  const connection = connectionOf(paths, agent);
-  const known = rootsOf(connection);
-  const [usual = process.env[settingsVariableOf(agents[agent])] || null] = known.slice(-1);
-  const chosen = root === undefined ? usual : root;
-  const roots = [...known.filter((other) => other !== chosen), chosen];
-  const draft = new Draft(connection.blanks);
-  for (const each of action === 'connect' ? [chosen] : roots)
-    editor[action](draft, installationAt(paths, agent, each));
-  return {
-    editor,
-    draft,
-    roots,
-    installation: installationAt(paths, agent, chosen),
-    scope: connection.scope,
-  };
-}
-
-/** With the later hook put in or taken out, as the agent's version asks. */
-async function fullPlan(paths: WorkspacePaths, action: 'connect' | 'disconnect', target: Target) {
-  const planned = await plan(paths, action, target);
-  const { editor, draft, installation } = planned;
-  const knewLaterHook = action === 'connect' ? await editor.laterHook?.isKnown(installation) : undefined;
-  if (knewLaterHook !== undefined) editor.laterHook?.set(draft, installation, knewLaterHook);
-  // A preview with no change tells of no later one either.
-  const isTold = draft.changes.length > 0 || connectionOf(paths, target.agent).knewLaterHook !== undefined;
-  return { ...planned, knewLaterHook: isTold ? knewLaterHook : undefined };
-}
+import { writeConnection } from '../connections.ts';
+import { connectionOf, fullPlan, NEVER_CONNECTED, plan, rootsOf } from './plan.ts';
+import type { Action, Target } from './plan.ts';
+import { relayPath, writeRelay } from './relay.ts';
 
 export async function preview(
   paths: WorkspacePaths,
-  target: Target & { action: 'connect' | 'disconnect' },
+  target: Target & { action: Action },
 ): Promise<SettingsChange[]> {
   const { draft, editor } = await fullPlan(paths, target.action, target);
   const later = target.action === 'connect' ? editor.laterHook?.notice : undefined;
-  return draft.changes.map(({ file, before, after }, index) => {
-    // No lines of context: the neighbours of our entries may hold keys.
-    const { hunks } = structuredPatch(file, file, before ?? '', after ?? '', '', '', { context: 0 });
-    const lines = hunks.flatMap(({ newStart, lines }) => [`@@ line ${newStart}`, ...lines]);
-    return {
-      file,
-      later: index === 0 ? later : undefined,
-      diff: lines
-        .filter((line) => !line.startsWith('\\'))
-        .join('\n')
-        .replaceAll('\r', ''),
-    };
-  });
+  return draft.changes.map(({ file, before, after }, index) => ({
+    file,
+    later: index === 0 ? later : undefined,
+    diff: diffOf(before ?? '', after ?? ''),
+  }));
+}
+
+/** With no lines of context: the neighbours of our entries may hold keys. */
+function diffOf(before: string, after: string): string {
+  const { hunks } = structuredPatch('', '', before, after, '', '', { context: 0 });
+  return hunks
+    .flatMap(({ newStart, lines }) => [`@@ line ${newStart}`, ...lines])
+    .filter((line) => !line.startsWith('\\'))
+    .join('\n')
+    .replaceAll('\r', '');
 }
 
 export async function connect(
@@ -158,30 +101,4 @@ export async function readState(
   } catch (error) {
     return broken(messageOf(error));
   }
-}
-
-/**
- * Adds an agent's later hook once its version has come to know it, and takes it out if an older version is back, as
- * the preview said. One that the user has removed stays out, and a connection is not repaired.
- */
-export async function followVersion(paths: WorkspacePaths, agent: AgentId): Promise<void> {
-  const isFollowed = () => {
-    const { roots, knewLaterHook } = connectionOf(paths, agent);
-    return roots.length > 0 && knewLaterHook !== undefined;
-  };
-  if (!isFollowed()) return;
-  const { editor, installation } = await plan(paths, 'connect', { agent });
-  const isKnown = await editor.laterHook?.isKnown(installation);
-  // Planned again, as the settings may have changed meanwhile.
-  const isWhole = (await plan(paths, 'connect', { agent })).draft.changes.length === 0;
-  const connection = connectionOf(paths, agent);
-  if (!isFollowed() || isKnown === undefined || isKnown === connection.knewLaterHook) return;
-  if (isKnown && !isWhole) return;
-  const draft = new Draft(connection.blanks);
-  editor.laterHook?.set(draft, installation, isKnown);
-  // The user has taken it out. It goes on counting as added, and so is never added again.
-  if (!isKnown && draft.changes.length === 0) return;
-  draft.checkWritable();
-  draft.save();
-  writeConnection(paths, agent, { ...connection, knewLaterHook: isKnown, blanks: draft.blanks });
 }

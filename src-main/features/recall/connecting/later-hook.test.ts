@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Computer } from '#testing/computer.ts';
 import { workspacePaths } from '../../../platform/workspace/paths.ts';
-import { followVersion } from './connect.ts';
+import { followVersion } from './later-hook.ts';
 
 const OWN = '{\n  "model": "opus"\n}\n';
 

@@ -51,12 +51,14 @@ export function recap(vantage: Vantage, room: number): Addition {
   const files = madeIn(db, chat, SHOWN).files.map(({ path }) => inert(path));
   const inHand = firstWithin(files.toReversed(), room * SHARES.files, String).toReversed();
   const rest = [
-    ...plan.map((each) => withMark(outdated, each.id, lineOf('The latest plan', each, room * SHARES.plan))),
+    ...plan.map((each) =>
+      withMark(outdated, each.id, lineWithin('The latest plan', each, room * SHARES.plan)),
+    ),
     ...(inHand.length > 0 ? [`Files edited: ${inHand.join(' ')}`] : []),
   ];
   const prompts = said.filter(({ role }) => role === 'user');
   const describe = (prompt: Said, bytes: number) =>
-    withMark(outdated, prompt.id, lineOf('user', prompt, bytes));
+    withMark(outdated, prompt.id, lineWithin('user', prompt, bytes));
   const requests = fitted(prompts, room - sizeOf([OPENING, ...rest, CLOSING].join('\n')), describe);
   if (requests.length === 0) return NOTHING;
   return {
@@ -87,7 +89,7 @@ function fitted(prompts: Said[], room: number, describe: (prompt: Said, bytes: n
 }
 
 /** A text that is too long keeps its opening and its constraints, and names the id under which it can be read. */
-function lineOf(speaker: string, { id, text }: Said, bytes: number): string {
+function lineWithin(speaker: string, { id, text }: Said, bytes: number): string {
   const flat = (part: string) => inert(part.replace(/\s+/g, ' ').trim());
   if (sizeOf(flat(text)) <= bytes) return `${speaker}: ${flat(text)}`;
   const sentences = sentencesOf(text).map((sentence) => ({

@@ -19,7 +19,7 @@ import { commandsFor } from './relay.ts';
 const TIMEOUT_MS = 15_000;
 
 /** Tries each link as the agent would use it. */
-export async function testLinks({ paths, invokeAs }: HostContext, agent: AgentId): Promise<ConnectionLink[]> {
+export async function tryLinks({ paths, invokeAs }: HostContext, agent: AgentId): Promise<ConnectionLink[]> {
   const name = AGENT_NAMES[agent];
   const call = typed(invokeAs('host'));
   const { state, step } = await readState(paths, agent);
