@@ -7,8 +7,8 @@ import { hasErasedSource } from '../../archive/erasure/answer-sources.ts';
 import { recordSources } from '../../archive/erasure/erase.ts';
 import { createQueue } from '../../platform/threads/queue.ts';
 import type { Writer } from '../contract/feature.ts';
-import { Briefing } from './briefing.ts';
 import { bytesOf } from './excerpts.ts';
+import { GivenPassages } from './given-passages.ts';
 import type { Lookups } from './model.ts';
 import { budgetFor, instructions } from './prompt.ts';
 import { usableContext } from './provider.ts';
@@ -48,7 +48,7 @@ export class Answer {
   readonly #writer: AnswerWriter;
   readonly #provider: Provider;
   readonly #id = randomUUID();
-  readonly #briefing: Briefing;
+  readonly #given: GivenPassages;
   readonly #stop = new AbortController();
   /** The ids of the turns that the model is given. */
   readonly #turns: string[];
@@ -59,7 +59,7 @@ export class Answer {
   constructor(writer: AnswerWriter, provider: Provider, question: Question) {
     this.#writer = writer;
     this.#provider = provider;
-    this.#briefing = new Briefing(question.text);
+    this.#given = new GivenPassages(question.text);
     this.#turns = [question.id];
     this.ended = writer.importPauses.during('the assistant answers', () => this.#run(question));
   }
@@ -79,7 +79,7 @@ export class Answer {
       await this.#change.promise;
     }
     const said = this.#stopIfErased() ? '' : this.#said.replace(UNFINISHED, '').trim();
-    return { ...this.#progress, text: this.#briefing.renumbered(said).text };
+    return { ...this.#progress, text: this.#given.renumbered(said).text };
   }
 
   get #said(): string {
@@ -129,7 +129,7 @@ export class Answer {
         bytes: firstPassages,
       }),
     ]);
-    const passages = this.#briefing.present(excerpts);
+    const passages = this.#given.present(excerpts);
     this.#report({ activity: `Waiting for ${this.#provider.model}` });
     return converse(this.#provider, {
       instructions: instructions(new Date()),
@@ -146,7 +146,7 @@ export class Answer {
 
   #lookups({ scope }: Question, bytes: number): Lookups {
     const call = this.#writer.callAs('assistant');
-    const { ids } = this.#briefing;
+    const { ids } = this.#given;
     let spent = 0;
     const inTurn = createQueue();
     const room = () => bytes - spent - bytesOf(this.#text) - LOOKUP_OVERHEAD_BYTES;
@@ -156,7 +156,7 @@ export class Answer {
       inTurn(async () => {
         if (this.#stopIfErased() || !hasRoom()) return 'There is no room for more.';
         this.#report({ activity });
-        const passages = this.#briefing.present(await find(Math.min(LOOKUP_BYTES, room())));
+        const passages = this.#given.present(await find(Math.min(LOOKUP_BYTES, room())));
         spent += bytesOf(passages) + LOOKUP_OVERHEAD_BYTES;
         return passages;
       });
@@ -182,13 +182,13 @@ export class Answer {
   }
 
   #stopIfErased(): boolean {
-    const isErased = hasErasedSource(this.#writer.db, [...this.#briefing.ids, ...this.#turns]);
+    const isErased = hasErasedSource(this.#writer.db, [...this.#given.ids, ...this.#turns]);
     if (isErased) this.#stop.abort();
     return isErased;
   }
 
   #save({ chat }: Question, note: string): void {
-    const { text, sources } = this.#briefing.renumbered(`${this.#said}\n\n${note}`.trimEnd());
+    const { text, sources } = this.#given.renumbered(`${this.#said}\n\n${note}`.trimEnd());
     this.#writer.write((db) => {
       saveTurn(db, { ...chat, model: this.#provider.model }, { id: this.#id, role: 'assistant', text });
       recordSources(db, this.#id, [...sources, ...this.#turns]);

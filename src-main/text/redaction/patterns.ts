@@ -30,3 +30,7 @@ export function endOf(match: RegExpExecArray): number {
 export function wordsOf(identifier: string): string[] {
   return (identifier.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? []).map((word) => word.toLowerCase());
 }
+
+export function hasBothCases(text: string): boolean {
+  return /[a-z]/.test(text) && /[A-Z]/.test(text);
+}

@@ -145,3 +145,7 @@ export function isSecret({ text, quoted, inBackticks }: WrittenValue, bar: Bar):
   if (bar === Bar.password && !looksLikePassword(value)) return false;
   return isMixed(value, words) || (bar <= Bar.word && isPlainWords(value, words));
 }
+
+export function higherBar(a: Bar, b: Bar): Bar {
+  return a > b ? a : b;
+}

@@ -1,7 +1,7 @@
 import { FACT_WORD, type Meaning } from '../names.ts';
 import { endOf, matchAt, wordsOf } from '../patterns.ts';
 import { peekValue, readValue } from '../reading.ts';
-import { Bar, isSecret } from '../values.ts';
+import { Bar, higherBar, isSecret } from '../values.ts';
 import type { Report } from './scanner.ts';
 
 /** A list of strings or, after a plural name, also a map, an indented block or the lines of an INI section. */
@@ -22,7 +22,7 @@ export function scanCollection(
   let end = nameEnd;
   for (let entry = matchAt(ENTRY, text, endOf(opening)); entry; entry = matchAt(ENTRY, text, end)) {
     if (wordsOf(entry[1] ?? '').some((word) => FACT_WORD.test(word))) break;
-    if (!isSecret(peekValue(text, endOf(entry)), meaning.bar === Bar.opaque ? Bar.opaque : Bar.random)) break;
+    if (!isSecret(peekValue(text, endOf(entry)), higherBar(meaning.bar, Bar.random))) break;
     const value = readValue(text, endOf(entry));
     report(value.start, value.end, meaning.kind);
     end = value.end;

@@ -1,4 +1,4 @@
-import { endOf } from '../patterns.ts';
+import { endOf, hasBothCases } from '../patterns.ts';
 import { isSample, looksRandom } from '../randomness.ts';
 import type { Report, Span } from './scanner.ts';
 
@@ -30,5 +30,5 @@ export function scanKeyPairs(text: string, ids: Span[], report: Report): void {
 }
 
 function isDrawn(word: string): boolean {
-  return /[a-z]/.test(word) && /[A-Z]/.test(word) && looksRandom(word) && !isSample(word);
+  return hasBothCases(word) && looksRandom(word) && !isSample(word);
 }

@@ -2,7 +2,7 @@ import { API_KEY, PASSWORD, type Meaning } from '../names.ts';
 import { endOf, MARGIN, matchAt } from '../patterns.ts';
 import { UUID } from '../randomness.ts';
 import { readValue, type Value } from '../reading.ts';
-import { Bar, isSecret } from '../values.ts';
+import { Bar, higherBar, isSecret } from '../values.ts';
 import { changesSubject } from './mentions.ts';
 import type { Report } from './scanner.ts';
 import { hasIdPrefix } from './unknown-tokens.ts';
@@ -43,5 +43,5 @@ function fits(value: Value, meaning: Meaning, isAnnounced: boolean): boolean {
   if (hasIdPrefix(value.text) || meaning.account) return false;
   if (meaning === PASSWORD && isAnnounced) return !UUID.test(value.text);
   if (UUID.test(value.text) || COMMIT.test(value.text)) return meaning === API_KEY && isAnnounced;
-  return DRAWN.test(value.text) && isSecret(value, meaning.bar === Bar.opaque ? Bar.opaque : Bar.random);
+  return DRAWN.test(value.text) && isSecret(value, higherBar(meaning.bar, Bar.random));
 }

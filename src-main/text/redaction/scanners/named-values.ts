@@ -12,11 +12,11 @@ import {
 import { anyOf, endOf, matchAt } from '../patterns.ts';
 import { looksRandom } from '../randomness.ts';
 import { readValue, type Value } from '../reading.ts';
-import { Bar, isSecret } from '../values.ts';
+import { Bar, higherBar, isSecret } from '../values.ts';
 import { scanCollection } from './collections.ts';
 import { scanColumns } from './columns.ts';
+import { jointAt, type Joint } from './joints.ts';
 import { scanLineBelow } from './line-below.ts';
-import { linkAt, type Joint } from './links.ts';
 import { scanMention } from './mentions.ts';
 import { scanParameters } from './parameters.ts';
 import { passphraseAt } from './passphrases.ts';
@@ -27,7 +27,7 @@ const NAME_SO_FAR = /(?<=([\w.-]{0,64}))/y;
 /** After an East Asian word, a letter may already begin the value. */
 const REST_OF_NAME = /(?<![\u3000-\uffff])[\w-]{0,64}(?:\.(?:value|prod|key|token|secret|password)\b)?/y;
 /** Most cues are in a sentence, a path or a member access. Ruling these out first saves most of the work. */
-const NO_LINK = new RegExp(
+const NO_JOINT = new RegExp(
   String.raw`[.,]? (?!${anyOf(`${IS} ${FOR} to as from by or with string value user? set`)}\b)[a-z]{1,12}[.,]?\s|[./;)](?! [|?o])`,
   'y',
 );
@@ -61,7 +61,7 @@ export function scanNamedValues(text: string, report: Report): void {
         scanLineBelow(text, nameEnd, meaning, report),
       );
     }
-    if (matchAt(NO_LINK, text, nameEnd)) continue;
+    if (matchAt(NO_JOINT, text, nameEnd)) continue;
     offset = Math.max(offset, scanCollection(text, nameEnd, meaning, report));
     if (nameEnd >= tableEnd) tableEnd = scanColumns(text, nameEnd, report);
     offset = Math.max(offset, scanAfterName(text, index, nameEnd, report));
@@ -76,21 +76,21 @@ function meaningAt(text: string, cueStart: number, nameEnd: number): Meaning | u
 
 /** Returns how far the text has been dealt with. */
 function scanAfterName(text: string, cueStart: number, nameEnd: number, report: Report): number {
-  const linked = !matchAt(TEST_VERDICT, text, nameEnd) && linkAt(text, nameEnd);
-  if (!linked || matchAt(NO_VALUE, text, linked.valueStart)) return nameEnd;
-  let meaning = linked.link.meaning ?? meaningAt(text, cueStart, nameEnd);
+  const joined = !matchAt(TEST_VERDICT, text, nameEnd) && jointAt(text, nameEnd);
+  if (!joined || matchAt(NO_VALUE, text, joined.valueStart)) return nameEnd;
+  let meaning = joined.joint.meaning ?? meaningAt(text, cueStart, nameEnd);
   if (!meaning) return nameEnd;
-  if (meaning === PASS && text.slice(nameEnd, linked.valueStart).includes('=')) meaning = LIKELY_PASSWORD;
+  if (meaning === PASS && text.slice(nameEnd, joined.valueStart).includes('=')) meaning = LIKELY_PASSWORD;
 
-  const scheme = meaning === AUTHORIZATION ? matchAt(SCHEME, text, linked.valueStart) : null;
-  const start = scheme ? endOf(scheme) : linked.valueStart;
+  const scheme = meaning === AUTHORIZATION ? matchAt(SCHEME, text, joined.valueStart) : null;
+  const start = scheme ? endOf(scheme) : joined.valueStart;
   if (meaning === COOKIE || (scheme && matchAt(NAMED_PARAMETER, text, start))) {
     const end = scanParameters(text, start, meaning.kind, report);
     if (end > start) return end;
   }
-  if (meaning.chosen) scanGroups(text, start, meaning, linked.link, report);
+  if (meaning.chosen) scanGroups(text, start, meaning, joined.joint, report);
   const value = readValue(text, start);
-  if (!fits(value, meaning, linked.link)) return value.end - REREAD_LENGTH;
+  if (!fits(value, meaning, joined.joint)) return value.end - REREAD_LENGTH;
   report(value.start, value.end, meaning.kind);
   return value.end;
 }
@@ -100,14 +100,14 @@ const STATES = new RegExp(String.raw`(?: ${anyOf(IS)}|${PARTICLE}|[:：=])[* ]*$
 const SEED_PHRASE = /(?:[a-z]{3,8} ){11,23}[a-z]{3,8}(?![^\r\n"'`])/y;
 
 /** Secrets of several words or groups of letters, which are pasted without quotes all the same. */
-function scanGroups(text: string, start: number, meaning: Meaning, link: Joint, report: Report): void {
+function scanGroups(text: string, start: number, meaning: Meaning, joint: Joint, report: Report): void {
   const { kind } = meaning;
   const isStated = meaning === PASSWORD && STATES.test(text.slice(Math.max(0, start - LEAD_LENGTH), start));
   const phrase = isStated && passphraseAt(text, start);
   if (phrase) report(phrase.start, phrase.end, kind);
   const letters = matchAt(APP_PASSWORD, text, start);
   if (letters && looksRandom(letters[0])) report(start, endOf(letters), kind);
-  const words = kind !== PASSWORD.kind && !link.vague && matchAt(SEED_PHRASE, text, start);
+  const words = kind !== PASSWORD.kind && !joint.vague && matchAt(SEED_PHRASE, text, start);
   if (words) report(start, endOf(words), kind);
 }
 
@@ -116,16 +116,16 @@ const SLUG = /^-{0,2}[a-z]+\d{0,4}(?:[_.:/-](?:[a-z]+\d{0,4}|\d{1,4}[a-z]?)){1,2
 
 const CAMEL_CASE = /^[A-Za-z][a-z\d]*[A-Z](?:[A-Za-z]|\d(?!\d))+$/;
 
-function fits(value: Value, meaning: Meaning, link: Joint): boolean {
-  const linkBar = value.quoted ? link.quoted : link.bare;
-  if (linkBar === undefined) return false;
+function fits(value: Value, meaning: Meaning, joint: Joint): boolean {
+  const jointBar = value.quoted ? joint.quoted : joint.bare;
+  if (jointBar === undefined) return false;
   const isLiteral = value.quoted && !value.inBackticks;
   if (!meaning.chosen) {
     if (value.text.length < 8 || SLUG.test(value.text)) return false;
-    if (!isLiteral && linkBar !== Bar.any && isVariable(value.text)) return false;
+    if (!isLiteral && jointBar !== Bar.any && isVariable(value.text)) return false;
   }
-  const bar = link.vague && !isLiteral && meaning !== PASSWORD ? Bar.random : linkBar;
-  return isSecret(value, bar > meaning.bar ? bar : meaning.bar);
+  const bar = joint.vague && !isLiteral && meaning !== PASSWORD ? Bar.random : jointBar;
+  return isSecret(value, higherBar(bar, meaning.bar));
 }
 
 function isVariable(value: string): boolean {

@@ -43,10 +43,10 @@ function isChosenWord(word: string, isOwn: boolean): boolean {
   return /^[A-Z]?[a-z]+$/.test(word) && !isTalk && !TALK_WORD.test(word) && !PLACEHOLDER_WORD.test(word);
 }
 
-const LINK = String.raw`["'*]{0,2} ?[:=]\*{0,2} ?`;
+const JOINT = String.raw`["'*]{0,2} ?[:=]\*{0,2} ?`;
 /** In lower case and with nothing more, "pin" is a verb or a contact. */
 const PIN = sticky(
-  String.raw`(?<=(?<![a-z])(?:pin(?:.?code)?|passcode)|\bpassword)(?: number)?(?:${IS}|(?<!word)${LINK}|(?<=(?:my|with|sim|card) pin|code|number) )${QUOTE}(\d{4,8})(?![\w-]|[.,:/]\d| (?:chars|characters|bytes|bits|digits))`,
+  String.raw`(?<=(?<![a-z])(?:pin(?:.?code)?|passcode)|\bpassword)(?: number)?(?:${IS}|(?<!word)${JOINT}|(?<=(?:my|with|sim|card) pin|code|number) )${QUOTE}(\d{4,8})(?![\w-]|[.,:/]\d| (?:chars|characters|bytes|bits|digits))`,
 );
 const UPPER_CASE_PIN = /(?<=\bPIN) (\d{4,8})(?![\w-]|[.,:/]\d)/dy;
 const SAMPLE_NUMBER = /^(\d)\1+$|^0?1234(?:56?7?8?)?$/;

@@ -1,4 +1,4 @@
-import { endOf, matchAt, oneOf, wordsOf } from '../patterns.ts';
+import { endOf, hasBothCases, matchAt, oneOf, wordsOf } from '../patterns.ts';
 import { isSample, looksRandom, UUID } from '../randomness.ts';
 import type { Report } from './scanner.ts';
 
@@ -42,7 +42,7 @@ function isToken(prefix: string, tail: string): boolean {
     return words.some((word) => SECRET_WORD.test(word)) && words.every((word) => word.length <= 6);
   if (!/[A-Za-z\d]{10}/.test(tail)) return false;
 
-  const isMixedCase = /[a-z]/.test(tail) && /[A-Z]/.test(tail);
+  const isMixedCase = hasBothCases(tail);
   const saysSecret = (word: string) => SECRET_WORD.test(word) || STAGE_WORD.test(word);
   if (prefix.endsWith('.')) return /[a-z]/.test(prefix) && (isMixedCase ? DENSE_TAIL : LONG_TAIL).test(tail);
   if (isMixedCase && /^[A-Z]{4,}_$/.test(prefix) && /\d/.test(tail)) return true;

@@ -1,4 +1,4 @@
-import { endOf, MARGIN, matchAt } from '../patterns.ts';
+import { endOf, hasBothCases, MARGIN, matchAt } from '../patterns.ts';
 import { isSample, looksRandom, UUID } from '../randomness.ts';
 import type { Report, Scanner, Span } from './scanner.ts';
 import { hasIdPrefix } from './unknown-tokens.ts';
@@ -20,7 +20,6 @@ function pieceAfter(text: string, offset: number): { text: string; start: number
 const UNFINISHED = /^[\w+/.:-]{8,}$/;
 const HEX_AT_END = /(?<![A-Za-z\d])[\da-f]+$/;
 const HEX_KEY_LENGTHS = new Set([32, 48, 64, 96, 128]);
-const hasBothCases = (text: string) => /[a-z]/.test(text) && /[A-Z]/.test(text);
 
 /** The rest of a key is drawn from the same characters. A hexadecimal one must also add up, or it is a hash. */
 function goesOn(before: string, piece: string): boolean {

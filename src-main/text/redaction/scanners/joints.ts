@@ -19,7 +19,7 @@ export interface Joint {
 
 const { any, word, mixed, password, random } = Bar;
 
-/** For a link that may go on in the next line, where `⇥` stands for the margin. */
+/** For a joint that may go on in the next line, where `⇥` stands for the margin. */
 const acrossLines = ({ source, flags }: RegExp) => new RegExp(source.replaceAll('⇥', MARGIN), flags);
 
 /** For a password that only its position gives away. */
@@ -40,7 +40,7 @@ const inSentence = (source: string): Joint => ({
 });
 
 /** The first match counts. */
-const LINKS: Joint[] = [
+const JOINTS: Joint[] = [
   // "name": "TOKEN", "value": x    - name: TOKEN ⏎ value: x    key="Token" value="x"
   {
     pattern: acrossLines(
@@ -169,11 +169,11 @@ const LINKS: Joint[] = [
   inSentence(String.raw`(?! [a-z]{1,15}[.,]?\s)${SPACE}`),
 ];
 
-/** Finds the link after the name that ends at an offset, and where its value begins. */
-export function linkAt(text: string, offset: number): { link: Joint; valueStart: number } | undefined {
-  for (const link of LINKS) {
-    const match = matchAt(link.pattern, text, offset);
-    if (match) return { link, valueStart: endOf(match) };
+/** Finds the joint after the name that ends at an offset, and where its value begins. */
+export function jointAt(text: string, offset: number): { joint: Joint; valueStart: number } | undefined {
+  for (const joint of JOINTS) {
+    const match = matchAt(joint.pattern, text, offset);
+    if (match) return { joint, valueStart: endOf(match) };
   }
   return undefined;
 }

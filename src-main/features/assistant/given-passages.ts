@@ -3,7 +3,7 @@ import { detachCitations, mapCitations } from '#shared/assistant.ts';
 import { framed, SPEAKERS } from '../../text/quoting/frame.ts';
 
 /** The passages that one answer has been given, each under the number that the model cites it by. */
-export class Briefing {
+export class GivenPassages {
   readonly ids: string[] = [];
   /** What the model has read, which it may quote. */
   readonly #texts: string[];
