@@ -11,6 +11,6 @@ export function describeContents(
     notes > 0 && count(notes, 'note'),
     messages > 0 && `${count(messages, 'message')} of chats that began elsewhere`,
     withUnplaced && unplaced > 0 && `${count(unplaced, 'chat')} of unknown origin`,
-  ].filter(Boolean);
-  return parts.length > 2 ? `${parts.slice(0, -1).join(', ')} and ${parts.at(-1)}` : parts.join(' and ');
+  ].filter((part) => part !== false);
+  return new Intl.ListFormat('en-GB').format(parts);
 }

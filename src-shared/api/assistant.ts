@@ -3,7 +3,7 @@ import { PROVIDER_KINDS, QUESTION_CHARACTERS } from '../assistant.ts';
 import type { ProviderKind } from '../assistant.ts';
 import type { ChatSummary, Message } from '../model.ts';
 import { DigestRequest } from './digest.ts';
-import { ChatReference } from './fields.ts';
+import { ChatReference, Id } from './fields.ts';
 import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
 import type { Hit, Passage } from './search.ts';
 
@@ -86,7 +86,6 @@ export interface Excerpt {
   text: string;
 }
 
-const Id = z.string().min(1).max(1_000);
 const Bytes = z.int().min(0).max(100_000);
 
 export const assistantOperations = {
@@ -106,14 +105,14 @@ export const assistantOperations = {
   }),
   'assistant.follow': query({
     summary: "Wait until a conversation's latest answer is past a step. Null if there is no recent one.",
-    input: z.object({ chatId: Id, after: z.int().default(-1) }),
+    input: z.object({ chatId: ChatReference, after: z.int().default(-1) }),
     output: returns<Progress | null>(),
     callers: OWNER_ANYWHERE,
     on: 'writer',
   }),
   'assistant.stop': command({
     summary: 'Stop an answer, and keep what it has said.',
-    input: z.object({ chatId: Id }),
+    input: z.object({ chatId: ChatReference }),
     callers: OWNER_ANYWHERE,
     evenIfReadOnly: true,
   }),
@@ -138,7 +137,7 @@ export const assistantOperations = {
   'assistant.earlierTurns': query({
     summary:
       'Give the model the turns of a conversation, less the answers that drew on what is now out of scope.',
-    input: z.object({ chatId: Id }),
+    input: z.object({ chatId: ChatReference }),
     output: returns<Message[]>(),
     callers: ['assistant'],
   }),

@@ -1,20 +1,21 @@
 import { z } from 'zod';
 import type { Added } from '../added.ts';
 import { ABSOLUTE_PATH } from '../paths.ts';
-import { ChatReference } from './fields.ts';
+import { ChatReference, Id } from './fields.ts';
 import type { PreviewRow } from './handoff.ts';
 import { NewPassphrase, Secret } from './locking.ts';
 import { command, OWNER, query, returns } from './operation.ts';
 
-export type ExportFormat = 'jsonl' | 'markdown' | 'html';
+const ExportFormat = z.enum(['jsonl', 'markdown', 'html']);
+export type ExportFormat = z.infer<typeof ExportFormat>;
 
 /** Absolute, as the host's working folder is not the caller's. */
 const Path = z.string().regex(ABSOLUTE_PATH, 'It must be an absolute path.');
 
 const Selection = z.object({
-  format: z.enum(['jsonl', 'markdown', 'html']),
+  format: ExportFormat,
   /** The ids of messages to leave out of an HTML page, which holds one chat. */
-  without: z.array(z.string().max(500)).max(100_000).optional(),
+  without: z.array(Id).max(100_000).optional(),
   /** All chats, if left out. */
   chats: z.array(ChatReference).min(1).max(100_000).optional(),
 });

@@ -22,7 +22,7 @@ export type ChatFilter = z.infer<typeof ChatFilter>;
 const ReaderView = z.object({ brief: z.boolean(), showsOutline: z.boolean() });
 export type ReaderView = z.infer<typeof ReaderView>;
 
-const Range = { offset: z.int().min(0).default(0), limit: z.int().min(1).max(100_000).default(100) };
+const Paging = { offset: z.int().min(0).default(0), limit: z.int().min(1).max(100_000).default(100) };
 
 /** How many chats each place in the sidebar holds. */
 export interface ChatFacets {
@@ -109,20 +109,20 @@ export const chatOperations = {
       until: z.iso.date().optional(),
       /** Leaves out the sessions that went on in a later one, and puts each fork after its parent. */
       folded: z.boolean().default(false),
-      ...Range,
+      ...Paging,
     }),
     output: returns<(ChatSummary & { isUnderParent?: true })[]>(),
     callers: OWNER_ANYWHERE,
   }),
   'chats.page': query({
     summary: 'Read a range of a filtered list of chats: pinned ones first, then the newest.',
-    input: z.object({ filter: ChatFilter, ...Range }),
+    input: z.object({ filter: ChatFilter, ...Paging }),
     output: returns<{ total: number; withForks: number; offset: number; chats: ChatRow[] }>(),
     callers: OWNER_ANYWHERE,
   }),
   'chats.ids': query({
     summary: 'Name the chats in a range of a filtered list.',
-    input: z.object({ filter: ChatFilter, ...Range }),
+    input: z.object({ filter: ChatFilter, ...Paging }),
     output: returns<string[]>(),
     callers: OWNER,
   }),

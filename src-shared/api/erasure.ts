@@ -2,11 +2,11 @@ import { z } from 'zod';
 import { SHORTEST_FORGOTTEN } from '../erasure.ts';
 import { LIMITS, SECRET_MARK } from '../model.ts';
 import type { Source } from '../model.ts';
-import { Agent } from './fields.ts';
+import { Agent, Id } from './fields.ts';
 import type { OwnKind } from './notes.ts';
 import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
 
-const Ids = z.array(z.string().trim().min(1).max(500)).max(100_000).default([]);
+const Ids = z.array(Id).max(100_000).default([]);
 
 /** Messages and notes by id. A chat may also be named by the start of its id, or by the agent's session id. */
 export const Selection = z

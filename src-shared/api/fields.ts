@@ -10,6 +10,12 @@ export const ChatReference = z.string().min(1).max(200);
 
 export const ProjectName = z.string().trim().min(1).max(LIMITS.projectCharacters);
 
+/** Of a message or a note. */
+export const Id = z.string().trim().min(1).max(1_000);
+
+/** Of a file or a folder, as it was typed. */
+export const AnyPath = z.string().min(1).max(4096);
+
 export const Folder = z.string().max(4096).regex(ABSOLUTE_PATH, 'Give the full path of the folder.');
 
 /** Also a folder as it is shown once the start of its path has been removed everywhere. */

@@ -3,26 +3,24 @@ import { BUDGET } from '../handoff.ts';
 import type { LeftOut, StoredOnly } from '../handoff.ts';
 import type { AgentId, ChatSummary, Role } from '../model.ts';
 import { ForgottenText, Selection } from './erasure.ts';
-import { Agent, ChatReference } from './fields.ts';
+import { Agent, AnyPath, ChatReference, Id } from './fields.ts';
 import { command, OWNER, query, returns } from './operation.ts';
 import { FolderErasure } from './projects.ts';
-
-const Folder = z.string().min(1).max(4096);
 
 const HandoffRequest = z.object({
   chat: ChatReference,
   agent: Agent,
   budget: z.int().min(BUDGET.least).max(BUDGET.most).default(BUDGET.usual),
   /** The ids of the messages that the user unticked. */
-  without: z.array(z.string().max(300)).max(10_000).default([]),
+  without: z.array(Id).max(10_000).default([]),
   /** The digest of the contents that the user has looked at. Any others are refused. */
   previewed: z.string().max(100).optional(),
   /** In place of the chat's own. */
-  folder: Folder.optional(),
+  folder: AnyPath.optional(),
   /** In place of the chat's own, if that is not on this computer. */
-  spareFolder: Folder.optional(),
+  spareFolder: AnyPath.optional(),
   /** Where the user's shell moves the agent's folder, which the host's environment may not show. */
-  movedRoot: Folder.nullable().default(null),
+  movedRoot: AnyPath.nullable().default(null),
 });
 export type HandoffRequest = z.infer<typeof HandoffRequest>;
 
@@ -114,7 +112,7 @@ export const handoffOperations = {
     summary:
       "List the agents' chats of a folder, its repository and its worktrees, newest or best match first.",
     input: z.object({
-      folder: Folder,
+      folder: AnyPath,
       query: z.string().max(1000).default(''),
       limit: z.int().min(1).max(1000).default(200),
     }),
@@ -123,7 +121,7 @@ export const handoffOperations = {
   }),
   'handoff.catchUp': command({
     summary: "Import all that is new in a chat, or in a folder's chats, even a turn that was never finished.",
-    input: z.union([z.object({ chat: ChatReference }), z.object({ folder: Folder })]),
+    input: z.union([z.object({ chat: ChatReference }), z.object({ folder: AnyPath })]),
     callers: OWNER,
   }),
   'handoff.installed': query({

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { IMPORT_WINDOWS, KEEPS } from '../import-labels.ts';
 import type { ImportWindow, Keep, SkipReason } from '../import-labels.ts';
 import type { AgentId } from '../model.ts';
-import { Agent, ChatReference, ProjectName } from './fields.ts';
+import { Agent, AnyPath, ChatReference, ProjectName } from './fields.ts';
 import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
 
 export interface AgentSettings {
@@ -84,7 +84,7 @@ export interface ImportReport {
   problems: ImportProblem[];
 }
 
-const AgentFolder = z.object({ agent: Agent, folder: z.string().min(1).max(4096) });
+const AgentFolder = z.object({ agent: Agent, folder: AnyPath });
 
 export const importOperations = {
   'agents.list': query({

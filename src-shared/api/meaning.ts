@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { AnyPath } from './fields.ts';
 import { command, OWNER, query, returns } from './operation.ts';
 
 export interface MeaningModel {
@@ -30,7 +31,7 @@ export const meaningOperations = {
   }),
   'meaning.enable': command({
     summary: 'Switch search by meaning on, with the model downloaded or taken from a folder.',
-    input: z.object({ folder: z.string().min(1).max(4096).optional() }),
+    input: z.object({ folder: AnyPath.optional() }),
     callers: OWNER,
   }),
   'meaning.disable': command({

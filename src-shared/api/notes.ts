@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Source } from '../model.ts';
-import { Folder, ProjectName } from './fields.ts';
+import { Folder, Id, ProjectName } from './fields.ts';
 import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
 
 /** What the user writes. Only a `rule` is given to agents as an instruction. */
@@ -44,8 +44,6 @@ export interface NoteProblem {
   cause: string;
 }
 
-const NoteId = z.string().min(1).max(200);
-
 export const noteOperations = {
   'notes.list': query({
     summary: 'List notes without their text.',
@@ -61,7 +59,7 @@ export const noteOperations = {
   }),
   'notes.get': query({
     summary: 'Read a note.',
-    input: z.object({ note: NoteId }),
+    input: z.object({ note: Id }),
     output: returns<NoteDetails>(),
     callers: OWNER_ANYWHERE,
   }),
@@ -74,7 +72,7 @@ export const noteOperations = {
   'notes.place': command({
     summary: 'Give notes a folder, a project or both. The project is created if need be.',
     input: z.object({
-      notes: z.array(NoteId).min(1).max(100_000),
+      notes: z.array(Id).min(1).max(100_000),
       folder: Folder.nullable().optional(),
       project: ProjectName.nullable().optional(),
     }),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { AgentId, Role, Source } from '../model.ts';
 import { RECALL_SCOPES } from '../recall-scopes.ts';
 import type { RecallScope } from '../recall-scopes.ts';
-import { Agent, ChatReference } from './fields.ts';
+import { Agent, AnyPath, ChatReference, Id } from './fields.ts';
 import { Asker, memoryOperations } from './memory.ts';
 import type { Note } from './notes.ts';
 import { command, OWNER, OWNER_ANYWHERE, query, returns } from './operation.ts';
@@ -74,12 +74,12 @@ export interface Outdated {
   holdsNow: Note | null;
 }
 
-const Ids = z.array(z.string().trim().min(1).max(1000)).min(1).max(1000);
+const Ids = z.array(Id).min(1).max(1000);
 
 const Target = z.object({
   agent: Agent,
   /** The folder that the agent's variable names, or null if it is not set. Left out: where it was last connected. */
-  root: z.string().min(1).max(4096).nullish(),
+  root: AnyPath.nullish(),
 });
 
 export const recallOperations = {

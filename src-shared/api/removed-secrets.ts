@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Source } from '../model.ts';
 import type { InContext } from './erasure.ts';
-import { ChatReference } from './fields.ts';
+import { ChatReference, Id } from './fields.ts';
 import { command, OWNER, query, returns } from './operation.ts';
 
 /** The secrets of one kind that were removed from one chat, or all those of a note. Their values were never stored. */
@@ -54,7 +54,7 @@ export const secretOperations = {
   }),
   'secrets.tickNote': command({
     summary: "Tick off a note's secrets as rotated, or take the tick away.",
-    input: z.object({ note: z.string().max(200), rotated: z.boolean() }),
+    input: z.object({ note: Id, rotated: z.boolean() }),
     callers: OWNER,
   }),
   'secrets.tickDeleted': command({
@@ -87,7 +87,7 @@ export const secretOperations = {
   }),
   'secrets.decide': command({
     summary: 'Remove for good what is suspected in these messages and notes, or keep it.',
-    input: z.object({ ids: z.array(z.string().max(500)).max(100_000), remove: z.boolean() }),
+    input: z.object({ ids: z.array(Id).max(100_000), remove: z.boolean() }),
     output: returns<{ decided: number }>(),
     callers: OWNER,
   }),

@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { LIMITS } from '../model.ts';
 import { tidied } from '../note-text.ts';
+import { Id } from './fields.ts';
 import type { Note } from './notes.ts';
 import { command, OWNER, query, returns } from './operation.ts';
-
-const Id = z.string().trim().min(1).max(1000);
 
 /** The name of a project or of a repository that chats came from, or a folder's full path. */
 const Project = z.string().trim().min(1).max(4096);

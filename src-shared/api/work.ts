@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Source } from '../model.ts';
 import { ABSOLUTE_PATH } from '../paths.ts';
+import { AnyPath } from './fields.ts';
 import { OWNER, query, returns } from './operation.ts';
 
 /** Counted from 1, both included. */
@@ -49,7 +50,7 @@ export const workOperations = {
   }),
   'work.file': query({
     summary: 'The same for a whole file, with its text. A path that is not full is in the folder of `chat`.',
-    input: z.object({ file: z.string().min(1).max(4096), chat: z.string().max(200).optional() }),
+    input: z.object({ file: AnyPath, chat: z.string().max(200).optional() }),
     /** The text is null unless a chat has changed the file, and for a credential file. */
     output: returns<Blame & { file: string; text: string | null }>(),
     callers: OWNER,
