@@ -96,3 +96,17 @@ test.each([
 ])('%j is refused', (text, cause) => {
   expect(() => connectAndDisconnect(text)).toThrow(cause);
 });
+
+test('of a key that is written twice, the one that the agent reads is edited', () => {
+  const hooks = `"hooks": ${JSON.stringify({ Stop: [theirs] })}`;
+  const text = `{ ${hooks}, ${hooks} }`;
+  const { connected, restored } = connectAndDisconnect(text);
+  expect(JSON.parse(connected).hooks.Stop).toEqual([theirs, { hooks: [OURS] }]);
+  expect(restored).toBe(text);
+});
+
+test('our hook is removed from a group that has two lists', () => {
+  const group = `{ "hooks": [], "hooks": ${JSON.stringify([...theirs.hooks, OURS])} }`;
+  const { restored } = connectAndDisconnect(`{ "hooks": { "Stop": [${group}] } }`);
+  expect(JSON.parse(restored)).toEqual({ hooks: { Stop: [theirs] } });
+});

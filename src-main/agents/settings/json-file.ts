@@ -1,4 +1,4 @@
-import { createScanner, findNodeAtLocation, getNodeValue, parseTree } from 'jsonc-parser';
+import { createScanner, getNodeValue, parseTree } from 'jsonc-parser';
 import type { JSONPath, Node, ParseError, ParseOptions } from 'jsonc-parser';
 import { cannotEdit } from './draft.ts';
 import type { Draft } from './draft.ts';
@@ -25,7 +25,7 @@ export class JsonFile {
   }
 
   get(path: JSONPath): unknown {
-    const node = findNodeAtLocation(this.#root, path);
+    const node = nodeAt(this.#root, path);
     // The parser's objects have no prototype, which would make them differ from equal ones.
     return node && structuredClone(getNodeValue(node));
   }
@@ -33,7 +33,7 @@ export class JsonFile {
   /** Adds a property, or an item if the path ends with a number. What is missing above it is created. */
   add(path: JSONPath, value: unknown): void {
     const [above, key = ''] = [path.slice(0, -1), path.at(-1)];
-    const container = findNodeAtLocation(this.#root, above);
+    const container = nodeAt(this.#root, above);
     const type = typeof key === 'number' ? 'array' : 'object';
     if (!container) return this.add(above, type === 'array' ? [value] : { [key]: value });
     if (container.type !== type)
@@ -44,19 +44,19 @@ export class JsonFile {
   }
 
   replace(path: JSONPath, value: unknown): void {
-    const node = findNodeAtLocation(this.#root, path);
+    const node = nodeAt(this.#root, path);
     if (!node) return this.add(path, value);
     this.#update(splice(this.#text, node.offset, endOf(node), this.#format(value, this.#indentAt(node))));
   }
 
   /** Also removes the lists and objects that were created for this entry, if nothing else is in them. */
   remove(path: JSONPath): void {
-    const node = findNodeAtLocation(this.#root, path);
+    const node = nodeAt(this.#root, path);
     if (!node) return;
     this.#update(this.#withoutEntry(node.parent?.type === 'property' ? node.parent : node));
 
     const above = path.slice(0, -1);
-    const container = findNodeAtLocation(this.#root, above);
+    const container = nodeAt(this.#root, above);
     if (!container || !this.#isBlank(container)) return;
     const blank = this.#draft.blanks[this.#nameOf(above)];
     if (!blank && above.length > 0) return this.remove(above);
@@ -138,6 +138,14 @@ export class JsonFile {
   #nameOf(path: JSONPath): string {
     return `${this.name}#${path.join('.')}`;
   }
+}
+
+/** Of a key that is written twice, the agents use the last. The parser's own search would find the first. */
+function nodeAt(node: Node | undefined, [key, ...below]: JSONPath): Node | undefined {
+  if (!node || key === undefined) return node;
+  if (typeof key === 'number') return nodeAt(node.type === 'array' ? node.children?.[key] : undefined, below);
+  const properties = node.type === 'object' ? node.children : undefined;
+  return nodeAt(properties?.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1], below);
 }
 
 function endOf({ offset, length }: Node): number {
