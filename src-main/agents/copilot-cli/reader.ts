@@ -1,6 +1,7 @@
 import { chatIdOf, PLAN } from '../../text/messages/arrival.ts';
 import type { SessionReader } from '../json-lines/format.ts';
 import type { Transcript } from '../reading/transcript.ts';
+import { withPastes } from './pastes.ts';
 import type { CopilotRecord } from './records.ts';
 import { callsOf, resultOf } from './tools.ts';
 
@@ -9,14 +10,19 @@ export interface CopilotState {
   hasAnswered: boolean;
 }
 
+interface SessionFile {
+  id: string;
+  events: string;
+}
+
 export class CopilotReader implements SessionReader<CopilotRecord, CopilotState> {
   readonly mayHaveEnded = false;
-  readonly #sessionId: string;
+  readonly #session: SessionFile;
   readonly #transcript: Transcript;
   #hasAnswered: boolean;
 
-  constructor(sessionId: string, transcript: Transcript, resumed?: CopilotState) {
-    this.#sessionId = sessionId;
+  constructor(session: SessionFile, transcript: Transcript, resumed?: CopilotState) {
+    this.#session = session;
     this.#transcript = transcript;
     this.#hasAnswered = resumed?.hasAnswered ?? false;
     transcript.erasesUndone = true;
@@ -42,7 +48,7 @@ export class CopilotReader implements SessionReader<CopilotRecord, CopilotState>
         break;
       case 'prompt':
         this.#hasAnswered = false;
-        transcript.prompt(id, at, record.text, record.images);
+        transcript.prompt(id, at, withPastes(record.text, this.#session.events), record.images);
         break;
       case 'generated':
         transcript.needsNoPrompt = true;
@@ -65,7 +71,7 @@ export class CopilotReader implements SessionReader<CopilotRecord, CopilotState>
         break;
       case 'fork':
         // The notes of earlier forks are copied along with the rest.
-        if (record.to === this.#sessionId)
+        if (record.to === this.#session.id)
           Object.assign(facts, { parentId: chatIdOf('copilot-cli', record.from), forkedAt: at });
         break;
       case 'rest':

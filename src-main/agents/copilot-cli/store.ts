@@ -48,7 +48,7 @@ async function planFor({ id, paths }: Session): Promise<SessionPlan<CopilotRecor
     parts: [{ path: events }],
     createReader(transcript, { resumed }) {
       if (!resumed) transcript.moveTo(folder);
-      return new CopilotReader(id, transcript, resumed);
+      return new CopilotReader({ id, events }, transcript, resumed);
     },
   };
 }

@@ -108,3 +108,18 @@ test('calls get their outcomes, and generated prompts stay out', async () => {
     'A',
   ]);
 });
+
+test('a long paste is read from the file that it went to, and no other file is', async () => {
+  using bench = new Bench();
+  const note = (session: string, name: string) =>
+    `<pasted_content file="C:\\old\\session-state\\${session}\\files\\${name}" size="25.8 KB" lines="487" />`;
+  bench.write('copilot-cli', `session-state/${ID}/files/paste-1.txt`, 'own $& words');
+  bench.write('copilot-cli', `session-state/${ID}/files/paste-2.txt`, 'inherited words');
+  bench.write('copilot-cli', `session-state/${ID}/files/plan.txt`, 'FILE_CONTENTS');
+  const unread = `${note(ID, 'plan.txt')} ${note(ID, 'paste-3.txt')}`;
+  const prompt = `See ${note(ID, 'paste-1.txt')}, ${note('parent', 'paste-2.txt')} and ${unread}`;
+  expect(await imported(bench, turn(prompt, 'A'))).toEqual([
+    `See own $& words, inherited words and ${unread}`,
+    'A',
+  ]);
+});
