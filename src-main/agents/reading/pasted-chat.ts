@@ -19,8 +19,11 @@ const SPEAKER = Object.values(SPEAKERS)
   .replaceAll(' ', String.raw`\s+`);
 const SEAL = String.raw`\(#(?<length>\d+)-(?<checksum>[\da-f]{6})\)`;
 const HEADING = new RegExp(String.raw`(?<name>${LABEL}|${SPEAKER})\s+${SEAL}:`, 'g');
-/** Terminals and prompt editors change white space, and drop what does not show. So seals count neither. */
-const VISIBLE = /[^\s\p{Cc}\p{Cf}]+/gu;
+/** Terminals and agents change white space, drop what does not show, and escape with backslashes. Seals count none of it. */
+const UNCOUNTED = String.raw`\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}\\`;
+const VISIBLE = new RegExp(String.raw`[^\s${UNCOUNTED}]+`, 'gu');
+/** What may follow the last character that counts, such as the selector of an emoji. */
+const TAIL = new RegExp(String.raw`^[\s${UNCOUNTED}]*(?:\n|\r|$)`, 'u');
 
 export const labelFor = (mark: string) => `[Copy ${mark}]`;
 
@@ -50,7 +53,8 @@ export function readPastedChats(prompt: string): { copies: PastedChat[]; rest: s
     if (original) copies.push({ original, turns: [] });
     const copy = copies.at(-1);
     const text = prompt.slice(heading.index + heading[0].length, headings[index + 1]?.index);
-    const body = text.slice(0, endOfVisible(text, Number(length)));
+    const end = endOfVisible(text, Number(length));
+    const body = text.slice(0, end) + (TAIL.exec(text.slice(end))?.[0] ?? '');
     const isOurs = copy !== undefined && checksumOf(name + body) === checksum;
     own.push(isOurs ? text.slice(body.length) : `${name}:${text}`);
     const role = (['user', 'assistant'] as const).find((each) => SPEAKERS[each] === name);
@@ -73,4 +77,4 @@ function endOfVisible(text: string, count: number): number {
 
 /** A terminal may send each line break as a carriage return. */
 const withLineFeeds = (text: string) => text.replace(/\r\n?/g, '\n');
-const unquoted = (body: string) => withLineFeeds(body).trimStart().replace(/^> ?/gm, '');
+const unquoted = (body: string) => withLineFeeds(body).trim().replace(/^> ?/gm, '');

@@ -18,6 +18,7 @@ export interface TranscriptState {
   folder?: string;
   /** Where the session has moved to. */
   here?: string;
+  parentId?: string;
   forkedAt?: number;
 }
 
@@ -73,12 +74,12 @@ export class Transcript {
   /** By the id of a prompt, those of the turns that were pasted in it. */
   readonly #pastedWith = new Map<string, string[]>();
 
-  constructor({ position, prompted, unknownRecords, folder, here, forkedAt } = AT_THE_START) {
+  constructor({ position, prompted, unknownRecords, folder, here, parentId, forkedAt } = AT_THE_START) {
     this.unknownRecords = unknownRecords;
     this.#position = this.#handedOver = position;
     this.#prompted = this.#hasHandedOver = this.#hasFinishedTurn = prompted;
     this.#here = here;
-    Object.assign(this.facts, { folder, forkedAt });
+    Object.assign(this.facts, { folder, parentId, forkedAt });
   }
 
   /** That of the last message. */
@@ -116,6 +117,7 @@ export class Transcript {
       unknownRecords,
       folder: facts.folder,
       here: this.#here,
+      parentId: facts.parentId,
       forkedAt: facts.forkedAt,
     };
   }

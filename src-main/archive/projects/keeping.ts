@@ -184,6 +184,11 @@ function handDown(db: WriteDb, heirs: string[], marked: ReadonlySet<string>): vo
   }
 }
 
+/** For a chat that holds words of one that is not its parent. */
+export function keepAsPrivateAs(db: WriteDb, id: string, original: string): void {
+  keepFor(db, 'chats', id, bequestOf(db, original, new Set(db.column<string>(PRIVATE_PROJECTS))));
+}
+
 function bequestOf(db: ReadDb, id: string, marked: ReadonlySet<string>): string[] {
   const fields = fieldsOf(db, 'chats', id);
   const isPrivate = (project: string) => marked.has(project) || project === LOST_PROJECT;

@@ -2,8 +2,10 @@ import path from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { describe, expect, test } from 'vitest';
 import { addChat } from '#testing/database.ts';
+import { toLines } from '#testing/sessions.ts';
 import { copyMark } from '../../agents/copy-mark.ts';
 import { CLOSING, readPastedChats } from '../../agents/reading/pasted-chat.ts';
+import { agents } from '../../agents/registry.ts';
 import { erase } from '../../archive/erasure/erase.ts';
 import { traces } from '../../archive/erasure/testing/traces.ts';
 import { moveTo } from '../../archive/projects/keeping.ts';
@@ -12,6 +14,7 @@ import { recordsIn, send } from '../../archive/replica/testing/snapshot.ts';
 import { thinnerFor } from '../../archive/replica/thin.ts';
 import { chatIdOf } from '../../text/messages/arrival.ts';
 import { firstPrompt } from '../handoff/first-prompt.ts';
+import { rescuePrompts } from './parser/prompt-log.ts';
 import { Bench, recording } from './testing/bench.ts';
 
 const AT = Date.parse('2026-01-01T10:00:00Z');
@@ -46,6 +49,29 @@ test.each([
   const { copies, rest } = readPastedChats(typed);
   expect(copies[0]!.turns.map(({ role }) => role)).toEqual(['user', 'assistant']);
   expect(rest.split(/\s+/)).toEqual(CLOSING.split(' '));
+});
+
+test.each([
+  ['left it alone', String],
+  ['dropped what does not show', (text) => text.replace(/[\uFE0F\u{E0100}\u3164\u202C]/gu, '')],
+  ['escaped its quotation marks, mentions and tags', (text) => text.replace(/["@]|(?<=<)/g, '\\$&')],
+])("none of a paste counts as the user's once an agent has %s", (_, change) => {
+  const said = ['Say "hi" to @kim in <pasted_content>', '葛\u{E0100}\u3164 ❤\uFE0F', 'C:\\', 'RTL\u202C'];
+  const history = said.map((text) => ({ role: 'user', text }) as const);
+  const { copies, rest } = readPastedChats(
+    change(firstPrompt({ mark: copyMark(ORIGINAL), note: '.', history })),
+  );
+  expect(copies[0]!.turns.map(({ text }) => text)).toEqual(said.map((text) => change(text)));
+  expect(rest).toBe(CLOSING);
+});
+
+test('a prompt that is rescued from the log has none of a pasted chat', () => {
+  using bench = new Bench();
+  const pastedContents = { 1: { content: PASTED } };
+  const logged = { display: '[Pasted text #1 +9 lines]', pastedContents, timestamp: AT, sessionId: 'swept' };
+  bench.write('claude-code', 'history.jsonl', toLines([logged]));
+  const [rescued] = rescuePrompts(agents['claude-code'], [bench.roots['claude-code']], ['swept']);
+  expect(rescued!.messages).toMatchObject([{ text: CLOSING }]);
 });
 
 test('a chat that quotes a paste is still all ours', () => {
@@ -132,6 +158,21 @@ describe('a chat pasted into the middle of a session', () => {
     const { id, texts } = await pasteInto(bench);
     expect(bench.chat('claude-code', id)).toMatchObject({ parentId: ORIGINAL.chatId });
     expect(texts()).toEqual(OWN);
+  });
+
+  test('leaves a continuation its parent, and still makes it as private', async () => {
+    using bench = new Bench();
+    const client = ensureProject(bench.db, 'Client');
+    setProjectPrivate(bench.db, client, true);
+    moveTo(bench.db, 'chats', [addOriginal(bench)], client);
+    const chatId = addChat(bench.db, 'parent', ['Hello'], { at: AT });
+    const mark = copyMark({ chatId, until: AT, messages: 1 });
+    const session = bench.claudeSession().turn(firstPrompt({ mark, note: '.', history: [] }), 'Hello.');
+    session.turn('And then?', 'Nothing.').turn('Sure?', 'Yes.');
+    await bench.import();
+    session.turn(PASTED, 'Ready.');
+    await bench.restart().import();
+    expect(bench.chat('claude-code', session.id)).toMatchObject({ parentId: chatId, privateTo: [client] });
   });
 
   test('is shown until its original is here', async () => {

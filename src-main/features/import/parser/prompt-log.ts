@@ -1,4 +1,5 @@
 import type { Agent, LoggedPrompt } from '../../../agents/agent.ts';
+import { readPastedChats } from '../../../agents/reading/pasted-chat.ts';
 import type { SessionStore } from '../../../agents/sessions.ts';
 import { nextPosition, STAND_IN } from '../../../text/messages/arrival.ts';
 import type { RawMessage } from '../../../text/messages/arrival.ts';
@@ -29,7 +30,8 @@ export function rescuePrompts(agent: Agent, roots: string[], sessionIds: string[
     const messages = prompts.map(({ at, text, folder }): RawMessage => {
       position = nextPosition(position, at);
       if (folder) visits.push({ folder, from: position, to: position });
-      return { id: `${STAND_IN}${sessionId}:${position}`, position, role: 'user', at, text };
+      const { rest } = readPastedChats(text);
+      return { id: `${STAND_IN}${sessionId}:${position}`, position, role: 'user', at, text: rest };
     });
     const chat = { ...factsOf(agent.id, sessionId), folder: prompts[0]?.folder, promptsOnly: true };
     return { chat, messages, visits };
