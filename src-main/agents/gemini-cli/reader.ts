@@ -20,7 +20,7 @@ const TOGETHER_MS = 1_000;
 interface SessionContext {
   folder: string | undefined;
   origins: Origin[];
-  idOfParent(written: string): string | undefined;
+  idOfParent(written: string): string;
 }
 
 /** Reads one session of Gemini CLI: what was said, where Gemini's own replay gives what the model still sees. */
@@ -209,8 +209,7 @@ export class GeminiReader implements SessionReader<GeminiRecord, GeminiState> {
     this.#note(notice);
     if (notice.endsTurn) transcript.finishTurn();
     if (!notice.importedFrom || transcript.prompted) return;
-    const parent = this.#context.idOfParent(notice.importedFrom);
-    transcript.facts.parentId = parent && chatIdOf('gemini-cli', parent);
+    transcript.facts.parentId = chatIdOf('gemini-cli', this.#context.idOfParent(notice.importedFrom));
     // The notice is made with the header, which may be torn.
     transcript.facts.forkedAt = this.#startedAt ?? notice.at;
     this.#opensFork = true;

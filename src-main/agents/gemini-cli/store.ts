@@ -38,7 +38,7 @@ export function openStore(roots: string[]): SessionStore {
     const context = {
       folder: folders.of(file),
       origins: forksBehind(file, forkIn).map(({ parent, at }) => ({ folder: folders.of(parent), until: at })),
-      idOfParent: (written: string) => idInHeader(parentOf(file, written)),
+      idOfParent: (written: string) => idOf(parentOf(file, written)),
     };
     return {
       sessionId: idOf(file),

@@ -16,7 +16,7 @@ import { forgetter } from '../../text/cleaning/fingerprints.ts';
 import type { Arrival } from '../../text/messages/arrival.ts';
 import { inherit } from './inheritance.ts';
 import { lacksFolder, located } from './lost-folders.ts';
-import { asFormerChat } from './lost-headers.ts';
+import { asFormerChat, withFormerParent } from './lost-headers.ts';
 import { worthAdding } from './mending.ts';
 import type { Piece } from './protocol.ts';
 import type { ImportScopes } from './settings.ts';
@@ -46,7 +46,7 @@ export function commitPieces(db: WriteDb, pieces: Iterable<Piece>, scopes: Impor
     saveSource(
       db,
       session,
-      takePiece(db, located(db, asFormerChat(db, piece)), {
+      takePiece(db, located(db, withFormerParent(db, asFormerChat(db, piece))), {
         before,
         projectId: scope.projectId,
         arrivals,

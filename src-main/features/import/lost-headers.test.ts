@@ -86,6 +86,26 @@ describe.each([
       expect(left).toEqual(['Own', 'Fine.']);
     });
 
+    test('keeps its own turns if it is the parent of a fork that was deleted without it', async () => {
+      using here = new Bench();
+      using there = new Bench();
+      save(here, forkId, start + HOUR, [notice, ...first, ...own]);
+      save(there, sessionId, start, [...first, ...turn('Later', start + HOUR / 2)], torn);
+      const left = await afterDeleting(await here.import(), chatIdOf('gemini-cli', forkId), there);
+      expect(left).toEqual(['Later', 'Fine.']);
+    });
+
+    test("is still its fork's parent", async () => {
+      using bench = new Bench();
+      save(bench, sessionId, start, first, isReadFirst ? torn : String);
+      save(bench, forkId, start + HOUR, [notice, ...first, ...own]);
+      await bench.import();
+      save(bench, sessionId, start, first, torn);
+      await bench.restart().import('again');
+      const parents = bench.db.column('SELECT id FROM chats WHERE parent_id IS NULL');
+      expect(parents).toEqual([bench.chat('gemini-cli', forkId)!.parentId]);
+    });
+
     test('loses the turns of a deleted fork, and its parent none', async () => {
       using here = new Bench();
       using there = new Bench();

@@ -1,4 +1,5 @@
 import { agents } from '../../agents/registry.ts';
+import { hasChat } from '../../archive/chats/rows.ts';
 import { isErased } from '../../archive/tombstones/tombstones.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { chatIdOf } from '../../text/messages/arrival.ts';
@@ -17,4 +18,12 @@ export function asFormerChat(db: ReadDb, piece: Piece): Piece {
   );
   const former = known ?? (isErased(db, 'chat', chatIdOf(agent, start)) && start);
   return former && !another ? { ...piece, chat: { ...piece.chat, ...factsOf(agent, former) } } : piece;
+}
+
+/** A parent whose file has lost its id, or is gone, is named after that file. Its fork keeps the one that it knew. */
+export function withFormerParent(db: ReadDb, piece: Piece): Piece {
+  const { chat, session } = piece;
+  if (!agents[session.agent].startOfLostId || !chat.parentId || hasChat(db, chat.parentId)) return piece;
+  const parentId = db.value<string | null>('SELECT parent_id FROM chats WHERE id = ?', chat.id);
+  return parentId ? { ...piece, chat: { ...chat, parentId } } : piece;
 }
