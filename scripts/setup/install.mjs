@@ -1,13 +1,12 @@
 // Plain JavaScript, because it runs on the machine's own Node, before the project's is installed.
 import { execSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
+import { installDependencies } from './dependencies.mjs';
 
 const installed = 'node_modules/.package-lock.json';
 if (existsSync(installed) && statSync(installed).mtimeMs >= statSync('package-lock.json').mtimeMs) {
   execSync('npm run --silent build', { stdio: 'inherit' });
 } else {
   console.error('Installing and building Afterword. This happens once, and takes a minute or two…');
-  // An npm too old for `allowScripts` would download the model runtime's support for graphics cards.
-  process.env.ONNXRUNTIME_NODE_INSTALL = 'skip';
-  execSync('npm ci --loglevel=error', { stdio: 'inherit' });
+  installDependencies();
 }
