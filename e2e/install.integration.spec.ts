@@ -1,12 +1,16 @@
 import { execFileSync, execSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
+import http from 'node:http';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from '@playwright/test';
 import { electronExecutable } from '../scripts/setup/electron.ts';
 import { expect, test } from './support/app.ts';
-import type { Computer } from './support/computer.ts';
+import { behindProxy } from './support/company-network.ts';
+import { Computer } from './support/computer.ts';
+import { listenOnLoopback } from './support/loopback.ts';
 import { modelFolder } from './support/meaning.ts';
+import { nodeBuild, pathWithOldestNode } from './support/other-nodes.ts';
 import { packageInto } from './support/package.ts';
 import { projectRoot, scratchFolder } from './support/scratch.ts';
 
@@ -65,10 +69,26 @@ async function expectToWork(computer: Computer, command: string) {
 }
 
 /** As docs/install.md prints it, but into a folder of its own. */
-function installWithNpm(folder: string, ...source: string[]) {
+async function installWithNpm(folder: string, ...source: string[]) {
   fs.mkdirSync(folder);
-  run(folder, 'npm', 'install', '--global', '--prefix', folder, '--prefer-offline', ...source);
+  await npm(folder, 'install', '--global', '--prefix', folder, '--prefer-offline', ...source);
   return path.join(folder, 'bin/afterword');
+}
+
+async function npm(cwd: string, ...args: string[]) {
+  const env = { ...process.env, PATH: await pathWithOldestNode() };
+  return execFileSync('npm', args, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
+}
+
+/** A repository of the files as they are now, committed or not. */
+function snapshotIn(folder: string) {
+  const repository = path.join(folder, 'afterword.git');
+  run(folder, 'git', 'init', '--bare', repository);
+  const git = (...args: string[]) =>
+    run(projectRoot, 'git', `--git-dir=${repository}`, '--work-tree=.', ...args);
+  git('add', '--all');
+  git('-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '--message=Snapshot');
+  return pathToFileURL(repository).href;
 }
 
 test('the Linux package works outside the checkout', async ({ computer }) => {
@@ -76,40 +96,44 @@ test('the Linux package works outside the checkout', async ({ computer }) => {
   await expectToWork(computer, packageInto(scratch.path));
 });
 
-test('the npm tarball works in an empty folder, and says when Node is too old', async ({ computer }) => {
+test("a fresh clone's tarball works in an empty folder, and says when Node is too old", async ({
+  computer,
+}) => {
   using scratch = scratchFolder();
-  run(projectRoot, 'npm', 'pack', '--pack-destination', scratch.path);
-  const command = installWithNpm(
-    path.join(scratch.path, 'empty'),
-    path.join(scratch.path, fs.readdirSync(scratch.path)[0]),
-  );
+  const clone = path.join(scratch.path, 'clone');
+  run(scratch.path, 'git', 'clone', snapshotIn(scratch.path), clone);
+  const tarball = (await npm(clone, 'pack')).trim().split('\n').at(-1)!;
+  const command = await installWithNpm(path.join(scratch.path, 'empty'), path.join(clone, tarball));
   await expectToWork(computer, command);
 
-  const oldNode = path.join(scratch.path, 'old');
-  installWithNpm(oldNode, `node-linux-${process.arch}@18`);
-  const result = spawnSync(
-    path.join(oldNode, `lib/node_modules/node-linux-${process.arch}/bin/node`),
-    [command, 'status'],
-    { encoding: 'utf8' },
-  );
-  expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining('22.15 or newer') });
+  const oldNode = await nodeBuild(`linux-${process.arch}`, '18.20.8');
+  expect(spawnSync(oldNode, [command, 'status'], { encoding: 'utf8' })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('22.15 or newer'),
+  });
 });
 
-test('a git URL installs and works in an empty folder', async ({ computer }) => {
+test("a git URL installs and works, and asks for Electron through the company's proxy", async ({
+  computer,
+}) => {
   using scratch = scratchFolder();
-  // A repository of the files as they are now, committed or not.
-  const repository = path.join(scratch.path, 'afterword.git');
-  run(scratch.path, 'git', 'init', '--bare', repository);
-  const git = (...args: string[]) =>
-    run(projectRoot, 'git', `--git-dir=${repository}`, '--work-tree=.', ...args);
-  git('add', '--all');
-  git('-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '--message=Snapshot');
-  await expectToWork(
-    computer,
-    installWithNpm(
-      path.join(scratch.path, 'empty'),
-      '--install-links',
-      `git+${pathToFileURL(repository).href}`,
-    ),
-  );
+  const source = `git+${snapshotIn(scratch.path)}`;
+  const command = await installWithNpm(path.join(scratch.path, 'empty'), '--install-links', source);
+
+  await using emptyMirror = http.createServer((_, response) => response.writeHead(404).end());
+  await using network = await behindProxy(`http://127.0.0.1:${await listenOnLoopback(emptyMirror)}`);
+  await using atWork = new Computer();
+  atWork.command = [command];
+  Object.assign(atWork.env, network.env, {
+    PATH: await pathWithOldestNode(),
+    DISPLAY: 'none',
+    ELECTRON_MIRROR: `https://${network.host}/`,
+  });
+  expect(await atWork.attempt(['app'])).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/could not be downloaded \(.*404/),
+  });
+  expect(network.requests).toEqual([expect.stringMatching(/^GET .*electron-.*\.zip$/)]);
+
+  await expectToWork(computer, command);
 });

@@ -2,6 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
+import { downloadElectron, hasElectron } from '../../src-main/platform/launcher/electron-download.ts';
 import { cacheFolder } from './cache.ts';
 import { hasCommand, installPackages } from './system.ts';
 
@@ -18,11 +19,8 @@ const fromConda = path.join(cacheFolder, 'electron-41.1.0');
 
 /** The Electron executable, fetched if need be. */
 export function electronExecutable(): string {
-  const downloaded = fs.existsSync(path.join(electronPackage, 'path.txt'));
-  if (!process.env.ELECTRON_OVERRIDE_DIST_PATH && !downloaded && (fs.existsSync(fromConda) || !download())) {
-    if (!fs.existsSync(fromConda)) unpackFromConda();
-    process.env.ELECTRON_OVERRIDE_DIST_PATH = fromConda;
-  }
+  if (!hasElectron(electronPackage) && !fs.existsSync(fromConda)) fetchElectron();
+  if (!hasElectron(electronPackage)) process.env.ELECTRON_OVERRIDE_DIST_PATH = fromConda;
   const executable = require('electron') as string;
   if (
     process.platform === 'linux' &&
@@ -33,17 +31,15 @@ export function electronExecutable(): string {
   return executable;
 }
 
-function download(): boolean {
+function fetchElectron(): void {
   console.error('Downloading Electron…');
-  return spawnSync(process.execPath, [path.join(electronPackage, 'install.js')]).status === 0;
+  const failure = downloadElectron(electronPackage);
+  if (failure === undefined) return;
+  if (process.platform !== 'linux' || !hasCommand('micromamba')) throw new Error(failure);
+  unpackFromConda();
 }
 
 function unpackFromConda(): void {
-  if (process.platform !== 'linux' || !hasCommand('micromamba')) {
-    throw new Error(
-      'Electron could not be downloaded. Check the connection, or set ELECTRON_OVERRIDE_DIST_PATH to the folder of an unpacked Electron.',
-    );
-  }
   console.error('The download is unreachable. Taking Electron from conda-forge…');
   fs.mkdirSync(cacheFolder, { recursive: true });
   using scratch = fs.mkdtempDisposableSync(path.join(cacheFolder, 'unpacking-'));

@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { AfterwordError } from '#shared/errors.ts';
 import { installedApp } from '../../../platform/launcher/own-command.ts';
+import { tell } from '../terminal.ts';
 
 const ABORTS_WITHIN_MS = 1_000;
 const APPARMOR_RESTRICTION = '/proc/sys/kernel/apparmor_restrict_unprivileged_userns';
@@ -27,8 +28,7 @@ async function openApp(extra: string[]): Promise<void> {
   }
   const { spawn } = await import('node:child_process');
   const installed = installedApp();
-  // Under plain Node the `electron` package gives the path of its runtime, which it downloads on first use.
-  const file = installed ?? (createRequire(import.meta.filename)('electron') as string);
+  const file = installed ?? (await electronFromNpm());
   const args = [
     ...(installed ? [] : [path.join(import.meta.dirname, '../..')]),
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), // Chromium's sandbox refuses to start as root.
@@ -42,6 +42,19 @@ async function openApp(extra: string[]): Promise<void> {
   app.unref();
   if (!hasOpened)
     throw new AfterwordError('failed', whyItEnded(file, app.signalCode ?? `status ${app.exitCode}`));
+}
+
+/** Under plain Node the `electron` package gives the path of its runtime, which is downloaded on first use. */
+async function electronFromNpm(): Promise<string> {
+  const { downloadElectron, hasElectron } = await import('../../../platform/launcher/electron-download.ts');
+  const require = createRequire(import.meta.filename);
+  const electronPackage = path.dirname(require.resolve('electron'));
+  if (!hasElectron(electronPackage)) {
+    tell('Downloading Electron, which draws the window. This happens once.');
+    const failure = downloadElectron(electronPackage);
+    if (failure) throw new AfterwordError('unavailable', failure);
+  }
+  return require('electron') as string;
 }
 
 function whyItEnded(file: string, ending: string): string {
