@@ -89,6 +89,26 @@ test('one backup is made a day if anything has changed, and the last three are k
   expect(await pass(0)).toEqual(await pass(1000));
 });
 
+test('the earlier backups go along to a new folder', async () => {
+  const { db, call, pass } = underFakeClock();
+  addChat(db, 'a', ['first']);
+  await pass(1);
+  addChat(db, 'b', ['second']);
+  const before = await pass(24);
+  const contents = before.map(({ file }) => fs.readFileSync(file));
+  const drive = path.join(path.dirname(db.file), 'drive');
+  fs.mkdirSync(drive);
+
+  await pass(1);
+  await call('backup.configure', { folder: drive });
+
+  const [, ...earlier] = call('backup.status').backups;
+  expect(earlier.map(({ file }) => [path.dirname(file), fs.readFileSync(file)])).toEqual(
+    contents.map((content) => [drive, content]),
+  );
+  expect(before.filter(({ file }) => fs.existsSync(file))).toEqual([]);
+});
+
 test('after an erasure each backup stays what it was, less what was erased', async () => {
   const { db, write, call, pass } = underFakeClock();
   addChat(db, 'a', ['kept', 'regretted']);
@@ -145,7 +165,7 @@ test('backups on an unplugged drive are reported, and replaced once it is back, 
   await expect.poll(async () => (await computer.call('backup.status')).outdated).toBe(false);
   expect([fs.existsSync(halfWritten), fs.existsSync(anotherComputers)]).toEqual([false, true]);
   expect(await computer.call('backup.find', { text: 'regretted' })).toMatchObject({
-    searched: [expect.any(String)],
+    searched: expect.arrayContaining([moved.file]),
     found: [],
   });
 });

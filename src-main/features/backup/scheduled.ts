@@ -7,6 +7,7 @@ import { pathSetting } from '../../archive/folders/path-settings.ts';
 import type { ReplicaRecord } from '../../archive/replica/records.ts';
 import { currentRevision } from '../../archive/schema/revisions.ts';
 import { deviceId } from '../../platform/database/settings.ts';
+import { writeAtomically } from '../../platform/files/atomic.ts';
 import { realFolder } from '../../platform/files/checkouts.ts';
 import { KeySlots } from '../../platform/keys/key-slots.ts';
 import { explained } from '../../platform/workspace/storage-faults.ts';
@@ -104,7 +105,11 @@ export class ScheduledBackups {
       if (moves) noteChangeOfFolder(db, schedule.read(db).folder, next.folder);
       schedule.write(db, next);
     });
-    for (const { file } of left) fs.rmSync(file, { force: true });
+    for (const { file } of left) {
+      const moved = path.join(this.#folder, path.basename(file));
+      if (!fs.existsSync(moved)) await writeAtomically(moved, fs.createReadStream(file));
+      fs.rmSync(file, { force: true });
+    }
     this.#prune(made);
   }
 
