@@ -11,6 +11,11 @@ export function someOf(items: string[]): string {
   return listOfSome(items, MOST_LISTED);
 }
 
+/** Many chats are named by their first prompt. */
+export function askedBeyondTitle({ asked, title }: Pick<ChatDigest, 'asked' | 'title'>): ChatDigest['asked'] {
+  return asked.filter(({ text }) => text !== title);
+}
+
 export function digestAsMarkdown({ since, projects, omitted }: Digest, { hasLinks = true } = {}): string {
   const sections = projects.flatMap(({ name, isPrivate, chats }) => [
     `## ${inline(name)}${isPrivate ? ' (private)' : ''}`,
@@ -26,13 +31,13 @@ export function digestAsMarkdown({ since, projects, omitted }: Digest, { hasLink
 const inline = (text: string) => literal(text.replace(/\s+/g, ' '));
 
 function chatSection(chat: ChatDigest, hasLinks: boolean): string {
-  const { id, title, source, updatedAt, asked, outcome, commits, pullRequests, files, leftOpen } = chat;
+  const { id, title, source, updatedAt, outcome, commits, pullRequests, files, leftOpen } = chat;
   const link = (text: string, address: string) =>
     hasLinks && /^(?:afterword|https?):[\w/.:%-]+$/.test(address)
       ? `[${inline(text)}](${address})`
       : inline(text);
   const facts = [
-    ...asked.map(({ text }) => ['Asked', inline(text)]),
+    ...askedBeyondTitle(chat).map(({ text }) => ['Asked', inline(text)]),
     ['Result', inline(outcome?.text ?? '')],
     ['Pull requests', someOf(pullRequests.map(({ number, url }) => link(`#${number}`, url)))],
     ['Commits', someOf(commits.map(({ hash, subject }) => inline(`${hash} ${subject}`)))],

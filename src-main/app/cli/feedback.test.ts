@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { DAY_MS } from '#shared/days.ts';
 import { Computer } from '#testing/computer.ts';
 
 test('on a new workspace, commands say how things stand and what to do next', async () => {
@@ -31,10 +32,27 @@ test('an agent whose folder is missing says so', async () => {
 test.each([
   [['rename', 'abc', ' '], 'The title must not be empty.'],
   [['move', 'abc', 'x'.repeat(120)], 'The project must have at most 100 characters.'],
+  [
+    ['list', '--until', 'whenever'],
+    '“whenever” is not a time. Give one such as 7d, yesterday or 2027-03-01.',
+  ],
   [['backups', '--keep', '9999'], '“keep” must be at most 100.'],
 ])('a value out of bounds gets a plain sentence: %j', async (args, sentence) => {
   await using computer = new Computer();
   expect(await computer.attempt(args)).toMatchObject({ status: 2, stderr: `afterword: ${sentence}\n` });
+});
+
+test('`list` takes the times that `digest` takes, and `digest` the folders that `rules` takes', async () => {
+  await using computer = new Computer();
+  computer.claudeSession({ cwd: computer.home }).turn('Mend the sail', 'Done.');
+  computer.claudeSession({ at: Date.now() - 20 * DAY_MS }).turn('Tar the hull', 'Done.');
+  await computer.importAll();
+  const listed = async (...args) => (await computer.json(['list', ...args])).map(({ title }) => title);
+  expect(await listed('--since', 'yesterday', '--until', 'today')).toEqual(['Mend the sail']);
+  expect(await listed('--since', '30d', '--until', '7d')).toEqual(['Tar the hull']);
+  expect(await computer.json(['digest', '--since', '30d', '--project', '.'])).toMatchObject({
+    projects: [{ chats: [{ title: 'Mend the sail' }] }],
+  });
 });
 
 test('a change is made even if nobody reads its preview', async () => {

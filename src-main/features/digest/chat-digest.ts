@@ -1,8 +1,8 @@
 import type { ChatDigest } from '#shared/api/digest.ts';
 import { shownLine } from '#shared/markdown/shown.ts';
-import type { ChatSummary, Role } from '#shared/model.ts';
+import type { ChatSummary, Role, ToolStep } from '#shared/model.ts';
 import { clip, firstLine } from '#shared/text.ts';
-import { onlyLooks } from '../../agents/reading/commands.ts';
+import { leadingCommands, onlyLooks } from '../../agents/reading/commands.ts';
 import { madeIn } from '../../archive/chats/made.ts';
 import { chatKey } from '../../archive/chats/rows.ts';
 import { AMONG } from '../../platform/database/database.ts';
@@ -12,6 +12,9 @@ import { titleFromPrompts } from '../../text/messages/prompt-title.ts';
 const MOST_ASKED = 3;
 /** A later prompt as short as this is a go-ahead. */
 const FEW_BYTES = 24;
+const MOST_CLOSING_TURNS = 3;
+const HANDS_IN = /\b(?:git (?:commit|push)|gh pr create)\b/;
+const PREPARES = /\bgit (?:add|status|diff|log|branch)\b/;
 const CHARACTERS = { line: 160, outcome: 300 };
 const MOST_OPEN_ITEMS = 3;
 const OPEN_HEADING =
@@ -21,6 +24,7 @@ interface Said {
   id: string;
   role: Role;
   text: string;
+  position: number;
 }
 
 /** Undefined for a chat with nothing of its own in the period: what a fork has inherited is its parent's work. */
@@ -37,14 +41,27 @@ export function digestOfChat(
     `FROM entries CROSS JOIN messages ON messages.key = message ${joined} WHERE chat = ? AND NOT undone AND ${own}`;
   const said = (condition: string, order: string, limit: number) =>
     db.all<Said>(
-      `SELECT id, role, text ${from()} AND ${condition} ORDER BY position ${order} LIMIT ${limit}`,
+      `SELECT id, role, text, position ${from()} AND ${condition} ORDER BY position ${order} LIMIT ${limit}`,
       key,
       ...values,
     );
 
   const [last] = said('true', 'DESC', 1);
   if (!last) return undefined;
-  const [reply] = said("role = 'assistant'", 'DESC', 1);
+  const stepsAfter = (position: number) =>
+    db.all<ToolStep>(
+      `SELECT kind, detail ${from('CROSS JOIN steps USING (message)')} AND position > ${position}`,
+      key,
+      ...values,
+    );
+  const replyBefore = (position: number) =>
+    said(`role = 'assistant' AND position < ${position}`, 'DESC', 1)[0];
+  let reply = replyBefore(last.position + 1);
+  // After "commit this", the result is still the work, and not the word that it is committed.
+  for (const prompt of said("role = 'user'", 'DESC', MOST_CLOSING_TURNS)) {
+    if (Buffer.byteLength(prompt.text) > FEW_BYTES || !onlyHandsIn(stepsAfter(prompt.position))) break;
+    reply = replyBefore(prompt.position) ?? reply;
+  }
   const commands = db.all<{ detail: string; outcome: string | null }>(
     `SELECT detail, outcome ${from('CROSS JOIN steps USING (message)')} AND kind = 'command' ORDER BY position DESC, number DESC LIMIT 10`,
     key,
@@ -70,6 +87,15 @@ export function digestOfChat(
       ...(chat.promptsOnly ? [] : openIn(last)),
     ],
   };
+}
+
+function onlyHandsIn(steps: ToolStep[]): boolean {
+  const commands = steps.flatMap(({ kind, detail }) => (kind === 'command' ? leadingCommands(detail) : []));
+  return (
+    steps.every(({ kind }) => kind !== 'edit') &&
+    commands.some((command) => HANDS_IN.test(command)) &&
+    commands.every((command) => HANDS_IN.test(command) || PREPARES.test(command) || onlyLooks(command))
+  );
 }
 
 function opening(markdown: string, length: number): string {

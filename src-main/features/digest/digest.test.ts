@@ -57,9 +57,36 @@ test('it says what was asked, made and left open in the period, and counts a for
   expect(markdown('fork')).toMatch(
     /\n\n- \*\*Asked:\*\* Try it with Redis\n- \*\*Left open:\*\* No answer to: Try it with Redis$/,
   );
+  expect(markdown('/work/app')).toBe(markdown('app'));
+  expect(() => markdown('/work/typo')).toThrow('no project or folder named /work/typo');
   expect(markdown('past')).toContain('No chat was active');
   expect(() => markdown('typo')).toThrow('no project or folder named typo');
-  expect(() => digestOf(db, { since: 'whenever' })).toThrow('is no time');
+  expect(() => digestOf(db, { since: 'whenever' })).toThrow('is not a time');
+});
+
+test.each([
+  ['commit', ['git status', 'git add -A && git commit -m "Mend"'], 'The sail is mended.'],
+  ['commit', ['git commit -m x', 'npm test'], 'Done.'],
+  ['undo that', ['git checkout -- .'], 'Done.'],
+  ['why?', [], 'Done.'],
+  ['Commit it, and tell me what is left to do', ['git commit -m x'], 'Done.'],
+])('after “%s” and %j, the result is “%s”', (prompt, commands, result) => {
+  using db = testDatabase();
+  addMessages(db, 'one', [
+    { text: 'Mend the sail' },
+    run({ kind: 'edit', detail: 'sail.ts' }),
+    { role: 'assistant', text: 'The sail is mended.' },
+    { text: prompt },
+    run(...commands.map((detail) => ({ kind: 'command', detail }))),
+    { role: 'assistant', text: 'Done.' },
+  ]);
+  expect(digestAsMarkdown(digestOf(db, { since: '7d' }))).toContain(`**Result:** ${result}\n`);
+});
+
+test('a prompt that is the title is not said twice', () => {
+  using db = testDatabase();
+  addChat(db, 'one', ['Mend the sail', 'Mended.']);
+  expect(digestAsMarkdown(digestOf(db, { since: '7d' })).match(/Mend the sail/g)).toHaveLength(1);
 });
 
 test('the command needs no model, and one that polishes it sees a private project only when that is named', async () => {

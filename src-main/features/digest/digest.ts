@@ -1,25 +1,22 @@
 import type { Digest, DigestRequest } from '#shared/api/digest.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import type { ChatSummary } from '#shared/model.ts';
+import { ABSOLUTE_PATH } from '#shared/paths.ts';
 import { foldName } from '#shared/text.ts';
 import { selectChats } from '../../archive/chats/rows.ts';
+import { itemsFrom } from '../../archive/folders/contents.ts';
 import { where } from '../../platform/database/conditions.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { projectName } from '../quoting/origin.ts';
 import { SHOWN } from '../quoting/shown.ts';
-import { periodOf } from '../search/dates.ts';
+import { requiredPeriod } from '../search/dates.ts';
 import type { Scope } from '../search/scope.ts';
 import { digestOfChat } from './chat-digest.ts';
 
 const MOST_CHATS = 500;
 
 export function digestOf(db: ReadDb, request: DigestRequest, scope: Scope = {}): Digest {
-  const since = periodOf(request.since, new Date())?.start;
-  if (since === undefined)
-    throw new AfterwordError(
-      'invalid-input',
-      `“${request.since}” is no time. Give one such as 7d, yesterday or 2027-03-01.`,
-    );
+  const since = requiredPeriod(request.since, new Date()).start;
   const conditions = where(
     [SHOWN.chats, ['updated_at >= ?', since], ...(scope.chats ?? [])],
     'ORDER BY updated_at DESC',
@@ -43,6 +40,10 @@ export function digestOf(db: ReadDb, request: DigestRequest, scope: Scope = {}):
 /** Without a project, a chat goes by the name of its repository or folder. */
 function inProject(db: ReadDb, chats: ChatSummary[], name: string | undefined): ChatSummary[] {
   if (name === undefined) return chats;
+  if (ABSOLUTE_PATH.test(name)) {
+    const fromThere = new Set(itemsFrom(db, 'chats', name).map(({ id }) => id));
+    if (fromThere.size > 0) return chats.filter(({ id }) => fromThere.has(id));
+  }
   const isInIt = (chat: ChatSummary) => foldName(projectName(db, chat)) === foldName(name);
   const chosen = chats.filter(isInIt);
   const exists = () =>

@@ -1,6 +1,7 @@
 import { casual } from 'chrono-node/en';
 import type { ParsedResult } from 'chrono-node/en';
 import { DAY_MS } from '#shared/days.ts';
+import { AfterwordError } from '#shared/errors.ts';
 import { calendarPeriod } from './periods.ts';
 import type { Period } from './periods.ts';
 import { relativeDate } from './relative-dates.ts';
@@ -34,6 +35,16 @@ export function periodOf(value: string, now: Date): Period | undefined {
   if (!unit) return namedDate(value, now)?.periods[0];
   const days = Number(amount) * DAYS_IN[unit as keyof typeof DAYS_IN];
   return { start: now.getTime() - days * DAY_MS, end: now.getTime() + DAY_MS };
+}
+
+/** The same where the value cannot be taken as text instead. */
+export function requiredPeriod(value: string, now: Date): Period {
+  const period = periodOf(value, now);
+  if (period) return period;
+  throw new AfterwordError(
+    'invalid-input',
+    `“${value}” is not a time. Give one such as 7d, yesterday or 2027-03-01.`,
+  );
 }
 
 /** In what is left of a query once its filters have been read, the terms that were meant as dates. */

@@ -3,7 +3,7 @@ import { Option } from 'commander';
 import type { Command } from 'commander';
 import type { ChatFilter } from '#shared/api/chats.ts';
 import type { Input, Output } from '#shared/api/index.ts';
-import { localDay } from '#shared/days.ts';
+import { dayOf, localDay } from '#shared/days.ts';
 import { sourceName, SOURCES } from '#shared/model.ts';
 import { clip } from '#shared/text.ts';
 import { positiveInteger } from '../arguments.ts';
@@ -24,7 +24,10 @@ export function chatCommands(program: Command): void {
       path.resolve(given),
     )
     .addOption(new Option('--agent <agent>', "only this agent's").choices(SOURCES))
-    .option('--since <day>', 'only those with a message on or after this day, as YYYY-MM-DD')
+    .option(
+      '--since <day>',
+      'only those with a message on or after this day, such as 7d, yesterday or 2027-03-01',
+    )
     .option('--until <day>', 'only those with a message on or before this day')
     .option('--sessions', 'give each session of a chat its own line, as --json always does')
     .option('--json', 'print JSON')
@@ -84,9 +87,20 @@ async function list({
   json,
   ...filters
 }: ListOptions): Promise<void> {
-  const chats = await call('chats.list', { limit, source, folded: !json && !sessions, ...filters });
+  const days = await daysOf(filters);
+  const chats = await call('chats.list', { limit, source, folded: !json && !sessions, ...filters, ...days });
   const none = source || Object.keys(filters).length > 0 ? 'No chat matches.' : NO_CHATS;
   await report({ json }, chats, () => chats.map(chatLine).join('\n') || none);
+}
+
+/** A month or a year counts whole, and `7d` is the day that many days ago. */
+async function daysOf({ since, until }: Pick<ListOptions, 'since' | 'until'>) {
+  if (since === undefined && until === undefined) return {};
+  const { requiredPeriod } = await import('../../../features/search/dates.ts');
+  const first = (time: string) => dayOf(new Date(requiredPeriod(time, new Date()).start));
+  const last = (time: string) =>
+    /^\d+[a-z]$/i.test(time) ? first(time) : dayOf(new Date(requiredPeriod(time, new Date()).end - 1));
+  return { since: since && first(since), until: until && last(until) };
 }
 
 export const NO_CHATS =

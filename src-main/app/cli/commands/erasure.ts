@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Erased, ErasurePreview } from '#shared/api/erasure.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { count } from '#shared/text.ts';
-import { call } from '../core.ts';
+import { call, core } from '../core.ts';
 import { askYesOrNo, confirm, percent, readSecret, report, tell, withProgress } from '../terminal.ts';
 import { removeWrittenOption, withWrittenFiles } from './written-files.ts';
 import type { WrittenFileOptions } from './written-files.ts';
@@ -51,7 +51,7 @@ async function deleteForGood({ message, chat, note, ...options }: DeleteOptions)
   const erased = await withWrittenFiles({ selection }, options, () =>
     whileScrubbing(call('erasure.erase', selection)),
   );
-  await replaceBackups();
+  await finishErasing();
   await report(options, erased, () => `Erased ${inWords(erased)}.`);
   if (preview.emptied > 0) tell(`${count(preview.emptied, 'chat')} had no other message, and went too.`);
   if (preview.spared > 0)
@@ -110,7 +110,7 @@ async function forget(options: Options): Promise<void> {
   const removed = await withWrittenFiles({ text }, options, () =>
     whileScrubbing(call('erasure.forget', { text })),
   );
-  await replaceBackups();
+  await finishErasing();
   await report(
     options,
     removed,
@@ -119,7 +119,10 @@ async function forget(options: Options): Promise<void> {
   tell(OUT_OF_REACH);
 }
 
-export async function replaceBackups(): Promise<void> {
+/** Follows every erasure: replaces the backups, and says which copies it has not reached yet. */
+export async function finishErasing(): Promise<void> {
+  if (core.host && (await call('sync.status'))?.hasUnsent)
+    tell('Run `afterword sync` to erase it from the sync store and your other computers too.');
   const { outdated, leftovers, problem } = await call('backup.refresh');
   if (problem) tell(problem);
   if (leftovers.length > 0)

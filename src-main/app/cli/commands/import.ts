@@ -12,7 +12,7 @@ import { count } from '#shared/text.ts';
 import { thisMachine } from '../../../platform/workspace/paths.ts';
 import { call, core } from '../core.ts';
 import { askYesOrNo, report, tell, withProgress } from '../terminal.ts';
-import { replaceBackups, whileScrubbing } from './erasure.ts';
+import { finishErasing, whileScrubbing } from './erasure.ts';
 import { withMeaningProgress } from './meaning.ts';
 import { missingFolders } from './missing-folders.ts';
 
@@ -53,7 +53,7 @@ function agentCommands(group: Command): void {
     .addOption(new Option('--window <window>', 'which sessions to import').choices(IMPORT_WINDOWS))
     .option('--project <name>', 'the project for sessions whose folder has no link')
     .option('--no-project', 'put those sessions in no project')
-    .option('--rescue', 'recover swept sessions from the prompt log, as prompts only')
+    .option('--rescue', 'bring back the prompts of sessions that the agent has deleted')
     .option('--no-rescue', 'stop recovering them')
     .addOption(
       new Option(
@@ -118,7 +118,7 @@ async function offerToEraseWork(agents: AgentId[], isDecided = false): Promise<v
     if (!(await askYesOrNo(`${stored} Erase them for good, here and on your other computers?`))) return;
   }
   const erased = await whileScrubbing(call('erasure.keptWork', { agents }));
-  await replaceBackups();
+  await finishErasing();
   tell(`Erased the diffs and errors of ${count(erased.steps, 'step')}.`);
 }
 
@@ -149,7 +149,7 @@ function describeAgent(agent: AgentSettings & { counts: SessionCounts }): string
   const { id, enabled, folders, window, project, rescue, keep, counts } = agent;
   if (!enabled && !agent.found && !MAIN_AGENTS.includes(id))
     return `${AGENT_NAMES[id]} (${id}): off, and not found on this computer`;
-  const rescuable = count(counts.rescuable[window], 'swept session');
+  const rescuable = count(counts.rescuable[window], 'deleted session');
   return [
     `${AGENT_NAMES[id]} (${id}): ${enabled ? 'on' : 'off'}`,
     ...folders.map(

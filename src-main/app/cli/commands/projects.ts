@@ -8,7 +8,7 @@ import { describeContents } from '#shared/folder-contents.ts';
 import { count, findNamed } from '#shared/text.ts';
 import { call } from '../core.ts';
 import { columns, confirm, report, tell } from '../terminal.ts';
-import { replaceBackups, whileScrubbing } from './erasure.ts';
+import { finishErasing, whileScrubbing } from './erasure.ts';
 import { removeWrittenOption, withWrittenFiles } from './written-files.ts';
 import type { WrittenFileOptions } from './written-files.ts';
 
@@ -121,7 +121,9 @@ function fullPath(folder: string): string {
 async function link(folder: string, project: string, { existing = false }): Promise<void> {
   const { moved, projects } = await call('folders.link', { folder, project, existing });
   if (projects > 1)
-    tell(`${folder} now has ${projects} projects, so Afterword will not choose one for its chats.`);
+    tell(
+      `${folder} now has ${projects} projects, so Afterword will not choose one for its chats. Take one away with \`afterword unlink FOLDER PROJECT\`.`,
+    );
   else tell(`New chats from ${folder} go to ${project}.${existing ? ` Moved ${count(moved, 'chat')}.` : ''}`);
   if (!fs.existsSync(folder)) tell('That folder is not on this computer.');
 }
@@ -145,7 +147,7 @@ async function exclude(folder: string, options: ExcludeOptions): Promise<void> {
   await confirm(options, `Erase ${contents} from ${folder} for good?`);
   const erasure = { folder, withUnplaced };
   await withWrittenFiles(erasure, options, () => whileScrubbing(call('folders.erase', erasure)));
-  await replaceBackups();
+  await finishErasing();
   tell(`Erased ${contents}. The agents' own files still hold them.`);
 }
 

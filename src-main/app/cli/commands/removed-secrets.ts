@@ -7,7 +7,7 @@ import { holderOf, whereSeen } from '#shared/removed-secrets.ts';
 import { clip, count } from '#shared/text.ts';
 import { call } from '../core.ts';
 import { columns, confirm, report, tell } from '../terminal.ts';
-import { replaceBackups, whileScrubbing } from './erasure.ts';
+import { finishErasing, whileScrubbing } from './erasure.ts';
 
 type ReviewOptions = Partial<Record<'remove' | 'keep' | 'yes' | 'json', boolean>>;
 
@@ -69,7 +69,7 @@ async function review(chosen: string[], options: ReviewOptions): Promise<void> {
   if (remove)
     await confirm(options, `Remove what is marked in ${count(suspects.length, 'message')} for good?`);
   const result = await whileScrubbing(call('secrets.decide', { ids: suspects.map(({ id }) => id), remove }));
-  if (remove) await replaceBackups();
+  if (remove) await finishErasing();
   await report(
     options,
     result,

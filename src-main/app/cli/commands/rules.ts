@@ -1,4 +1,3 @@
-import path from 'node:path';
 import type { Command } from 'commander';
 import type { OwnKind } from '#shared/api/notes.ts';
 import type { Placing, Rule, RuleSuggestion } from '#shared/api/rules.ts';
@@ -6,9 +5,10 @@ import { localDay } from '#shared/days.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import { rulesAsMarkdown } from '#shared/rules.ts';
 import { count } from '#shared/text.ts';
+import { projectOrFolder } from '../arguments.ts';
 import { call } from '../core.ts';
 import { columns, print, printJson, report, tell } from '../terminal.ts';
-import { replaceBackups, whileScrubbing } from './erasure.ts';
+import { finishErasing, whileScrubbing } from './erasure.ts';
 
 interface Options {
   project?: string;
@@ -100,14 +100,9 @@ export function writingCommands(parent: Command, kind: OwnKind): void {
 }
 
 function placingOf({ project, all, message }: Options): Placing | undefined {
-  if (project !== undefined) return { project: resolved(project) };
+  if (project !== undefined) return { project: projectOrFolder(project) };
   if (message !== undefined) return { beside: message };
   return all ? 'all' : undefined;
-}
-
-/** `.` and `./web` are folders. Anything else may be a name, which can hold a slash. */
-function resolved(project: string): string {
-  return /^\.\.?(?:[\\/]|$)/.test(project) ? path.resolve(project) : project;
 }
 
 async function warnIfUnlinked(note: string): Promise<void> {
@@ -120,7 +115,7 @@ async function warnIfUnlinked(note: string): Promise<void> {
 }
 
 async function list(options: Options): Promise<void> {
-  const rules = await call('rules.list', { project: options.project && resolved(options.project) });
+  const rules = await call('rules.list', { project: options.project && projectOrFolder(options.project) });
   if (options.json) return printJson(rules);
   if (rules.length === 0) return tell(NO_RULES);
   if (!options.markdown) return print(rules.map(describeRule).join('\n'));
@@ -143,7 +138,7 @@ async function remove(id: string): Promise<void> {
   const rule = (await call('rules.list')).find((each) => each.id === id.trim().toLowerCase());
   if (!rule) throw new AfterwordError('not-found', `There is no rule ${id}. \`afterword rules\` lists them.`);
   await whileScrubbing(call('erasure.erase', { notes: [rule.id] }));
-  await replaceBackups();
+  await finishErasing();
   tell('The rule is erased. Sessions that are open keep it until they end or are compacted.');
 }
 
@@ -168,7 +163,9 @@ async function outdated(
         'Nothing is marked as outdated.',
     );
   }
-  if (options.undo) await call('recall.unmarkOutdated', { ids: [id] });
-  else await call('recall.markOutdated', { ids: [id], holdsNow });
+  if (options.undo) {
+    await call('recall.unmarkOutdated', { ids: [id] });
+    await finishErasing();
+  } else await call('recall.markOutdated', { ids: [id], holdsNow });
   tell(options.undo ? 'It is not marked as outdated.' : 'It is marked as outdated.');
 }

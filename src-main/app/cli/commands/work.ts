@@ -8,6 +8,7 @@ import { localTime } from '#shared/days.ts';
 import { digestAsMarkdown } from '#shared/digest.ts';
 import { sourceName } from '#shared/model.ts';
 import { clip } from '#shared/text.ts';
+import { projectOrFolder } from '../arguments.ts';
 import { call } from '../core.ts';
 import { columns, print, report } from '../terminal.ts';
 
@@ -28,7 +29,7 @@ export function workCommands(program: Command): void {
     .command('digest')
     .description('print what was done in each project, as Markdown')
     .option('--since <time>', 'such as 7d, yesterday or 2027-03-01', '7d')
-    .option('--project <name>', 'only this project, repository or folder')
+    .option('--project <name>', 'only this project, repository or folder', projectOrFolder)
     .addOption(new Option('--polish', "have the assistant's model word it as a report").conflicts('json'))
     .option('--json', 'print JSON')
     .action(
