@@ -74,7 +74,8 @@ test('a file that is gone still has its changes, and each opens on its own edit'
     .user('Rename the queue')
     .reply('It is **called** `jobs` now', 'tool_use');
   for (let other = 0; other < 12; other++) script.edit(`src/caller-${other}.ts`, 'queue.a();', 'jobs.a();');
-  script.edit('src/jobs/store.ts', 'let queue;', 'let jobs = [];').reply('Renamed.');
+  script.edit('src/jobs/store.ts', 'let queue;', 'let jobs = [];').reply('And its size', 'tool_use');
+  script.edit('src/jobs/store.ts', 'let queued;', 'let size;').reply('Renamed.');
   await computer.run(['agents', 'enable', 'claude-code', '--keep', 'work']);
   const { page } = await launch();
   await openRow(page, 'Rename the queue');
@@ -82,7 +83,12 @@ test('a file that is gone still has its changes, and each opens on its own edit'
   await choose(page, 'store.ts · src/jobs/');
 
   await expect(page.getByText('Only its changes are shown')).toBeVisible();
-  await page.getByRole('region', { name: 'Changes' }).getByText('It is called jobs now').click();
+  const changes = page.getByRole('region', { name: 'Changes' });
+  await expect(changes.getByRole('button')).toHaveText([
+    /^Rename the queue.*You Rename the queueEdited the file And its size$/,
+    'Edited the file It is called jobs now',
+  ]);
+  await changes.getByText('It is called jobs now').click();
   await expect(page.getByRole('insertion').filter({ hasText: 'let jobs' })).toBeInViewport();
 });
 
@@ -95,6 +101,27 @@ test('the digest reaches back a year', async ({ computer, launch }) => {
   await page.getByRole('button', { name: /Time$/ }).click();
   await page.getByRole('option', { name: 'Past year' }).click();
   await expect(page.getByRole('heading', { name: /^Mend the sail/ })).toBeVisible();
+});
+
+test('a long digest keeps its place while a chat opens beside it, and closes', async ({
+  computer,
+  launch,
+}) => {
+  for (let day = 0; day < 40; day++)
+    computer
+      .claudeSession({ at: Date.now() - (50 - day) * 3_600_000 })
+      .turn(`Mend sail ${day}`, 'It is mended. '.repeat(20));
+  await computer.importAll();
+  const { page } = await launch();
+  await press(page, 'Digest');
+  const entry = page.getByRole('button', { name: 'Mend sail 25', exact: true });
+  await entry.evaluate((button) => button.scrollIntoView());
+  await entry.click();
+  await page.getByRole('article').first().waitFor();
+  await expect(entry).toBeInViewport();
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('article')).toHaveCount(0);
+  await expect(entry).toBeInViewport();
 });
 
 test('the digest, a page for a colleague, and a secret that the agent saw', async ({ computer, launch }) => {

@@ -72,14 +72,14 @@ export function AgentSection({ agent, isDisabled }: AgentProps) {
         <Row
           label={
             <>
-              Rescue swept sessions
+              Rescue old sessions
               {rescuable ? <Badge tone="accent">{count(rescuable, 'session')}</Badge> : null}
             </>
           }
-          description={`${name} deletes old transcripts but keeps a log of your prompts. Bring those sessions back as prompts-only chats.`}
+          description={`${name} deletes old transcripts but keeps a log of your prompts. This brings those sessions back as chats that hold only your prompts.`}
         >
           <Switch
-            aria-label="Rescue swept sessions"
+            aria-label="Rescue old sessions"
             isSelected={agent.rescue}
             isDisabled={isDisabled}
             onChange={(rescue) => configure(agent, { rescue })}
@@ -94,7 +94,8 @@ export function AgentSection({ agent, isDisabled }: AgentProps) {
 
 function windowOption(value: ImportWindow, counts: SessionCounts | undefined) {
   const covered = counts ? count(counts.windows[value], 'saved session') : 'Counting…';
-  const description = counts && value === 'now' ? `${covered}. One that you continue comes whole.` : covered;
+  const description =
+    counts && value === 'now' ? `${covered}. If you continue an older one, all of it is imported.` : covered;
   return { value, label: WINDOW_NAMES[value], description };
 }
 
@@ -110,7 +111,10 @@ function DefaultProject({ agent, isDisabled }: AgentProps) {
     else configure(agent, { project: projects.find(({ id }) => id === value)?.name ?? null });
   }
   return (
-    <Row label="Project for sessions" description="Where a new chat goes when no folder link decides.">
+    <Row
+      label="Project for sessions"
+      description="Where a new chat goes if its folder is not linked to a project."
+    >
       <Select
         label="Project for sessions"
         hideLabel

@@ -24,7 +24,7 @@ export function KeepWorkSwitch({ agents, isDisabled, onSwitchedOff }: KeepWorkPr
   return (
     <SwitchRow
       label="Keep edits and errors"
-      description="Also store each edit's diff and each failed command's error, to find the chat behind an error or a line of code. Never other output, nor edits to credential files."
+      description="Find the chat behind an error or a line of code. Stores each edit's diff and each failed command's error, but no other output and no edits to files such as .env."
       isSelected={agents.some(({ keep }) => keep === 'work')}
       isDisabled={isDisabled}
       onChange={(isOn) => void choose(isOn)}

@@ -73,7 +73,7 @@ function Keys({ protection: { key, hasPassphrase, hasRecoveryKey } }: { protecti
       </Row>
       <Row
         label={<>Workspace recovery key {!hasRecoveryKey && <Badge tone="warning">None yet</Badge>}</>}
-        description="Stands in for the passphrase or the keyring, and opens scheduled backups on another computer."
+        description="Opens the workspace if you forget the passphrase or lose the keyring, and opens scheduled backups on another computer."
       >
         <Button onPress={() => askForRecoveryKey({ replaces: hasRecoveryKey })}>
           {hasRecoveryKey ? 'Replace key…' : 'Create a key…'}

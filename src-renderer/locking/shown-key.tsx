@@ -44,7 +44,7 @@ export function ShownKey({ kind, recoveryKey, onClose, children }: ShownKeyProps
           Save to a file…
         </Button>
       </div>
-      <Banner>{OTHER_KEY[kind]} Keep both: neither stands in for the other.</Banner>
+      <Banner>{OTHER_KEY[kind]} Keep both, because each opens something else.</Banner>
     </Dialog>
   );
 }

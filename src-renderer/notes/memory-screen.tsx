@@ -3,7 +3,7 @@ import { count } from '#shared/text.ts';
 import { ProblemList } from '../agents/problem-list.tsx';
 import { isPhone } from '../client/client.ts';
 import { useOperation } from '../client/operations.ts';
-import { navigate, openSettings } from '../frame/navigation.ts';
+import { navigate } from '../frame/navigation.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Page } from '../ui/layout.tsx';
@@ -38,9 +38,10 @@ export function MemoryScreen({ note }: { note?: string | undefined }) {
   );
 }
 
+const write = () => askToWrite({ kind: 'rule', onDone: (note) => navigate({ name: 'memory', note }) });
+
 function Actions() {
   const hasRules = useOperation('notes.list').data?.some(({ kind }) => kind === 'rule');
-  const write = () => askToWrite({ kind: 'rule', onDone: (note) => navigate({ name: 'memory', note }) });
   return (
     <>
       <UnreadableFiles />
@@ -58,10 +59,10 @@ function NoNotes() {
     <EmptyState
       icon={BookOpen}
       title="No notes yet"
-      action={!isPhone && <Button onPress={() => openSettings('agents')}>Open Settings → Agents</Button>}
+      action={!isPhone && <Button onPress={write}>Write your first rule…</Button>}
     >
-      What Claude Code and Codex write in their memory appears here, and stays after their files are gone. So
-      do the rules and notes that you write for all your agents.
+      Write a rule or a note once, and all your connected agents get it. While Claude Code or Codex is
+      switched on, what it writes in its own memory is kept here too.
     </EmptyState>
   );
 }

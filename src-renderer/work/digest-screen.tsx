@@ -2,7 +2,7 @@ import { CalendarRange, Copy, Sparkles } from 'lucide-react';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import type { ChatDigest, DigestRequest } from '#shared/api/digest.ts';
-import { digestAsMarkdown, someOf } from '#shared/digest.ts';
+import { askedBeyondTitle, digestAsMarkdown, someOf } from '#shared/digest.ts';
 import { inertMarkdown } from '#shared/inert-markdown.ts';
 import { count } from '#shared/text.ts';
 import { useOperation } from '../client/operations.ts';
@@ -72,7 +72,11 @@ export function DigestScreen() {
       <Loaded query={digest}>
         {({ projects, omitted }) => (
           <>
-            {isEmpty && <EmptyState icon={CalendarRange} title="No chat was active in that time" />}
+            {isEmpty && (
+              <EmptyState icon={CalendarRange} title="No chat was active in that time">
+                Choose a longer time above.
+              </EmptyState>
+            )}
             {projects.map(({ name, isPrivate, chats }) => (
               <Section key={name} title={name} actions={isPrivate && <Badge>Private</Badge>}>
                 {chats.map((chat) => (
@@ -106,7 +110,7 @@ function ChatEntry({
     </button>
   );
   const facts: [string, ReactNode[]][] = [
-    ['Asked', asked.map(({ messageId, text }) => leadingTo(messageId, text))],
+    ['Asked', askedBeyondTitle({ asked, title }).map(({ messageId, text }) => leadingTo(messageId, text))],
     ['Result', outcome ? [leadingTo(outcome.messageId, outcome.text)] : []],
     ['Pull requests', pullRequests.map(({ messageId, number }) => leadingTo(messageId, `#${number}`))],
     ['Commits', commits.map(({ messageId, hash, subject }) => leadingTo(messageId, `${hash} ${subject}`))],

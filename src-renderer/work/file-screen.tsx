@@ -32,7 +32,9 @@ export function FileScreen({ file, chat }: { file: string; chat?: string | undef
   return (
     <Page fill title={<span title={query.data?.file}>{nameFirst(file)}</span>}>
       {query.data?.text === null && query.data.changes.length > 0 && (
-        <Banner flush>Only its changes are shown. The file is gone, or may hold credentials.</Banner>
+        <Banner flush>
+          Only its changes are shown, because the file is not on this computer or may hold credentials.
+        </Banner>
       )}
       <Loaded query={query}>
         {({ text, changes }) =>
@@ -130,33 +132,47 @@ function Changes({
         )}
       </header>
       {shown.length === 0 && <p className="muted">No chat is known to have made this line.</p>}
-      {shown.map((change) => (
-        <button
-          key={change.messageId}
-          className={styles.change}
-          // A run of tools may have changed many files, and opens on the mark.
-          onClick={() =>
-            openChat({ chat: change.chatId, message: change.messageId, highlight: [baseName(file)] })
-          }
-        >
-          <span className={styles.heading}>
-            <SourceIcon source={change.source} />
-            <strong className="truncate">{change.title}</strong>
-            <RelativeTime at={change.at} className="muted" />
-          </span>
-          <span className={clsx(styles.said, 'muted')}>{describeChange(change)}</span>
-          {change.prompt && (
-            <span className={styles.said}>
-              <b>You</b> {change.prompt}
-            </span>
-          )}
-          {change.reason && (
-            <span className={styles.said}>
-              <b>Agent</b> {shownLine(change.reason, 'assistant')}
-            </span>
-          )}
-        </button>
+      {shown.map((change, index) => (
+        <Change key={change.messageId} file={file} change={change} above={shown[index - 1]} />
       ))}
     </section>
+  );
+}
+
+/** One prompt often leads to many changes, so this leaves out the chat and the prompt of the change above. */
+function Change({
+  file,
+  change,
+  above,
+}: {
+  file: string;
+  change: FileChange;
+  above: FileChange | undefined;
+}) {
+  const { chatId, messageId, source, title, at, prompt, reason } = change;
+  const isSameChat = above?.chatId === chatId;
+  return (
+    <button
+      className={styles.change}
+      data-same-chat={isSameChat}
+      // A run of tools may have changed many files, and opens on the mark.
+      onClick={() => openChat({ chat: chatId, message: messageId, highlight: [baseName(file)] })}
+    >
+      {!isSameChat && (
+        <span className={styles.heading}>
+          <SourceIcon source={source} />
+          <strong className="truncate">{title}</strong>
+          <RelativeTime at={at} className="muted" />
+        </span>
+      )}
+      {prompt && !(isSameChat && above.prompt === prompt) && (
+        <span className={clsx(styles.said, styles.prompt)}>
+          <b>You</b> {prompt}
+        </span>
+      )}
+      <span className={styles.said}>
+        <b>{describeChange(change)}</b> {reason && shownLine(reason, 'assistant')}
+      </span>
+    </button>
   );
 }
