@@ -1,16 +1,15 @@
 import fs from 'node:fs';
 import type { Added } from '#shared/added.ts';
 import type { Backup } from '#shared/api/backup.ts';
-import { countFromNow } from '../../archive/chats/added.ts';
 import { mergeRecords } from '../../archive/replica/merge.ts';
 import { isErasure, parseRecord } from '../../archive/replica/records.ts';
-import { lastErasureRevision } from '../../archive/tombstones/last-erasure.ts';
 import { whenSettled } from '../../archive/tombstones/tombstones.ts';
 import { KeySlots } from '../../platform/keys/key-slots.ts';
 import type { Writer } from '../contract/feature.ts';
 import { genuineLines } from './backup-file.ts';
 import { salvage } from './salvage.ts';
 import { awaitingSalvage, unfinishedRestores } from './set-aside.ts';
+import { takingIn } from './taking-in.ts';
 
 /** Parsed together, and garbage before the collector has had to move them. */
 const CHARACTERS_PER_BATCH = 250_000;
@@ -19,10 +18,11 @@ const MOST_BATCHES_PER_TRANSACTION = 64;
 
 /** Writes nothing until the whole file has proved genuine. It can then be cut short anywhere, and run again. */
 export async function restore(
-  { db, paths, key, write, scrubber, importPauses }: Writer,
+  writer: Writer,
   backup: Backup | undefined,
   signal: AbortSignal,
 ): Promise<Added> {
+  const { db, paths, key, write, importPauses } = writer;
   const credentials = await new KeySlots(paths.keys).credentials(key, backup?.secret);
   const lines = backup && (await genuineLines(backup.file, credentials, signal));
   let kept = 0;
@@ -40,10 +40,8 @@ export async function restore(
     isPastErasures ||= !records.every(isErasure);
   }
 
-  return importPauses.during('a backup is restored', async () => {
-    const [countAdded, lastErasure] = [countFromNow(db), lastErasureRevision(db)];
-    const scrub = async () => lastErasureRevision(db) > lastErasure && scrubber.finish();
-    let earlyScrub: Promise<unknown> | undefined;
+  async function mergeAll(scrub: () => Promise<void>): Promise<void> {
+    let earlyScrub: Promise<void> | undefined;
     for (const { database, done } of awaitingSalvage(paths)) {
       for (const each of credentials.workspaceKeys ?? []) await change(() => salvage(db, database, each));
       done();
@@ -59,10 +57,10 @@ export async function restore(
       // One that is gone may be this one, moved. Otherwise there is nothing more to get from it.
       await change(() => unfinishedRestores.write(db, others.filter(fs.existsSync)));
     }
-    const added = countAdded();
-    await scrub();
-    return { ...added, ...(kept > 0 && { kept }) };
-  });
+  }
+
+  const added = await importPauses.during('a backup is restored', () => takingIn(writer, mergeAll));
+  return { ...added, ...(kept > 0 && { kept }) };
 }
 
 async function* inGrowingPortions(lines: AsyncIterable<string>): AsyncGenerator<string[][]> {
