@@ -49,6 +49,8 @@ for (let chat = 1; chat < chats; chat++) {
 const live = a.claudeSession().turn('Hello', 'Hello');
 await a.importAll();
 await Promise.all([a.serve(), b.serve()]);
+// A store that has been in use holds erasures, for which a new computer has to scrub.
+await a.call('erasure.forget', { text: 'a made-up password' });
 console.log(
   `${chats} chats of ${TURNS_PER_CHAT * 2} messages, through ${s3 ? 'S3 on loopback' : 'a folder'}`,
 );

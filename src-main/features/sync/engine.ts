@@ -28,9 +28,7 @@ const POLL_MS = 3_000;
 const THOROUGH_MS = 5 * 60_000;
 const LONGEST_PAUSE_MS = 60_000;
 
-type Host = Pick<Writer, 'db' | 'write' | 'announce' | 'importPauses'> & {
-  scrubber: Pick<Writer['scrubber'], 'finish'>;
-};
+type Host = Pick<Writer, 'db' | 'write' | 'announce' | 'importPauses'> & Pick<SyncSession, 'scrubber'>;
 
 /** Runs the steps of sync one at a time, by itself or when asked, and remembers how they went. */
 export class Engine {
@@ -88,7 +86,7 @@ export class Engine {
       if (hasUnsent(db)) await this.#sync(session);
       await removePieces(session, piecesIn(db, 'lingering'));
       // A poll leaves this to the background, lest it hold up new turns.
-      await this.#host.scrubber.finish();
+      await session.scrubber.finish();
     });
   }
 
@@ -132,7 +130,7 @@ export class Engine {
       const leave = () => signOut(session, options);
       // What was imported after the last sync would be cleared unsent.
       await (options.clear ? session.importPauses.during('this computer signs out', leave) : leave());
-      if (options.clear) await this.#host.scrubber.finish();
+      if (options.clear) await session.scrubber.finish();
     });
   }
 
@@ -199,12 +197,12 @@ export class Engine {
   }
 
   #step<Result>(work: (session: SyncSession) => Promise<Result>, place?: StoreAddress): Promise<Result> {
-    const { db, importPauses } = this.#host;
+    const { db, importPauses, scrubber } = this.#host;
     const { signal } = this.#requests;
     return this.#inTurn(async () => {
       const store = await this.#openStore(place ?? requireAccount(db).place, signal);
       try {
-        return await work({ db, store, importPauses, change: this.#change, report: this.#report });
+        return await work({ db, store, importPauses, scrubber, change: this.#change, report: this.#report });
       } finally {
         this.#report(null);
       }

@@ -7,7 +7,6 @@ import { AfterwordError } from '#shared/errors.ts';
 import { RECORD_FORMAT } from '../../archive/replica/format.ts';
 import { folderOf } from './account.ts';
 
-/** In the order of merging: no chat may come before its erasure, or before the mark that keeps it private. */
 export const PIECE_KINDS = ['erasures', 'marks', 'additions', 'chats'] as const;
 export type PieceKind = (typeof PIECE_KINDS)[number];
 type Kind = PieceKind | 'handover';
@@ -18,10 +17,13 @@ const PATH = /^([0-9a-f]{16}\/(erasures|marks|additions|chats|handover)-[0-9a-f]
 
 const Header = z.object({ format: z.int(), path: z.string() });
 
-/** Its name looks random. With the key, it tells when the newest chat in it was active. */
-export function newPath(key: string, kind: Kind, activeAt = 0): string {
+/** The recency of additions that hold an erasure or a mark. */
+export const BEFORE_ALL = 0xffff_ffff;
+
+/** Its name looks random. With the key, it tells its recency: the minute when the newest chat in it was active. */
+export function newPath(key: string, kind: Kind, recency = 0): string {
   const salt = randomBytes(12).toString('hex');
-  const minutes = veiled(Math.floor(Math.max(0, activeAt) / 60_000), key, salt);
+  const minutes = veiled(recency, key, salt);
   return `${folderOf(key)}/${kind}-${salt}${minutes.toString(16).padStart(8, '0')}.age`;
 }
 

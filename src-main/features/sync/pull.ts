@@ -20,7 +20,8 @@ import {
   setState,
 } from './ledger.ts';
 import type { PieceState } from './ledger.ts';
-import { kindOf, PIECE_KINDS, recencyOf, unseal } from './objects.ts';
+import { kindOf, unseal } from './objects.ts';
+import { inOrderOfMerging } from './order.ts';
 import { collectChanges, dequeue, passOverChanges, queuedPart } from './outbox.ts';
 import { inGroups } from './session.ts';
 import type { SyncSession } from './session.ts';
@@ -42,14 +43,10 @@ export async function pull(session: SyncSession, listing: string[]): Promise<voi
   await noteComingsAndGoings(session, new Set(listing));
   const settled = "SELECT path FROM sync_pieces WHERE state != 'rejected' OR retry_at > ?";
   const known = new Set(db.column<string>(settled, Date.now()));
-  const { key } = requireAccount(db);
-  const unknown = listing
-    .filter((path) => !known.has(path))
-    .map((path) => ({ path, recency: recencyOf(key, path) }))
-    .sort((a, b) => b.recency - a.recency)
-    .map(({ path }) => path);
-  const fresh = PIECE_KINDS.flatMap((kind) => unknown.filter((path) => kindOf(path) === kind));
-  const groups = inGroups(fresh);
+  const unknown = listing.filter((path) => !known.has(path));
+  const { guards, content } = inOrderOfMerging(requireAccount(db).key, unknown);
+  const groups = inGroups([...guards, ...content]);
+  const lastWithGuards = inGroups(guards).length - 1;
 
   const fetchGroup = (paths: string[] = []) => allFinished(paths.map((path) => fetchPiece(session, path)));
   let arrived = await fetchGroup(groups[0]);
@@ -58,6 +55,9 @@ export async function pull(session: SyncSession, listing: string[]): Promise<voi
     const next = fetchGroup(groups[index + 1]);
     await allFinished<unknown>([applyAll(session, arrived), next]);
     arrived = await next;
+    // With most of the store still to come, there is little to write afresh yet. A scrub that fails stays owed.
+    if (index === lastWithGuards && groups.slice(index + 1).flat().length > known.size)
+      await session.scrubber.finish().catch(() => {});
   }
 }
 

@@ -1,7 +1,7 @@
 import { AfterwordError } from '#shared/errors.ts';
 import { splitByFormat } from '../../archive/replica/first-format.ts';
 import { RECORD_FORMAT } from '../../archive/replica/format.ts';
-import { guardsOf, partOf, recordsOf } from '../../archive/replica/read.ts';
+import { guardsOf, isChatOrNote, partOf, recordsOf } from '../../archive/replica/read.ts';
 import { lineOf } from '../../archive/replica/records.ts';
 import type { ReplicaRecord } from '../../archive/replica/records.ts';
 import { AMONG, idList } from '../../platform/database/database.ts';
@@ -10,7 +10,7 @@ import { allFinished } from '../../platform/threads/queue.ts';
 import { requireAccount } from './account.ts';
 import { describeSelf, isDescriptionDue, unreadableElsewhere } from './devices.ts';
 import { forgetPiece, longMissing, makeUpFor, piecesIn, recordPiece, retire, setState } from './ledger.ts';
-import { formatOf, newPath, seal } from './objects.ts';
+import { BEFORE_ALL, formatOf, newPath, seal } from './objects.ts';
 import type { PieceKind } from './objects.ts';
 import { collectChanges, dequeue, enqueueAddition, hasQueued, queuedParts } from './outbox.ts';
 import { IN_FLIGHT, inGroups } from './session.ts';
@@ -112,17 +112,22 @@ function draftPiece(db: WriteDb, kind: PieceKind, waiting: Iterator<ReplicaRecor
     characters += line.length;
   }
   if (lines.length === 0) return undefined;
-  const activeAt = db.value<number | null>(
-    `SELECT max(updated_at) FROM chats WHERE id ${AMONG}`,
-    idList(records),
-  );
-  const path = newPath(requireAccount(db).key, kind, activeAt ?? 0);
+  const path = newPath(requireAccount(db).key, kind, recencyFor(db, kind, records));
   const parts = [...guards.values(), ...records].map((record) => ({
     ...partOf(record),
     addition: kind === 'additions',
   }));
   recordPiece(db, { path, state: 'writing', parts, format: formatOf(path), characters });
   return { path, lines: [...guards.keys(), ...lines] };
+}
+
+function recencyFor(db: WriteDb, kind: PieceKind, records: ReplicaRecord[]): number {
+  if (kind === 'additions' && !records.every(isChatOrNote)) return BEFORE_ALL;
+  const activeAt = db.value<number | null>(
+    `SELECT max(updated_at) FROM chats WHERE id ${AMONG}`,
+    idList(records),
+  );
+  return Math.floor(Math.max(0, activeAt ?? 0) / 60_000);
 }
 
 async function upload({ db, store, change }: SyncSession, { path, lines }: Draft): Promise<void> {

@@ -1,5 +1,6 @@
 import type { SyncProgress } from '#shared/api/sync.ts';
 import type { WriteDb } from '../../platform/database/database.ts';
+import type { Writer } from '../contract/feature.ts';
 import type { ImportPauses } from '../contract/import-pauses.ts';
 import type { Store } from './stores/store.ts';
 
@@ -11,6 +12,7 @@ export interface SyncSession {
   change<Result>(work: () => Result): Promise<Result>;
   report(progress: SyncProgress): void;
   importPauses: ImportPauses;
+  scrubber: Pick<Writer['scrubber'], 'finish'>;
 }
 
 /** How many objects are in transit at once. */

@@ -11,10 +11,11 @@ export function testDevice(open = openStore) {
   const db = testDatabase();
   const importPauses = new ImportPauses(() => {});
   const write = <Result>(work: (open: typeof db) => Result) => db.transaction(() => work(db));
-  const newEngine = () =>
-    new Engine({ db, importPauses, write, announce() {}, scrubber: { finish: () => scrub(db) } }, open);
+  const scrubber = { finish: () => scrub(db) };
+  const newEngine = () => new Engine({ db, importPauses, write, announce() {}, scrubber }, open);
   return {
     db,
+    scrubber,
     write,
     importPauses,
     engine: newEngine(),
