@@ -48,10 +48,10 @@ function settleStandIns(db: WriteDb, chats: readonly string[]): boolean {
 }
 
 function settle(db: WriteDb, copy: Copy): boolean {
-  const messages = messagesOf(db, copy.id);
+  const messages = messagesOf(db, copy.id, { withUndone: true });
   const originals = messagesOf(db, copy.original);
   // A fork of a copy holds the same stand-ins as that.
-  const shared = new Set(originals.map(({ id }) => id));
+  const shared = new Set(messagesOf(db, copy.original, { withUndone: true }).map(({ id }) => id));
   const standIns = messages.filter((each) => isStandIn(each) && !isRescued(each.id) && !shared.has(each.id));
   if (standIns.length === 0 || storedChat(db, copy.original)?.promptsOnly) return false;
   if (chatDeletion(db, copy.original)?.spared.includes(copy.id) && !isThinned(db, copy.original))
@@ -98,11 +98,12 @@ export function outlivesOriginal(
   return copy.messages.some((message) => !isStandIn(message) && message.at <= deletion.at);
 }
 
-export function messagesOf(db: ReadDb, chatId: string): Placed[] {
+export function messagesOf(db: ReadDb, chatId: string, { withUndone = false } = {}): Placed[] {
   const rows = db.all<ContentRow & { position: number }>(
     `SELECT ${CONTENT}, position FROM chats JOIN entries ON chat = chats.key JOIN messages ON messages.key = message
-    WHERE chats.id = ? AND NOT undone ORDER BY position`,
+    WHERE chats.id = ? AND (? OR NOT undone) ORDER BY position`,
     chatId,
+    Number(withUndone),
   );
   return rows.map((row) => ({ ...contentOf(row), position: row.position }));
 }

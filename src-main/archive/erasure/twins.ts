@@ -1,7 +1,7 @@
 import { AMONG } from '../../platform/database/database.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { STAND_IN } from '../../text/messages/arrival.ts';
-import { originalOfPasted } from '../../text/messages/pasted-ids.ts';
+import { originalOfPasted, PASTED } from '../../text/messages/pasted-ids.ts';
 import { messagesOfChat, storedMessage } from '../chats/messages.ts';
 import { chatKey } from '../chats/rows.ts';
 import { chatOfOriginalTombstone, originalsAmong, originalTombstone } from '../tombstones/originals.ts';
@@ -50,15 +50,23 @@ export function originalTombstones(db: ReadDb, messages: readonly string[], told
     const message = original && storedMessage(db, id);
     return message ? { ...message, original } : [];
   });
-  const described = [
-    ...told,
-    ...[...standIns, ...pasted].map((each) => originalTombstone(each, each.original)),
-  ];
+  const copied = [...standIns, ...pasted];
+  const described = [...told, ...copied.map((each) => originalTombstone(each, each.original))];
   const found = [...new Set(described.map(chatOfOriginalTombstone))].flatMap((chat) => {
     const key = chatKey(db, chat);
     return key === undefined ? [] : originalsAmong(db, chat, messagesOfChat(db, key).toArray(), described);
   });
-  return [...described, ...found];
+  return [...described, ...found, ...copied.flatMap((each) => inOtherCopies(db, each))];
+}
+
+/** Each copy of a chat has stand-ins of its own. Of words that one has twice, nobody can tell which was meant. */
+function inOtherCopies(db: ReadDb, { original, role, text }: Said & { original: string }): Tombstone[] {
+  return db.all<Tombstone>(
+    `SELECT 'message' AS kind, messages.id FROM chats JOIN entries ON chat = chats.key JOIN messages ON messages.key = message
+    WHERE parent_id = :original AND role = :role AND text = :text
+    AND (messages.id GLOB '${STAND_IN}*' OR messages.id GLOB '${PASTED}*') GROUP BY chats.key HAVING count(*) = 1`,
+    { original, role, text },
+  );
 }
 
 function storedPrompts(db: ReadDb, condition: string, ...values: unknown[]): HeldPrompt[] {

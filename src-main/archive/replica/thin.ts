@@ -40,12 +40,10 @@ function thinChat(db: ReadDb, cleaner: Cleaner, record: ChatRecord): ChatRecord 
   const { id } = record;
   if (isErased(db, 'chat', id)) return undefined;
   // Stand-ins that have given way have other ids than their originals, so they cannot be told from what was erased.
-  const hasGivenWay =
-    isOutgrown(db, id) || (record.fields.prompts_only === 1 && !storedChat(db, id)?.promptsOnly);
-  const dropsStandIns = hasGivenWay && isThinned(db, id);
-  // A copy's original may have been thinned on another computer, before it came here.
+  const dropsRescued =
+    record.fields.prompts_only === 1 && !storedChat(db, id)?.promptsOnly && isThinned(db, id);
   const mayStay = ({ id: message, text }: MessageRecord) =>
-    (!dropsStandIns || hasMessage(db, message)) && (!isOutgrown(db, id) || holdsText(db, id, text));
+    (!dropsRescued || hasMessage(db, message)) && (!isOutgrown(db, id) || holdsText(db, id, text));
   const messages = withoutMisread(db, record.messages)
     .filter((message) => !message.id.startsWith(STAND_IN) || mayStay(message))
     .flatMap((message) => thinMessage(db, cleaner, message) ?? [])

@@ -62,8 +62,7 @@ function withInherited(db: WriteDb, arrival: Arrival, { chatId, until, messages 
   }
   const end = nextPosition(0, until + 1) - 1;
   const isIntact = originals.filter(({ position }) => position <= end).length === messages;
-  const hasLost = hasErasures(db, chatId) || isErasedForGood(db, { kind: 'chat', id: chatId });
-  const holdsErased = hasLost && !isIntact;
+  const holdsErased = !isIntact && mayHaveLost(db, chatId);
   if (holdsErased) for (const { id } of affected) markThinned(db, id);
   // A copy with nothing of its own adds nothing.
   if (own.length === 0 && !hasChat(db, arrival.chat.id)) return { ...arrival, messages: [] };
@@ -79,6 +78,15 @@ function withInherited(db: WriteDb, arrival: Arrival, { chatId, until, messages 
   // A copy is named after its original.
   const chat = holdsErased ? { ...arrival.chat, agentTitle: undefined } : arrival.chat;
   return { chat, messages: [...inherited, ...own] };
+}
+
+/** A message that was erased before its chat came here has left a tombstone that names no chat. */
+function mayHaveLost(db: ReadDb, id: string): boolean {
+  const lostElsewhere = `SELECT 1 FROM tombstones WHERE kind = 'message' AND revision NOT NULL AND NOT EXISTS (
+    SELECT 1 FROM chats JOIN sources ON (agent, sources.session_id) = (source, chats.session_id) WHERE chats.id = ?)`;
+  return (
+    hasErasures(db, id) || isErasedForGood(db, { kind: 'chat', id }) || db.value(lostElsewhere, id) === 1
+  );
 }
 
 /** The other chats that hold an arrival's stand-ins. */

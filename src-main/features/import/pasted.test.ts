@@ -6,6 +6,7 @@ import { toLines } from '#testing/sessions.ts';
 import { copyMark } from '../../agents/copy-mark.ts';
 import { CLOSING, readPastedChats } from '../../agents/reading/pasted-chat.ts';
 import { agents } from '../../agents/registry.ts';
+import { hasErasures } from '../../archive/arrivals/admit.ts';
 import { erase } from '../../archive/erasure/erase.ts';
 import { traces } from '../../archive/erasure/testing/traces.ts';
 import { moveTo } from '../../archive/projects/keeping.ts';
@@ -139,6 +140,45 @@ describe.each(['gemini-cli', 'pi', 'opencode', 'copilot-cli'] as const)('a chat 
     await bench.import();
     expect(bench.texts(agent, plain.sessionId)).toEqual(before);
     expect(bench.chat(agent, plain.sessionId)!.messages[1]!.id).toBe('original/1');
+  });
+});
+
+describe('a chat pasted on a computer that lacks it', () => {
+  test.each(['its arrival', "the deletion's arrival"])(
+    'loses a deleted message that it had undone, by %s',
+    async (way) => {
+      using here = new Bench();
+      using there = new Bench();
+      addChat(here.db, 'original', SAID, { at: AT });
+      erase(here.db, { messages: ['original/0'] });
+      there.claudeSession().turn(PASTED, 'Ready.');
+      (await there.import()).db.run('UPDATE entries SET undone = 1');
+      const old = recordsIn(there.db);
+      const [from, to] = way === 'its arrival' ? [there, here] : [here, there];
+      send(from.db, to.db);
+      expect(JSON.stringify([recordsIn(to.db), old.map(thinnerFor(to.db))])).not.toContain('mooring');
+    },
+  );
+
+  test('counts as having lost what its original lost before it came here', async () => {
+    using here = new Bench();
+    using there = new Bench();
+    addChat(here.db, 'original', SAID, { at: AT });
+    erase(here.db, { messages: ['original/1'] });
+    const { id } = there.claudeSession().turn(PASTED, 'Ready.');
+    send(here.db, (await there.import()).db);
+    expect((await there.import()).texts('claude-code', id)).toEqual([SAID[0], CLOSING, 'Ready.']);
+    // So its file is not read to continue it.
+    expect(hasErasures(there.db, chatIdOf('claude-code', id))).toBe(true);
+  });
+
+  test('loses a message that is deleted from another paste of it', async () => {
+    using bench = new Bench();
+    const [one, other] = [1, 2].map(() => bench.claudeSession().turn(PASTED, 'Ready.').id);
+    const { messages } = (await bench.import()).chat('claude-code', one)!;
+    erase(bench.db, { messages: [messages[1]!.id] });
+    await bench.import('again');
+    expect(bench.texts('claude-code', other)).toEqual([SAID[0], CLOSING, 'Ready.']);
   });
 });
 
