@@ -14,7 +14,6 @@ import {
 import { linkTo } from '#shared/links.ts';
 import type { ChatSummary } from '#shared/model.ts';
 import { count } from '#shared/text.ts';
-import { chatAsMarkdown } from '#shared/transcript.ts';
 import { call, isPhone } from '../client/client.ts';
 import { perform } from '../client/operations.ts';
 import { closeChat, navigate, usePlace } from '../frame/navigation.ts';
@@ -110,8 +109,7 @@ export function chatMenu(chat: ChatSummary): Action[][] {
   const copy = {
     label: 'Copy as Markdown',
     icon: Copy,
-    run: () =>
-      call('chats.get', { chat: chat.id }).then((whole) => copyText(chatAsMarkdown(whole)), toastError),
+    run: () => copyAsMarkdown(chat.id).catch(toastError),
   };
   const copyLink = { label: 'Copy link', icon: Link, run: () => copyText(linkTo(chat.id), 'Link copied') };
   return [
@@ -119,4 +117,10 @@ export function chatMenu(chat: ChatSummary): Action[][] {
     [ask, copy, copyLink, organise.export],
     [organise.delete],
   ];
+}
+
+async function copyAsMarkdown(chat: string): Promise<void> {
+  // It brings the Markdown parser, which the list must not wait for.
+  const { chatAsMarkdown } = await import('#shared/transcript.ts');
+  copyText(chatAsMarkdown(await call('chats.get', { chat })));
 }
