@@ -53,6 +53,34 @@ test('a conversation is one row that says what came of it, and leads to its fork
   await expect(page.getByText('Hoisted.')).toBeVisible();
 });
 
+test('sessions of one day and one title each have their own entry in the menu', async ({
+  computer,
+  launch,
+}) => {
+  const chats = [archivedChat('s0', ['Mend the sail', 'Patch 0.'])];
+  for (const number of [1, 2]) {
+    const earlier = chats.at(-1)!;
+    const chat = archivedChat(`s${number}`, ['Go on', `Patch ${number}.`], {
+      parentId: earlier.id,
+      title: 'Mend the sail',
+    });
+    const own = chat.messages.map((message) => ({
+      ...message,
+      at: new Date(Date.parse(message.at) + number * 60_000).toISOString(),
+    }));
+    chats.push({ ...chat, messages: [...earlier.messages, ...own] });
+  }
+  await addChats(computer, ...chats);
+  const { page } = await launch();
+  await chatRows(page).click();
+  await press(page, '3 sessions');
+  const entries = page.getByRole('menuitemcheckbox');
+  await expect(entries).toHaveCount(3);
+  await expect(page.getByRole('menuitemcheckbox', { checked: true })).toHaveCount(1);
+  await entries.nth(1).click();
+  await expect(page.getByRole('article').last()).toContainText('Patch 1.');
+});
+
 test('moving a row moves all of it, and deleting it spares its fork unless that is ticked', async ({
   computer,
   launch,

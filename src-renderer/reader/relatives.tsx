@@ -7,7 +7,7 @@ import { openChat } from '../frame/navigation.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import type { Action } from '../ui/overlays.ts';
-import { formatDate } from '../ui/time.tsx';
+import { formatDateTime } from '../ui/time.tsx';
 import { MenuFact } from './menu-fact.tsx';
 
 interface RelativesProps {
@@ -18,7 +18,7 @@ interface RelativesProps {
 /** Among a chat's facts: its other sessions, its parent and its forks. Each can be opened from here. */
 export function RelativeFacts({ chat, relatives: { sessions, parent, forks } }: RelativesProps) {
   const leadingTo = ({ id, title, source, updatedAt }: ChatLink): Action => ({
-    label: `${formatDate(Date.parse(updatedAt))} · ${sourceName(source)} · ${title}`,
+    label: `${formatDateTime(Date.parse(updatedAt))} · ${sourceName(source)} · ${title}`,
     run: () => openChat({ chat: id }),
   });
   return (

@@ -136,8 +136,8 @@ function PassageText({ passage: { snippet, highlights, role, workedNext } }: { p
       {workedNext && (
         <div className={styles.next}>
           <strong>Worked next</strong>
-          {workedNext.map((line) => (
-            <code key={line} className="truncate" title={line}>
+          {workedNext.map((line, index) => (
+            <code key={index} className="truncate" title={line}>
               {line}
             </code>
           ))}

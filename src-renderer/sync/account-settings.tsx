@@ -124,8 +124,8 @@ function Notices({ status }: { status: SyncStatus }) {
         </Banner>
       )}
       {waiting && <Banner>{waiting}.</Banner>}
-      {warnings.map((warning) => (
-        <Banner key={warning} tone="warning">
+      {warnings.map((warning, index) => (
+        <Banner key={index} tone="warning">
           {warning}
         </Banner>
       ))}

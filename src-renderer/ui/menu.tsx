@@ -22,24 +22,28 @@ export function Menu({ label, groups, anchor, onClose }: OpenMenu & { onClose: (
         className={styles.popover}
       >
         <AriaMenu aria-label={label} autoFocus="first" onClose={onClose} className={styles.menu}>
-          {groups.map((actions, index) => actions.length > 0 && <Group key={index} actions={actions} />)}
+          {groups.map(
+            (actions, index) => actions.length > 0 && <Group key={index} place={index} actions={actions} />,
+          )}
         </AriaMenu>
       </Popover>
     </>
   );
 }
 
-function Group({ actions }: { actions: Action[] }) {
+function Group({ actions, place }: { actions: Action[]; place: number }) {
+  // Not the label: chats can share a title.
+  const idAt = (index: number) => `${place}-${index}`;
   const choices = actions.some(({ checked }) => checked !== undefined) && {
     selectionMode: 'multiple' as const,
-    selectedKeys: actions.filter(({ checked }) => checked).map(({ label }) => label),
+    selectedKeys: actions.flatMap(({ checked }, index) => (checked ? [idAt(index)] : [])),
   };
   return (
     <MenuSection {...choices} shouldCloseOnSelect className={styles.group}>
-      {actions.map(({ label, icon: Icon, run, danger, checked, keys }) => (
+      {actions.map(({ label, icon: Icon, run, danger, checked, keys }, index) => (
         <MenuItem
-          key={label}
-          id={label}
+          key={index}
+          id={idAt(index)}
           textValue={label}
           onAction={run}
           className={styles.item}
