@@ -87,6 +87,24 @@ test("a newer version's piece gives what is known, and the rest outlives the pie
   expect((await opened()) + keptLines(b.db).join()).not.toContain('ultramarine');
 });
 
+test('no computer is said to need an update before the first sync has brought its version', async () => {
+  using scratch = scratchFolder();
+  using held = new DisposableStack();
+  // So many that their pieces arrive in several groups.
+  const [newcomer, first, ...others] = Array.from({ length: 5 }, () => held.use(testDevice()));
+  const location = path.join(scratch.path, 'vault');
+  await newcomer.engine.join({ location, recoveryKey: await shareAccount({ location }, first, ...others) });
+  const seen = new Set<string>();
+  const transaction = newcomer.db.transaction.bind(newcomer.db);
+  newcomer.db.transaction = (work) => {
+    const result = transaction(work);
+    newcomer.engine.status()?.warnings.forEach((warning) => seen.add(warning));
+    return result;
+  };
+  await newcomer.engine.run();
+  expect([newcomer.engine.status()?.devices.length, ...seen]).toEqual([5]);
+});
+
 test('kept records are tried again after an update', () => {
   using device = testDevice();
   const { db } = device;

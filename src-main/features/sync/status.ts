@@ -33,7 +33,11 @@ export function syncStatus(db: ReadDb, progress: SyncProgress | null, checkedAt?
     rejected: db.all(
       "SELECT path AS name, problem ->> 'reason' AS reason FROM sync_pieces WHERE state = 'rejected'",
     ),
-    warnings: [...updateNotices(db), ...warnings(piecesIn(db, 'lingering').length, split)],
+    // During a first sync, a computer's version arrives later than its name.
+    warnings: [
+      ...(syncedAt === null ? [] : updateNotices(db)),
+      ...warnings(piecesIn(db, 'lingering').length, split),
+    ],
     devices: listDevices(db).filter(({ isMember }) => isMember),
   };
 }
