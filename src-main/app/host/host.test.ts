@@ -4,6 +4,7 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { Computer } from '#testing/computer.ts';
+import { projectRoot } from '#testing/scratch.ts';
 import { isPrivate, isUnix } from '#testing/systems.ts';
 
 test('the first command creates a private, encrypted workspace', async () => {
@@ -52,6 +53,49 @@ test('a background host hands over to `serve`', async () => {
   await expect.poll(() => computer.call('host.state')).toMatchObject({ role: 'background' });
   await computer.serve();
   expect(await left).toEqual([0, null]);
+});
+
+/** Gives the computer a build of its own, and returns the folder of its code. */
+function installCopy(computer: Computer) {
+  const install = path.join(computer.home, 'install');
+  const main = path.join(install, 'out/main');
+  fs.cpSync(path.join(projectRoot, 'out/main'), main, { recursive: true });
+  fs.symlinkSync(path.join(projectRoot, 'node_modules'), path.join(install, 'node_modules'), 'junction');
+  computer.command = [process.execPath, path.join(main, 'cli.cjs')];
+  return main;
+}
+
+test('a background host leaves when Afterword is updated under it', async () => {
+  await using computer = new Computer();
+  const code = installCopy(computer);
+  const left = once(computer.start(['serve', '--background']), 'exit');
+  await expect.poll(() => computer.call('host.state')).toMatchObject({ role: 'background' });
+  fs.rmSync(code, { recursive: true });
+  expect(await left).toEqual([0, null]);
+});
+
+test('`serve` says what to do when Afterword was updated under it', async () => {
+  await using computer = new Computer();
+  const code = installCopy(computer);
+  await computer.serve();
+  fs.rmSync(code, { recursive: true });
+  await expect(computer.call('backup.now')).rejects.toThrow(
+    'If it was just updated, quit it and start it again.',
+  );
+});
+
+test.each([
+  ['writer', ['rules', 'add', 'Be brief.']],
+  ['writer', ['doctor']],
+  ['reader', ['list']],
+])('a %s thread that cannot start names its cause to %j', async (thread, args) => {
+  await using computer = new Computer();
+  fs.writeFileSync(path.join(installCopy(computer), `${thread}.cjs`), 'syntax of a later Node');
+  const { status, stdout, stderr } = await computer.attempt(args);
+  expect([status, stdout + stderr]).toEqual([
+    1,
+    expect.stringContaining(`${thread} thread could not start: Unexpected token`),
+  ]);
 });
 
 test('a workspace whose path is too long for a socket still has one host', async () => {

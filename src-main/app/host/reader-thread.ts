@@ -33,7 +33,7 @@ const featureFor = featuresOnDemand({ db, paths });
 const host = linkToParent<ReaderHostMethods>({
   ready() {},
   async run(call) {
-    const feature = await featureFor(topicOf(call.name));
+    const feature = await logged(call.name, () => featureFor(topicOf(call.name)));
     return logged(call.name, () => db.transaction(() => feature.run(call)));
   },
   close: () => db.close(),

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { HostRole } from '#shared/api/host.ts';
+import { buildStamp } from '../launcher/own-command.ts';
 
 const BACKGROUND_IDLE_MS = 15 * 60_000;
+const LOOK_FOR_UPDATE_MS = 2_000;
 const GRACE_MS = 2_000;
 
 /** Decides when a host leaves. The app and `serve` stay until told; the others give way to them. */
@@ -24,6 +26,13 @@ export class Lifetime {
         () => this.staysWhenIdle || this.leaveWhenIdle(),
         BACKGROUND_IDLE_MS,
       ).unref();
+      // It would go on with half of its code gone, and nobody sees it to restart it. The next hook starts the new one.
+      const build = buildStamp();
+      const looking = setInterval(
+        () => buildStamp() === build || this.leaveWhenIdle(),
+        LOOK_FOR_UPDATE_MS,
+      ).unref();
+      void this.ended.then(() => clearInterval(looking));
     }
   }
 

@@ -11,7 +11,7 @@ import { adjustReserve, hasRoom } from '../workspace/disk.ts';
 import { logFailure } from '../workspace/log.ts';
 import type { WorkspacePaths } from '../workspace/paths.ts';
 import { isSealed, setSeal } from '../workspace/seal.ts';
-import { FAULTS, refusal, storageFault } from '../workspace/storage-faults.ts';
+import { FAULTS, refusal, storageFault, unstarted } from '../workspace/storage-faults.ts';
 import { checkTables } from './check-tables.ts';
 import { ReaderPool } from './reader-pool.ts';
 import type { CheckedCall, ReaderHostMethods } from './reader-pool.ts';
@@ -220,7 +220,9 @@ export class Workspace {
     };
     const writer = startThread<WriterMethods>('writer', methods, { workerData });
     const threads = { writer, readers, halted: workerData.halted, verified };
-    void writer.exited.then(() => reportFault(FAULTS.stopped));
+    void writer.exited.then(() =>
+      reportFault(writer.startFailure ? unstarted(writer.startFailure) : FAULTS.stopped),
+    );
     readers.grow();
 
     await writer.call('open').finally(() => {

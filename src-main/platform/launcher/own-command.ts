@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 
 export interface OwnCommand {
@@ -13,6 +14,12 @@ export function ownCommand(): OwnCommand {
     script: path.join(import.meta.dirname, 'cli.cjs'),
     env: process.versions.electron ? { ELECTRON_RUN_AS_NODE: '1' } : {},
   };
+}
+
+/** Changes when this build is updated or removed. A packaged script has no time of its own, but its app has. */
+export function buildStamp(): string {
+  const { file, script } = ownCommand();
+  return [file, script].map((each) => (fs.existsSync(each) ? fs.statSync(each).mtimeMs : 0)).join();
 }
 
 /** The app's program, if this build came in a package. On Windows its command runs on Node, from unpacked files. */

@@ -22,6 +22,8 @@ export type Remote<Theirs extends Methods<Theirs>> = <Name extends keyof Theirs 
 export interface ThreadHandle<Theirs extends Methods<Theirs>> {
   call: Remote<Theirs>;
   exited: Promise<void>;
+  /** Once it has exited: why, if that was before its code had loaded. */
+  readonly startFailure?: string | undefined;
   terminate(): Promise<void>;
 }
 
@@ -41,26 +43,30 @@ export function startThread<Theirs extends Methods<Theirs>>(
     ...options,
   });
   const { client, call } = link<Theirs>(worker, ours);
-  let stopped = new AfterwordError('unavailable', `Afterword's ${entry} thread has stopped.`);
+  let startFailure: string | undefined;
+  const stopped = () =>
+    new AfterwordError('unavailable', startFailure ?? `Afterword's ${entry} thread has stopped.`);
   let hasSpoken = false;
   worker.once('message', () => (hasSpoken = true));
   let running = true;
   worker.on('error', (error) => {
     logFailure(entry, error);
     if (hasSpoken || !isFromLoading(error)) return;
-    const cause = firstLine(messageOf(error));
-    stopped = new AfterwordError('unavailable', `Afterword's ${entry} thread could not start: ${cause}`);
+    startFailure = `Afterword's ${entry} thread could not start: ${firstLine(messageOf(error))}.`;
   });
   const exited = new Promise<void>((resolve) => {
     worker.on('exit', () => {
       running = false;
-      client.rejectAllPendingRequests(stopped.message);
+      client.rejectAllPendingRequests(stopped().message);
       resolve();
     });
   });
   return {
-    call: (method, ...input) => (running ? call(method, ...input) : Promise.reject(stopped)),
+    call: (method, ...input) => (running ? call(method, ...input) : Promise.reject(stopped())),
     exited,
+    get startFailure() {
+      return startFailure;
+    },
     terminate: () => worker.terminate().then(() => exited),
   };
 }

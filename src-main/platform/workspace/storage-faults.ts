@@ -43,6 +43,10 @@ export const FAULTS = {
   stopped: { kind: 'stopped', cause: 'Afterword stopped writing after an error.', remedy: 'Try again.' },
 } satisfies Record<string, StorageFault>;
 
+export function unstarted(cause: string): StorageFault {
+  return { kind: 'stopped', cause, remedy: 'Restart Afterword. If that does not help, install it again.' };
+}
+
 const NAMED = Object.entries<StorageFault>(FAULTS);
 
 /** Recognises the database errors after which nothing more should be written, also from another thread. */
@@ -59,8 +63,14 @@ export function refusal(fault: StorageFault): AfterwordError {
   return new AfterwordError('read-only', explain(fault), { reason });
 }
 
-/** Words a storage fault for people. */
+/** Words a storage fault for people, and also the loss of our own code, which is loaded as it is needed. */
 export function explained(error: unknown): unknown {
+  if (codeOf(error) === 'MODULE_NOT_FOUND')
+    return new AfterwordError(
+      'unavailable',
+      'A part of Afterword is missing. If it was just updated, quit it and start it again.',
+      { cause: error },
+    );
   const fault = storageFault(error);
-  return fault ? refusal(fault) : error;
+  return fault && codeOf(error) !== 'read-only' ? refusal(fault) : error;
 }
