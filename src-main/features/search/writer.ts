@@ -1,14 +1,16 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { searchOperations } from '#shared/api/search.ts';
+import { lastKeys } from '../../archive/schema/revisions.ts';
+import { sharedRuns } from '../../platform/threads/queue.ts';
 import type { Feature, Writer } from '../contract/feature.ts';
 import { warmUp } from './warm-up.ts';
 
-/** After this long without a change, an import or a restore is over. */
+/** After this long without a new message, an import or a restore is over. */
 const QUIET_MS = 3_000;
 
 export function searchWriter(writer: Writer): Feature<typeof searchOperations, 'writer'> {
   const { db, indexer, callAs, headStart } = writer;
-  let quiet: NodeJS.Timeout | undefined;
-  writer.onWritten(() => quiet?.refresh());
+  const stopping = new AbortController();
 
   async function getReady(): Promise<void> {
     await indexer.catchUp();
@@ -17,10 +19,16 @@ export function searchWriter(writer: Writer): Feature<typeof searchOperations, '
     if (indexer.isMostlyStale) await indexer.rebuild();
   }
 
-  async function compact(): Promise<void> {
+  const compactOnceQuiet = sharedRuns(async () => {
+    stopping.signal.throwIfAborted();
+    for (let last = -1; last !== lastKeys(db).messages;) {
+      last = lastKeys(db).messages;
+      await sleep(QUIET_MS, undefined, { signal: stopping.signal, ref: false });
+    }
     writer.requireWritable();
     if (indexer.isUsable) await indexer.compact();
-  }
+  });
+  const compactSoon = () => void compactOnceQuiet().catch(() => {});
 
   return {
     handlers: {
@@ -30,8 +38,9 @@ export function searchWriter(writer: Writer): Feature<typeof searchOperations, '
     // A fault that matters will also fail the user's own search, which can say why.
     start() {
       void getReady().catch(() => {});
-      quiet = setTimeout(() => void compact().catch(() => {}), QUIET_MS).unref();
+      compactSoon();
+      writer.onWritten(compactSoon);
     },
-    stop: () => clearTimeout(quiet),
+    stop: () => stopping.abort(),
   };
 }
