@@ -13,3 +13,8 @@ export function withPastes(prompt: string, events: string): string {
     return file ? bytesAt(file.path, 0, Math.min(file.size, MOST_BYTES)).toString() : note;
   });
 }
+
+/** Whether a tool call reads such a file. What it gives back is in the prompt, where it can be unticked or erased. */
+export function readsPaste(input: unknown): boolean {
+  return /\bfiles(?:\/|\\\\)paste-[\w-]+\.txt/.test(JSON.stringify(input ?? ''));
+}

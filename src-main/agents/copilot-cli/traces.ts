@@ -2,6 +2,7 @@ import type { TraceFormat } from '../json-lines/format.ts';
 import { asObject, asString } from '../reading/json.ts';
 import type { JsonObject } from '../reading/json.ts';
 import type { Trace } from '../sessions.ts';
+import { readsPaste } from './pastes.ts';
 import { isSubagents } from './records.ts';
 import { callsOf, resultOf } from './tools.ts';
 
@@ -19,7 +20,7 @@ export function tracesIn(type: unknown, data: JsonObject): Trace[] {
     const { outcome, output } = resultOf(data);
     return [{ kind: 'result', callId, text: output(), failed: outcome !== 'ok' }];
   }
-  if (type !== 'tool.execution_start' || callsOf(data).length === 0) return [];
+  if (type !== 'tool.execution_start' || callsOf(data).length === 0 || readsPaste(data.arguments)) return [];
   const name = asString(data.toolName) ?? 'tool';
   const input = typeof data.arguments === 'string' ? { input: data.arguments } : asObject(data.arguments);
   return [{ kind: 'call', callId, name, input, toAfterword: data.mcpServerName === 'afterword' }];

@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { toLines } from '#testing/sessions.ts';
+import { copilotCli } from '../../agents/copilot-cli/agent.ts';
 import { chatIdOf } from '../../text/messages/arrival.ts';
+import { fileHistory } from '../handoff/file-history.ts';
 import { Bench } from './testing/bench.ts';
 
 const ID = randomUUID();
@@ -122,4 +124,19 @@ test('a long paste is read from the file that it went to, and no other file is',
     `See own $& words, inherited words and ${unread}`,
     'A',
   ]);
+});
+
+test('a chat is continued without what its model read from the file of a paste', async () => {
+  using bench = new Bench();
+  const view = (path: string, content: string) => [
+    event('tool.execution_start', { toolCallId: path, toolName: 'view', arguments: { path } }),
+    event('tool.execution_complete', { toolCallId: path, success: true, result: { content } }),
+  ];
+  const pastes = ['/s/files/paste-1.txt', 'C:\\s\\files\\paste-2.txt'].flatMap((path) =>
+    view(path, 'PASTED'),
+  );
+  await imported(bench, turn('One', 'A', ...pastes, ...view('notes.txt', 'NOTES')));
+  const store = copilotCli.open([bench.roots['copilot-cli']]);
+  const { parts } = await fileHistory({ store, session: store.list().sessions[0]! });
+  expect(parts.flatMap(({ call }) => call?.result ?? [])).toEqual(['NOTES']);
 });
