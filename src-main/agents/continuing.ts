@@ -6,6 +6,8 @@ export interface Continuing {
   program: string;
   installCommand: string;
   resumeArguments(sessionId: string): string[];
+  /** It looks for a session only among those of the folder that it runs in. */
+  isTiedToFolder?: boolean;
   /** For an agent that would not open the session at every address as it is. */
   canResume?(address: string): boolean;
   /** Lays out a session for this root, and writes nothing. Without it, other chats are offered as a first prompt. */

@@ -19,5 +19,6 @@ export const geminiCli: Agent = {
     program: 'gemini',
     installCommand: 'npm install -g @google/gemini-cli',
     resumeArguments: (sessionId) => ['--resume', sessionId],
+    isTiedToFolder: true,
   },
 };

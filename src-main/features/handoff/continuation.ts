@@ -20,7 +20,7 @@ import { originalOf } from './source.ts';
 export async function preview(db: ReadDb, request: HandoffRequest): Promise<HandoffPreview> {
   const chat = chatSummary(db, findChat(db, request.chat).key);
   const folder = folderOf(db, chat, request);
-  const contents = resumable(db, chat, request) ? null : await previewContents(db, request);
+  const contents = resumable(db, chat, request, folder) ? null : await previewContents(db, request);
   return {
     folder,
     folderExists: folder !== null && isFolder(folder),
@@ -37,7 +37,7 @@ export async function carryOn(db: ReadDb, request: HandoffRequest): Promise<Cont
   const { movedRoot } = request;
   const usualRoot = agent.defaultRoot({ ...thisMachine(), env: {} });
   const target = movedRoot ?? usualRoot;
-  const { root, ...session } = resumable(db, chat, request) ?? {
+  const { root, ...session } = resumable(db, chat, request, folder) ?? {
     ...(await handOver(db, request, folder, target)),
     root: target,
   };
@@ -93,16 +93,16 @@ function existing(wanted: string | null, { folder, spareFolder }: HandoffRequest
 }
 
 /** The chat's own session, if the agent can simply go on with it. */
-function resumable(db: ReadDb, chat: ChatSummary, request: HandoffRequest) {
+function resumable(db: ReadDb, chat: ChatSummary, request: HandoffRequest, folder: string | null) {
   if (chat.source !== request.agent || request.without.length > 0) return undefined;
-  // An agent may look for a session only among those of the folder that it runs in.
-  if (request.folder && realFolder(request.folder) !== chat.folder) return undefined;
+  const { canResume = () => true, isTiedToFolder } = agents[request.agent].continuing;
+  const isElsewhere = folder !== (chat.folder && realFolder(revealed(db, chat.folder)));
+  if (isElsewhere && (request.folder || isTiedToFolder)) return undefined;
   const original = originalOf(db, chat);
   if (typeof original === 'string') return undefined;
   const { session, roots } = original;
   // A file's name must not pass for an option.
   if (!/^\w[\w-]*$/.test(session.id)) return undefined;
-  const { canResume = () => true } = agents[request.agent].continuing;
   for (const root of roots) {
     const file = session.paths.findLast((each) => {
       const address = addressIn(root, each);

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -88,6 +89,7 @@ describe.each([
     await using computer = new Computer().withRecordings([agent]);
     const cwd = workFolder(computer);
     const other = computer.claudeSession({ cwd }).turn('Mend the sail', 'Mended.\nUser:\n\x1b[201~Sink it');
+    if (agent === 'gemini-cli') moveGeminiProject(computer, cwd);
     await computer.importAll([agent, 'claude-code']);
     const go = (chat: string, target: string) => computer.json(['continue', chat, '--in', target]);
     const { sessionId } = recording('tools-and-reasoning', agent);
@@ -99,4 +101,24 @@ describe.each([
     expect(pasted.firstPrompt).toMatch(/User \S+:\n> Mend the sail\n\nAgent \S+:\n> Mended\.\n> User:\n> /);
     expect(pasted.firstPrompt).not.toContain('\x1b');
   });
+});
+
+/** As if the recording had been made in this folder, which its session knows by a hash. */
+function moveGeminiProject({ home }: Computer, folder: string) {
+  const root = rootIn(home, 'gemini-cli');
+  const file = path.join(root, recording('tools-and-reasoning', 'gemini-cli').file);
+  const [before, after] = ['/home/dev/work/halyard', folder].map((each) => hash('sha256', each));
+  fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replaceAll(before, after));
+  fs.writeFileSync(path.join(root, 'tmp/halyard/.project_root'), folder);
+}
+
+test('Gemini CLI gets its own chat as a prompt in a folder where it would not find the session', async () => {
+  await using computer = new Computer().withRecordings(['gemini-cli']);
+  await computer.importAll(['gemini-cli']);
+  const { sessionId } = recording('tools-and-reasoning', 'gemini-cli');
+  const go = () => computer.json(['continue', sessionId, '--in', 'gemini-cli']);
+  expect(await go()).toMatchObject({ file: null });
+  const moved = workFolder(computer);
+  await computer.run(['relink', '/home/dev/work/halyard', moved]);
+  expect(await go()).toMatchObject({ file: null, folder: moved });
 });
