@@ -19,8 +19,6 @@ interface Surroundings {
 
 /** Rows that no longer count cost a search time. Past this many, and more than those that do, a rebuild pays. */
 const MOST_STALE_ROWS = 10_000;
-/** Fewer new rows cannot have slowed a search. */
-const FEWEST_ROWS_TO_MERGE = 10_000;
 
 /** Keeps the word index following the archive. It runs on the writer's thread, and leaves the work to another. */
 export class Indexer {
@@ -88,11 +86,11 @@ export class Indexer {
   }
 
   /** Makes an index that has grown quicker to search. New rows are added meanwhile, and a rebuild ends it. */
-  async compact(): Promise<void> {
+  async compact(fewestNewRows: number): Promise<void> {
     await this.#rebuilding;
     await this.catchUp();
     const rows = this.#state?.rows ?? 0;
-    if (rows < this.#rowsWhenCompacted + FEWEST_ROWS_TO_MERGE) return;
+    if (rows < this.#rowsWhenCompacted + fewestNewRows) return;
     this.#rowsWhenCompacted = rows;
     const take = (step: 'beginMerging' | 'goOnMerging') =>
       this.#inTurn(() => this.isUsable && !this.#rebuilding && this.#ask(step));

@@ -7,6 +7,8 @@ import { warmUp } from './warm-up.ts';
 
 /** After this long without a new message, an import or a restore is over. */
 const QUIET_MS = 3_000;
+/** With fewer, merging the word index would cost the searches beside it more than it saves later ones. */
+const FEWEST_NEW_ROWS = 100_000;
 
 export function searchWriter(writer: Writer): Feature<typeof searchOperations, 'writer'> {
   const { db, indexer, callAs, headStart } = writer;
@@ -26,7 +28,7 @@ export function searchWriter(writer: Writer): Feature<typeof searchOperations, '
       await sleep(QUIET_MS, undefined, { signal: stopping.signal, ref: false });
     }
     writer.requireWritable();
-    if (indexer.isUsable) await indexer.compact();
+    if (indexer.isUsable) await indexer.compact(FEWEST_NEW_ROWS);
   });
   const compactSoon = () => void compactOnceQuiet().catch(() => {});
 
