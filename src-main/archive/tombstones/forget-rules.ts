@@ -25,6 +25,11 @@ export function saveForgetRules(db: WriteDb, rules: ForgetRules): void {
     db.insert('forget_rules', { ...rule, any_case: anyCase ? 1 : 0, revision });
 }
 
+/** Differs once there are new rules. */
+export function rulesRevision(db: ReadDb): number {
+  return db.value<number | null>('SELECT max(revision) FROM forget_rules') ?? 0;
+}
+
 /** For text that is new to the user's workspaces. */
 export function currentCleaner(db: ReadDb): Cleaner {
   return minding(db, createCleaner(readForgetRules(db)));

@@ -2,8 +2,7 @@ import os from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { AfterwordError } from '#shared/errors.ts';
 import { unreadable } from '../../agents/reading/session-files.ts';
-import { currentCleaner, readForgetRules } from '../../archive/tombstones/forget-rules.ts';
-import { lastErasureRevision } from '../../archive/tombstones/last-erasure.ts';
+import { currentCleaner, readForgetRules, rulesRevision } from '../../archive/tombstones/forget-rules.ts';
 import { logFailure } from '../../platform/workspace/log.ts';
 import type { Writer } from '../contract/feature.ts';
 import { commitPieces } from './commit.ts';
@@ -29,7 +28,7 @@ interface Lane {
 /** A request for a parser's next pieces. `pieces` is there once it has answered. */
 interface Batch {
   pieces?: PackedPiece[];
-  /** The last erasure that their cleaner knew of. */
+  /** The revision of the rules that they are cleaned by. */
   cleanedAt: number;
   settled: Promise<unknown>;
 }
@@ -158,7 +157,7 @@ export class ReadingWork {
   }
 
   #askForMore({ parser }: Lane, jobs: Job[], batches: Batch[]): void {
-    const cleanedAt = lastErasureRevision(this.#writer.db);
+    const cleanedAt = rulesRevision(this.#writer.db);
     const rules = readForgetRules(this.#writer.db);
     while (batches.length < IN_HAND.batches) {
       const answer = parser.call('read', { jobs: jobs.splice(0), rules });
@@ -206,7 +205,7 @@ export class ReadingWork {
     const problems = [unreadable(session.paths.at(-1) ?? '', 'something went wrong in Afterword')];
     await this.#store(
       [emptyPiece(session, { failed: true, problems })].values(),
-      lastErasureRevision(this.#writer.db),
+      rulesRevision(this.#writer.db),
     );
   }
 
@@ -214,7 +213,7 @@ export class ReadingWork {
     const { db, write, importPauses } = this.#writer;
     await importPauses.lifted();
     // The user may have removed a text everywhere while these were on their way.
-    const cleaner = cleanedAt === lastErasureRevision(db) ? undefined : currentCleaner(db);
+    const cleaner = cleanedAt === rulesRevision(db) ? undefined : currentCleaner(db);
     const clean = cleaner ? pieces.map((piece) => cleaned(piece, cleaner)) : pieces;
     write(() => commitPieces(db, clean, currentScopes(db)));
     this.onStored();

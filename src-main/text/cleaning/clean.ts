@@ -15,7 +15,7 @@ export interface Cleaner {
   text(text: string): string;
   title(text: string): string;
   /** Cleaning a clean message changes nothing. */
-  message(message: RawMessage): CleanMessage;
+  message(message: RawMessage | CleanMessage): CleanMessage;
   /** Removes only what the user had removed everywhere, as from a folder or a branch. */
   name(text: string): string;
 }
@@ -55,6 +55,7 @@ export function cleanerWith(forget: (text: string) => string, redaction: Redacti
         text: '',
         secrets: [...(raw.secrets ?? [])],
       };
+      if ('removedValues' in raw) clean.removedValues = raw.removedValues?.slice();
       const { text, steps } = mapTexts(raw, (each) => remove(each, clean));
       return Object.assign(clean, { text: shorten(text, omitted), steps: steps?.map(shortenStep) });
     },
