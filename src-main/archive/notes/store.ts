@@ -7,8 +7,10 @@ import type { Cleaner } from '../../text/cleaning/clean.ts';
 import { keepPrivate } from '../projects/keeping.ts';
 import { storedForms } from '../projects/veils.ts';
 import { nextRevision, renewKey } from '../schema/revisions.ts';
+import { currentCleaner } from '../tombstones/forget-rules.ts';
 import { isErased } from '../tombstones/tombstones.ts';
 import { siblingId } from './note-ids.ts';
+import { noteSuspectsOfNote } from './suspects.ts';
 
 /** A note as a memory file, an agent, sync or a backup gave it, with nothing removed. */
 export interface RawNote {
@@ -65,6 +67,8 @@ export function storeNote(db: WriteDb, cleaner: Cleaner, note: RawNote): void {
   if (note.folder) keepPrivate(db, 'notes', [note.id]);
 }
 
+const SHARED_BY_COPIES = 'folder, project_id, kept_for, stamps, suspects, rotated_marks';
+
 /** Copies of a file share a note until one of them changes. The others then get a note of their own. */
 function keepForOtherFiles(db: WriteDb, { id, source, kind, file }: RawNote, stored: Version): void {
   const others = db
@@ -77,8 +81,8 @@ function keepForOtherFiles(db: WriteDb, { id, source, kind, file }: RawNote, sto
   const own = siblingId(id);
   insertNote(db, { ...stored, id: own, source, kind });
   db.run(
-    `UPDATE notes SET (folder, project_id, kept_for, stamps) =
-       (SELECT folder, project_id, kept_for, stamps FROM notes WHERE id = :id) WHERE id = :own`,
+    `UPDATE notes SET (${SHARED_BY_COPIES}) =
+       (SELECT ${SHARED_BY_COPIES} FROM notes WHERE id = :id) WHERE id = :own`,
     { id, own },
   );
   for (const { path } of others) db.run('UPDATE note_files SET note_id = ? WHERE path = ?', own, path);
@@ -117,8 +121,8 @@ function rewriteNote(db: WriteDb, stored: Version & { key: number }, version: Ve
 
 /** Runs stored notes through a cleaner whose rules have changed. Says whether any changed. */
 export function cleanNotesAgain(db: WriteDb, cleaner: Cleaner, only?: string): boolean {
-  const notes = db.all<Version & { key: number }>(
-    'SELECT key, name, text, updated_at AS updatedAt FROM notes WHERE id = coalesce(?, id)',
+  const notes = db.all<Version & { key: number; id: string; isSuspected: number | null }>(
+    "SELECT key, id, name, text, updated_at AS updatedAt, suspects != '[]' AS isSuspected FROM notes WHERE id = coalesce(?, id)",
     only ?? null,
   );
   const altered = notes.filter((note) => {
@@ -126,6 +130,8 @@ export function cleanNotesAgain(db: WriteDb, cleaner: Cleaner, only?: string): b
     const text = cleaner.text(note.text);
     if (name === note.name && text === note.text) return false;
     rewriteNote(db, note, { name, text, updatedAt: note.updatedAt + CLEANING_MS });
+    // This cleaner may have left what is suspected.
+    if (note.isSuspected) noteSuspectsOfNote(db, currentCleaner(db), note.id);
     return true;
   });
   return altered.length > 0;
