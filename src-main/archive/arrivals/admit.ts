@@ -4,6 +4,7 @@ import { FORGOTTEN } from '../../text/cleaning/fingerprints.ts';
 import type { Arrival, ChatFacts, RawMessage } from '../../text/messages/arrival.ts';
 import { goesWith } from '../../text/messages/titles.ts';
 import { hasChat } from '../chats/rows.ts';
+import { rulesFor } from '../chats/secrets.ts';
 import { withoutErasedWork } from '../tombstones/erased-work.ts';
 import { originalsAmong } from '../tombstones/originals.ts';
 import { twinsAmong } from '../tombstones/prompt-twins.ts';
@@ -60,10 +61,12 @@ export function erasedAmong(
 
 function holdBack(db: WriteDb, arrival: Arrival): undefined {
   if (!isDeletionPending(db)) return;
-  const json = JSON.stringify(arrival, (name, value: unknown) =>
-    name === 'removedValues' ? undefined : value,
+  const messages = arrival.messages.map((message) =>
+    message.removedValues
+      ? { ...message, removedValues: undefined, removedRules: rulesFor(db, [message]) }
+      : message,
   );
-  db.run('INSERT INTO held_back (arrival) VALUES (?)', json);
+  db.run('INSERT INTO held_back (arrival) VALUES (?)', JSON.stringify({ ...arrival, messages }));
 }
 
 function noteLoss(db: WriteDb, { chat, messages }: Arrival, erased: Set<string>): void {

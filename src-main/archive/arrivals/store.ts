@@ -1,26 +1,24 @@
 import type { WriteDb } from '../../platform/database/database.ts';
 import type { Cleaner } from '../../text/cleaning/clean.ts';
 import type { Arrival, CleanMessage } from '../../text/messages/arrival.ts';
-import { hasOnlyGrown, isSameWording, mapTexts, stepCount, textsOf } from '../../text/messages/content.ts';
-import type { Wording } from '../../text/messages/content.ts';
+import { hasOnlyGrown, isSameWording, mapTexts, stepCount } from '../../text/messages/content.ts';
 import { withWorkOf } from '../../text/messages/kept-work.ts';
 import { inBatch } from '../chats/batch.ts';
 import type { Batch } from '../chats/batch.ts';
 import { createChat, updateFacts } from '../chats/facts.ts';
-import { addMessage, messagesOfChat, placeMessage, reviseMessage, storedMessage } from '../chats/messages.ts';
+import { addMessage, placeMessage, reviseMessage, storedMessage } from '../chats/messages.ts';
 import type { StoredMessage } from '../chats/messages.ts';
 import { withoutMisread } from '../chats/misread.ts';
 import { storedChat } from '../chats/rows.ts';
-import { noteChatSecrets, withoutSecretsAround, withoutSecretsOfChat } from '../chats/secrets.ts';
+import { withoutSecretsAround, withoutSecretsOfChat } from '../chats/secrets.ts';
 import { dropCoveredPrompts } from '../chats/stand-ins.ts';
 import { fullyCleaned, noteSuspects } from '../chats/suspects.ts';
 import { addVisit } from '../chats/visits.ts';
 import { keepForVisits, keepPrivate } from '../projects/keeping.ts';
-import { editField } from '../schema/stamped.ts';
 import { currentCleaner } from '../tombstones/forget-rules.ts';
-import { recordErasure } from '../tombstones/last-erasure.ts';
 import { admit } from './admit.ts';
 import { settleCopies } from './copies.ts';
+import { learnSecrets } from './repeated-secrets.ts';
 
 /**
  * The way in for chats from an agent, an export or the assistant. Storing the same arrival again changes nothing, and
@@ -28,10 +26,11 @@ import { settleCopies } from './copies.ts';
  */
 export function storeArrivals(db: WriteDb, arrivals: readonly Arrival[]): string[] {
   const cleaner = currentCleaner(db);
+  const unlearnt = Map.groupBy(arrivals, ({ chat }) => chat.id);
   const owed = inBatch(db, (batch) =>
     arrivals.flatMap((arrival) => {
       const admitted = admit(db, { ...arrival, messages: withoutMisread(db, arrival.messages) });
-      if (admitted) storeArrival(batch, cleaner, admitted);
+      if (admitted) storeArrival(batch, cleaner, admitted, unlearnt);
       return admitted?.isOwedMore ? arrival.chat.id : [];
     }),
   );
@@ -42,7 +41,13 @@ export function storeArrivals(db: WriteDb, arrivals: readonly Arrival[]): string
   return owed;
 }
 
-function storeArrival(batch: Batch, cleaner: Cleaner, { chat: given, messages }: Arrival): void {
+/** `unlearnt` has each chat's arrivals until their secrets have been learnt, which is done for all of them at once. */
+function storeArrival(
+  batch: Batch,
+  cleaner: Cleaner,
+  { chat: given, messages }: Arrival,
+  unlearnt: Map<string, Arrival[]>,
+): void {
   const { db } = batch;
   const stored = storedChat(db, given.id);
   // Prompts rescued from a log give way to the transcript, whichever arrives first.
@@ -56,7 +61,9 @@ function storeArrival(batch: Batch, cleaner: Cleaner, { chat: given, messages }:
     model: model && cleaner.name(model),
   };
   const key = stored?.key ?? createChat(batch, chat);
-  learnSecrets(batch, cleaner, key, messages);
+  const arriving = (unlearnt.get(chat.id) ?? []).flatMap((arrival) => arrival.messages);
+  unlearnt.delete(chat.id);
+  learnSecrets(batch, cleaner, key, arriving);
   const withoutSecrets = withoutSecretsOfChat(db, key);
   const agentTitle = chat.agentTitle && (withoutSecrets?.(chat.agentTitle) ?? chat.agentTitle);
   if (stored || withoutSecrets) updateFacts(batch, { ...chat, agentTitle });
@@ -86,40 +93,4 @@ function updateMessage(batch: Batch, cleaner: Cleaner, read: CleanMessage): numb
   const key = reviseMessage(batch, stored, { ...message, at: stored.at });
   noteSuspects(db, cleaner, { ...stored, ...message, key });
   return key;
-}
-
-/** Takes what was removed from these messages out of the chat's earlier ones. */
-function learnSecrets(batch: Batch, cleaner: Cleaner, chat: number, messages: CleanMessage[]): void {
-  const { db } = batch;
-  const telling = messages.filter(({ removedValues }) => removedValues);
-  const values = telling.flatMap(({ removedValues = [] }) => removedValues);
-  const withoutSecrets =
-    values.length > 0 && noteChatSecrets(db, chat, values) && withoutSecretsOfChat(db, chat);
-  if (!withoutSecrets) return;
-  const isReadAgain = telling.every(({ id }) => storedMessage(db, id));
-  const holdsOne = (message: Wording) =>
-    textsOf(message).some((text) => values.some((value) => text.includes(value)));
-  for (const stored of messagesOfChat(db, chat).filter(holdsOne).toArray()) {
-    const wording = mapTexts(stored, withoutSecrets);
-    if (isSameWording(wording, stored)) continue;
-    if (isReadAgain) {
-      noteSuspects(db, cleaner, stored);
-    } else {
-      reviseMessage(batch, stored, { ...stored, ...wording, version: undefined });
-      recordErasure(db);
-    }
-  }
-  const title = db.value<string | null>('SELECT agent_title FROM chats WHERE key = ?', chat);
-  if (title && withoutSecrets(title) !== title) retitle(batch, chat, withoutSecrets(title));
-}
-
-function retitle({ db }: Batch, chat: number, title: string): void {
-  editField(
-    db,
-    'chats',
-    db.value<string>('SELECT id FROM chats WHERE key = ?', chat) as string,
-    'agent_title',
-    title,
-  );
-  recordErasure(db);
 }

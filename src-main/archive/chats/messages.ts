@@ -51,9 +51,14 @@ export function everyMessage(db: ReadDb): IteratorObject<StoredMessage> {
   return streamed(db, 'ORDER BY key DESC');
 }
 
-/** Likewise those of one chat, in no order. */
-export function messagesOfChat(db: ReadDb, chat: number): IteratorObject<StoredMessage> {
-  return streamed(db, 'WHERE key IN (SELECT message FROM entries WHERE chat = ?)', chat);
+/** Likewise those of one chat, in no order, with any of `joining` that are stored already. */
+export function messagesOfChat(
+  db: ReadDb,
+  chat: number,
+  joining: readonly { id: string }[] = [],
+): IteratorObject<StoredMessage> {
+  const keys = `SELECT message FROM entries WHERE chat = ? UNION ALL SELECT key FROM messages WHERE id ${AMONG}`;
+  return streamed(db, `WHERE key IN (${keys})`, chat, idList(joining));
 }
 
 function streamed(db: ReadDb, clauses: string, ...values: unknown[]): IteratorObject<StoredMessage> {

@@ -4,21 +4,30 @@ import { cleanerWith } from '../../text/cleaning/clean.ts';
 import type { Cleaner } from '../../text/cleaning/clean.ts';
 import { forgetter, ruleFor } from '../../text/cleaning/fingerprints.ts';
 import type { ForgetRule } from '../../text/cleaning/fingerprints.ts';
+import type { CleanMessage } from '../../text/messages/arrival.ts';
 import { readForgetRules } from '../tombstones/forget-rules.ts';
 
 // A value that redaction finds in one message is removed from the whole chat, where nothing else may give it away.
 // It is known by a rule, as a text that was removed everywhere is.
 
-/** Says whether any was new to the chat. */
-export function noteChatSecrets(db: WriteDb, chat: number, values: readonly string[]): boolean {
+export type Remover = (text: string) => string;
+
+/** The rules that recognise what was removed from these messages. */
+export function rulesFor(db: ReadDb, messages: readonly CleanMessage[]): string[] {
   const key = createHmac('sha256', db.key).update('chat secrets').digest('hex');
-  const rules = JSON.stringify(values.map((value) => JSON.stringify(ruleFor(value, key))));
-  return (
-    db.run('INSERT OR IGNORE INTO chat_secrets SELECT ?, value FROM json_each(?)', chat, rules).changes > 0
+  return messages.flatMap(
+    ({ removedRules, removedValues = [] }) =>
+      removedRules ?? removedValues.map((value) => JSON.stringify(ruleFor(value, key))),
   );
 }
 
-function remover(rules: string[]): ((text: string) => string) | undefined {
+/** Gives what applies those that are new to the chat, if any are. */
+export function noteChatSecrets(db: WriteDb, chat: number, rules: readonly string[]): Remover | undefined {
+  const adding = 'INSERT OR IGNORE INTO chat_secrets SELECT ?, value FROM json_each(?) RETURNING rule';
+  return remover(db.column(adding, chat, JSON.stringify(rules)));
+}
+
+function remover(rules: string[]): Remover | undefined {
   return rules.length > 0 ? forgetter(rules.map((rule) => JSON.parse(rule) as ForgetRule)) : undefined;
 }
 

@@ -1,6 +1,5 @@
 import { agents } from '../../agents/registry.ts';
 import { withoutVisitsTo } from '../../agents/sessions.ts';
-import { storeArrivals } from '../../archive/arrivals/store.ts';
 import { markUndone } from '../../archive/chats/messages.ts';
 import { dropMisread } from '../../archive/chats/misread.ts';
 import {
@@ -14,6 +13,7 @@ import { isErased } from '../../archive/tombstones/tombstones.ts';
 import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
 import { forgetter } from '../../text/cleaning/fingerprints.ts';
 import type { Arrival } from '../../text/messages/arrival.ts';
+import { HeldArrivals } from './held-arrivals.ts';
 import { inherit } from './inheritance.ts';
 import { lacksFolder, located } from './lost-folders.ts';
 import { asFormerChat, withFormerParent } from './lost-headers.ts';
@@ -24,16 +24,12 @@ import { exclusionsDigest, readAgainAfter, saveSource, sourceOf } from './source
 import type { ImportOutcome, SourceRow } from './sources.ts';
 import { sinceWhenInFolder } from './whereabouts.ts';
 
-/** Small sessions are stored together. More than this would outlive a garbage collection, which then has to move them. */
-const MOST_MESSAGES_HELD = 200;
 const FIRST_RETRY_MS = 2_000;
 const LONGEST_RETRY_MS = 30 * 60_000;
 
 /** Stores pieces, and how far their sessions have been read, inside one transaction. */
 export function commitPieces(db: WriteDb, pieces: Iterable<Piece>, scopes: ImportScopes): void {
-  const arrivals: Arrival[] = [];
-  const owed: string[] = [];
-  const store = () => void owed.push(...storeArrivals(db, arrivals.splice(0)));
+  const held = new HeldArrivals(db);
   const rules = readForgetRules(db);
   const forget = rules.length > 0 ? forgetter(rules) : undefined;
   for (const piece of pieces) {
@@ -43,23 +39,14 @@ export function commitPieces(db: WriteDb, pieces: Iterable<Piece>, scopes: Impor
     if (![undefined, scope.keepsWorkSince ?? null].includes(piece.keepsWorkSince)) continue;
     const { session, ending } = piece;
     const before = sourceOf(db, session);
-    saveSource(
-      db,
-      session,
-      takePiece(db, located(db, withFormerParent(db, asFormerChat(db, piece))), {
-        before,
-        projectId: scope.projectId,
-        arrivals,
-        store,
-      }),
-      forget,
-    );
-    if (arrivals.reduce((sum, { messages }) => sum + messages.length, 0) > MOST_MESSAGES_HELD) store();
+    const known = located(db, withFormerParent(db, asFormerChat(db, piece)));
+    saveSource(db, session, takePiece(db, known, { before, projectId: scope.projectId, held }), forget);
+    if (ending && held.isFull) held.store();
     if (ending?.affects) readAgainAfter(db, session, ending.affects);
   }
-  store();
+  held.store();
   // Each inherits from itself, and so is read again from its start once it has been read to its end.
-  for (const chat of owed) {
+  for (const chat of held.owed) {
     const itsSession = '(agent, session_id) = (SELECT source, session_id FROM chats WHERE id = :chat)';
     db.run(`UPDATE sources SET awaits = :chat WHERE ${itsSession}`, { chat });
   }
@@ -68,20 +55,15 @@ export function commitPieces(db: WriteDb, pieces: Iterable<Piece>, scopes: Impor
 interface Surroundings {
   before: SourceRow | undefined;
   projectId: string | null;
-  /** Not stored yet. */
-  arrivals: Arrival[];
-  store(): void;
+  held: HeldArrivals;
 }
 
-function takePiece(
-  db: WriteDb,
-  piece: Piece,
-  { before, projectId, arrivals, store }: Surroundings,
-): SourceRow {
+/** Adds what may be kept of a piece to the held arrivals, and gives what its session's row becomes. */
+function takePiece(db: WriteDb, piece: Piece, { before, projectId, held }: Surroundings): SourceRow {
   const { chat, marks, covers, inherits } = piece;
   if (piece.ending?.failed) return afterFailure(piece, before);
   const earlier = piece.restarts ? undefined : before;
-  const since = sinceWhenInFolder(db, piece);
+  const since = sinceWhenInFolder(db, piece, held.inFolderSince(chat.id));
   for (const folder of new Set([chat.folder, ...piece.visits.map((visit) => visit.folder)]))
     rememberWorktree(db, folder);
   if (lacksFolder(piece) ? hasExclusions(db) : isExcluded(db, chat.folder, since.likely))
@@ -91,7 +73,7 @@ function takePiece(
   const isWhole = messages.length === found.messages.length;
 
   // These work on what is stored, so the pieces before this one must be.
-  if (marks.length > 0 || covers || inherits) store();
+  if (marks.length > 0 || covers || inherits) held.store();
   for (const mark of marks) markUndone(db, chat.id, mark);
 
   const promptsOnly = messages.length > 0 ? false : undefined;
@@ -115,10 +97,10 @@ function takePiece(
     ? inherit(db, own, inherits)
     : { arrival: own, awaits: earlier?.awaits ?? null };
   if (covers) markUndone(db, chat.id, { ...covers, undone: true }, [...piece.messages, ...arrival.messages]);
-  arrivals.push(arrival);
+  held.add(arrival);
   // Afterwards, so that a chat is never empty meanwhile, and so loses nothing that the user has set.
   if (piece.withdrawn.length > 0) {
-    store();
+    held.store();
     dropMisread(db, piece.withdrawn);
   }
   return { ...afterReading(piece, outcomeOf(db, piece, arrival, before), before), awaits, exclusions };

@@ -5,6 +5,7 @@ import { clearArchive, erase } from '../../archive/erasure/erase.ts';
 import { contentsOf } from '../../archive/folders/contents.ts';
 import { excludeFolder, linkFolder } from '../../archive/folders/folders.ts';
 import { relinkFolder } from '../../archive/folders/relink.ts';
+import { timeInFolder } from '../../archive/projects/places.ts';
 import { ensureProject, setProjectPrivate } from '../../archive/projects/projects.ts';
 import { send } from '../../archive/replica/testing/snapshot.ts';
 import { Bench } from './testing/bench.ts';
@@ -40,6 +41,16 @@ test('after a move, a fork of an old chat belongs to the folder that it was run 
   expect(contentsOf(bench.db, app).chats).toEqual(ids(inNew));
   expect(new Set(contentsOf(bench.db, moved).chats)).toEqual(new Set(ids(old, inMoved)));
   expect([inNew, inMoved].map((fork) => chatOf(bench, fork).project)).toEqual(['Second', null]);
+});
+
+test('a long session is in its folder from its first message, however many pieces it is read in', async () => {
+  using bench = new Bench();
+  const session = bench.claudeSession();
+  for (let turn = 0; turn < 8; turn++) session.turn(`Step ${turn}`, 'It passed. '.repeat(5_000));
+  await bench.import();
+
+  const chat = chatOf(bench, session);
+  expect(timeInFolder(bench.db, chat)).toBe(Date.parse(chat.startedAt));
 });
 
 test('a chat stays with the folder that moved when its first turns are deleted', async () => {

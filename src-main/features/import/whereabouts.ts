@@ -7,8 +7,9 @@ import type { Piece } from './protocol.ts';
  * When a session began to work in its folder: `known` as far as this piece shows, and `likely` in the end. A fork
  * counts from when it was made, but only if it went on there, as it may have copied that folder with its messages.
  */
-export function sinceWhenInFolder(db: ReadDb, { chat, messages, visits }: Piece) {
+export function sinceWhenInFolder(db: ReadDb, { chat, messages, visits }: Piece, soFar: number | undefined) {
   const before =
+    soFar ??
     db.value<number>(`SELECT ${TIME_IN_FOLDER.chats} FROM chats WHERE id = ?`, chat.id) ??
     messages[0]?.at ??
     Date.now();

@@ -3,11 +3,13 @@ import { SECRET_MARK } from '#shared/model.ts';
 import { addChat, addNote, testDatabase } from '#testing/database.ts';
 import { storeArrivals } from '../../archive/arrivals/store.ts';
 import { erase } from '../../archive/erasure/erase.ts';
+import { forget } from '../../archive/erasure/forget.ts';
 import { tickDeleted } from '../../archive/erasure/secrets-to-rotate.ts';
 import { addFork, textsOf } from '../../archive/erasure/testing/chats.ts';
 import { traces } from '../../archive/erasure/testing/traces.ts';
 import { beginErasure, undoErasure } from '../../archive/erasure/undo.ts';
 import { keepSuspects, removeSuspects } from '../../archive/erasure/verdicts.ts';
+import { saveNoteFile } from '../../archive/notes/files.ts';
 import { send } from '../../archive/replica/testing/snapshot.ts';
 import { lastErasureRevision } from '../../archive/tombstones/last-erasure.ts';
 import { chatIdOf } from '../../text/messages/arrival.ts';
@@ -81,6 +83,75 @@ test('a value that one message gives away goes from the earlier and later ones, 
 
   expect(textsOf(db, chat)).toHaveLength(3);
   expect(await traces(db, 'lantern482913')).toEqual([]);
+});
+
+test('a value that a fork gives away goes from the chat that it parted from, and leaves no trace', async () => {
+  using db = testDatabase();
+  const opening = { a: 'The camera: admin lantern482913' };
+  const parent = addFork(
+    db,
+    'one',
+    { ...opening, b: 'Try lantern482913' },
+    { agentTitle: 'Use lantern482913' },
+  );
+  addFork(db, 'fork', { ...opening, c: 'I saved the password `lantern482913`.' });
+
+  expect(textsOf(db, parent)).toEqual([`The camera: admin ${SECRET_MARK}`, `Try ${SECRET_MARK}`]);
+  expect(await traces(db, 'lantern482913')).toEqual([]);
+});
+
+test('a value that is given away while its chat is being deleted goes once that is undone', async () => {
+  using db = testDatabase();
+  const opening = { a: 'The camera: admin lantern482913' };
+  const deletion = beginErasure(db, { chats: [addFork(db, 'one', opening)] });
+  addFork(db, 'one', { ...opening, b: 'I saved the password `lantern482913`.' });
+  undoErasure(db, deletion);
+
+  expect(db.column('SELECT id FROM messages ORDER BY id')).toEqual(['a', 'b']);
+  expect(await traces(db, 'lantern482913')).toEqual([]);
+});
+
+test('a new secret takes nothing with it that the user has kept', () => {
+  using db = testDatabase();
+  const chat = { id: 'old', source: 'claude-code', sessionId: 's' };
+  const texts = ['Try lantern482913 or harbour771204', 'I saved the password `lantern482913`.'];
+  const messages = texts.map((text, position) => {
+    return {
+      id: `s/${position}`,
+      position,
+      role: position % 2 ? 'assistant' : 'user',
+      at: position,
+      text,
+      secrets: [],
+    };
+  });
+  storeArrivals(db, [{ chat, messages }]);
+  addChat(db, 's', texts, { id: 'old' });
+  expect(keepSuspects(db, ['s/0'])).toBe(1);
+
+  addFork(db, 's', { later: 'And the password `harbour771204`.' }, chat);
+
+  expect(textsOf(db, 'old')).toContain(`Try lantern482913 or ${SECRET_MARK}`);
+});
+
+test('a note stays kept from models when another text is removed from it, and when it parts from a copy', () => {
+  using db = updated();
+  db.run("UPDATE notes SET text = text || ' for Project Halyard'");
+  forget(db, 'Project Halyard');
+  expect(db.value('SELECT text FROM notes')).toBe(`${TEXTS[0]} for ${SECRET_MARK}`);
+  expect(withheld(db)).toContain('note');
+
+  saveNoteFile(db, {
+    path: '/gone/MEMORY.md',
+    noteId: 'note',
+    version: '',
+    scope: null,
+    problem: null,
+    guesses: [],
+  });
+  addNote(db, 'note', 'Harmless now');
+  const copy = db.value("SELECT id FROM notes WHERE id != 'note'");
+  expect(withheld(db)).toEqual([copy, 's/0', 's/2']);
 });
 
 test('a secret stays on the list to rotate once its chat is deleted, and is listed once after an undo', () => {

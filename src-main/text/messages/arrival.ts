@@ -23,6 +23,8 @@ export interface CleanMessage extends RawMessage {
   secrets: string[];
   /** What was removed and could be nothing else, to be removed from the rest of the chat too. Never stored. */
   removedValues?: string[];
+  /** Stands for those in a message that has to wait on disk: rules that recognise them, as JSON. */
+  removedRules?: string[];
 }
 
 /** The messages between two positions, both included. */
