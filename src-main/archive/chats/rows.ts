@@ -97,12 +97,12 @@ export function storedChat(db: ReadDb, id: string): StoredChat | undefined {
 
 /** Finds a chat by its id, the start of its id, or the agent's session id. */
 export function findChat(db: ReadDb, reference: string): { key: number; id: string } {
+  const wanted = reference.trim().toLowerCase();
+  if (!wanted) throw new AfterwordError('invalid-input', 'Give the id of a chat.');
   const matching = (condition: string) =>
-    db.all<{ key: number; id: string }>(`SELECT key, id FROM chats WHERE ${condition} LIMIT 2`, {
-      reference: reference.trim().toLowerCase(),
-    });
-  const byId = matching("id BETWEEN :reference AND :reference || 'z'");
-  const [chat, another] = byId.length > 0 ? byId : matching('lower(session_id) = :reference');
+    db.all<{ key: number; id: string }>(`SELECT key, id FROM chats WHERE ${condition} LIMIT 2`, { wanted });
+  const byId = matching("id BETWEEN :wanted AND :wanted || 'z'");
+  const [chat, another] = byId.length > 0 ? byId : matching('lower(session_id) = :wanted');
   if (!chat) throw new AfterwordError('not-found', `There is no chat ${reference}.`);
   if (another) throw new AfterwordError('conflict', `Several chats match ${reference}. Give more of the id.`);
   return chat;
