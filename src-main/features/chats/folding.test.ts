@@ -12,8 +12,10 @@ import { chatIdOf } from '../../text/messages/arrival.ts';
 import { chatsNear } from '../handoff/nearby.ts';
 import { busiestFolders } from '../projects/overview.ts';
 import { addMessages, sessionsFor } from '../search/testing/finding.ts';
+import { countChats, facets } from './counts.ts';
+import { hideUnattended } from './filters.ts';
 import { conversationsAmong, foldedWith, idsOf } from './folding.ts';
-import { countChats, facets, hideUnattended, listAll, listPage } from './lists.ts';
+import { listAll, listPage } from './lists.ts';
 import { activityByDay, recentWork, yearTotals } from './overview.ts';
 import { chatWriter } from './writer.ts';
 

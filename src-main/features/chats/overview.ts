@@ -2,8 +2,10 @@ import type { ChatFilter, RecentWork } from '#shared/api/chats.ts';
 import { dayOf, lastYear, startOfDay } from '#shared/days.ts';
 import { placeName } from '#shared/paths.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
+import { countGrouped } from './counts.ts';
+import { filtered, IS_ACTIVE, ITS_MESSAGES } from './filters.ts';
 import { asShown, conversationsAmong, summariesOf } from './folding.ts';
-import { filtered, IS_ACTIVE, ITS_MESSAGES, newestFirst, countGrouped } from './lists.ts';
+import { newestFirst } from './lists.ts';
 
 const SHORTEST_DAY_MS = 23 * 3_600_000;
 /** Every time zone's midnight falls on a quarter of an hour. */

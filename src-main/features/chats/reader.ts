@@ -3,8 +3,9 @@ import { madeIn } from '../../archive/chats/made.ts';
 import { findChat, wholeChat } from '../../archive/chats/rows.ts';
 import { untilChanged } from '../../platform/database/until-changed.ts';
 import type { Feature, Reader } from '../contract/feature.ts';
+import { facets } from './counts.ts';
 import { foldedWith, idsOf } from './folding.ts';
-import { facets, listAll, listIds, listPage } from './lists.ts';
+import { listAll, listIds, listPage } from './lists.ts';
 import { activityByDay, recentWork, yearTotals } from './overview.ts';
 import { messagesByKey, openChat, readerView } from './reading.ts';
 

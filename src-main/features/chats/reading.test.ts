@@ -5,8 +5,10 @@ import { findChat } from '../../archive/chats/rows.ts';
 import { ensureProject } from '../../archive/projects/projects.ts';
 import { editField } from '../../archive/schema/stamped.ts';
 import { addMessages } from '../search/testing/finding.ts';
+import { countChats, facets } from './counts.ts';
+import { hideUnattended } from './filters.ts';
 import { findInChat } from './find.ts';
-import { countChats, facets, hideUnattended, listIds } from './lists.ts';
+import { listIds } from './lists.ts';
 import { activityByDay, recentWork, yearTotals } from './overview.ts';
 import { messagesByKey, openChat } from './reading.ts';
 

@@ -7,8 +7,8 @@ import { ensureProject } from '../../archive/projects/projects.ts';
 import { currentCleaner } from '../../archive/tombstones/forget-rules.ts';
 import type { WriteDb } from '../../platform/database/database.ts';
 import type { Feature, Writer } from '../contract/feature.ts';
+import { hideUnattended } from './filters.ts';
 import { foldedWith, idsOf, summariesOf } from './folding.ts';
-import { hideUnattended } from './lists.ts';
 import { readerView } from './reading.ts';
 
 export function chatWriter({ db, write }: Writer): Feature<typeof chatOperations, 'writer'> {

@@ -18,7 +18,8 @@ import type { ReadDb } from '../../platform/database/database.ts';
 import { deviceId } from '../../platform/database/settings.ts';
 import { isFolder } from '../../platform/files/checkouts.ts';
 import { ancestry, folderKey, pathRules } from '../../platform/files/folder-paths.ts';
-import { filtered, anySessionCounter } from '../chats/lists.ts';
+import { anySessionCounter } from '../chats/counts.ts';
+import { filtered } from '../chats/filters.ts';
 
 interface Origin extends FolderContents {
   folder: string;
