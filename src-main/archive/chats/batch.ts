@@ -1,8 +1,7 @@
 import { DAY_MS } from '#shared/days.ts';
 import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
 import { TITLE_PROMPTS, titleFromPrompts } from '../../text/messages/prompt-title.ts';
-import { nextRevision, noteRemoval } from '../schema/revisions.ts';
-import { currentRevision } from '../schema/revisions.ts';
+import { currentRevision, nextRevision, noteRemoval } from '../schema/revisions.ts';
 import { messagesEverAdded } from './added.ts';
 
 /** Changes to messages and their places, after which each chat that they touched is brought up to date once. */

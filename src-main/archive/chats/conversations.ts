@@ -1,7 +1,7 @@
-import { where } from '../../platform/database/conditions.ts';
-import type { Condition } from '../../platform/database/conditions.ts';
 // A conversation may run over several sessions, each stored as a chat. docs/internals/window.md has the rules.
 // Nothing of this is stored, so it is right in whatever order the chats arrive or go.
+import { where } from '../../platform/database/conditions.ts';
+import type { Condition } from '../../platform/database/conditions.ts';
 import { AMONG, numbers } from '../../platform/database/database.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { withProjects } from '../projects/join.ts';

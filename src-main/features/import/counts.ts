@@ -13,10 +13,10 @@ import { sourceStates } from './sources.ts';
 type Glances = Map<string, number | null>;
 
 /** Counts an agent's sessions as they are now. Screens ask often, so it looks only into those that have changed. */
-export function sessionCounter(db: ReadDb, agent: AgentId): () => Promise<SessionCounts> {
-  let glances: Glances = new Map();
+export function sessionCounter(db: ReadDb): (agent: AgentId) => Promise<SessionCounts> {
+  const glances = new Map<AgentId, Glances>();
 
-  async function lookAgain(parser: ParserHandle, roots: string[]): Promise<void> {
+  async function lookAgain(parser: ParserHandle, agent: AgentId, roots: string[]): Promise<Glances> {
     const { changed: listed } = await parser.call('list', { agent, roots, since: Date.now() });
     const sources = sourceStates(db, agent);
     const fresh: Glances = new Map();
@@ -24,25 +24,26 @@ export function sessionCounter(db: ReadDb, agent: AgentId): () => Promise<Sessio
     const sessions = listed.filter((session) => {
       const source = sources.get(session.id);
       const isRead = source?.version === session.version && source.outcome === 'imported';
-      const known = isRead ? source.activeAt : glances.get(keyOf(session));
+      const known = isRead ? source.activeAt : glances.get(agent)?.get(keyOf(session));
       if (known !== undefined) fresh.set(keyOf(session), known);
       return known === undefined;
     });
     const times = await parser.call('glance', { agent, roots, sessions });
     sessions.forEach((session, index) => fresh.set(keyOf(session), times[index] ?? null));
-    glances = fresh;
+    glances.set(agent, fresh);
+    return fresh;
   }
 
   // On a thread of its own, so that no live turn waits for it.
-  return async () => {
+  return async (agent) => {
     const roots = foldersOf(db, agent);
     const parser = parserOnDemand(() => false);
     try {
       const swept = rescuable(db, agent, await parser.call('swept', { agent, roots }));
-      await lookAgain(parser, roots);
+      const sessions = await lookAgain(parser, agent, roots);
       const starts = windowStarts(choicesFor(db, agent));
       return {
-        windows: byWindow([...glances.values()], starts),
+        windows: byWindow([...sessions.values()], starts),
         rescuable: byWindow(
           swept.map(({ activeAt }) => activeAt),
           starts,

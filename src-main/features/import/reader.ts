@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import type { importOperations } from '#shared/api/import.ts';
-import { AGENT_IDS } from '#shared/model.ts';
-import { isAgent } from '#shared/model.ts';
+import { AGENT_IDS, isAgent } from '#shared/model.ts';
 import { chatSummary, findChat } from '../../archive/chats/rows.ts';
 import type { Feature, Reader } from '../contract/feature.ts';
 import { sessionOnDisk } from './session-on-disk.ts';

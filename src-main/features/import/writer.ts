@@ -17,7 +17,7 @@ const BUSY_HEALTH_STAYS_FRESH_MS = 2_000;
 export function importWriter(writer: Writer): Feature<typeof importOperations, 'writer'> {
   const { db, write, untilFindable } = writer;
   const importer = new Importer(writer);
-  const counters = new Map(AGENT_IDS.map((agent) => [agent, sessionCounter(db, agent)]));
+  const countSessions = sessionCounter(db);
   let lastHealth: { answer: AgentHealth[]; at: number } | undefined;
   let live: LiveImport | undefined;
 
@@ -77,7 +77,7 @@ export function importWriter(writer: Writer): Feature<typeof importOperations, '
         return root;
       },
       'agents.removeFolder': ({ agent, folder }) => changeSettings(() => removeFolder(db, agent, folder)),
-      'agents.count': ({ agent }) => (counters.get(agent) ?? sessionCounter(db, agent))(),
+      'agents.count': ({ agent }) => countSessions(agent),
       // These may store nothing themselves, when the watcher has done so just before.
       'import.run': (options) => run(options).finally(untilFindable),
       'import.session': ({ agent, sessionId, file, withOpenTurn }) =>
