@@ -48,7 +48,7 @@ export class CopilotReader implements SessionReader<CopilotRecord, CopilotState>
         break;
       case 'prompt':
         this.#hasAnswered = false;
-        transcript.prompt(id, at, withPastes(record.text, this.#session.events), record.images);
+        this.#prompt(id, at, record);
         break;
       case 'generated':
         transcript.needsNoPrompt = true;
@@ -86,5 +86,14 @@ export class CopilotReader implements SessionReader<CopilotRecord, CopilotState>
       case 'rewind':
       case 'other':
     }
+  }
+
+  #prompt(id: string, at: number | undefined, typed: { text: string; images: number }): void {
+    const { text, isPartial } = withPastes(typed.text, this.#session.events);
+    const message = this.#transcript.prompt(id, at, text, typed.images);
+    if (!message || !isPartial) return;
+    message.isPartial = true;
+    // The paste may have been a chat, whose turns would now seem to be undone.
+    this.#transcript.erasesUndone = false;
   }
 }

@@ -81,6 +81,7 @@ function storeArrival(
 function updateMessage(batch: Batch, cleaner: Cleaner, read: CleanMessage): number {
   const { db } = batch;
   const stored = storedMessage(db, read.id) as StoredMessage;
+  if (read.isPartial) return stored.key;
   const arrived = withWorkOf(stored, read);
   const isKnown = (message: CleanMessage) => message.role === stored.role && isSameWording(message, stored);
   // A fork, or an older copy of a file, can end in the middle of a run that is here in full.

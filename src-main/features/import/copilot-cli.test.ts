@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
 import { expect, test } from 'vitest';
 import { toLines } from '#testing/sessions.ts';
 import { copilotCli } from '../../agents/copilot-cli/agent.ts';
@@ -126,14 +128,25 @@ test('a long paste is read from the file that it went to, and no other file is',
   ]);
 });
 
+test('a long paste stays when its file has gone', async () => {
+  using bench = new Bench();
+  const name = `session-state/${ID}/files/paste-1.txt`;
+  bench.write('copilot-cli', name, 'own words');
+  const first = turn(`See <pasted_content file="/${name}" />`, 'A');
+  await imported(bench, first);
+  fs.rmSync(path.join(bench.roots['copilot-cli'], name));
+  await bench.import('again');
+  expect(bench.texts('copilot-cli', ID)).toEqual(['See own words', 'A']);
+});
+
 test('a chat is continued without what its model read from the file of a paste', async () => {
   using bench = new Bench();
-  const view = (path: string, content: string) => [
-    event('tool.execution_start', { toolCallId: path, toolName: 'view', arguments: { path } }),
-    event('tool.execution_complete', { toolCallId: path, success: true, result: { content } }),
+  const view = (file: string, content: string) => [
+    event('tool.execution_start', { toolCallId: file, toolName: 'view', arguments: { path: file } }),
+    event('tool.execution_complete', { toolCallId: file, success: true, result: { content } }),
   ];
-  const pastes = ['/s/files/paste-1.txt', 'C:\\s\\files\\paste-2.txt'].flatMap((path) =>
-    view(path, 'PASTED'),
+  const pastes = ['/s/files/paste-1.txt', 'C:\\s\\files\\paste-2.txt'].flatMap((file) =>
+    view(file, 'PASTED'),
   );
   await imported(bench, turn('One', 'A', ...pastes, ...view('notes.txt', 'NOTES')));
   const store = copilotCli.open([bench.roots['copilot-cli']]);

@@ -56,6 +56,7 @@ export function cleanerWith(forget: (text: string) => string, redaction: Redacti
         secrets: [...(raw.secrets ?? [])],
       };
       if ('removedValues' in raw) clean.removedValues = raw.removedValues?.slice();
+      if (raw.isPartial) clean.isPartial = true;
       const { text, steps } = mapTexts(raw, (each) => remove(each, clean));
       return Object.assign(clean, { text: shorten(text, omitted), steps: steps?.map(shortenStep) });
     },

@@ -14,6 +14,8 @@ export interface RawMessage {
   undone?: boolean;
   /** Characters of a huge text that were passed over unread. */
   omitted?: number;
+  /** Its source has lost a part of it, so it replaces nothing that is stored. */
+  isPartial?: boolean;
   /** The kinds of secret that have been removed from it. */
   secrets?: string[];
 }
