@@ -315,8 +315,8 @@ export class Transcript {
       const isStart = !this.#prompted && number === 0;
       if (isStart) this.inherits = original;
       for (const { role, text } of turns) {
-        const own = `${id}:copied-${ids.length}`;
-        const turnId = isStart ? STAND_IN + own : pastedId(original.chatId, own);
+        const turnId =
+          (isStart ? STAND_IN : '') + pastedId({ original: original.chatId, prompt: id }, ids.length);
         ids.push(this.#say(role, turnId, isStart ? original.until : at, text).id);
       }
     }

@@ -1,7 +1,7 @@
 import { AMONG } from '../../platform/database/database.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { STAND_IN } from '../../text/messages/arrival.ts';
-import { originalOfPasted, PASTED } from '../../text/messages/pasted-ids.ts';
+import { PASTED, pasteOf } from '../../text/messages/pasted-ids.ts';
 import { messagesOfChat, storedMessage } from '../chats/messages.ts';
 import { chatKey } from '../chats/rows.ts';
 import { chatOfOriginalTombstone, originalsAmong, originalTombstone } from '../tombstones/originals.ts';
@@ -43,10 +43,10 @@ export function originalTombstones(db: ReadDb, messages: readonly string[], told
     `SELECT messages.id, role, text, parent_id AS original FROM messages
     JOIN entries ON message = messages.key JOIN chats ON chats.key = chat WHERE messages.id ${AMONG} AND parent_id NOT NULL
     AND parent_id NOT IN (SELECT id FROM chats JOIN entries ON chat = chats.key WHERE message = messages.key)`,
-    JSON.stringify(messages.filter((id) => id.startsWith(STAND_IN) && !isRescued(id))),
+    JSON.stringify(messages.filter((id) => id.startsWith(STAND_IN) && !isRescued(id) && !pasteOf(id))),
   );
   const pasted = messages.flatMap((id) => {
-    const original = originalOfPasted(id);
+    const original = pasteOf(id)?.original;
     const message = original && storedMessage(db, id);
     return message ? { ...message, original } : [];
   });
@@ -61,11 +61,15 @@ export function originalTombstones(db: ReadDb, messages: readonly string[], told
 
 /** Each copy of a chat has stand-ins of its own. Of words that one has twice, nobody can tell which was meant. */
 function inOtherCopies(db: ReadDb, { original, role, text }: Said & { original: string }): Tombstone[] {
+  const pasted = `${PASTED}${original}:*`;
   return db.all<Tombstone>(
-    `SELECT 'message' AS kind, messages.id FROM chats JOIN entries ON chat = chats.key JOIN messages ON messages.key = message
-    WHERE parent_id = :original AND role = :role AND text = :text
-    AND (messages.id GLOB '${STAND_IN}*' OR messages.id GLOB '${PASTED}*') GROUP BY chats.key HAVING count(*) = 1`,
-    { original, role, text },
+    `WITH copied AS (
+      SELECT chat, message FROM chats JOIN entries ON chat = chats.key JOIN messages ON messages.key = message
+      WHERE parent_id = :original AND messages.id GLOB '${STAND_IN}*'
+      UNION SELECT chat, message FROM messages JOIN entries ON message = key WHERE id GLOB :pasted OR id GLOB :standIn)
+    SELECT 'message' AS kind, id FROM copied JOIN messages ON key = message
+    WHERE role = :role AND text = :text GROUP BY chat HAVING count(*) = 1`,
+    { original, role, text, pasted, standIn: STAND_IN + pasted },
   );
 }
 

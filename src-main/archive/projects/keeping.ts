@@ -8,6 +8,8 @@ import { editField, mergeStamped } from '../schema/stamped.ts';
 import type { Stamp } from '../schema/stamped.ts';
 import { chatDeletion } from '../tombstones/chat-deletions.ts';
 import { eraOf, TIME_IN_FOLDER, turnsElsewhere } from './moves.ts';
+import { pastes } from './pastes.ts';
+import type { Descent } from './pastes.ts';
 import { linksByWhereabouts, mainFolderOf, UNPLACED } from './placement.ts';
 import { entriesOf, keptProjects, LIFTED, LOST_PROJECT, PRIVACY_COLUMNS, privacyIn } from './privacy.ts';
 import type { PrivacyColumns } from './privacy.ts';
@@ -175,18 +177,22 @@ const noteFolders = (db: ReadDb) => `
   SELECT notes.id, coalesce(folder, guess.value) AS folder, ${eraOf(db, TIME_IN_FOLDER.notes)} AS at
   FROM notes LEFT JOIN note_files ON note_id = notes.id LEFT JOIN json_each(guesses) AS guess`;
 
-/** A fork or a continuation holds its parent's messages, wherever it runs, and also once that has been deleted. */
-function handDown(db: WriteDb, heirs: string[], marked: ReadonlySet<string>): void {
-  for (const heir of heirs) {
-    const parent = db.value<string>('SELECT parent_id FROM chats WHERE id = ?', heir) as string;
-    if (keepFor(db, 'chats', heir, bequestOf(db, parent, marked)))
-      heirs.push(...db.column<string>('SELECT id FROM chats WHERE parent_id = ?', heir));
+/**
+ * A fork or a continuation holds its parent's messages, wherever it runs, and also once that has been deleted.
+ * So does a chat that another was pasted into.
+ */
+function handDown(db: WriteDb, children: string[], marked: ReadonlySet<string>): void {
+  const descents = (column: string, ids: string[]) =>
+    db.all<Descent>(
+      `SELECT id AS holder, parent_id AS original FROM chats WHERE ${column} ${AMONG}`,
+      JSON.stringify(ids),
+    );
+  const pasted = pastes(db);
+  const waiting = [...descents('id', children), ...pasted];
+  for (const { holder, original } of waiting) {
+    if (keepFor(db, 'chats', holder, bequestOf(db, original, marked)))
+      waiting.push(...descents('parent_id', [holder]), ...pasted.filter((each) => each.original === holder));
   }
-}
-
-/** For a chat that holds words of one that is not its parent. */
-export function keepAsPrivateAs(db: WriteDb, id: string, original: string): void {
-  keepFor(db, 'chats', id, bequestOf(db, original, new Set(db.column<string>(PRIVATE_PROJECTS))));
 }
 
 function bequestOf(db: ReadDb, id: string, marked: ReadonlySet<string>): string[] {

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { describe, expect, test } from 'vitest';
@@ -172,6 +173,33 @@ describe('a chat pasted on a computer that lacks it', () => {
     expect(hasErasures(there.db, chatIdOf('claude-code', id))).toBe(true);
   });
 
+  test('loses what its original lost by sync alone, once it has been there and back', async () => {
+    using here = new Bench();
+    using there = new Bench();
+    addChat(here.db, 'original', SAID, { at: AT });
+    erase(here.db, { messages: ['original/1'] });
+    there.claudeSession().turn(PASTED, 'Ready.');
+    send(here.db, (await there.import()).db);
+    send(there.db, here.db);
+    send(here.db, there.db);
+    expect(JSON.stringify([recordsIn(here.db), recordsIn(there.db)])).not.toContain('Zanzibar');
+  });
+
+  test.each([0, 1])('shares a deletion with the fork of a paste that is gone, from side %i', async (side) => {
+    using bench = new Bench();
+    const gone = bench.claudeSession().turn(PASTED, 'Ready.');
+    const ids = [
+      gone.fork(bench.home).turn('On', 'Yes.').id,
+      bench.claudeSession().turn(PASTED, 'Ready.').id,
+    ];
+    fs.rmSync(gone.file);
+    const { messages } = (await bench.import()).chat('claude-code', ids[side]!)!;
+    erase(bench.db, { messages: [messages[1]!.id] });
+    expect(JSON.stringify(recordsIn(bench.db))).not.toContain('Zanzibar');
+    addChat(bench.db, 'original', SAID, { at: AT });
+    expect(bench.texts('claude-code', 'original')).toEqual([SAID[0]]);
+  });
+
   test('loses a message that is deleted from another paste of it', async () => {
     using bench = new Bench();
     const [one, other] = [1, 2].map(() => bench.claudeSession().turn(PASTED, 'Ready.').id);
@@ -200,20 +228,25 @@ describe('a chat pasted into the middle of a session', () => {
     expect(texts()).toEqual(OWN);
   });
 
-  test('leaves a continuation its parent, and still makes it as private', async () => {
-    using bench = new Bench();
-    const client = ensureProject(bench.db, 'Client');
-    setProjectPrivate(bench.db, client, true);
-    moveTo(bench.db, 'chats', [addOriginal(bench)], client);
-    const chatId = addChat(bench.db, 'parent', ['Hello'], { at: AT });
-    const mark = copyMark({ chatId, until: AT, messages: 1 });
-    const session = bench.claudeSession().turn(firstPrompt({ mark, note: '.', history: [] }), 'Hello.');
-    session.turn('And then?', 'Nothing.').turn('Sure?', 'Yes.');
-    await bench.import();
-    session.turn(PASTED, 'Ready.');
-    await bench.restart().import();
-    expect(bench.chat('claude-code', session.id)).toMatchObject({ parentId: chatId, privateTo: [client] });
-  });
+  test.each(['before', 'after'])(
+    'leaves a continuation its parent, and makes it as private as it got %s',
+    async (when) => {
+      using bench = new Bench();
+      const client = ensureProject(bench.db, 'Client');
+      setProjectPrivate(bench.db, client, true);
+      const original = addOriginal(bench);
+      if (when === 'before') moveTo(bench.db, 'chats', [original], client);
+      const chatId = addChat(bench.db, 'parent', ['Hello'], { at: AT });
+      const mark = copyMark({ chatId, until: AT, messages: 1 });
+      const session = bench.claudeSession().turn(firstPrompt({ mark, note: '.', history: [] }), 'Hello.');
+      session.turn('And then?', 'Nothing.').turn('Sure?', 'Yes.');
+      await bench.import();
+      session.turn(PASTED, 'Ready.');
+      await bench.restart().import();
+      if (when === 'after') moveTo(bench.db, 'chats', [original], client);
+      expect(bench.chat('claude-code', session.id)).toMatchObject({ parentId: chatId, privateTo: [client] });
+    },
+  );
 
   test('is shown until its original is here', async () => {
     using bench = new Bench();
