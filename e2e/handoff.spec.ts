@@ -98,10 +98,11 @@ test('the same agent gets a plain resume to copy', async ({ computer, launch }) 
 
 test('an agent that takes no session gets a prompt to paste', async ({ computer, launch }) => {
   computer.claudeSession({ cwd: workFolder(computer) }).turn('Mend the sail', 'Mended.');
-  await computer.importAll();
+  await computer.withRecordings(['pi']).importAll();
   const { app, page } = await launch();
   await page.getByText('Mend the sail').first().click();
   await page.getByRole('button', { name: 'Continue in another agent' }).click();
+  await expect(page.getByRole('menuitem')).toHaveText(['pi', 'Gemini CLI', 'opencode', 'Copilot CLI']);
   await page.getByRole('menuitem', { name: 'Gemini CLI' }).click();
   await page.getByRole('button', { name: 'Copy prompt', exact: true }).click();
   await expect

@@ -1,7 +1,7 @@
 import { ChevronDown } from 'lucide-react';
 import { AGENT_IDS, AGENT_NAMES, isAgent, MAIN_AGENTS } from '#shared/model.ts';
 import type { AgentId, ChatSummary } from '#shared/model.ts';
-import { useOperation } from '../client/operations.ts';
+import { call } from '../client/client.ts';
 import { Button } from '../ui/button.tsx';
 import { lazyComponent } from '../ui/lazy.ts';
 import { SOURCE_ICONS, SourceIcon } from '../ui/marks.tsx';
@@ -13,19 +13,18 @@ const ContinueDialog = lazyComponent(() => import('./continue-dialog.tsx'), 'Con
 
 const BUTTONS = 2;
 
-/** In the title bar of a chat. Its own agent always has a button, and those that have none are in a menu, found ones first. */
+/** In the title bar of a chat. Its own agent always has a button, and those that have none are in a menu. */
 export function ContinueButtons({ chat }: { chat: ChatSummary }) {
   const own = isAgent(chat.source) && !MAIN_AGENTS.includes(chat.source) ? [chat.source] : [];
   const agents = [...new Set([...own, ...AGENT_IDS])];
   const continueIn = (agent: AgentId) => () =>
     openDialog((close) => <ContinueDialog chat={chat} agent={agent} onClose={close} />);
-  const { data: settings = [] } = useOperation('agents.list');
-  const isFound = (agent: AgentId) => settings.some(({ id, found }) => id === agent && found);
-  const others = () => [
-    agents
-      .slice(BUTTONS)
-      .toSorted((a, b) => Number(isFound(b)) - Number(isFound(a)))
-      .map((agent) => ({ label: AGENT_NAMES[agent], icon: SOURCE_ICONS[agent], run: continueIn(agent) })),
+  const others = async () => [
+    (await foundFirst(agents.slice(BUTTONS))).map((agent) => ({
+      label: AGENT_NAMES[agent],
+      icon: SOURCE_ICONS[agent],
+      run: continueIn(agent),
+    })),
   ];
   return (
     <div className={styles.buttons}>
@@ -46,4 +45,10 @@ export function ContinueButtons({ chat }: { chat: ChatSummary }) {
       <MenuButton label="Continue in another agent" icon={ChevronDown} size="small" groups={others} />
     </div>
   );
+}
+
+async function foundFirst(agents: AgentId[]): Promise<AgentId[]> {
+  const settings = await call('agents.list', {}).catch(() => []);
+  const isFound = (agent: AgentId) => settings.some(({ id, found }) => id === agent && found);
+  return agents.toSorted((a, b) => Number(isFound(b)) - Number(isFound(a)));
 }

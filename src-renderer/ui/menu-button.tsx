@@ -9,7 +9,7 @@ interface MenuButtonProps {
   icon?: LucideIcon;
   size?: 'small';
   className?: string | undefined;
-  groups: () => Action[][];
+  groups: () => Action[][] | Promise<Action[][]>;
 }
 
 export function MenuButton({ label, icon = Ellipsis, groups, ...props }: MenuButtonProps) {
@@ -19,7 +19,7 @@ export function MenuButton({ label, icon = Ellipsis, groups, ...props }: MenuBut
       label={label}
       icon={icon}
       aria-haspopup="menu"
-      onPress={({ target }) => openMenu({ label, groups: groups(), anchor: target })}
+      onPress={async ({ target }) => openMenu({ label, groups: await groups(), anchor: target })}
     />
   );
 }
