@@ -33,6 +33,12 @@ test.each([
   ['echo pigeon \\\n  > .env', 'echo § > .env'],
   ['sh -c "echo \\"pigeon\\" > .env"', 'sh -c "echo § > .env"'],
   ["sed -E -i 's/MODE=.*/MODE=pigeon/' .env", "sed -E -i '§' .env"],
+  ["sed -i '$a MODE=pigeon' .env && make", "sed -i '§' .env && make"],
+  ["sed -i '' -e '/^PORT/a\\\nMODE=pigeon' \".env\"", `sed -i '' -e '§' ".env"`],
+  ['sed -i.bak "/^MODE=/c MODE=pigeon" .env', "sed -i.bak '§' .env"],
+  ['sed -i s/MODE=.*/MODE=pigeon/ ~/.aws/config', "sed -i '§' ~/.aws/config"],
+  ["perl -pi -e 's/MODE=.*/MODE=pigeon/' .env", "perl -pi -e '§' .env"],
+  ['sh -c "sed -i \\"s/a/b/; s/c/pigeon/\\" .env"', `sh -c "sed -i '§' .env"`],
   ["sed 's/=.*//' .env", "sed 's/=.*//' .env"],
   ["echo .env >> .gitignore; sed -i 's/a/b/' a.ts", "echo .env >> .gitignore; sed -i 's/a/b/' a.ts"],
 ])('what a command writes into a credential file is not kept: %j', (detail, kept) => {
@@ -47,6 +53,10 @@ test.each([
   ['', 'echo a '],
   ['', 'echo "'],
   ['', 'echo \\"'],
+  ['', 'sed -i '],
+  ['', 'sed "'],
+  ['', 'sed \\"'],
+  ['sed -i .env ', '\\" -a'],
   ['cat > .env <<END', '\n'],
 ])('an edit is still left out after a megabyte of %j and %j', (head, unit) => {
   const command = `${head.padEnd(2 ** 20, unit)}\nEND\ncat > .env <<END\npigeon\nEND`;

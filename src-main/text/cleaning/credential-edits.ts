@@ -11,13 +11,22 @@ const PRINTING = new RegExp(String.raw`\b(echo|printf) ${ARGUMENTS}(?=(?:\| *(?:
 /** Captures the word that ends the document. */
 const HERE_DOCUMENT = /(?<!<)<<-? *\\?["']?(\w+)/;
 const HERE_STRING = new RegExp(String.raw`<<< *(?:${QUOTED}|[^\s;&|>]+)`, 'g');
-const SED = /\bsed +(?:"[^"\n]*"|'[^'\n]*'|[^"';&|\n])+/g;
-const IN_PLACE = / (?:-[a-zA-Z]*i|--in-place)/;
-const SUBSTITUTION = /(["'])s\W.*?\1|(?<= )s\/\S+/g;
+/** Inside the quotes of `sh -c` or `ssh`. */
+const QUOTED_WITHIN = String.raw`\\"[^"]*\\"`;
+/** The arguments of `sed` or `perl`. */
+const STREAM_EDITOR = new RegExp(
+  String.raw`(?<=\b(?:sed|perl) )(?:${QUOTED}|${QUOTED_WITHIN}|\\[^]|[^"'\\;&|\n])+`,
+  'g',
+);
+const IN_PLACE = /(?:^| )(?:-\w*i|--in-place)/;
+const ARGUMENT = new RegExp(String.raw`(?:${QUOTED}|${QUOTED_WITHIN}|\\.|[^\s"'\\])+`, 'g');
+/** An option with its ending for a backup, or the empty ending that macOS wants. */
+const OPTION = /^(?:-[\w.-]+|--in-place=\S+|''|"")$/;
+const PATH = /^["']?([^\s"'=]+)["']?$/;
 
 /** A command can edit a credential file too. What it puts there is left out, whether or not it looks like a secret. */
 export function withoutCredentialEdits(command: string): string {
-  const edited = withoutSubstitutions(command);
+  const edited = withoutScripts(command);
   return writesCredentialFile(edited) ? withoutPrinted(withoutFed(edited)) : edited;
 }
 
@@ -25,13 +34,16 @@ function writesCredentialFile(command: string): boolean {
   return command.matchAll(TARGETS).some(([, file = '']) => isCredentialFile(file));
 }
 
-/** `sed -i 's/…/…/' .env` */
-function withoutSubstitutions(command: string): string {
-  return command.replace(SED, (sed) =>
-    IN_PLACE.test(sed) && namesCredentialFile(sed)
-      ? sed.replace(SUBSTITUTION, (_, quote = '') => quote + SECRET_MARK + quote)
-      : sed,
+/** `sed -i '…' .env`, whether its script replaces, appends or inserts. */
+function withoutScripts(command: string): string {
+  return command.replace(STREAM_EDITOR, (all) =>
+    IN_PLACE.test(all) && namesCredentialFile(all) ? all.replace(ARGUMENT, unlessScript) : all,
   );
+}
+
+function unlessScript(argument: string): string {
+  const file = PATH.exec(argument)?.[1];
+  return OPTION.test(argument) || (file && isCredentialFile(file)) ? argument : `'${SECRET_MARK}'`;
 }
 
 /** `echo … > .env` */
