@@ -1,4 +1,4 @@
-import { useEffect, useRef } from 'react';
+import { useLayoutEffect, useRef } from 'react';
 import type { RefObject } from 'react';
 import { isApple } from '../ui/keys.tsx';
 import { useOverlays } from '../ui/overlays.ts';
@@ -12,10 +12,11 @@ const offers = new Map<RefObject<() => Action[]>, (typeof SCOPES)[number]>();
 /** Offers actions to their keys and, if they have an icon, to the palette, while the caller is on screen. */
 export function useActions(scope: (typeof SCOPES)[number], actions: () => Action[]): void {
   const latest = useRef(actions);
-  useEffect(() => {
+  // Before the paint, or a quick key would act on the selection that was on screen before.
+  useLayoutEffect(() => {
     latest.current = actions;
   });
-  useEffect(() => {
+  useLayoutEffect(() => {
     offers.set(latest, scope);
     return () => void offers.delete(latest);
   }, [scope]);
