@@ -39,12 +39,38 @@ test.each([
   ['sed -i s/MODE=.*/MODE=pigeon/ ~/.aws/config', "sed -i '§' ~/.aws/config"],
   ["perl -pi -e 's/MODE=.*/MODE=pigeon/' .env", "perl -pi -e '§' .env"],
   ['sh -c "sed -i \\"s/a/b/; s/c/pigeon/\\" .env"', `sh -c "sed -i '§' .env"`],
+  ["gsed -i 's|KEY=.*|pigeon/.ssh/id|' .env* 2>/dev/null", "gsed -i '§' .env* 2>/dev/null"],
+  ["sed 's/MODE=.*/MODE=pigeon/' .env.example > .env", "sed '§' .env.example > .env"],
+  [
+    '{\n  echo "MODE=pigeon"\n  echo PORT=1\n} >> .env\necho done',
+    '{\n  echo §\n  echo §\n} >> .env\necho done',
+  ],
+  ["(cd app; sed -i 's/a/pigeon/' .env)", "(cd app; sed -i '§' '§'"],
+  [`ssh a "sed -i 's/a/pigeon/' .env" && ssh a "make"`, `ssh a "sed -i '§' '§'"`],
+  [String.raw`ssh a 'sed -i '\''s/a/pigeon/'\'' .env'`, "ssh a 'sed -i '§'"],
+  ['(echo MODE=pigeon; date) > .env', '(echo §; date) > .env'],
+  ['for a in A B; do echo "$a=pigeon"; done | tee .env', 'for a in A B; do echo §; done | tee .env'],
+  ['echo Start; echo ID=$(uuidgen) >> .env', 'echo Start; echo § >> .env'],
+  ['echo pigeon | base64 -d > key.pem', 'echo § | base64 -d > key.pem'],
+  ["echo pigeon | ssh host 'cat >> .env'", "echo § | ssh host 'cat >> .env'"],
+  ['echo pigeon > "My App/.env"', 'echo § > "My App/.env"'],
+  ['echo pigeon > "$APP"/.env', 'echo § > "$APP"/.env'],
+  ['cat > $(pwd)/.env <<END-OF\npigeon\nEND-OF\nmake', 'cat > $(pwd)/.env <<END-OF\n§\nEND-OF\nmake'],
+  ['Add-Content -Path ".env" -Value "MODE=pigeon"', `Add-Content -Path ".env" -Value '§'`],
+  ['@"\nMODE=pigeon\n"@ | Out-File .env', "@'§'@ | Out-File .env"],
+  ...[
+    "perl -0pi -e 's/if (event.key === 13)/if (isEnter)/' App.tsx",
+    "sed -i '' -e 's/a/b/' -e 's/x/y.key' a.py",
+    "sed -i '$a .env' .gitignore",
+    'cat > a.cpp <<END\ncout << user->token << endl;\nreturn;\nEND',
+    'echo missing || cp template .env; echo a > b; cat c > .env',
+  ].map((harmless) => [harmless, harmless]),
   ["sed 's/=.*//' .env", "sed 's/=.*//' .env"],
   ["echo .env >> .gitignore; sed -i 's/a/b/' a.ts", "echo .env >> .gitignore; sed -i 's/a/b/' a.ts"],
 ])('what a command writes into a credential file is not kept: %j', (detail, kept) => {
   const steps = [{ kind: 'command', detail }];
   const clean = cleaner.message({ ...message, role: 'tools', text: '', steps });
-  expect(clean.steps[0].detail).toBe(kept.replace('§', SECRET_MARK));
+  expect(clean.steps[0].detail).toBe(kept.replaceAll('§', SECRET_MARK));
   expect(cleaner.message(clean).steps).toEqual(clean.steps);
 });
 
@@ -54,6 +80,10 @@ test.each([
   ['', 'echo "'],
   ['', 'echo \\"'],
   ['', 'sed -i '],
+  ['', 'echo a | '],
+  ['', ') > '],
+  ['', '>"'],
+  ['', 'Out-File '],
   ['', 'sed "'],
   ['', 'sed \\"'],
   ['sed -i .env ', '\\" -a'],
