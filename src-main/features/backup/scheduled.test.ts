@@ -15,6 +15,7 @@ import {
 } from '#testing/workspaces.ts';
 import { erase } from '../../archive/erasure/erase.ts';
 import { lastErasureRevision } from '../../archive/tombstones/last-erasure.ts';
+import { UNFINISHED } from '../../platform/files/atomic.ts';
 import { workspacePaths } from '../../platform/workspace/paths.ts';
 import { ImportPauses } from '../contract/import-pauses.ts';
 import { backupHolds } from './backup-file.ts';
@@ -107,6 +108,19 @@ test('the earlier backups go along to a new folder', async () => {
     contents.map((content) => [drive, content]),
   );
   expect(before.filter(({ file }) => fs.existsSync(file))).toEqual([]);
+});
+
+test('backups that could not be moved count as set aside', async () => {
+  const { db, call, pass } = underFakeClock();
+  addChat(db, 'a', ['first']);
+  const [{ file }] = await pass(1);
+  const drive = path.join(path.dirname(db.file), 'drive');
+  fs.mkdirSync(path.join(drive, path.basename(file) + UNFINISHED), { recursive: true });
+
+  await pass(1);
+  await expect(call('backup.configure', { folder: drive })).rejects.toThrow(path.basename(file));
+
+  expect(call('backup.status').leftovers).toEqual([file]);
 });
 
 test('after an erasure each backup stays what it was, less what was erased', async () => {

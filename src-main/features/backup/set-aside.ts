@@ -66,10 +66,16 @@ export function setBackupAside({ write }: Writer, { file, at, revision }: Schedu
   renameSync(file, path.join(folder, backupName(new Date(at), device, revision)));
 }
 
-/** What earlier databases left behind. Only the user removes it. */
-export function leftovers(paths: WorkspacePaths, db: ReadDb): { folders: string[]; backups: string[] } {
+/** What earlier databases, or a move to another folder that was cut short, left behind. Only the user removes it. */
+export function leftovers(
+  paths: WorkspacePaths,
+  db: ReadDb,
+  chosenFolder: string | null,
+): { folders: string[]; backups: string[] } {
+  const hasMoved =
+    chosenFolder !== null && realFolder(chosenFolder) !== realFolder(defaultBackupFolder(paths));
   const foreign = backupsIn(defaultBackupFolder(paths)).filter(
-    (backup) => backup.deviceId !== deviceId.read(db),
+    (backup) => hasMoved || backup.deviceId !== deviceId.read(db),
   );
   const former = formerBackups
     .read(db)

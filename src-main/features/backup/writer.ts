@@ -11,7 +11,7 @@ import { checkTables } from '../../platform/host/check-tables.ts';
 import { KeySlots } from '../../platform/keys/key-slots.ts';
 import { createQueue } from '../../platform/threads/queue.ts';
 import type { Feature, Writer } from '../contract/feature.ts';
-import { ScheduledBackups } from './scheduled.ts';
+import { schedule, ScheduledBackups } from './scheduled.ts';
 import { leftovers, unfinishedRestores } from './set-aside.ts';
 import { clearStaging } from './staging.ts';
 import { noteKeyChange } from './validity.ts';
@@ -40,7 +40,7 @@ export function backupWriter(writer: Writer): Feature<typeof backupOperations, '
 
   // A failure shows in the status, and the next look tries again.
   const refresh = () => inTurn(() => scheduled.refresh()).catch(() => {});
-  const left = () => leftovers(paths, db);
+  const left = () => leftovers(paths, db, schedule.read(db).folder);
   const allLeft = () => Object.values(left()).flat();
 
   /** A damaged workspace must not push out the backups that can mend it. */
