@@ -2,12 +2,12 @@
 import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
 import type { Cleaner } from '../../text/cleaning/clean.ts';
 import type { CleanMessage } from '../../text/messages/arrival.ts';
-import { mapTexts, stepCount, textsOf } from '../../text/messages/content.ts';
+import { hasOnlyGrown, isSameWording, mapTexts, stepCount, textsOf } from '../../text/messages/content.ts';
 import type { Batch } from '../chats/batch.ts';
 import { messagesOfChat, reviseMessage, storedMessage } from '../chats/messages.ts';
-import type { StoredMessage } from '../chats/messages.ts';
+import type { Content, StoredMessage } from '../chats/messages.ts';
 import { CHATS_HOLDING } from '../chats/rows.ts';
-import { noteChatSecrets, rulesFor } from '../chats/secrets.ts';
+import { noteChatSecrets, rulesFor, withoutSecretsAround } from '../chats/secrets.ts';
 import type { Remover } from '../chats/secrets.ts';
 import { noteSuspects } from '../chats/suspects.ts';
 import { editField } from '../schema/stamped.ts';
@@ -29,6 +29,17 @@ export function learnSecrets(batch: Batch, cleaner: Cleaner, chat: number, arriv
   for (const stored of changedBy(withoutSuspected, messagesOfChat(db, chat)))
     noteSuspects(db, cleaner, stored);
   cleanTitle(db, chat, withoutSuspected);
+}
+
+/** A backup or another computer can have a message as it was before its chat gave a value away. */
+export function withoutLearntSecrets(db: ReadDb, stored: StoredMessage, replacing: Content): Content {
+  const remove = replacing === stored ? undefined : withoutSecretsAround(db, stored.key);
+  if (!remove) return replacing;
+  const holdsOne = (message: Content) => !isSameWording(mapTexts(message, remove), message);
+  // One that is still here is only suspected, or was kept by the user.
+  if (holdsOne(stored) || !holdsOne(replacing)) return replacing;
+  const cleaned = { ...replacing, ...mapTexts(replacing, remove) };
+  return { ...(hasOnlyGrown(cleaned, stored) ? stored : cleaned), version: (replacing.version ?? 0) + 1 };
 }
 
 function wasReadBefore(db: ReadDb, message: CleanMessage): boolean {
@@ -62,12 +73,14 @@ function changedBy(remove: Remover, messages: IteratorObject<StoredMessage>): St
   return messages.filter((message) => textsOf(message).some((text) => remove(text) !== text)).toArray();
 }
 
-function cleanTitle(db: WriteDb, key: number, remove: Remover): void {
+/** Says whether it held a value. */
+export function cleanTitle(db: WriteDb, key: number, remove: Remover): boolean {
   const chat = db.get<{ id: string; title: string }>(
     'SELECT id, agent_title AS title FROM chats WHERE key = ? AND agent_title NOT NULL',
     key,
   );
-  if (!chat || remove(chat.title) === chat.title) return;
+  if (!chat || remove(chat.title) === chat.title) return false;
   editField(db, 'chats', chat.id, 'agent_title', remove(chat.title));
   recordErasure(db);
+  return true;
 }

@@ -10,7 +10,7 @@ import { addMessage, placeMessage, reviseMessage, storedMessage } from '../chats
 import type { StoredMessage } from '../chats/messages.ts';
 import { withoutMisread } from '../chats/misread.ts';
 import { storedChat } from '../chats/rows.ts';
-import { withoutSecretsAround, withoutSecretsOfChat } from '../chats/secrets.ts';
+import { inheritChatSecrets, withoutSecretsAround, withoutSecretsOfChat } from '../chats/secrets.ts';
 import { dropCoveredPrompts } from '../chats/stand-ins.ts';
 import { fullyCleaned, noteSuspects } from '../chats/suspects.ts';
 import { addVisit } from '../chats/visits.ts';
@@ -64,6 +64,7 @@ function storeArrival(
   const arriving = (unlearnt.get(chat.id) ?? []).flatMap((arrival) => arrival.messages);
   unlearnt.delete(chat.id);
   learnSecrets(batch, cleaner, key, arriving);
+  if (!stored && messages[0]) inheritChatSecrets(db, key, messages[0].id, chat.parentId);
   const withoutSecrets = withoutSecretsOfChat(db, key);
   const agentTitle = chat.agentTitle && (withoutSecrets?.(chat.agentTitle) ?? chat.agentTitle);
   if (stored || withoutSecrets) updateFacts(batch, { ...chat, agentTitle });

@@ -27,6 +27,16 @@ export function noteChatSecrets(db: WriteDb, chat: number, rules: readonly strin
   return remover(db.column(adding, chat, JSON.stringify(rules)));
 }
 
+/** A new fork or continuation may repeat a value that was given away after it parted. */
+export function inheritChatSecrets(db: WriteDb, chat: number, firstMessage: string, parentId?: string): void {
+  db.run(
+    `INSERT OR IGNORE INTO chat_secrets SELECT :chat, rule FROM chat_secrets WHERE chat IN (
+      SELECT chat FROM messages JOIN entries ON message = key WHERE id = :firstMessage
+      UNION ALL SELECT key FROM chats WHERE id = :parentId)`,
+    { chat, firstMessage, parentId: parentId ?? null },
+  );
+}
+
 function remover(rules: string[]): Remover | undefined {
   return rules.length > 0 ? forgetter(rules.map((rule) => JSON.parse(rule) as ForgetRule)) : undefined;
 }

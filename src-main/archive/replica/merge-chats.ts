@@ -1,9 +1,10 @@
 import { AMONG, idList } from '../../platform/database/database.ts';
 import type { Cleaner } from '../../text/cleaning/clean.ts';
 import { STAND_IN } from '../../text/messages/arrival.ts';
-import { hasOnlyGrown, isSameWording, stepCount } from '../../text/messages/content.ts';
+import { hasMoreRemoved, hasOnlyGrown, isSameWording, stepCount } from '../../text/messages/content.ts';
 import { erasedAmong } from '../arrivals/admit.ts';
 import { cutLateInheritance } from '../arrivals/heirs.ts';
+import { cleanTitle, withoutLearntSecrets } from '../arrivals/repeated-secrets.ts';
 import type { Batch } from '../chats/batch.ts';
 import { admitNewChat } from '../chats/facts.ts';
 import { addMessage, placeMessage, reviseMessage, spotOf, storedMessage } from '../chats/messages.ts';
@@ -11,11 +12,13 @@ import type { Content, Spot, StoredMessage } from '../chats/messages.ts';
 import { withoutMisread } from '../chats/misread.ts';
 import { chatKey, storedChat } from '../chats/rows.ts';
 import type { StoredChat } from '../chats/rows.ts';
+import { withoutSecretsOfChat } from '../chats/secrets.ts';
 import { coveredByTranscript, dropCoveredPrompts, isOutgrown } from '../chats/stand-ins.ts';
 import { noteSuspects } from '../chats/suspects.ts';
 import { addVisitedFolder } from '../chats/visits.ts';
 import { withCleanLabels } from '../erasure/clean-again.ts';
 import { amend, compare, mergeStamped } from '../schema/stamped.ts';
+import { recordErasure } from '../tombstones/last-erasure.ts';
 import { isErased, isThinned, markThinned } from '../tombstones/tombstones.ts';
 import type { ChatRecord, MessageRecord } from './records.ts';
 
@@ -34,6 +37,8 @@ export function mergeChat(batch: Batch, cleaners: Cleaners, record: ChatRecord):
 
   const hasOldLabels = mergeRow(batch, cleaners.cautious, record);
   const key = known?.key ?? admitNewChat(batch, record.id, chatKey(db, record.id) as number);
+  const withoutSecrets = known && withoutSecretsOfChat(db, key);
+  const hadSecretTitle = withoutSecrets !== undefined && cleanTitle(db, key, withoutSecrets);
   // On a new computer none is here, which one query shows.
   const here = new Set(db.column<string>(`SELECT id FROM messages WHERE id ${AMONG}`, idList(kept)));
   const outdated = kept.filter((message) => {
@@ -44,7 +49,14 @@ export function mergeChat(batch: Batch, cleaners: Cleaners, record: ChatRecord):
   const covered = known ? dropCoveredPrompts(batch, key, record.sessionId) : [];
   const hasCovered = kept.some(({ id }) => covered.includes(id));
   const wasCut = cutLateInheritance(batch, { key, id: record.id });
-  return kept.length < record.messages.length || hasOldLabels || outdated.length > 0 || hasCovered || wasCut;
+  return (
+    kept.length < record.messages.length ||
+    hasOldLabels ||
+    hadSecretTitle ||
+    outdated.length > 0 ||
+    hasCovered ||
+    wasCut
+  );
 }
 
 /** The messages that are neither erased or misread, nor stand-ins for what has since been found. */
@@ -88,9 +100,11 @@ function mergeMessage(
   const cleaned = isClean ? sent : cautious.message(arrived);
   const offered = isSameWording(cleaned, arrived) ? sent : { ...cleaned, version: sent.version + 1 };
 
-  const content = stored ? laterContent(stored, offered) : offered;
+  const content = stored ? withoutLearntSecrets(db, stored, laterContent(stored, offered)) : offered;
   let key = stored?.key ?? (addMessage(batch, content) as number);
   if (stored && content !== stored) key = reviseMessage(batch, stored, content);
+  // The secret that another computer removed is still on this one's disk and in its backups.
+  if (stored && content !== stored && hasMoreRemoved(stored, content)) recordErasure(db);
   if (content !== stored && !isKnown && (!isClean || stored))
     noteSuspects(db, full, { secrets: [], version: 0, ...content, key });
 

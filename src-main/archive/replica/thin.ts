@@ -2,7 +2,7 @@ import { SECRET_MARK } from '#shared/model.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import type { Cleaner } from '../../text/cleaning/clean.ts';
 import { STAND_IN } from '../../text/messages/arrival.ts';
-import { isSameWording } from '../../text/messages/content.ts';
+import { hasMoreRemoved, isSameWording } from '../../text/messages/content.ts';
 import { storedMessage } from '../chats/messages.ts';
 import { withoutMisread } from '../chats/misread.ts';
 import { hasMessage, storedChat } from '../chats/rows.ts';
@@ -77,7 +77,8 @@ function thinMessage(db: ReadDb, cleaner: Cleaner, message: MessageRecord): Mess
     return undefined;
   const stored = storedMessage(db, id);
   if (stored && isSameWording(stored, message)) return message;
-  const later = stored && stored.version > version ? stored : cleaner.message(message);
+  const isReplaced = stored && (stored.version > version || hasMoreRemoved(message, stored));
+  const later = isReplaced ? stored : cleaner.message(message);
   if (isSameWording(later, message)) return message;
   const { text, steps, secrets } = later;
   return { ...message, text, steps, secrets, version: Math.max(version + 1, stored?.version ?? 0) };

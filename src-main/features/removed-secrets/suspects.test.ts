@@ -10,7 +10,8 @@ import { traces } from '../../archive/erasure/testing/traces.ts';
 import { beginErasure, undoErasure } from '../../archive/erasure/undo.ts';
 import { keepSuspects, removeSuspects } from '../../archive/erasure/verdicts.ts';
 import { saveNoteFile } from '../../archive/notes/files.ts';
-import { send } from '../../archive/replica/testing/snapshot.ts';
+import { recordsIn, send } from '../../archive/replica/testing/snapshot.ts';
+import { thinnerFor } from '../../archive/replica/thin.ts';
 import { lastErasureRevision } from '../../archive/tombstones/last-erasure.ts';
 import { chatIdOf } from '../../text/messages/arrival.ts';
 import { WITHHELD } from '../quoting/shown.ts';
@@ -99,6 +100,41 @@ test('a value that a fork gives away goes from the chat that it parted from, and
   expect(textsOf(db, parent)).toEqual([`The camera: admin ${SECRET_MARK}`, `Try ${SECRET_MARK}`]);
   expect(await traces(db, 'lantern482913')).toEqual([]);
 });
+
+test('a fork that parted before a value was given away loses it, though it is imported later', async () => {
+  using db = testDatabase();
+  const opening = { a: 'The camera: admin lantern482913' };
+  addFork(db, 'one', { ...opening, b: 'I saved the password `lantern482913`.' });
+  addFork(db, 'fork', { ...opening, c: 'Try lantern482913' }, { agentTitle: 'Use lantern482913' });
+
+  expect(await traces(db, 'lantern482913')).toEqual([]);
+});
+
+// Of two wordings of the same version, the one that sorts last would stay.
+test.each(['lantern482913', 'Lantern482913'])(
+  'a computer that read a chat before it gave %s away loses it too, and does not bring it back',
+  async (value) => {
+    using early = testDatabase();
+    using late = testDatabase();
+    const opening = { a: `The camera: admin ${value}` };
+    addFork(
+      late,
+      'one',
+      { ...opening, b: `I saved the password \`${value}\`.` },
+      { agentTitle: `Use ${value}` },
+    );
+    addFork(early, 'one', opening, { agentTitle: `Use ${value}` });
+    const backedUp = recordsIn(early);
+
+    send(early, late);
+    expect(await traces(late, value)).toEqual([]);
+    send(late, early);
+
+    expect(lastErasureRevision(early)).toBeGreaterThan(0);
+    expect(await traces(early, value)).toEqual([]);
+    expect(JSON.stringify(backedUp.map(thinnerFor(early)))).not.toContain(value);
+  },
+);
 
 test('a value that is given away while its chat is being deleted goes once that is undone', async () => {
   using db = testDatabase();

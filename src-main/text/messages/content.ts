@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { SECRET_MARK } from '#shared/model.ts';
 import type { ToolStep } from '#shared/model.ts';
 import { mapCode } from './diff-text.ts';
 
@@ -39,6 +40,15 @@ export function textsOf(wording: Wording): string[] {
 
 export function charactersIn(wording: Wording): number {
   return textsOf(wording).reduce((sum, { length }) => sum + length, 0);
+}
+
+/** Whether a text was taken out of `before`, which may also have grown since. */
+export function hasMoreRemoved(before: Wording, after: Wording): boolean {
+  const marksIn = ({ text, steps }: Wording) =>
+    textsOf({ text, steps: steps?.slice(0, stepCount(before)) })
+      .join('')
+      .split(SECRET_MARK).length;
+  return marksIn(after) > marksIn(before) && !hasOnlyGrown(before, after);
 }
 
 export function stepCount({ steps }: Wording): number {
