@@ -1,8 +1,7 @@
 import { LIMITS } from '#shared/model.ts';
 import type { ToolStep } from '#shared/model.ts';
-import { count, listOfSome } from '#shared/text.ts';
+import { lineOf } from '../../text/messages/tool-line.ts';
 
-const MOST_NAMES = 3;
 // Far more than is stored, so that a secret across the stored length is still seen whole.
 const LONGEST_DETAIL = 10 * LIMITS.stepCharacters;
 /** A longer run goes on in another line, which bounds the memory and loses no step. */
@@ -48,35 +47,4 @@ export class ToolRun {
   get line(): string {
     return lineOf(this.steps);
   }
-}
-
-/** "Ran 3 commands, 1 failed · edited src/main.rs". */
-export function lineOf(steps: readonly ToolStep[]): string {
-  const details: Record<ToolStep['kind'], string[]> = { command: [], edit: [], read: [], other: [] };
-  for (const { kind, detail } of steps) details[kind].push(detail);
-  const commands = details.command.length;
-  const failed = steps.filter(({ kind, outcome }) => kind === 'command' && outcome === 'failed').length;
-  const parts = [];
-  if (commands > 0)
-    parts.push(
-      `ran ${count(commands, 'command').replaceAll(',', '')}${failed > 0 ? `, ${failed} failed` : ''}`,
-    );
-  if (details.edit.length > 0) parts.push(`edited ${someOf(details.edit)}`);
-  if (details.read.length > 0) parts.push(`read ${count(new Set(details.read).size, 'file')}`);
-  if (details.other.length > 0) parts.push(...describeOthers(details.other));
-  const line = parts.join(' · ');
-  return line.charAt(0).toUpperCase() + line.slice(1);
-}
-
-function describeOthers(details: string[]): string[] {
-  const names = details.filter((detail) => !/^(Edit not made|Command refused): /.test(detail));
-  const undone = details.length - names.length;
-  return [
-    ...(names.length > 0 ? [`used ${someOf(names)}`] : []),
-    ...(undone > 0 ? [`${count(undone, 'call')} not carried out`] : []),
-  ];
-}
-
-function someOf(all: string[]): string {
-  return listOfSome([...new Set(all)], MOST_NAMES);
 }

@@ -1,6 +1,7 @@
 import { nextPosition, STAND_IN, timeOfPosition } from '../../text/messages/arrival.ts';
 import type { RawMessage, Visit } from '../../text/messages/arrival.ts';
 import { pastedId } from '../../text/messages/pasted-ids.ts';
+import { sequelId } from '../../text/messages/tool-line.ts';
 import type { Ending, Inheritance, Portion, Sequel, SessionFacts, UndoneMark } from '../sessions.ts';
 import type { Call, Result } from './calls.ts';
 import { withoutCutNotes } from './cut-notes.ts';
@@ -327,7 +328,7 @@ export class Transcript {
   #sequelId(): string | undefined {
     if (!this.#cutRun) return undefined;
     const { first, parts } = this.#cutRun;
-    const id = `${first.of}+${parts}`;
+    const id = sequelId(first.of, parts);
     this.#sequels.push({ id, ...first });
     return id;
   }

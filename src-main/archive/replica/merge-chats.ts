@@ -9,7 +9,7 @@ import type { Batch } from '../chats/batch.ts';
 import { admitNewChat } from '../chats/facts.ts';
 import { addMessage, placeMessage, reviseMessage, spotOf, storedMessage } from '../chats/messages.ts';
 import type { Content, Spot, StoredMessage } from '../chats/messages.ts';
-import { withoutMisread } from '../chats/misread.ts';
+import { dropMisread, withoutMisread } from '../chats/misread.ts';
 import { chatKey, storedChat } from '../chats/rows.ts';
 import type { StoredChat } from '../chats/rows.ts';
 import { withoutSecretsOfChat } from '../chats/secrets.ts';
@@ -20,6 +20,7 @@ import { withCleanLabels } from '../erasure/clean-again.ts';
 import { amend, compare, mergeStamped } from '../schema/stamped.ts';
 import { recordErasure } from '../tombstones/last-erasure.ts';
 import { isErased, isThinned, markThinned } from '../tombstones/tombstones.ts';
+import { withRunsRejoined } from './cut-runs.ts';
 import type { ChatRecord, MessageRecord } from './records.ts';
 
 /** `cautious` is applied to what arrives. What `full` would remove besides is only suspected. */
@@ -41,11 +42,14 @@ export function mergeChat(batch: Batch, cleaners: Cleaners, record: ChatRecord):
   const hadSecretTitle = withoutSecrets !== undefined && cleanTitle(db, key, withoutSecrets);
   // On a new computer none is here, which one query shows.
   const here = new Set(db.column<string>(`SELECT id FROM messages WHERE id ${AMONG}`, idList(kept)));
-  const outdated = kept.filter((message) => {
+  const { messages, repeated } =
+    here.size > 0 ? withRunsRejoined(db, kept) : { messages: kept, repeated: [] };
+  const outdated = messages.filter((message) => {
     const stored = here.has(message.id) ? storedMessage(db, message.id) : undefined;
     here.add(message.id);
     return mergeMessage(batch, cleaners, key, message, stored);
   });
+  dropMisread(db, repeated);
   const covered = known ? dropCoveredPrompts(batch, key, record.sessionId) : [];
   const hasCovered = kept.some(({ id }) => covered.includes(id));
   const wasCut = cutLateInheritance(batch, { key, id: record.id });

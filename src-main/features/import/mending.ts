@@ -1,4 +1,3 @@
-import { lineOf } from '../../agents/reading/tool-run.ts';
 import { agents } from '../../agents/registry.ts';
 import { storedMessage } from '../../archive/chats/messages.ts';
 import { hasChat } from '../../archive/chats/rows.ts';
@@ -6,6 +5,7 @@ import { isErased, isThinned } from '../../archive/tombstones/tombstones.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import type { CleanMessage } from '../../text/messages/arrival.ts';
 import { stepCount } from '../../text/messages/content.ts';
+import { joinedLine } from '../../text/messages/tool-line.ts';
 import type { Piece } from './protocol.ts';
 import type { SourceRow } from './sources.ts';
 
@@ -37,12 +37,9 @@ export function worthAdding(db: ReadDb, piece: Piece, before: SourceRow | undefi
 function joined(first: CleanMessage, rest: CleanMessage[]): CleanMessage {
   if (!first.steps || rest.length === 0) return first;
   const parts = [first, ...rest];
-  const steps = parts.flatMap((part) => part.steps ?? []);
   return {
     ...first,
-    steps,
-    text: lineOf(steps),
-    secrets: parts.flatMap(({ secrets }) => secrets),
+    ...joinedLine(parts),
     removedValues: parts.flatMap(({ removedValues = [] }) => removedValues),
   };
 }

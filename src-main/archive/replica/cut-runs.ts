@@ -1,0 +1,70 @@
+import { AMONG } from '../../platform/database/database.ts';
+import type { ReadDb } from '../../platform/database/database.ts';
+import { stepCount } from '../../text/messages/content.ts';
+import { joinedLine, sequelId } from '../../text/messages/tool-line.ts';
+import { storedMessage } from '../chats/messages.ts';
+import type { Content } from '../chats/messages.ts';
+import { isErased } from '../tombstones/tombstones.ts';
+import type { MessageRecord } from './records.ts';
+
+type Lookup = (id: string) => Content | undefined;
+
+/**
+ * Version 0.1 stored a run of tools in one line, which an import now cuts at a plan or an answer. Where the two forms
+ * meet, the one line stays, as every version prefers the longer. `repeated` are the ids of the parts that it takes in.
+ */
+export function withRunsRejoined(db: ReadDb, arrived: MessageRecord[]) {
+  const byId = new Map(arrived.map((message) => [message.id, message]));
+  const repeated: string[] = [];
+  const here: Lookup = (id) => storedMessage(db, id);
+  for (const id of cutRunsAmong(db, arrived)) {
+    const [stored, sent] = [here(id), byId.get(id)];
+    if (!stored || !sent || stepCount(stored) === stepCount(sent)) continue;
+    const isCutHere = stepCount(stored) < stepCount(sent);
+    if (isCutHere && hasErasedPart(db, id)) {
+      byId.delete(id);
+      continue;
+    }
+    const [first, whole] = isCutHere ? [stored, sent] : [sent, stored];
+    const rest = sequelsOf(id, isCutHere ? here : (sequel) => byId.get(sequel));
+    if (!goesOnWith(whole, stepCount(first), rest[0])) continue;
+    const joined = joinedLine([first, ...rest]);
+    // The parts know more of their steps, unless the whole line has more of them.
+    if (stepCount(joined) >= stepCount(whole))
+      byId.set(id, { ...sent, ...joined, version: Math.max(stored.version ?? 0, sent.version ?? 0) + 1 });
+    repeated.push(...rest.map((part) => part.id));
+  }
+  for (const id of repeated) byId.delete(id);
+  return { messages: [...byId.values()], repeated };
+}
+
+/** The lines that have, or had, a second part on either side. */
+function cutRunsAmong(db: ReadDb, arrived: MessageRecord[]): string[] {
+  const lines = arrived.filter(({ steps }) => steps).map(({ id }) => id);
+  const seconds = JSON.stringify(lines.map((id) => sequelId(id, 1)));
+  const known = db.column<string>(
+    `SELECT id FROM messages WHERE id ${AMONG} UNION SELECT id FROM tombstones WHERE kind = 'message' AND id ${AMONG}`,
+    seconds,
+    seconds,
+  );
+  const all = new Set([...known, ...lines]);
+  return lines.filter((id) => all.has(sequelId(id, 1)));
+}
+
+function sequelsOf(id: string, find: Lookup): Content[] {
+  const parts: Content[] = [];
+  for (let part; (part = find(sequelId(id, parts.length + 1)));) parts.push(part);
+  return parts;
+}
+
+/** The whole line would bring its steps back. */
+function hasErasedPart(db: ReadDb, id: string): boolean {
+  const { length } = sequelsOf(id, (sequel) => storedMessage(db, sequel));
+  return isErased(db, 'message', sequelId(id, length + 1));
+}
+
+/** False of a line that has merely grown. A step that was not carried out may have gained a label in front. */
+function goesOnWith(whole: Content, from: number, sequel: Content | undefined): boolean {
+  const step = whole.steps?.[from];
+  return step !== undefined && sequel?.steps?.[0]?.detail.endsWith(step.detail) === true;
+}
