@@ -131,6 +131,8 @@ function laterContent(a: Content, b: Content): Content {
     it.version ?? 0,
     Number(hasOnlyGrown(it === a ? b : a, it)),
     it.secrets?.length ?? 0,
+    // Version 0.1 knew no outcomes, and took an edit that failed for one that was made.
+    it.steps?.filter(({ outcome }) => outcome).length ?? 0,
     it.steps ? JSON.stringify([it.text, it.steps]) : it.text,
     -it.at,
     it.role,

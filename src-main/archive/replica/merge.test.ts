@@ -227,3 +227,13 @@ test('a line that is no record is refused without quoting it, and an unknown fie
   });
   expect(parseRecord(line)).toEqual({ type: 'projects', id: 'p', fields, stamps: {} });
 });
+
+test('a line that knows what came of its steps outranks the same line as 0.1 read it', () => {
+  using a = testDatabase();
+  using b = testDatabase();
+  const steps = [{ kind: 'other', detail: 'Command refused: make 0', outcome: 'refused' }];
+  storeToolLine(a, 1);
+  storeToolLine(b, 1, { text: '1 call not carried out', steps });
+  exchange(a, b);
+  expect(read(b, 'c').messages).toMatchObject([{ steps }]);
+});
