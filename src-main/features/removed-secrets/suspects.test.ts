@@ -21,21 +21,19 @@ import { listSuspects } from './suspects.ts';
 
 const TEXTS = ['Set DB_PASSWORD=Tundra88xq there', 'Harmless', 'the passphrase was Otter2031x'];
 
+function storeUncleaned(db, chat, texts) {
+  const messages = texts.map((text, position) => {
+    const role = position % 2 ? 'assistant' : 'user';
+    return { id: `s/${position}`, position, role, at: position, text, secrets: [] };
+  });
+  storeArrivals(db, [{ chat, messages }]);
+}
+
 /** As an earlier version stored it, and after this one has looked at it. */
 function updated() {
   const db = testDatabase();
   const chat = { id: chatIdOf('claude-code', 's'), source: 'claude-code', sessionId: 's' };
-  const messages = TEXTS.map((text, position) => {
-    return {
-      id: `s/${position}`,
-      position,
-      role: position % 2 ? 'assistant' : 'user',
-      at: position,
-      text,
-      secrets: [],
-    };
-  });
-  storeArrivals(db, [{ chat, messages }]);
+  storeUncleaned(db, chat, TEXTS);
   addNote(db, 'note', 'Placeholder', { updatedAt: 0 });
   db.run('UPDATE notes SET text = ?', TEXTS[0]);
   while (isRedactionOutdated(db)) redactSomeAgain(db);
@@ -151,17 +149,7 @@ test('a new secret takes nothing with it that the user has kept', () => {
   using db = testDatabase();
   const chat = { id: 'old', source: 'claude-code', sessionId: 's' };
   const texts = ['Try lantern482913 or harbour771204', 'I saved the password `lantern482913`.'];
-  const messages = texts.map((text, position) => {
-    return {
-      id: `s/${position}`,
-      position,
-      role: position % 2 ? 'assistant' : 'user',
-      at: position,
-      text,
-      secrets: [],
-    };
-  });
-  storeArrivals(db, [{ chat, messages }]);
+  storeUncleaned(db, chat, texts);
   addChat(db, 's', texts, { id: 'old' });
   expect(keepSuspects(db, ['s/0'])).toBe(1);
 
