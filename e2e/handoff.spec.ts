@@ -82,6 +82,28 @@ test('nothing goes unseen, a change of branch is named, and two clicks write one
   expect(rollouts(computer.home)).toHaveLength(1);
 });
 
+test('a slow double click leaves open the dialog that it opened, and a single click beside it closes it', async ({
+  computer,
+  launch,
+}) => {
+  computer.claudeSession({ cwd: workFolder(computer) }).turn('Mend the sail', 'Mended.');
+  await computer.importAll();
+  const { page } = await launch();
+  await page.getByText('Mend the sail').first().click();
+  const dialog = page.getByRole('dialog', { name: 'Continue in Codex' });
+  const copy = dialog.getByRole('button', { name: 'Copy command' });
+
+  await page.getByRole('button', { name: 'Continue in Codex' }).click();
+  await expect(copy).toBeEnabled();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await copy.click();
+  await expect(dialog).toContainText('codex resume');
+
+  await page.mouse.click(5, 300);
+  await expect(dialog).toBeHidden();
+});
+
 test('the same agent gets a plain resume to copy', async ({ computer, launch }) => {
   const cwd = workFolder(computer);
   const session = computer.claudeSession({ cwd }).turn('Mend the sail', 'Mended.');

@@ -1,5 +1,6 @@
 import type { FormEvent, ReactNode } from 'react';
-import { Dialog as AriaDialog, Heading, Modal, ModalOverlay } from 'react-aria-components';
+import { Dialog as AriaDialog, Heading, Modal } from 'react-aria-components';
+import { Backdrop } from './backdrop.tsx';
 import { Banner } from './banner.tsx';
 import { Button } from './button.tsx';
 import styles from './dialog.module.css';
@@ -37,13 +38,7 @@ export function Dialog({
     if (!action?.isDisabled && !action?.isPending) action?.run();
   }
   return (
-    <ModalOverlay
-      isOpen
-      onOpenChange={onClose}
-      isDismissable={isDismissable}
-      isKeyboardDismissDisabled={!isDismissable}
-      className={styles.overlay}
-    >
+    <Backdrop isDismissable={isDismissable} onClose={onClose}>
       <Modal className={styles.modal} data-wide={wide}>
         <AriaDialog role={action?.danger ? 'alertdialog' : 'dialog'} className={styles.dialog}>
           <form onSubmit={submit}>
@@ -73,6 +68,6 @@ export function Dialog({
           </form>
         </AriaDialog>
       </Modal>
-    </ModalOverlay>
+    </Backdrop>
   );
 }

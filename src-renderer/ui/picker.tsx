@@ -1,7 +1,8 @@
 import { Search } from 'lucide-react';
 import { useEffect, useId, useState } from 'react';
 import type { KeyboardEvent, ReactNode } from 'react';
-import { Dialog, Modal, ModalOverlay } from 'react-aria-components';
+import { Dialog, Modal } from 'react-aria-components';
+import { Backdrop } from './backdrop.tsx';
 import dialog from './dialog.module.css';
 import styles from './picker.module.css';
 
@@ -74,7 +75,7 @@ export function Picker({
   }
 
   return (
-    <ModalOverlay isOpen isDismissable onOpenChange={onClose} className={dialog.overlay}>
+    <Backdrop onClose={onClose}>
       <Modal className={dialog.modal} data-wide>
         <Dialog aria-label={label} className={styles.picker}>
           <label className={styles.field}>
@@ -128,6 +129,6 @@ export function Picker({
           {items.length === 0 && isSettled && <p className={styles.empty}>{empty}</p>}
         </Dialog>
       </Modal>
-    </ModalOverlay>
+    </Backdrop>
   );
 }
