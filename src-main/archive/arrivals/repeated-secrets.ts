@@ -2,7 +2,7 @@
 import type { ReadDb, WriteDb } from '../../platform/database/database.ts';
 import type { Cleaner } from '../../text/cleaning/clean.ts';
 import type { CleanMessage } from '../../text/messages/arrival.ts';
-import { hasOnlyGrown, isSameWording, mapTexts, stepCount, textsOf } from '../../text/messages/content.ts';
+import { hasOnlyGrown, mapTexts, stepCount, textsOf } from '../../text/messages/content.ts';
 import type { Batch } from '../chats/batch.ts';
 import { messagesOfChat, reviseMessage, storedMessage } from '../chats/messages.ts';
 import type { Content, StoredMessage } from '../chats/messages.ts';
@@ -35,9 +35,8 @@ export function learnSecrets(batch: Batch, cleaner: Cleaner, chat: number, arriv
 export function withoutLearntSecrets(db: ReadDb, stored: StoredMessage, replacing: Content): Content {
   const remove = replacing === stored ? undefined : withoutSecretsAround(db, stored.key);
   if (!remove) return replacing;
-  const holdsOne = (message: Content) => !isSameWording(mapTexts(message, remove), message);
   // One that is still here is only suspected, or was kept by the user.
-  if (holdsOne(stored) || !holdsOne(replacing)) return replacing;
+  if (holdsValue(stored, remove) || !holdsValue(replacing, remove)) return replacing;
   const cleaned = { ...replacing, ...mapTexts(replacing, remove) };
   return { ...(hasOnlyGrown(cleaned, stored) ? stored : cleaned), version: (replacing.version ?? 0) + 1 };
 }
@@ -70,7 +69,11 @@ function removeFromAllThatShare(
 }
 
 function changedBy(remove: Remover, messages: IteratorObject<StoredMessage>): StoredMessage[] {
-  return messages.filter((message) => textsOf(message).some((text) => remove(text) !== text)).toArray();
+  return messages.filter((message) => holdsValue(message, remove)).toArray();
+}
+
+function holdsValue(message: Content, remove: Remover): boolean {
+  return textsOf(message).some((text) => remove(text) !== text);
 }
 
 /** Says whether it held a value. */

@@ -21,12 +21,13 @@ export function withRunsRejoined(db: ReadDb, arrived: MessageRecord[]) {
     const [stored, sent] = [here(id), byId.get(id)];
     if (!stored || !sent || stepCount(stored) === stepCount(sent)) continue;
     const isCutHere = stepCount(stored) < stepCount(sent);
-    if (isCutHere && hasErasedPart(db, id)) {
+    const rest = sequelsOf(id, isCutHere ? here : (sequel) => byId.get(sequel));
+    // The whole line would bring back the steps of a deleted part.
+    if (isCutHere && isErased(db, 'message', sequelId(id, rest.length + 1))) {
       byId.delete(id);
       continue;
     }
     const [first, whole] = isCutHere ? [stored, sent] : [sent, stored];
-    const rest = sequelsOf(id, isCutHere ? here : (sequel) => byId.get(sequel));
     if (!goesOnWith(whole, stepCount(first), rest[0])) continue;
     const joined = joinedLine([first, ...rest]);
     // The parts know more of their steps, unless the whole line has more of them.
@@ -55,12 +56,6 @@ function sequelsOf(id: string, find: Lookup): Content[] {
   const parts: Content[] = [];
   for (let part; (part = find(sequelId(id, parts.length + 1)));) parts.push(part);
   return parts;
-}
-
-/** The whole line would bring its steps back. */
-function hasErasedPart(db: ReadDb, id: string): boolean {
-  const { length } = sequelsOf(id, (sequel) => storedMessage(db, sequel));
-  return isErased(db, 'message', sequelId(id, length + 1));
 }
 
 /** False of a line that has merely grown. A step that was not carried out may have gained a label in front. */

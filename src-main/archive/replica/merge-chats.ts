@@ -106,9 +106,11 @@ function mergeMessage(
 
   const content = stored ? withoutLearntSecrets(db, stored, laterContent(stored, offered)) : offered;
   let key = stored?.key ?? (addMessage(batch, content) as number);
-  if (stored && content !== stored) key = reviseMessage(batch, stored, content);
-  // The secret that another computer removed is still on this one's disk and in its backups.
-  if (stored && content !== stored && hasMoreRemoved(stored, content)) recordErasure(db);
+  if (stored && content !== stored) {
+    key = reviseMessage(batch, stored, content);
+    // The secret that another computer removed is still on this one's disk and in its backups.
+    if (hasMoreRemoved(stored, content)) recordErasure(db);
+  }
   if (content !== stored && !isKnown && (!isClean || stored))
     noteSuspects(db, full, { secrets: [], version: 0, ...content, key });
 
