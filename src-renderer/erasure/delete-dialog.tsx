@@ -135,7 +135,7 @@ function Affected({ affected, affectedCount, chats, emptied }: ErasurePreview) {
   );
 }
 
-function Consequences({ spared, answers, titles, emptied }: ErasurePreview) {
+function Consequences({ spared, answers, toolLines, titles, emptied }: ErasurePreview) {
   const lines = [
     emptied > 0 &&
       (emptied === 1
@@ -143,6 +143,7 @@ function Consequences({ spared, answers, titles, emptied }: ErasurePreview) {
         : `${emptied} chats go, as they have no other message.`),
     spared > 0 &&
       `Kept, because another chat holds ${spared === 1 ? 'it' : 'them'} too: ${count(spared, 'message')}.`,
+    toolLines > 0 && `Also erased: ${count(toolLines, 'other line')} of the same run of tools.`,
     answers > 0 && `Also erased: ${count(answers, 'answer')} of the assistant that drew on this.`,
     ...titles
       .filter(({ goes }) => goes)

@@ -65,6 +65,8 @@ export interface ErasurePreview extends Erased {
   excerpt: string | null;
   /** Among `messages`: answers of the assistant that drew on what is erased. */
   answers: number;
+  /** Among `messages`: further lines of a chosen run of tools. */
+  toolLines: number;
   /** Messages of the deleted chats that stay, because another chat holds them too. */
   spared: number;
   /** Among `chats`: those that go because they lose their last message. */

@@ -15,6 +15,7 @@ import {
   isThinned,
   markThinned,
 } from '../tombstones/tombstones.ts';
+import { restOfErasedRuns } from '../tombstones/tool-runs.ts';
 import { judgeInheritance } from './heirs.ts';
 
 interface Admitted extends Arrival {
@@ -43,7 +44,7 @@ export function admit(db: WriteDb, arrival: Arrival): Admitted | undefined {
   };
 }
 
-/** The ids of those of a chat's messages that were erased, under these ids or as their twins. */
+/** The ids of those of a chat's messages that were erased, under these ids, as their twins or with their run. */
 export function erasedAmong(
   db: WriteDb,
   chat: Pick<ChatFacts, 'id' | 'parentId'>,
@@ -53,7 +54,11 @@ export function erasedAmong(
   const prompts = messages.flatMap(({ id, role, at, text }) =>
     role === 'user' ? { id, at, text, chats } : [],
   );
-  addTombstones(db, [...twinsAmong(db, prompts), ...originalsAmong(db, chat.id, messages)]);
+  addTombstones(db, [
+    ...twinsAmong(db, prompts),
+    ...originalsAmong(db, chat.id, messages),
+    ...restOfErasedRuns(db, messages),
+  ]);
   return new Set(
     db.column(`SELECT id FROM tombstones WHERE kind = 'message' AND id ${AMONG}`, idList(messages)),
   );

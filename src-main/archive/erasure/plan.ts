@@ -7,6 +7,7 @@ import { firstPrompt, keyList, storedMessages } from '../chats/messages.ts';
 import type { StoredMessage } from '../chats/messages.ts';
 import { isErased } from '../tombstones/tombstones.ts';
 import type { Tombstone, TombstoneKind } from '../tombstones/tombstones.ts';
+import { withWholeRuns } from '../tombstones/tool-runs.ts';
 import { originalTombstones, promptTombstones } from './twins.ts';
 
 /** What to erase, by id. */
@@ -49,6 +50,8 @@ export interface Plan {
   tombstones: Tombstone[];
   /** How many of the messages go only because they drew on the others. */
   answers: number;
+  /** How many go only because they are further lines of a run of tools. */
+  toolLines: number;
 }
 
 const CHAT_ROWS = `SELECT key, id, parent_id AS parentId, agent_title AS agentTitle, title_origin AS titleOrigin,
@@ -64,7 +67,8 @@ export function planErasure(db: ReadDb, targets: Targets): Plan {
     ...promptTombstones(db, messages, named('prompt', prompts)),
     ...originalTombstones(db, messages, named('original', originals)),
   ];
-  const direct = new Set([...messages, ...twins.flatMap(({ kind, id }) => (kind === 'message' ? id : []))]);
+  const meant = new Set([...messages, ...twins.flatMap(({ kind, id }) => (kind === 'message' ? id : []))]);
+  const direct = new Set(withWholeRuns(db, [...meant]));
   const sources = [...direct, ...unheld.map(({ id }) => id), ...notes];
   const answers = answersFrom(db, sources).filter((id) => !direct.has(id));
   const ids = [...direct, ...answers];
@@ -77,6 +81,7 @@ export function planErasure(db: ReadDb, targets: Targets): Plan {
     notes: [...notes],
     thinned,
     answers: answers.filter((id) => !isErased(db, 'message', id)).length,
+    toolLines: erased.filter(({ id }) => direct.has(id) && !meant.has(id)).length,
     tombstones: [
       ...named('message', ids),
       ...named('chat', chats),

@@ -4,21 +4,24 @@ import { lineOf } from '../../text/messages/tool-line.ts';
 import { storeArrivals } from '../arrivals/store.ts';
 import { findChat, wholeChat } from '../chats/rows.ts';
 import { erase } from '../erasure/erase.ts';
+import { planErasure } from '../erasure/plan.ts';
+import { beginErasure, undoErasure } from '../erasure/undo.ts';
 import { currentCleaner } from '../tombstones/forget-rules.ts';
 import { send, snapshot } from './testing/snapshot.ts';
 
 /** A workspace with one run of commands, a letter each, in these parts. */
-function holding(parts, facts = {}) {
-  const db = testDatabase();
+function holding(parts, facts = {}, db = testDatabase()) {
   const messages = parts.map((letters, position) => {
     const steps = letters.split('').map((detail) => ({ kind: 'command', detail, ...facts }));
     const id = position === 0 ? 'run' : `run+${position}`;
     return currentCleaner(db).message({ id, position, role: 'tools', at: 5, text: lineOf(steps), steps });
   });
-  storeArrivals(db, [{ chat: { id: 'c', source: 'codex', sessionId: 's' }, messages }]);
+  const reply = { id: 'reply', position: 200, role: 'assistant', at: 6, text: 'Done' };
+  const chat = { id: 'c', source: 'codex', sessionId: 's' };
+  storeArrivals(db, [{ chat, messages: [...messages, currentCleaner(db).message(reply)] }]);
   return db;
 }
-const messagesIn = (db) => wholeChat(db, findChat(db, 'c').key).messages;
+const messagesIn = (db) => wholeChat(db, findChat(db, 'c').key).messages.slice(0, -1);
 const partsIn = (db) => messagesIn(db).map(({ steps }) => steps.map(({ detail }) => detail).join(''));
 
 test.each([
@@ -51,13 +54,43 @@ test('the joined line keeps what only the parts knew', () => {
   for (const db of [whole, cut]) expect(messagesIn(db)).toMatchObject([{ text: 'Ran 3 commands, 3 failed' }]);
 });
 
+const [WHOLE, CUT] = [['abcd'], ['ab', 'c', 'd']];
+
 test.each([
-  ['run+1', ['ab', 'd']],
-  ['run+2', ['ab', 'c']],
-])('the whole line does not bring back the deleted part %s', (id, parts) => {
-  using whole = holding(['abcd']);
-  using cut = holding(['ab', 'c', 'd']);
-  erase(cut, { messages: [id] });
-  send(whole, cut);
-  expect(partsIn(cut)).toEqual(parts);
+  ['run', WHOLE, CUT],
+  ['run', CUT, WHOLE],
+  ['run+1', CUT, WHOLE],
+  ['run+2', CUT, WHOLE],
+  ['run', ['ab'], CUT],
+  ['run+1', ['ab', 'c'], CUT],
+])('deleting %s of %j takes every step of %j, whoever sends first', (id, ours, theirs) => {
+  for (const sendsFirst of [true, false]) {
+    using deleter = holding(ours);
+    using other = holding(theirs);
+    erase(deleter, { messages: [id] });
+    if (sendsFirst) send(deleter, other);
+    send(other, deleter);
+    expect(partsIn(deleter)).toEqual([]);
+    send(deleter, other);
+    send(other, deleter);
+    expect(partsIn(other)).toEqual([]);
+    expect(snapshot(deleter)).toEqual(snapshot(other));
+  }
+});
+
+test.each([[WHOLE], [CUT]])('an export with %j does not bring a deleted run back', (exported) => {
+  using db = holding(['ab', 'c']);
+  erase(db, { messages: ['run+1'] });
+  expect(partsIn(holding(exported, {}, db))).toEqual([]);
+});
+
+test('the other lines of a run are counted beforehand, however many, and undo brings them back', () => {
+  const parts = Array(100).fill('a');
+  using db = holding(parts);
+  expect(planErasure(db, { messages: ['run+1', 'run+3'] }).toolLines).toBe(98);
+  expect(planErasure(db, { messages: ['reply'] }).toolLines).toBe(0);
+  const undo = beginErasure(db, { messages: ['run+1'] });
+  expect(partsIn(holding([...parts, 'm'], {}, db))).toEqual([]);
+  undoErasure(db, undo);
+  expect(partsIn(db)).toEqual([...parts, 'm']);
 });

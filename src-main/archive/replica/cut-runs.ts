@@ -4,7 +4,6 @@ import { stepCount } from '../../text/messages/content.ts';
 import { joinedLine, sequelId } from '../../text/messages/tool-line.ts';
 import { storedMessage } from '../chats/messages.ts';
 import type { Content } from '../chats/messages.ts';
-import { isErased } from '../tombstones/tombstones.ts';
 import type { MessageRecord } from './records.ts';
 
 type Lookup = (id: string) => Content | undefined;
@@ -22,11 +21,6 @@ export function withRunsRejoined(db: ReadDb, arrived: MessageRecord[]) {
     if (!stored || !sent || stepCount(stored) === stepCount(sent)) continue;
     const isCutHere = stepCount(stored) < stepCount(sent);
     const rest = sequelsOf(id, isCutHere ? here : (sequel) => byId.get(sequel));
-    // The whole line would bring back the steps of a deleted part.
-    if (isCutHere && isErased(db, 'message', sequelId(id, rest.length + 1))) {
-      byId.delete(id);
-      continue;
-    }
     const [first, whole] = isCutHere ? [stored, sent] : [sent, stored];
     if (!goesOnWith(whole, stepCount(first), rest[0])) continue;
     const joined = joinedLine([first, ...rest]);
@@ -39,15 +33,11 @@ export function withRunsRejoined(db: ReadDb, arrived: MessageRecord[]) {
   return { messages: [...byId.values()], repeated };
 }
 
-/** The lines that have, or had, a second part on either side. */
+/** The lines that have a second part on either side. */
 function cutRunsAmong(db: ReadDb, arrived: MessageRecord[]): string[] {
   const lines = arrived.filter(({ steps }) => steps).map(({ id }) => id);
   const seconds = JSON.stringify(lines.map((id) => sequelId(id, 1)));
-  const known = db.column<string>(
-    `SELECT id FROM messages WHERE id ${AMONG} UNION SELECT id FROM tombstones WHERE kind = 'message' AND id ${AMONG}`,
-    seconds,
-    seconds,
-  );
+  const known = db.column<string>(`SELECT id FROM messages WHERE id ${AMONG}`, seconds);
   const all = new Set([...known, ...lines]);
   return lines.filter((id) => all.has(sequelId(id, 1)));
 }

@@ -29,7 +29,7 @@ export function erasureReader({ db }: Reader): Feature<typeof erasureOperations,
 
 function preview(db: ReadDb, targets: Targets): ErasurePreview {
   const plan = planErasure(db, targets);
-  const { chats, thinned, messages, answers } = plan;
+  const { chats, thinned, messages, answers, toolLines } = plan;
   const [only, another] = targets.messages ?? [];
   const chosen = only && !another && storedMessage(db, only);
   const affected = [...chats, ...thinned];
@@ -41,6 +41,7 @@ function preview(db: ReadDb, targets: Targets): ErasurePreview {
     ),
     affectedCount: affected.length,
     answers,
+    toolLines,
     excerpt: chosen ? clip(chosen.text, EXCERPT_CHARACTERS) : null,
     spared:
       db.value<number>(

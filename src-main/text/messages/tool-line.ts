@@ -6,6 +6,8 @@ const MOST_NAMES = 3;
 
 /** A run that a plan or an answer cuts goes on in further lines, which are numbered from 1. */
 export const sequelId = (first: string, number: number) => `${first}+${number}`;
+/** Any other id stays as it is. */
+export const firstOfRun = (id: string) => id.replace(/\+\d+$/, '');
 
 /** The one line for all the parts of a run. */
 export function joinedLine(parts: (Wording & { secrets?: string[] })[]) {

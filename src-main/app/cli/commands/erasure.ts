@@ -45,6 +45,8 @@ async function deleteForGood({ message, chat, note, ...options }: DeleteOptions)
     throw new AfterwordError('invalid-input', 'Say what to delete, with --message, --chat or --note.');
   const chosen = { messages: message, chats: chat, notes: note };
   const preview = await call('erasure.preview', chosen);
+  if (preview.toolLines > 0)
+    tell(`This takes ${count(preview.toolLines, 'other line')} of the same run of tools with it.`);
   await confirm(options, `Erase ${inWords(preview)} for good?`);
   const notes = [...(note ?? []), ...(await notesToErase(preview, options))];
   const selection = { ...chosen, notes, titles: await titlesToErase(preview, options) };
