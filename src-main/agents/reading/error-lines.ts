@@ -1,5 +1,5 @@
 import { LIMITS } from '#shared/model.ts';
-import { namesCredentialFile } from '../../text/cleaning/credential-files.ts';
+import { credentialFilesIn } from '../../text/cleaning/credential-files.ts';
 import { redact } from '../../text/redaction/redact.ts';
 import { onlyLooks, printsFiles } from './commands.ts';
 
@@ -49,7 +49,7 @@ function asOnScreen(output: string): string {
 
 /** What a command has printed of a file is no part of its error, whatever words it has. */
 function selectorFor(command: string): (output: string) => string {
-  const [prints, isSensitive] = [printsFiles(command), namesCredentialFile(command)];
+  const [prints, isSensitive] = [printsFiles(command), credentialFilesIn(command).length > 0];
   const mayShowFile = prints || isSensitive;
   const isStrict = prints && (isSensitive || onlyLooks(command));
   const isComplaint = complaintTo(command);

@@ -3,6 +3,7 @@ import type { ToolStep } from '#shared/model.ts';
 import { beginning, clip, count, firstLine } from '#shared/text.ts';
 import type { CleanMessage, RawMessage } from '../messages/arrival.ts';
 import { mapTexts } from '../messages/content.ts';
+import { NOT_DONE } from '../messages/tool-line.ts';
 import { redact } from '../redaction/redact.ts';
 import type { Redacted } from '../redaction/redact.ts';
 import { withoutCredentialEdits } from './credential-edits.ts';
@@ -65,7 +66,9 @@ export function cleanerWith(forget: (text: string) => string, redaction: Redacti
 
 function shortenStep(step: ToolStep): ToolStep {
   const { detail, commits, error, diff } = step;
-  const short = { ...step, detail: clip(withoutCredentialEdits(detail), LIMITS.stepCharacters) };
+  const [label = ''] = NOT_DONE.exec(detail) ?? [];
+  const kept = label + withoutCredentialEdits(detail.slice(label.length));
+  const short = { ...step, detail: clip(kept, LIMITS.stepCharacters) };
   if (commits)
     short.commits = commits.map((commit) => ({
       ...commit,

@@ -20,6 +20,14 @@ export function isCredentialFile(file: string): boolean {
   return CREDENTIAL_NAME.test(name) || CREDENTIAL_PLACE.test(path);
 }
 
-export function namesCredentialFile(command: string): boolean {
-  return command.split(/[\s'"`=<>|;&()]+/).some((word) => /[./_]/.test(word) && isCredentialFile(word));
+const wordsIn = (command: string) => command.split(/[\s'"`=<>|;&(),*{}]+/);
+
+/** Those that a command names. A bare word such as `token` is not taken for one. */
+export function credentialFilesIn(command: string): string[] {
+  return wordsIn(command).filter((word) => /[./_]/.test(word) && isCredentialFile(word));
+}
+
+/** Also true of such a word. */
+export function mayNameCredentialFile(command: string): boolean {
+  return wordsIn(command).some(isCredentialFile);
 }

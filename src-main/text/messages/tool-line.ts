@@ -3,6 +3,8 @@ import { count, listOfSome } from '#shared/text.ts';
 import type { Wording } from './content.ts';
 
 const MOST_NAMES = 3;
+/** Stands in front of a step that was not carried out. */
+export const NOT_DONE = /^(?:Edit not made|Command refused): /;
 
 /** A run that a plan or an answer cuts goes on in further lines, which are numbered from 1. */
 export const sequelId = (first: string, number: number) => `${first}+${number}`;
@@ -34,7 +36,7 @@ export function lineOf(steps: readonly ToolStep[]): string {
 }
 
 function describeOthers(details: string[]): string[] {
-  const names = details.filter((detail) => !/^(Edit not made|Command refused): /.test(detail));
+  const names = details.filter((detail) => !NOT_DONE.test(detail));
   const undone = details.length - names.length;
   return [
     ...(names.length > 0 ? [`used ${someOf(names)}`] : []),
