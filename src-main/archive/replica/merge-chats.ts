@@ -1,4 +1,5 @@
 import { AMONG, idList } from '../../platform/database/database.ts';
+import type { WriteDb } from '../../platform/database/database.ts';
 import type { Cleaner } from '../../text/cleaning/clean.ts';
 import { STAND_IN } from '../../text/messages/arrival.ts';
 import { hasMoreRemoved, hasOnlyGrown, isSameWording, stepCount } from '../../text/messages/content.ts';
@@ -110,6 +111,7 @@ function mergeMessage(
     key = reviseMessage(batch, stored, content);
     // The secret that another computer removed is still on this one's disk and in its backups.
     if (hasMoreRemoved(stored, content)) recordErasure(db);
+    else if (content.version === 0) readSessionAgain(db, chat);
   }
   if (content !== stored && !isKnown && (!isClean || stored))
     noteSuspects(db, full, { secrets: [], version: 0, ...content, key });
@@ -123,6 +125,18 @@ function mergeMessage(
     (!isSameWording(content, arrived) && !hasOnlyGrown(arrived, content)) ||
     folders.some((folder) => cautious.name(folder) !== folder) ||
     spot.position !== arrived.position
+  );
+}
+
+/**
+ * For a message that another version of Afterword read otherwise, where no rank tells which did better. What the next
+ * import finds has a later version, and so prevails everywhere.
+ */
+function readSessionAgain(db: WriteDb, chat: number): void {
+  db.run(
+    `UPDATE sources SET due_at = 1, cursor = NULL
+    WHERE outcome = 'imported' AND (agent, session_id) = (SELECT source, session_id FROM chats WHERE key = ?)`,
+    chat,
   );
 }
 

@@ -6,6 +6,7 @@ import { toLines } from '#testing/sessions.ts';
 import { queryDirectly } from '#testing/workspaces.ts';
 import { agents } from '../../agents/registry.ts';
 import { erase } from '../../archive/erasure/erase.ts';
+import { send } from '../../archive/replica/testing/snapshot.ts';
 import { endSilence } from './sources.ts';
 import { Bench, HOUR, MINUTE, recorded, recording, RECORDINGS } from './testing/bench.ts';
 import { ClaudeScript } from './testing/claude-script.ts';
@@ -172,6 +173,18 @@ describe('turns', () => {
       folder: session.cwd,
       messages: [{ text: 'Keep' }],
     });
+  });
+
+  test("an earlier parser's wording from another computer gives way on both", async () => {
+    using here = new Bench();
+    using there = new Bench();
+    const session = here.claudeSession().turn('A prompt', 'A reply');
+    send((await here.import()).db, there.db);
+    there.db.run("UPDATE messages SET text = 'Boilerplate. A prompt' WHERE role = 'user'");
+    send(there.db, here.db);
+    send((await here.import()).db, there.db);
+    for (const bench of [here, there])
+      expect(bench.texts('claude-code', session.id)).toEqual(['A prompt', 'A reply']);
   });
 
   test('a title that a later session holds reaches the chat that was imported before it', async () => {
