@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { typed } from '#shared/api/rpc.ts';
 import { AfterwordError } from '#shared/errors.ts';
 import type { StorageFault } from '#shared/storage-fault.ts';
+import { eraseRestOfRuns, mayHavePartlyErasedRuns } from '../../archive/erasure/earlier-deletions.ts';
 import { hasUntriedRecords } from '../../archive/replica/format.ts';
 import { knownFormat, migrate, viewAsCurrent } from '../../archive/schema/migrate.ts';
 import { lastKeys } from '../../archive/schema/revisions.ts';
@@ -96,6 +97,7 @@ export async function openWriter(data: ThreadData, host: Remote<HostMethods>): P
     turnReadOnly(error);
     viewAsCurrent(db.connection);
   }
+  if (!fault && mayHavePartlyErasedRuns(db)) write(eraseRestOfRuns);
   if (!fault && hasUntriedRecords(db)) write((await import('../../archive/replica/merge.ts')).tryKeptRecords);
   await untilFindable();
 

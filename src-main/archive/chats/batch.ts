@@ -9,6 +9,8 @@ export interface Batch {
   db: WriteDb;
   revision: number;
   newMessages: number;
+  /** Lines of tool work that a merge has taken into one, which their sender has yet to hear. */
+  rejoinedLines: number;
   /** A chat is `retracted` when it has lost text, and copies of it elsewhere have to be replaced. */
   touch(chats: Iterable<number>, how?: 'changed' | 'retracted'): void;
 }
@@ -21,6 +23,7 @@ export function inBatch<Result>(db: WriteDb, work: (batch: Batch) => Result): Re
     // It is taken only once a chat has been touched, so that a batch which changes nothing leaves no mark.
     revision: currentRevision(db) + 1,
     newMessages: 0,
+    rejoinedLines: 0,
     touch(chats, how) {
       for (const chat of chats) touched.set(chat, how === 'retracted' || touched.get(chat) === true);
     },

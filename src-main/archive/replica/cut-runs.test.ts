@@ -3,11 +3,15 @@ import { testDatabase } from '#testing/database.ts';
 import { lineOf } from '../../text/messages/tool-line.ts';
 import { storeArrivals } from '../arrivals/store.ts';
 import { findChat, wholeChat } from '../chats/rows.ts';
+import { eraseRestOfRuns, mayHavePartlyErasedRuns } from '../erasure/earlier-deletions.ts';
 import { erase } from '../erasure/erase.ts';
 import { planErasure } from '../erasure/plan.ts';
 import { beginErasure, undoErasure } from '../erasure/undo.ts';
 import { currentCleaner } from '../tombstones/forget-rules.ts';
-import { send, snapshot } from './testing/snapshot.ts';
+import { isErased } from '../tombstones/tombstones.ts';
+import { withoutRepeatedParts } from './cut-runs.ts';
+import { mergeRecords } from './merge.ts';
+import { recordsIn, send, snapshot } from './testing/snapshot.ts';
 
 /** A workspace with one run of commands, a letter each, in these parts. */
 function holding(parts, facts = {}, db = testDatabase()) {
@@ -94,3 +98,36 @@ test('the other lines of a run are counted beforehand, however many, and undo br
   undoErasure(db, undo);
   expect(partsIn(db)).toEqual([...parts, 'm']);
 });
+
+test('a join has to travel, and a later deletion still names the parts for a computer that holds them', () => {
+  using whole = holding(WHOLE);
+  using cut = holding(CUT);
+  const merge = () => cut.transaction(() => mergeRecords(cut, recordsIn(whole)).hasFollowed);
+  expect([merge(), merge()]).toEqual([true, false]);
+  erase(cut, { messages: ['run'] });
+  expect(['run+1', 'run+2'].map((id) => isErased(cut, 'message', id))).toEqual([true, true]);
+});
+
+test.each([
+  [WHOLE, ['run']],
+  [['abc'], ['run', 'run+2']],
+  [['a'], ['run', 'run+1', 'run+2']],
+  [CUT, ['run', 'run+1', 'run+2']],
+])('an export adds no part that %j holds in one line', (parts, ids) => {
+  using db = holding(parts);
+  using cut = holding(CUT);
+  expect(withoutRepeatedParts(db, messagesIn(cut)).map(({ id }) => id)).toEqual(ids);
+});
+
+test.each(['run', 'run+1'])(
+  'after an upgrade, the rest of a run follows %s, which 0.1 deleted alone',
+  (id) => {
+    using db = holding(CUT);
+    db.run('DELETE FROM messages WHERE id = ?', id);
+    db.run("INSERT INTO tombstones VALUES ('message', ?, 1)", id);
+    expect(mayHavePartlyErasedRuns(db)).toBe(true);
+    eraseRestOfRuns(db);
+    expect(partsIn(db)).toEqual([]);
+    expect(mayHavePartlyErasedRuns(db)).toBe(false);
+  },
+);

@@ -33,8 +33,21 @@ export function withRunsRejoined(db: ReadDb, arrived: MessageRecord[]) {
   return { messages: [...byId.values()], repeated };
 }
 
+/** For an export, which changes no stored line: it must not add the parts that one holds already. */
+export function withoutRepeatedParts<Message extends Content>(db: ReadDb, arrived: Message[]): Message[] {
+  const byId = new Map(arrived.map((message) => [message.id, message]));
+  const repeated = cutRunsAmong(db, arrived).flatMap((id) => {
+    const [whole, first] = [storedMessage(db, id), byId.get(id)];
+    const rest = sequelsOf(id, (sequel) => byId.get(sequel));
+    if (!whole || !first || !goesOnWith(whole, stepCount(first), rest[0])) return [];
+    let steps = stepCount(first);
+    return rest.filter((part) => (steps += stepCount(part)) <= stepCount(whole));
+  });
+  return arrived.filter((message) => !repeated.includes(message));
+}
+
 /** The lines that have a second part on either side. */
-function cutRunsAmong(db: ReadDb, arrived: MessageRecord[]): string[] {
+function cutRunsAmong(db: ReadDb, arrived: Content[]): string[] {
   const lines = arrived.filter(({ steps }) => steps).map(({ id }) => id);
   const seconds = JSON.stringify(lines.map((id) => sequelId(id, 1)));
   const known = db.column<string>(`SELECT id FROM messages WHERE id ${AMONG}`, seconds);

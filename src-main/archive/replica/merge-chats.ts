@@ -51,6 +51,7 @@ export function mergeChat(batch: Batch, cleaners: Cleaners, record: ChatRecord):
     return mergeMessage(batch, cleaners, key, message, stored);
   });
   dropMisread(db, repeated);
+  batch.rejoinedLines += repeated.length;
   const covered = known ? dropCoveredPrompts(batch, key, record.sessionId) : [];
   const hasCovered = kept.some(({ id }) => covered.includes(id));
   const wasCut = cutLateInheritance(batch, { key, id: record.id });

@@ -45,8 +45,8 @@ export function mergeRecords(db: WriteDb, records: readonly ReplicaRecord[]): Me
 
   const cleaners = { cautious: cautiousCleaner(db), full: currentCleaner(db) };
   const keepPrivacy = keepingAfterMerge(db);
-  const outdated = inBatch(db, (batch) =>
-    records.filter((record) => {
+  const { outdated, rejoinedLines } = inBatch(db, (batch) => ({
+    outdated: records.filter((record) => {
       if (record.type === 'chat')
         return mergeChat(batch, cleaners, withOwnKeeping(db, 'chats', unlodged(record)));
       if (record.type === 'note')
@@ -54,7 +54,8 @@ export function mergeRecords(db: WriteDb, records: readonly ReplicaRecord[]): Me
       if (record.type === 'kept') return keep(db, cleaners, record);
       return 'fields' in record && mergeRow(db, cleaners, record);
     }),
-  );
+    rejoinedLines: batch.rejoinedLines,
+  }));
   keepPrivacy(records);
   for (const { id } of ofType('outgrown_chats')) shedStandIns(db, id);
   const hadCopies = settleCopies(
@@ -72,7 +73,7 @@ export function mergeRecords(db: WriteDb, records: readonly ReplicaRecord[]): Me
   return {
     outdated: outdated.length > 0 || hadCopies || answers.some(({ id }) => isErased(db, 'message', id)),
     // An erasure can take more with it here than it did at its origin.
-    hasFollowed: hadCopies || lastErasureRevision(db) > erasedUpTo,
+    hasFollowed: hadCopies || rejoinedLines > 0 || lastErasureRevision(db) > erasedUpTo,
   };
 }
 

@@ -9,10 +9,12 @@ import type { Tombstone } from './tombstones.ts';
 export function withWholeRuns(db: ReadDb, ids: readonly string[]): string[] {
   const firsts = ids.map(firstOfRun);
   // A colon sorts right after the digits.
+  const sequelsIn = (table: string) => `SELECT lines.id FROM json_each(:firsts) AS firsts
+    CROSS JOIN ${table} AS lines ON lines.id BETWEEN firsts.value || '+0' AND firsts.value || '+:'`;
+  // A computer on 0.1 still holds those that were joined here.
   const sequels = db.column<string>(
-    `SELECT messages.id FROM json_each(?) AS firsts
-    CROSS JOIN messages ON messages.id BETWEEN firsts.value || '+0' AND firsts.value || '+:' WHERE role = 'tools'`,
-    JSON.stringify(firsts),
+    `${sequelsIn('messages')} WHERE role = 'tools' UNION ALL ${sequelsIn('misread_messages')}`,
+    { firsts: JSON.stringify(firsts) },
   );
   return [...new Set([...ids, ...firsts, ...sequels])];
 }

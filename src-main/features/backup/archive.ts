@@ -11,6 +11,7 @@ import { keepFor, keepPrivate } from '../../archive/projects/keeping.ts';
 import { isExcluded, projectForFolder } from '../../archive/projects/placement.ts';
 import { LOST_PROJECT } from '../../archive/projects/privacy.ts';
 import { ensureProject, markPrivateIfUndecided } from '../../archive/projects/projects.ts';
+import { withoutRepeatedParts } from '../../archive/replica/cut-runs.ts';
 import { currentCleaner } from '../../archive/tombstones/forget-rules.ts';
 import { isErased } from '../../archive/tombstones/tombstones.ts';
 import type { WriteDb } from '../../platform/database/database.ts';
@@ -39,7 +40,7 @@ function addMessages(db: WriteDb, cleaner: Cleaner, chat: ArchivedChat): void {
   const key = chatKey(db, chat.id);
   const hasOriginals =
     (chat.promptsOnly && storedChat(db, chat.id)?.promptsOnly === 0) || isOutgrown(db, chat.id);
-  const missing = missingMessages(db, key, chat)
+  const missing = missingMessages(db, key, withoutRepeatedParts(db, chat.messages))
     .filter(({ id }) => !(hasOriginals && id.startsWith(STAND_IN)))
     .filter(({ folders = [], at }) => !folders.some((folder) => isExcluded(db, folder, at)));
   const messages = missing.map((message) => cleaner.message(asKept(message, chat.source)));
@@ -105,7 +106,7 @@ function finishNewChat(db: WriteDb, chat: ArchivedChat): void {
 }
 
 /** Places each message that the chat lacks between the neighbours that it has. */
-function missingMessages(db: WriteDb, chat: number | undefined, { messages }: ArchivedChat) {
+function missingMessages(db: WriteDb, chat: number | undefined, messages: ArchivedChat['messages']) {
   const stored = messages.map(({ id }) => {
     const content = storedMessage(db, id);
     return { content, place: content && spotOf(db, chat ?? 0, content.key) };
