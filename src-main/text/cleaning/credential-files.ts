@@ -20,7 +20,7 @@ export function isCredentialFile(file: string): boolean {
   return CREDENTIAL_NAME.test(name) || CREDENTIAL_PLACE.test(path);
 }
 
-const wordsIn = (command: string) => command.split(/[\s'"`=<>|;&(),*{}]+/);
+const wordsIn = (command: string) => command.split(/[\s'"`=<>|;&(),*{}]+|\\(?=["'])/);
 
 /** Those that a command names. A bare word such as `token` is not taken for one. */
 export function credentialFilesIn(command: string): string[] {

@@ -1,6 +1,8 @@
 import { forEachChild, parse } from 'unbash';
 import type { Command, SyntaxNode } from 'unbash';
 
+const POWERSHELL = /^(?:\$[\w:]+ ?=|@["'])/;
+
 /** Without its quotes. A backslash stays, as it may be that of a Windows path. */
 export const bare = ({ text }: { text: string }) => text.replace(/["']/g, '');
 
@@ -36,11 +38,11 @@ export class ShellTree {
     }
   }
 
-  /** Where it stops being Bash: at an error, or at an assignment of PowerShell. */
+  /** Where it stops being Bash: at an error, or at an assignment or a here-string of PowerShell. */
   get understoodUpTo(): number {
     const stops = this.nodes.flatMap((node): { pos: number }[] => {
       if (node.type === 'Script') return node.errors?.slice(0, 1) ?? [];
-      return node.type === 'Command' && /^\$[\w:]+ ?=/.test(`${node.name?.text} ${node.args[0]?.text}`)
+      return node.type === 'Command' && POWERSHELL.test(`${node.name?.text} ${node.args[0]?.text}`)
         ? [node]
         : [];
     });
@@ -59,7 +61,7 @@ export class ShellTree {
     const stages = node.type === 'Pipeline' ? node.commands : [node];
     const programs =
       this.#programs.get(node) ??
-      new Set(stages.flatMap((stage) => (stage.type === 'Command' ? wordsOf(stage).map(programOf) : [])));
+      new Set(stages.flatMap((stage) => (stage.type === 'Command' ? runnersOf(stage) : [])));
     this.#programs.set(node, programs);
     return programs;
   }
@@ -86,4 +88,12 @@ export class ShellTree {
     for (const node of this.nodes) if (found.has(this.parentOf(node) ?? node)) found.add(node);
     return [...found];
   }
+}
+
+/** What is saved as a script is there to be run. */
+function runnersOf(command: Command): string[] {
+  const saved = command.redirects.flatMap(
+    (each) => (each.type === 'Redirect' && each.target?.value.match(/(?<=\.)(?:sh|py)$/)) || [],
+  );
+  return [...wordsOf(command).map(programOf), ...saved];
 }

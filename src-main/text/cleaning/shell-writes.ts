@@ -3,7 +3,8 @@ import { isCredentialFile } from './credential-files.ts';
 import { bare, programOf, wordsOf } from './shell-tree.ts';
 
 const WRITING = new Set(['>', '>>', '>|', '&>', '&>>']);
-const MOVER = /^(?:mv|cp|install)$/;
+const ARROW = /^(?:->>?|=>)$/;
+const MOVER = /^(?:mv|s?cp|rsync|install)$/;
 /** They write what they are fed to each file that they are given. */
 const SINK = /^(?:tee|sponge|dd)$/;
 const EDITOR = /^(?:g?sed|g?awk|perl|ruby|yq)$/;
@@ -14,8 +15,11 @@ const BEFORE_SCRIPT = /^-\w*e$/;
 export class ShellWrites {
   /** The variables that hold its path, as `$NAME`, and the files that are copied into it. */
   readonly #aliases = new Set<string>();
+  readonly #phrase: string;
 
-  constructor(nodes: readonly SyntaxNode[]) {
+  /** `phrase` is their source if it stood in quotes. That may be prose or code, whose arrows are no redirections. */
+  constructor(nodes: readonly SyntaxNode[], phrase = '') {
+    this.#phrase = phrase;
     for (const node of nodes) {
       if (node.type === 'Assignment' && this.#isCredential(node.value.type === 'Word' ? node.value : node))
         this.#aliases.add(`$${node.name}`);
@@ -30,6 +34,7 @@ export class ShellWrites {
     const isWriting = (each: SyntaxNode) =>
       each.type === 'Redirect' &&
       WRITING.has(each.operator) &&
+      !ARROW.test(this.#phrase.charAt(each.pos - 1) + each.operator) &&
       each.target &&
       this.#isCredential(each.target);
     return 'redirects' in node && (node.redirects.some(isWriting) || this.writingWords(node).length > 0);
@@ -61,14 +66,15 @@ export class ShellWrites {
 
 /** `of=` is how `dd` names its file. */
 function pathOf(word: { text: string }): string {
-  return bare(word).replace(/^of=|\*$|(?<=^\$)\{|\}$/g, '');
+  return bare(word).replace(/^of=|\*$|\{,.*|(?<=^\$)\{|\}$/g, '');
 }
 
 /** The first operand is a script, which may well mention `event.key`. So is each that follows `-e`. */
 function editedInPlace<Word extends { text: string }>(words: Word[]): Word[] {
   if (!words.some(({ text }) => IN_PLACE.test(text))) return [];
+  const isScriptFirst = !words.some(({ text }) => text.startsWith('--expression='));
   return words
     .map((word, index) => ({ word, isScript: BEFORE_SCRIPT.test(words[index - 1]?.text ?? '') }))
     .filter(({ word }) => /^[^-]/.test(bare(word)))
-    .flatMap(({ word, isScript }, index) => (isScript || index === 0 ? [] : word));
+    .flatMap(({ word, isScript }, index) => (isScript || (index === 0 && isScriptFirst) ? [] : word));
 }
