@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import type { Page } from '@playwright/test';
+import { ClaudeScript } from '../src-main/features/import/testing/claude-script.ts';
 import { expect, seriousAxeFindings, test } from './support/app.ts';
 import type { Computer } from './support/computer.ts';
 import { addChats, archivedChat, queryDirectly, textsOf } from './support/workspaces.ts';
@@ -148,4 +149,26 @@ test('what newer rules find in stored chats waits for a decision', async ({ comp
   expect(await textsOf(computer)).toEqual({
     a: ['Log in', 'Set DB_PASSWORD=Tundra88xq', 'Set DB_PASSWORD=[secret removed]'],
   });
+});
+
+test('the dialog says that a line of tool work takes the rest of its run along', async ({
+  computer,
+  launch,
+}) => {
+  new ClaudeScript(computer.claudeSession())
+    .user('Set up the vault')
+    .run('make one')
+    .call('ExitPlanMode', { plan: 'The plan' })
+    .result()
+    .run('make two')
+    .run('make three')
+    .reply('Built');
+  await computer.importAll();
+  const { page } = await launch();
+  await page.getByText('Set up the vault').first().click();
+  const dialog = await askToDeleteMessage(page, 'Ran 2 commands');
+  await expect(dialog).toContainText('Also erased: 1 other line of the same run of tools.');
+  await dialog.getByRole('button', { name: 'Delete for good' }).click();
+  await expect(page.getByRole('article')).toContainText(['Set up the vault', 'The plan', 'Built']);
+  await expect(page.getByRole('article')).toHaveCount(3);
 });
