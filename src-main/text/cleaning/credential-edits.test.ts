@@ -115,6 +115,14 @@ test.each([
   expect(cleaner.message(clean).steps).toEqual(clean.steps);
 });
 
+// oxfmt-ignore
+test.each([
+  '.envrc', 'PROD.ENV', '.dev.vars', 'a.p12', 'id_ed25519', '_netrc', 'db-passwords.txt', 'token', '/etc/shadow',
+  '~/.kube/config', '~/.docker/config.json', '~/.config/gh/hosts.yml',
+])('%s is known for a credential file', (file) => {
+  expect(withoutCredentialEdits(`echo pigeon > ${file}`)).toBe(`echo ${SECRET_MARK} > ${file}`);
+});
+
 // A quadratic rule would need many minutes at this size.
 test.each([
   ['', 'echo a '],
