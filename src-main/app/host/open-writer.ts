@@ -93,11 +93,11 @@ export async function openWriter(data: ThreadData, host: Remote<HostMethods>): P
     if (foreseen) throw refusal(foreseen);
     indexer.open();
     vectors.open();
+    if (mayHavePartlyErasedRuns(db)) write(eraseRestOfRuns);
   } catch (error) {
     turnReadOnly(error);
     viewAsCurrent(db.connection);
   }
-  if (!fault && mayHavePartlyErasedRuns(db)) write(eraseRestOfRuns);
   if (!fault && hasUntriedRecords(db)) write((await import('../../archive/replica/merge.ts')).tryKeptRecords);
   await untilFindable();
 

@@ -87,6 +87,7 @@ test.each([
   ['Set-Content -Value @"\na=b;c=pigeon\n"@ -Path .env', '§ > .env'],
   ['sed -i --expression=s/a/pigeon/ .env{,.local}', 'sed -i § .env{,.local}'],
   ["cat > a.py <<END\nopen('.env', 'a').write('pigeon')\nEND", 'cat > a.py <<END\n§ > .env\nEND'],
+  ['Add-Content .env pigeon; ac .gitignore .env', '§ > .env'],
   ['Command refused: echo pigeon > .env', 'Command refused: echo § > .env'],
   ...[
     'echo "==> .env"; cat .env; git commit -m "Rename session -> token"; grep "e => e.key" a.ts',

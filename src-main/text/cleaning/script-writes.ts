@@ -12,7 +12,7 @@ const POWERSHELL: Language = {
   statement: /(?:"[^"]*"|'[^']*'|`\n|[^;|\n])+/g,
   // What goes into `.gitignore` is the name alone.
   writing:
-    /\b(?:(?:Set|Add)-Content|Out-File|Tee-Object|New-Item) (?!.{0,20}\.\w+ignore\b)|::(?:Write|Append)All/i,
+    /\b(?:(?:Set|Add)-Content|Out-File|Tee-Object|New-Item) (?![^;|\n]{0,20}\.\w+ignore\b)|::(?:Write|Append)All/i,
   naming: /.+/gs,
 };
 
