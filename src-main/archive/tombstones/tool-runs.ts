@@ -1,8 +1,8 @@
 // A run of tools may be one line on one computer and several on another, as version 0.1 never cut one. Only the run as a
 // whole is the same everywhere, so that is what a tombstone for any of its lines stands for.
-import { AMONG } from '../../platform/database/database.ts';
 import type { ReadDb } from '../../platform/database/database.ts';
 import { firstOfRun } from '../../text/messages/tool-line.ts';
+import { isErased } from './tombstones.ts';
 import type { Tombstone } from './tombstones.ts';
 
 /** These ids, with those of the other lines of their runs. A first line counts even if it is not stored here. */
@@ -21,11 +21,7 @@ export function withWholeRuns(db: ReadDb, ids: readonly string[]): string[] {
 
 /** The tombstones that follow for those of these messages that go on with an erased run. */
 export function restOfErasedRuns(db: ReadDb, messages: readonly { id: string }[]): Tombstone[] {
-  const sequels = messages.filter(({ id }) => firstOfRun(id) !== id);
-  if (sequels.length === 0) return [];
-  const erased = db.column<string>(
-    `SELECT id FROM tombstones WHERE kind = 'message' AND id ${AMONG}`,
-    JSON.stringify(sequels.map(({ id }) => firstOfRun(id))),
-  );
-  return sequels.flatMap(({ id }) => (erased.includes(firstOfRun(id)) ? { kind: 'message', id } : []));
+  return messages
+    .filter(({ id }) => firstOfRun(id) !== id && isErased(db, 'message', firstOfRun(id)))
+    .map(({ id }) => ({ kind: 'message', id }));
 }

@@ -58,13 +58,10 @@ function writingScripts(tree: ShellTree, depth: number): Replacements {
   for (const node of tree.nodes) {
     const script = textWithin(node);
     if (!script || !mayNameCredentialFile(script)) continue;
-    const isRunBy = (runner: RegExp) =>
-      tree
-        .programsAround(node)
-        .values()
-        .some((each) => runner.test(each));
-    const file = isRunBy(INTERPRETER) ? fileOfScript(script) : undefined;
-    const mayBeShell = isRunBy(SHELL) || (node.type === 'Word' && !isRunBy(INTERPRETER) && !isRunBy(QUOTING));
+    const isInterpreted = tree.isRunBy(node, INTERPRETER);
+    const file = isInterpreted ? fileOfScript(script) : undefined;
+    const mayBeShell =
+      tree.isRunBy(node, SHELL) || (node.type === 'Word' && !isInterpreted && !tree.isRunBy(node, QUOTING));
     const cleaned = file ? writingTo(file) : mayBeShell && cleanedIfWriting(script, depth + 1);
     if (cleaned)
       scripts.set(node, node.type !== 'Word' ? cleaned : cleaned === script ? node.text : quoted(cleaned));

@@ -24,7 +24,7 @@ export class ShellTree {
   /** Each comes after its parent. */
   readonly nodes: SyntaxNode[];
   readonly #parents = new Map<SyntaxNode, SyntaxNode>();
-  readonly #programs = new Map<SyntaxNode, Set<string>>();
+  readonly #programs = new Map<SyntaxNode, string[]>();
 
   constructor(command: string) {
     this.nodes = [parse(command)];
@@ -53,17 +53,15 @@ export class ShellTree {
     return this.#parents.get(node);
   }
 
-  /** All that the pipeline or lone command around a node may run. */
-  programsAround(node: SyntaxNode): Set<string> {
+  /** Whether the pipeline or lone command around a node may run such a program. */
+  isRunBy(node: SyntaxNode, runner: RegExp): boolean {
     const parent = this.parentOf(node);
-    if (parent && (node.type !== 'Command' || parent.type === 'Pipeline') && node.type !== 'Pipeline')
-      return this.programsAround(parent);
+    const isWhole = node.type === 'Pipeline' || (node.type === 'Command' && parent?.type !== 'Pipeline');
+    if (parent && !isWhole) return this.isRunBy(parent, runner);
     const stages = node.type === 'Pipeline' ? node.commands : [node];
-    const programs =
-      this.#programs.get(node) ??
-      new Set(stages.flatMap((stage) => (stage.type === 'Command' ? runnersOf(stage) : [])));
+    const programs = this.#programs.get(node) ?? [...new Set(stages.flatMap(runnersOf))];
     this.#programs.set(node, programs);
-    return programs;
+    return programs.some((program) => runner.test(program));
   }
 
   /** The earlier stages of pipelines, and the documents, that these nodes get their input from. */
@@ -91,7 +89,8 @@ export class ShellTree {
 }
 
 /** What is saved as a script is there to be run. */
-function runnersOf(command: Command): string[] {
+function runnersOf(command: SyntaxNode): string[] {
+  if (command.type !== 'Command') return [];
   const saved = command.redirects.flatMap(
     (each) => (each.type === 'Redirect' && each.target?.value.match(/(?<=\.)(?:sh|py)$/)) || [],
   );
