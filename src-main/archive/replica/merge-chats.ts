@@ -112,7 +112,7 @@ function mergeMessage(
     key = reviseMessage(batch, stored, content);
     // The secret that another computer removed is still on this one's disk and in its backups.
     if (hasMoreRemoved(stored, content)) recordErasure(db);
-    else if (content.version === 0) readSessionAgain(db, chat);
+    else if (sent.version === 0) readSessionAgain(db, chat);
   }
   if (content !== stored && !isKnown && (!isClean || stored))
     noteSuspects(db, full, { secrets: [], version: 0, ...content, key });

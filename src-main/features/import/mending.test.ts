@@ -41,3 +41,14 @@ test('a better reader brings back no chat whose messages were all deleted', asyn
   bench.db.run('UPDATE sources SET parser = 1');
   expect((await bench.import()).chat('claude-code', session.id)).toBeUndefined();
 });
+
+test("an earlier parser's wording gives way though it was cleaned on arrival", async () => {
+  using here = new Bench();
+  using there = new Bench();
+  const prompt = `Use ghp_${'x7Kq2m'.repeat(6)}`;
+  const session = here.claudeSession().turn(prompt, 'A reply');
+  send((await here.import()).db, there.db);
+  there.db.run("UPDATE messages SET text = ?, secrets = NULL WHERE role = 'user'", `Boilerplate. ${prompt}`);
+  send(there.db, here.db);
+  expect((await here.import()).texts('claude-code', session.id)).toEqual(['Use [secret removed]', 'A reply']);
+});
